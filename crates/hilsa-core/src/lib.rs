@@ -1,0 +1,18 @@
+//! The vocabulary that every part of the hilsa HLSL compiler shares.
+//!
+//! Nothing here knows HLSL's syntax or a binary format. It holds what two distant crates must agree on: places in
+//! the source, diagnostics, scalar types and their arithmetic, the operations of a GPU, and the kinds of resource.
+
+mod arena;
+mod diagnostic;
+mod dialect;
+pub mod eval;
+pub mod op;
+mod resource;
+mod scalar;
+
+pub use arena::{Arena, Id, SideTable};
+pub use diagnostic::{Diagnostic, Diagnostics, Reported, Severity, Span, Warning, WarningClass, WarningPolicy};
+pub use dialect::{Dialect, LanguageVersion, Majorness, ShaderModel, Stage, Stages, Target};
+pub use resource::{Access, EntryId, ResourceClass, ResourceId, ResourceKind, SpecConstantId, TextureShape, VaryingId};
+pub use scalar::{Number, Scalar};

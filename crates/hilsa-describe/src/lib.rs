@@ -1,0 +1,1 @@
+//! Derives a shader's host interface from a checked HLSL program.

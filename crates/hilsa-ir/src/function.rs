@@ -1,0 +1,261 @@
+//! Functions, and the tree of blocks and regions in them.
+
+use std::ops::Index;
+
+use bitflags::bitflags;
+use hilsa_core::{Arena, Id, Number, Span};
+use smallvec::{SmallVec, smallvec};
+
+use crate::{ConstId, Constant, Effect, Op, Pool, TypeId, Values};
+
+/// An instruction, standing for its result.
+pub type Value = Id<Inst>;
+pub type BlockId = Id<Block>;
+pub type RegionId = Id<Region>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub op: Op,
+    pub ty: TypeId,
+    pub span: Span,
+    pub flags: Flags,
+    /// The range of its operands in the function's shared list.
+    pub(crate) args: (u32, u32),
+}
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Flags: u8 {
+        /// No rewrite may change the result, here or in a driver.
+        const PRECISE = 1;
+        /// A handle whose index may differ between lanes.
+        const NON_UNIFORM = 2;
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub insts: Vec<Value>,
+    pub exit: Exit,
+}
+
+/// How a block ends.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Exit {
+    pub kind: ExitKind,
+    pub values: Values,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ExitKind {
+    /// Leaves an enclosing region with a value for each of its results. An arm of an `if` ends this way too.
+    Break(RegionId),
+    /// Starts an enclosing loop again with a value for each of its parameters.
+    Continue(RegionId),
+    /// With the function's result, if it has one.
+    Return,
+    /// Never reached: what follows a region that nothing breaks from.
+    #[default]
+    Unreachable,
+}
+
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub kind: RegionKind,
+    /// The [`Op::Merged`] values that a break gives.
+    pub results: Values,
+    pub hint: Hint,
+}
+
+#[derive(Clone, Debug)]
+pub enum RegionKind {
+    /// Runs once. An inlined call is a scope, and so is the part of a loop's body that `continue` leaves.
+    Scope(BlockId),
+    If {
+        then: BlockId,
+        otherwise: BlockId,
+    },
+    /// Exactly one case runs: there is no falling through.
+    Switch {
+        cases: Vec<Case>,
+        default: BlockId,
+    },
+    Loop {
+        params: Values,
+        body: BlockId,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// Of the selector's type, which is an integer.
+    pub labels: SmallVec<[Number; 1]>,
+    pub body: BlockId,
+}
+
+/// The shader's attribute on a statement.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Hint {
+    #[default]
+    None,
+    Branch,
+    Flatten,
+    /// With the most iterations to make, if given.
+    Unroll(Option<u32>),
+    DontUnroll,
+}
+
+impl Region {
+    /// Its blocks in order, with a `switch`'s default last.
+    pub fn blocks(&self) -> SmallVec<[BlockId; 2]> {
+        match &self.kind {
+            RegionKind::Scope(body) | RegionKind::Loop { body, .. } => smallvec![*body],
+            RegionKind::If { then, otherwise } => smallvec![*then, *otherwise],
+            RegionKind::Switch { cases, default } => cases.iter().map(|case| case.body).chain([*default]).collect(),
+        }
+    }
+
+    /// The parameters of a loop; none for other regions.
+    pub fn params(&self) -> &[Value] {
+        match &self.kind {
+            RegionKind::Loop { params, .. } => params,
+            _ => &[],
+        }
+    }
+}
+
+/// Only what can be reached from `body` counts: the arenas may hold leftovers.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Box<str>,
+    pub span: Span,
+    pub params: Vec<TypeId>,
+    pub result: TypeId,
+    pub body: BlockId,
+    /// Whether another library defines it, so that its body means nothing and calls to it stay.
+    pub is_import: bool,
+    pub insts: Arena<Inst>,
+    pub blocks: Arena<Block>,
+    pub regions: Arena<Region>,
+    pub(crate) operands: Vec<Value>,
+}
+
+impl Function {
+    /// A function with an empty body, to be filled by a [`Builder`](crate::Builder).
+    pub fn new(name: impl Into<Box<str>>, span: Span, params: Vec<TypeId>, result: TypeId) -> Self {
+        let mut blocks = Arena::default();
+        let body = blocks.push(Block::default());
+        let (insts, regions, operands) = Default::default();
+        Self { name: name.into(), span, params, result, body, is_import: false, insts, blocks, regions, operands }
+    }
+
+    /// An empty function with the same name and signature, and room for as much code.
+    pub fn blank(&self) -> Self {
+        Self {
+            insts: Arena::with_capacity(self.insts.len()),
+            operands: Vec::with_capacity(self.operands.len()),
+            ..Self::new(self.name.clone(), self.span, self.params.clone(), self.result)
+        }
+    }
+
+    #[inline]
+    pub fn args(&self, value: Value) -> &[Value] {
+        let (start, end) = self[value].args;
+        &self.operands[start as usize..end as usize]
+    }
+
+    pub fn args_mut(&mut self, value: Value) -> &mut [Value] {
+        let (start, end) = self[value].args;
+        &mut self.operands[start as usize..end as usize]
+    }
+
+    pub fn set_args(&mut self, value: Value, args: &[Value]) {
+        self.insts[value].args = self.store_args(args);
+    }
+
+    pub(crate) fn store_args(&mut self, args: &[Value]) -> (u32, u32) {
+        let start = self.operands.len() as u32;
+        self.operands.extend_from_slice(args);
+        (start, self.operands.len() as u32)
+    }
+
+    #[inline]
+    pub fn constant(&self, value: Value) -> Option<ConstId> {
+        match self[value].op {
+            Op::Const(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    /// The value of a scalar constant.
+    #[inline]
+    pub fn number(&self, pool: &Pool, value: Value) -> Option<Number> {
+        match pool.constant(self.constant(value)?) {
+            Constant::Scalar(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub fn is_undef(&self, pool: &Pool, value: Value) -> bool {
+        self.constant(value).is_some_and(|constant| *pool.constant(constant) == Constant::Undef)
+    }
+
+    /// The effect of an operation on these operands.
+    pub fn effect_of(&self, pool: &Pool, op: Op, args: &[Value]) -> Effect {
+        match op {
+            Op::Load | Op::LoadWithStatus if pool.pointee(self[args[0]].ty).0.is_read_only() => Effect::ReadsConstant,
+            _ => op.effect(),
+        }
+    }
+
+    pub fn effect(&self, pool: &Pool, value: Value) -> Effect {
+        self.effect_of(pool, self[value].op, self.args(value))
+    }
+
+    /// The pointer that a chain of [`Op::Access`] starts from.
+    pub fn pointer_root(&self, mut pointer: Value) -> Value {
+        while self[pointer].op == Op::Access {
+            pointer = self.args(pointer)[0];
+        }
+        pointer
+    }
+
+    /// The pointer that a chain of [`Op::Access`] starts from, and the chain's indices, outermost first.
+    pub fn pointer_path(&self, mut pointer: Value) -> (Value, Values) {
+        let mut indices = Values::new();
+        while let (Op::Access, &[base, index]) = (self[pointer].op, self.args(pointer)) {
+            indices.push(index);
+            pointer = base;
+        }
+        indices.reverse();
+        (pointer, indices)
+    }
+
+    /// Visits `block` and every block inside it, each before its children.
+    pub fn visit_blocks(&self, block: BlockId, visit: &mut impl FnMut(BlockId)) {
+        visit(block);
+        for &value in &self.blocks[block].insts {
+            if let Op::Region(region) = self[value].op {
+                self.regions[region].blocks().into_iter().for_each(|inner| self.visit_blocks(inner, visit));
+            }
+        }
+    }
+
+    /// Visits every instruction in and under `block` in program order, a region before its content.
+    pub fn visit_insts(&self, block: BlockId, visit: &mut impl FnMut(Value)) {
+        for &value in &self.blocks[block].insts {
+            visit(value);
+            if let Op::Region(region) = self[value].op {
+                self.regions[region].blocks().into_iter().for_each(|inner| self.visit_insts(inner, visit));
+            }
+        }
+    }
+}
+
+impl Index<Value> for Function {
+    type Output = Inst;
+    #[inline]
+    fn index(&self, value: Value) -> &Inst {
+        &self.insts[value]
+    }
+}

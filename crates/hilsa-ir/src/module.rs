@@ -1,0 +1,109 @@
+//! A whole shader or library.
+
+use hilsa_core::{Arena, EntryId, Id, Span};
+use rustc_hash::FxHashMap;
+
+use crate::{ConstId, Constant, Function, Space, Struct, Type, TypeId, types};
+
+pub type FunctionId = Id<Function>;
+pub type GlobalId = Id<Global>;
+
+#[derive(Debug, Default)]
+pub struct Module {
+    pub pool: Pool,
+    pub functions: Arena<Function>,
+    pub entries: Vec<Entry>,
+    pub exports: Vec<Export>,
+}
+
+impl Module {
+    /// The functions that run without being called from within the module. After optimisation no other is used.
+    pub fn roots(&self) -> Vec<FunctionId> {
+        let of_entries = self.entries.iter().flat_map(|entry| [Some(entry.function), entry.patch_constants]).flatten();
+        let mut roots: Vec<_> = of_entries.chain(self.exports.iter().map(|export| export.function)).collect();
+        roots.sort_unstable();
+        roots.dedup();
+        roots
+    }
+}
+
+/// The code of an entry point. Its functions take and return nothing, and begin by initialising the statics.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    pub id: EntryId,
+    pub function: FunctionId,
+    /// A hull shader's second phase, which runs once for each patch.
+    pub patch_constants: Option<FunctionId>,
+}
+
+/// A function that a library offers to other libraries.
+#[derive(Clone, Debug)]
+pub struct Export {
+    pub function: FunctionId,
+    /// The name that a linker sees.
+    pub symbol: Box<str>,
+}
+
+/// A variable outside any function, in the `Private`, `Shared` or `Constant` space.
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: Box<str>,
+    pub space: Space,
+    pub ty: TypeId,
+    pub initializer: Option<ConstId>,
+    pub span: Span,
+}
+
+/// An instruction or type that the shader spells in SPIR-V's own terms.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Foreign {
+    pub opcode: u32,
+    /// The extended instruction set, if any.
+    pub set: Option<Box<str>>,
+    pub operands: Vec<ForeignOperand>,
+    pub capabilities: Vec<u32>,
+    pub extensions: Vec<Box<str>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ForeignOperand {
+    /// The instruction's next argument, by id.
+    Argument,
+    /// The instruction's next argument, which must be constant, as literal words.
+    LiteralArgument,
+    Constant(ConstId),
+    Literal(ConstId),
+    Type(TypeId),
+}
+
+/// Everything that instructions refer to outside their function, other functions aside.
+#[derive(Debug)]
+pub struct Pool {
+    pub structs: Arena<Struct>,
+    pub globals: Arena<Global>,
+    pub foreign: Arena<Foreign>,
+    /// The names of local variables, and `printf` formats.
+    pub strings: Arena<Box<str>>,
+    pub(crate) types: Vec<Type>,
+    pub(crate) type_ids: FxHashMap<Type, TypeId>,
+    pub(crate) tuples: FxHashMap<Box<[TypeId]>, TypeId>,
+    pub(crate) constants: Arena<(TypeId, Constant)>,
+    pub(crate) constant_ids: FxHashMap<(TypeId, Constant), ConstId>,
+}
+
+impl Default for Pool {
+    fn default() -> Self {
+        let types: Vec<_> = types::predefined().collect();
+        Self {
+            structs: Arena::default(),
+            globals: Arena::default(),
+            foreign: Arena::default(),
+            strings: Arena::default(),
+            type_ids: types.iter().copied().zip((0..).map(TypeId)).collect(),
+            types,
+            tuples: FxHashMap::default(),
+            constants: Arena::default(),
+            constant_ids: FxHashMap::default(),
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! The types of IR values.
+
+use hilsa_core::{Id, Scalar};
+
+use crate::{Foreign, Pool};
+
+/// An interned [`Type`]: equal ids are equal types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TypeId(pub(crate) u32);
+
+pub type StructId = Id<Struct>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Scalar(Scalar),
+    /// Of two to four components; HLSL's vector of one is a scalar.
+    Vector(Scalar, u8),
+    /// Floating-point, two to four each way, and made of its rows. Any other HLSL matrix is a scalar, a vector or an
+    /// array of rows; see [`Pool::matrix`].
+    Matrix {
+        scalar: Scalar,
+        rows: u8,
+        columns: u8,
+    },
+    Array(TypeId, u32),
+    /// The elements of a structured buffer. Only ever a pointee.
+    RuntimeArray(TypeId),
+    Struct(StructId),
+    /// Names a resource. What kind it is shows once optimisation has traced it to its [`Op::Handle`](crate::Op).
+    Handle,
+    RayQuery,
+    Pointer(Space, TypeId),
+    /// A type that the shader spells in the target's own terms, or that a back end brings in.
+    Foreign(Id<Foreign>),
+}
+
+/// Where a pointer points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    /// A local variable.
+    Local,
+    /// A `static` variable.
+    Private,
+    /// A `groupshared` variable.
+    Shared,
+    /// A constant table, a constant buffer or any other read-only buffer.
+    Constant,
+    /// A writable resource, or memory at a device address.
+    Device,
+    Input,
+    Output,
+    /// A varying that is both read and written, such as a ray's payload.
+    Payload,
+}
+
+impl Space {
+    /// Whether a load gives the same value wherever it is placed.
+    pub fn is_read_only(self) -> bool {
+        matches!(self, Self::Constant | Self::Input)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Struct {
+    pub name: Box<str>,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    pub name: Box<str>,
+    pub ty: TypeId,
+}
+
+const NUMERIC_TYPES: u32 = Scalar::ALL.len() as u32 * 4;
+
+/// Scalars and vectors have fixed ids, so that the commonest questions need no [`Pool`].
+impl TypeId {
+    pub const BOOL: Self = Self::scalar(Scalar::Bool);
+    pub const I32: Self = Self::scalar(Scalar::I32);
+    pub const U32: Self = Self::scalar(Scalar::U32);
+    pub const F32: Self = Self::scalar(Scalar::F32);
+    pub const VOID: Self = Self(NUMERIC_TYPES);
+    pub const HANDLE: Self = Self(NUMERIC_TYPES + 1);
+    pub const RAY_QUERY: Self = Self(NUMERIC_TYPES + 2);
+
+    pub const fn scalar(scalar: Scalar) -> Self {
+        Self::vector(scalar, 1)
+    }
+
+    /// A vector, or a scalar if `lanes` is one.
+    pub const fn vector(scalar: Scalar, lanes: u8) -> Self {
+        debug_assert!(lanes >= 1 && lanes <= 4);
+        Self(scalar as u32 * 4 + lanes as u32 - 1)
+    }
+
+    /// The component type and count of a scalar or vector.
+    #[inline]
+    pub const fn numeric(self) -> Option<(Scalar, u8)> {
+        if self.0 < NUMERIC_TYPES { Some((Scalar::ALL[self.0 as usize / 4], self.0 as u8 % 4 + 1)) } else { None }
+    }
+
+    /// The component type of what is known to be a scalar or vector.
+    #[inline]
+    #[track_caller]
+    pub const fn component(self) -> Scalar {
+        self.numeric().expect("a scalar or vector").0
+    }
+
+    /// The component count of what is known to be a scalar or vector.
+    #[inline]
+    #[track_caller]
+    pub const fn lanes(self) -> u8 {
+        self.numeric().expect("a scalar or vector").1
+    }
+
+    /// A scalar or vector of the same length, with other components.
+    #[track_caller]
+    pub const fn with_component(self, scalar: Scalar) -> Self {
+        Self::vector(scalar, self.lanes())
+    }
+
+    pub const fn is_scalar(self) -> bool {
+        matches!(self.numeric(), Some((_, 1)))
+    }
+
+    pub const fn is_vector(self) -> bool {
+        matches!(self.numeric(), Some((_, 2..)))
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The types with fixed ids, in the order of those ids.
+pub(crate) fn predefined() -> impl Iterator<Item = Type> {
+    let of = |scalar| [Type::Scalar(scalar), Type::Vector(scalar, 2), Type::Vector(scalar, 3), Type::Vector(scalar, 4)];
+    Scalar::ALL.into_iter().flat_map(of).chain([Type::Void, Type::Handle, Type::RayQuery])
+}
+
+impl Pool {
+    #[inline]
+    pub fn ty(&self, id: TypeId) -> Type {
+        self.types[id.index()]
+    }
+
+    pub fn type_count(&self) -> usize {
+        self.types.len()
+    }
+
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        *self.type_ids.entry(ty).or_insert_with(|| {
+            self.types.push(ty);
+            TypeId(self.types.len() as u32 - 1)
+        })
+    }
+
+    pub fn array(&mut self, element: TypeId, length: u32) -> TypeId {
+        self.intern(Type::Array(element, length))
+    }
+
+    pub fn pointer(&mut self, space: Space, pointee: TypeId) -> TypeId {
+        self.intern(Type::Pointer(space, pointee))
+    }
+
+    /// The type that holds an HLSL matrix. One with a single row or column is a vector.
+    pub fn matrix(&mut self, scalar: Scalar, rows: u8, columns: u8) -> TypeId {
+        if rows == 1 || columns == 1 {
+            TypeId::vector(scalar, rows * columns)
+        } else if scalar.is_float() {
+            self.intern(Type::Matrix { scalar, rows, columns })
+        } else {
+            self.array(TypeId::vector(scalar, columns), rows.into())
+        }
+    }
+
+    /// A new struct type, distinct from every other.
+    pub fn new_struct(&mut self, definition: Struct) -> TypeId {
+        let id = self.structs.push(definition);
+        self.intern(Type::Struct(id))
+    }
+
+    /// A nameless struct, the same for the same fields: the result of an operation that gives several values.
+    pub fn tuple(&mut self, fields: &[TypeId]) -> TypeId {
+        if let Some(&known) = self.tuples.get(fields) {
+            return known;
+        }
+        let nameless = fields.iter().map(|&ty| Field { name: "".into(), ty }).collect();
+        let ty = self.new_struct(Struct { name: "".into(), fields: nameless });
+        self.tuples.insert(fields.into(), ty);
+        ty
+    }
+
+    /// How many parts a vector, matrix, array or struct has.
+    pub fn part_count(&self, ty: TypeId) -> Option<u32> {
+        match self.ty(ty) {
+            Type::Vector(_, count) | Type::Matrix { rows: count, .. } => Some(count.into()),
+            Type::Array(_, length) => Some(length),
+            Type::Struct(id) => Some(self.structs[id].fields.len() as u32),
+            _ => None,
+        }
+    }
+
+    /// The type of a component, row, element or field. Only for a struct does `index` matter.
+    #[track_caller]
+    pub fn part(&self, ty: TypeId, index: u32) -> TypeId {
+        match self.ty(ty) {
+            Type::Vector(scalar, _) => TypeId::scalar(scalar),
+            Type::Matrix { scalar, columns, .. } => TypeId::vector(scalar, columns),
+            Type::Array(element, _) | Type::RuntimeArray(element) => element,
+            Type::Struct(id) => self.structs[id].fields[index as usize].ty,
+            other => panic!("{other:?} has no parts"),
+        }
+    }
+
+    /// The space and pointee of what is known to be a pointer.
+    #[track_caller]
+    pub fn pointee(&self, pointer: TypeId) -> (Space, TypeId) {
+        match self.ty(pointer) {
+            Type::Pointer(space, pointee) => (space, pointee),
+            other => panic!("{other:?} is no pointer"),
+        }
+    }
+
+    /// Whether the type is an array or a struct.
+    pub fn is_aggregate(&self, ty: TypeId) -> bool {
+        matches!(self.ty(ty), Type::Array(..) | Type::Struct(_))
+    }
+}

@@ -1,0 +1,1 @@
+//! Turns a checked HLSL program into hilsa's IR.

@@ -1,0 +1,1 @@
+//! Legalises and optimises hilsa's IR.

@@ -1,0 +1,1 @@
+//! Parses, checks and serialises Direct3D 12 root signatures.

@@ -1,0 +1,1 @@
+//! Names, types, templates and language checks of the hilsa HLSL compiler.

@@ -1,0 +1,1 @@
+//! Source files, preprocessor and parser of the hilsa HLSL compiler.
