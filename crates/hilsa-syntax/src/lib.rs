@@ -1,1 +1,19 @@
 //! Source files, preprocessor and parser of the hilsa HLSL compiler.
+//!
+//! A [`Preprocessor`] turns files into tokens on demand. A [`Parser`] takes them one top-level declaration at a
+//! time and adds it to an [`ast::Ast`], so that the checker has seen every earlier declaration by the time the
+//! parser asks it what a name means.
+
+pub mod ast;
+mod parser;
+mod preprocess;
+mod source;
+mod symbol;
+
+pub use parser::{Item, NameKind, NameOracle, Parser};
+pub use preprocess::{Options, Preprocessor};
+pub use source::{FileSystem, Location, SourceFile, SourceMap};
+pub use symbol::{Symbol, Symbols, sym};
+
+/// Every warning of this crate.
+pub const WARNINGS: &[&hilsa_core::Warning] = &[];
