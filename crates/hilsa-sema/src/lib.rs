@@ -1,1 +1,21 @@
-//! Names, types, templates and language checks of the hilsa HLSL compiler.
+//! Gives HLSL its meaning: names, types, overloads, templates, constants and every language check.
+//!
+//! The result is a [`Program`], a typed tree in which nothing is left implicit.
+
+pub mod builtins;
+mod program;
+
+pub use program::*;
+
+/// What the command line says about checking, beyond the [`Dialect`](hilsa_core::Dialect).
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `-E`. With a stage profile, `None` checks a file without looking for an entry point.
+    pub entry: Option<String>,
+    /// `-default-linkage external`: a library exports every function that is not `static`.
+    pub export_by_default: bool,
+    /// `-Gec`: constants of `$Globals` and of buffer blocks can be written to, as in HLSL 2016 effects.
+    pub writable_uniforms: bool,
+    /// `-fhlsl-strict-availability`.
+    pub strict_availability: bool,
+}

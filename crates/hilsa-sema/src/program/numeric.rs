@@ -1,0 +1,146 @@
+//! Scalars, vectors and matrices as the language has them.
+
+use hilsa_core::Scalar;
+
+/// An element type. Under `-enable-16bit-types`, `half` and the `min16` names mean the true 16-bit types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ScalarType {
+    Bool,
+    /// An unsuffixed integer before HLSL 202x: 64 bits wide until its context gives it a type.
+    LiteralInt,
+    Min16Int,
+    Min16Uint,
+    Int16,
+    Uint16,
+    Int,
+    Uint,
+    Int64,
+    Uint64,
+    /// `int8_t4_packed`.
+    PackedInt8,
+    /// `uint8_t4_packed`.
+    PackedUint8,
+    LiteralFloat,
+    Min16Float,
+    /// `half` without 16-bit types: a type of its own, 32 bits wide.
+    Half,
+    Float16,
+    Float,
+    Double,
+}
+
+/// Each element type with its name and machine type, in the order of the enum.
+const SCALARS: [(ScalarType, &str, Scalar); 18] = [
+    (ScalarType::Bool, "bool", Scalar::Bool),
+    (ScalarType::LiteralInt, "literal int", Scalar::I64),
+    (ScalarType::Min16Int, "min16int", Scalar::MinI16),
+    (ScalarType::Min16Uint, "min16uint", Scalar::MinU16),
+    (ScalarType::Int16, "int16_t", Scalar::I16),
+    (ScalarType::Uint16, "uint16_t", Scalar::U16),
+    (ScalarType::Int, "int", Scalar::I32),
+    (ScalarType::Uint, "uint", Scalar::U32),
+    (ScalarType::Int64, "int64_t", Scalar::I64),
+    (ScalarType::Uint64, "uint64_t", Scalar::U64),
+    (ScalarType::PackedInt8, "int8_t4_packed", Scalar::U32),
+    (ScalarType::PackedUint8, "uint8_t4_packed", Scalar::U32),
+    (ScalarType::LiteralFloat, "literal float", Scalar::F64),
+    (ScalarType::Min16Float, "min16float", Scalar::MinF16),
+    (ScalarType::Half, "half", Scalar::F32),
+    (ScalarType::Float16, "half", Scalar::F16),
+    (ScalarType::Float, "float", Scalar::F32),
+    (ScalarType::Double, "double", Scalar::F64),
+];
+
+impl ScalarType {
+    pub const COUNT: usize = SCALARS.len();
+
+    /// The inverse of `as usize`.
+    pub const fn from_index(index: usize) -> Self {
+        SCALARS[index].0
+    }
+
+    pub const fn name(self) -> &'static str {
+        SCALARS[self as usize].1
+    }
+
+    pub const fn machine(self) -> Scalar {
+        SCALARS[self as usize].2
+    }
+
+    pub const fn is_literal(self) -> bool {
+        matches!(self, Self::LiteralInt | Self::LiteralFloat)
+    }
+
+    pub const fn is_float(self) -> bool {
+        self as u8 >= Self::LiteralFloat as u8
+    }
+
+    /// Not true of `bool`.
+    pub const fn is_integer(self) -> bool {
+        !self.is_float() && !matches!(self, Self::Bool)
+    }
+
+    pub const fn is_unsigned(self) -> bool {
+        self.machine().is_unsigned()
+    }
+
+    /// The type of a literal that no context has a say in; any other type itself.
+    pub const fn concrete(self) -> Self {
+        match self {
+            Self::LiteralInt => Self::Int,
+            Self::LiteralFloat => Self::Float,
+            other => other,
+        }
+    }
+
+    /// The type in which a binary operator combines two operands.
+    pub fn common(self, other: Self) -> Self {
+        let (low, high) = (self.unpacked().min(other.unpacked()), self.unpacked().max(other.unpacked()));
+        match (low, high) {
+            _ if self == other => self,
+            (Self::Bool, Self::LiteralInt) => Self::Int,
+            (Self::LiteralInt, Self::LiteralFloat) => Self::LiteralFloat,
+            (_, Self::LiteralFloat) => Self::Float,
+            _ => high,
+        }
+    }
+
+    const fn unpacked(self) -> Self {
+        if matches!(self, Self::PackedInt8 | Self::PackedUint8) { Self::Uint } else { self }
+    }
+}
+
+/// Each extent is from 1 to 4.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Scalar,
+    Vector(u8),
+    Matrix { rows: u8, columns: u8 },
+}
+
+impl Shape {
+    /// Rows and columns; a vector is one row.
+    pub const fn extents(self) -> (u8, u8) {
+        match self {
+            Self::Scalar => (1, 1),
+            Self::Vector(length) => (1, length),
+            Self::Matrix { rows, columns } => (rows, columns),
+        }
+    }
+
+    /// The number of components.
+    pub const fn count(self) -> u8 {
+        self.extents().0 * self.extents().1
+    }
+
+    pub const fn is_matrix(self) -> bool {
+        matches!(self, Self::Matrix { .. })
+    }
+}
+
+/// A scalar, vector or matrix type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Numeric {
+    pub scalar: ScalarType,
+    pub shape: Shape,
+}

@@ -1,0 +1,322 @@
+//! Interned types and the questions that can be asked of them.
+
+use bitflags::bitflags;
+use hilsa_core::{Arena, Id, Majorness};
+use rustc_hash::FxHashMap;
+
+use super::{
+    BuiltinStruct, Enum, EnumId, HandleAttributes, Numeric, Resource, ScalarType, Shape, SpirvType, StreamTopology,
+    Struct, StructId, SubobjectKind,
+};
+
+bitflags! {
+    /// What travels with a type through typedefs and template arguments. Those of an array are its elements' too.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Qualifiers: u8 {
+        const CONST = 1;
+        const ROW_MAJOR = 1 << 1;
+        const COLUMN_MAJOR = 1 << 2;
+        const UNORM = 1 << 3;
+        const SNORM = 1 << 4;
+        const VOLATILE = 1 << 5;
+    }
+}
+
+/// A [`Type`] with its [`Qualifiers`]. Two types are the same if their [`unqualified`](Self::unqualified) ids are.
+///
+/// Declarations and the elements of resources keep their qualifiers; expressions have none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TypeId(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// Stands in after a mistake, so that it is reported once.
+    Error,
+    Void,
+    String,
+    Numeric(Numeric),
+    /// Without a length if unbounded. `T a[2][3]` is an array of two arrays of three.
+    Array(TypeId, Option<u32>),
+    Struct(StructId),
+    Enum(EnumId),
+    Resource(Resource),
+    /// `__hlsl_resource_t`.
+    Handle(Option<HandleAttributes>),
+    /// `InputPatch` or `OutputPatch`.
+    Patch {
+        output: bool,
+        element: TypeId,
+        count: u32,
+    },
+    Stream(StreamTopology, TypeId),
+    RayQuery {
+        flags: u32,
+    },
+    /// `texture.mips` or, if the texture is multisampled, `texture.sample`; `chosen` after the first subscript.
+    Slices {
+        texture: TypeId,
+        chosen: bool,
+    },
+    /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`.
+    Heap {
+        samplers: bool,
+    },
+    /// An element of a heap that has not been converted to a resource type yet.
+    HeapEntry {
+        samplers: bool,
+    },
+    /// `vk::BufferPointer`. An alignment of zero is the pointee's own.
+    BufferPointer {
+        pointee: TypeId,
+        alignment: u32,
+    },
+    /// `vk::SpirvType`, `vk::SpirvOpaqueType` or `vk::ext_type`.
+    Spirv(Id<SpirvType>),
+    /// `vk::integral_constant`, inside `vk::Literal` if `literal`.
+    SpirvConstant {
+        ty: TypeId,
+        bits: u64,
+        literal: bool,
+    },
+    /// `vk::ext_result_id`, which holds a value of the given type.
+    SpirvResult(TypeId),
+    Subobject(SubobjectKind),
+}
+
+const QUALIFIER_SHIFT: u32 = 26;
+/// Each element type has this many ids: its scalar, four vectors and, from 16 on, its matrices.
+const SHAPE_IDS: u32 = 32;
+const NUMERIC_IDS: u32 = ScalarType::COUNT as u32 * SHAPE_IDS;
+const FIXED_TYPES: [Type; 3] = [Type::Error, Type::Void, Type::String];
+
+/// Numeric types have fixed ids, so that the commonest questions need no table.
+impl TypeId {
+    pub const ERROR: Self = Self(NUMERIC_IDS);
+    pub const VOID: Self = Self(NUMERIC_IDS + 1);
+    pub const STRING: Self = Self(NUMERIC_IDS + 2);
+    pub const BOOL: Self = Self::scalar(ScalarType::Bool);
+    pub const INT: Self = Self::scalar(ScalarType::Int);
+    pub const UINT: Self = Self::scalar(ScalarType::Uint);
+    pub const FLOAT: Self = Self::scalar(ScalarType::Float);
+
+    #[inline]
+    pub const fn new(scalar: ScalarType, shape: Shape) -> Self {
+        let shape = match shape {
+            Shape::Scalar => 0,
+            Shape::Vector(length) => length,
+            Shape::Matrix { rows, columns } => 16 + (rows - 1) * 4 + columns - 1,
+        };
+        Self(scalar as u32 * SHAPE_IDS + shape as u32)
+    }
+
+    pub const fn scalar(scalar: ScalarType) -> Self {
+        Self::new(scalar, Shape::Scalar)
+    }
+
+    /// A vector, also if `length` is one.
+    pub const fn vector(scalar: ScalarType, length: u8) -> Self {
+        Self::new(scalar, Shape::Vector(length))
+    }
+
+    pub const fn matrix(scalar: ScalarType, rows: u8, columns: u8) -> Self {
+        Self::new(scalar, Shape::Matrix { rows, columns })
+    }
+
+    #[inline]
+    pub const fn numeric(self) -> Option<Numeric> {
+        let id = self.unqualified().0;
+        if id >= NUMERIC_IDS {
+            return None;
+        }
+        let shape = match (id % SHAPE_IDS) as u8 {
+            0 => Shape::Scalar,
+            length @ ..16 => Shape::Vector(length),
+            matrix => Shape::Matrix { rows: (matrix - 16) / 4 + 1, columns: matrix % 4 + 1 },
+        };
+        Some(Numeric { scalar: ScalarType::from_index((id / SHAPE_IDS) as usize), shape })
+    }
+
+    /// A numeric type of the same shape with other elements; any other type itself.
+    pub const fn with_scalar(self, scalar: ScalarType) -> Self {
+        match self.numeric() {
+            Some(numeric) => Self::new(scalar, numeric.shape),
+            None => self,
+        }
+    }
+
+    #[inline]
+    pub const fn unqualified(self) -> Self {
+        Self(self.0 & ((1 << QUALIFIER_SHIFT) - 1))
+    }
+
+    pub const fn qualifiers(self) -> Qualifiers {
+        Qualifiers::from_bits_retain((self.0 >> QUALIFIER_SHIFT) as u8)
+    }
+
+    /// With these qualifiers as well.
+    pub const fn qualified(self, qualifiers: Qualifiers) -> Self {
+        Self(self.0 | (qualifiers.bits() as u32) << QUALIFIER_SHIFT)
+    }
+
+    pub const fn without(self, qualifiers: Qualifiers) -> Self {
+        Self(self.0 & !((qualifiers.bits() as u32) << QUALIFIER_SHIFT))
+    }
+
+    pub const fn is_const(self) -> bool {
+        self.qualifiers().contains(Qualifiers::CONST)
+    }
+
+    pub const fn is_error(self) -> bool {
+        self.unqualified().0 == Self::ERROR.0
+    }
+
+    /// What a keyword or `#pragma pack_matrix` says. If neither does, the dialect decides.
+    pub const fn majorness(self) -> Option<Majorness> {
+        if self.qualifiers().contains(Qualifiers::ROW_MAJOR) {
+            Some(Majorness::Row)
+        } else if self.qualifiers().contains(Qualifiers::COLUMN_MAJOR) {
+            Some(Majorness::Column)
+        } else {
+            None
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Types {
+    pub structs: Arena<Struct>,
+    pub enums: Arena<Enum>,
+    pub spirv: Arena<SpirvType>,
+    interned: Vec<Type>,
+    ids: FxHashMap<Type, TypeId>,
+    pub(super) builtin_structs: [Option<TypeId>; BuiltinStruct::COUNT],
+}
+
+impl Types {
+    /// What `id` stands for. The element type of an array comes with the array's qualifiers.
+    #[inline]
+    pub fn get(&self, id: TypeId) -> Type {
+        if let Some(numeric) = id.numeric() {
+            return Type::Numeric(numeric);
+        }
+        let index = (id.unqualified().0 - NUMERIC_IDS) as usize;
+        match FIXED_TYPES.get(index).copied().unwrap_or_else(|| self.interned[index - FIXED_TYPES.len()]) {
+            Type::Array(element, length) => Type::Array(element.qualified(id.qualifiers()), length),
+            other => other,
+        }
+    }
+
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        let (ty, qualifiers) = match ty {
+            Type::Error => return TypeId::ERROR,
+            Type::Void => return TypeId::VOID,
+            Type::String => return TypeId::STRING,
+            Type::Numeric(Numeric { scalar, shape }) => return TypeId::new(scalar, shape),
+            Type::Array(element, length) => (Type::Array(element.unqualified(), length), element.qualifiers()),
+            other => (other, Qualifiers::empty()),
+        };
+        let id = self.ids.entry(ty).or_insert_with(|| {
+            self.interned.push(ty);
+            TypeId(NUMERIC_IDS + (FIXED_TYPES.len() + self.interned.len() - 1) as u32)
+        });
+        id.qualified(qualifiers)
+    }
+
+    pub fn array(&mut self, element: TypeId, length: u32) -> TypeId {
+        self.intern(Type::Array(element, Some(length)))
+    }
+
+    pub fn as_struct(&self, id: TypeId) -> Option<&Struct> {
+        match self.get(id) {
+            Type::Struct(id) => Some(&self.structs[id]),
+            _ => None,
+        }
+    }
+
+    /// A numeric type, or the underlying type of an enum.
+    #[inline]
+    pub fn arithmetic(&self, id: TypeId) -> Option<Numeric> {
+        match self.get(id) {
+            Type::Numeric(numeric) => Some(numeric),
+            Type::Enum(id) => Some(Numeric { scalar: self.enums[id].underlying, shape: Shape::Scalar }),
+            _ => None,
+        }
+    }
+
+    /// What is left when all array dimensions are taken off.
+    pub fn innermost(&self, mut id: TypeId) -> TypeId {
+        while let Type::Array(element, _) = self.get(id) {
+            id = element;
+        }
+        id
+    }
+
+    /// The product of all array dimensions: one for what is no array, `None` if one is unbounded.
+    pub fn element_count(&self, id: TypeId) -> Option<u64> {
+        match self.get(id) {
+            Type::Array(element, length) => Some(self.element_count(element)?.saturating_mul(length?.into())),
+            _ => Some(1),
+        }
+    }
+
+    /// What a built-in resource type or an attributed handle is.
+    pub fn resource(&self, id: TypeId) -> Option<Resource> {
+        match self.get(id) {
+            Type::Resource(resource) => Some(resource),
+            Type::Handle(attributes) => attributes.map(HandleAttributes::resource),
+            _ => None,
+        }
+    }
+
+    /// What a struct is whose first field is an attributed handle: a resource written in HLSL.
+    pub fn user_resource(&self, id: TypeId) -> Option<Resource> {
+        match self.get(self.as_struct(id)?.fields.first()?.ty) {
+            Type::Handle(attributes) => attributes.map(HandleAttributes::resource),
+            _ => None,
+        }
+    }
+
+    /// Whether the type is or contains a resource, a handle or another object without a size.
+    pub fn is_intangible(&self, id: TypeId) -> bool {
+        match self.get(self.innermost(id)) {
+            Type::Struct(id) => self.structs[id].is_intangible,
+            Type::Spirv(id) => self.spirv[id].layout.is_none(),
+            Type::Error | Type::Void | Type::Numeric(_) | Type::Enum(_) | Type::BufferPointer { .. } => false,
+            Type::SpirvConstant { .. } => false,
+            _ => true,
+        }
+    }
+
+    /// How many scalars and objects the type is made of. An unbounded array has none.
+    pub fn leaf_count(&self, id: TypeId) -> u64 {
+        match self.get(id) {
+            Type::Numeric(numeric) => numeric.shape.count().into(),
+            Type::Array(element, length) => self.leaf_count(element).saturating_mul(length.unwrap_or(0).into()),
+            Type::Struct(id) => self.structs[id].leaf_count,
+            Type::Void => 0,
+            _ => 1,
+        }
+    }
+
+    /// The unqualified types of those scalars and objects, in order: matrices by rows, a base before the fields.
+    pub fn leaves(&self, id: TypeId) -> impl Iterator<Item = TypeId> {
+        let mut pending = smallvec::SmallVec::<[(TypeId, u32); 8]>::from_slice(&[(id, 1)]);
+        std::iter::from_fn(move || {
+            loop {
+                let (id, repeats) = pending.pop()?;
+                if repeats == 0 || self.leaf_count(id) == 0 {
+                    continue;
+                }
+                pending.push((id, repeats - 1));
+                match self.get(id) {
+                    Type::Numeric(Numeric { scalar, shape }) if shape != Shape::Scalar => {
+                        pending.push((TypeId::scalar(scalar), shape.count().into()));
+                    }
+                    Type::Array(element, length) => pending.push((element, length.unwrap_or(0))),
+                    Type::Struct(id) => pending.extend(self.structs[id].parts().rev().map(|part| (part, 1))),
+                    _ => return Some(id.unqualified()),
+                }
+            }
+        })
+    }
+}
