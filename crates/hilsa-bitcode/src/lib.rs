@@ -1,1 +1,28 @@
-//! A writer of LLVM 3.7 bitcode.
+//! An LLVM 3.7 module, which can be written as bitcode or printed as text. Nothing here knows of shaders.
+//!
+//! Types, constants and metadata are interned, and each can refer only to those made before it. So the order in which
+//! they were made is an order in which they can be written, and the writer has nothing to sort.
+//!
+//! ```
+//! use hilsa_bitcode::{Body, Module, Opcode, Type};
+//!
+//! let mut module = Module::new("dxil-ms-dx", "e");
+//! let void = module.ty(Type::Void);
+//! let main = module.declare("main", void, &[], &[]);
+//! let mut body = Body::default();
+//! body.push(Opcode::Return, void, &[]);
+//! module.define(main, body);
+//! assert!(module.to_string().contains("define void @main()"));
+//! assert!(module.to_bitcode().starts_with(b"BC\xC0\xDE"));
+//! ```
+
+mod body;
+mod metadata;
+mod module;
+mod print;
+mod stream;
+mod write;
+
+pub use body::{AtomicOp, BinaryOp, Body, CastOp, InstId, Instruction, Label, Location, Opcode, Predicate};
+pub use metadata::{DebugField, DebugKind, Metadata, MetadataId, MetadataKind};
+pub use module::{Attribute, Constant, FunctionId, Global, Module, Type, TypeId, Value};

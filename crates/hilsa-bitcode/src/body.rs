@@ -1,0 +1,213 @@
+//! The code of a function: one list of instructions, which terminators cut into basic blocks.
+
+use hilsa_core::{Arena, Id};
+
+use crate::{MetadataId, MetadataKind, TypeId, Value};
+
+pub type InstId = Id<Instruction>;
+
+/// Names a basic block, which may be placed later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(u32);
+
+/// Operands are listed in brackets. `fast` allows every floating-point rewrite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opcode {
+    Binary {
+        op: BinaryOp,
+        fast: bool,
+    },
+    Compare {
+        predicate: Predicate,
+        fast: bool,
+    },
+    Cast(CastOp),
+    /// `[condition, if true, if false]`.
+    Select,
+    ExtractValue(u32),
+    /// `[vector, index]`.
+    ExtractElement,
+    /// `[vector, element, index]`.
+    InsertElement,
+    /// `[element count]`.
+    Alloca {
+        alignment: u32,
+    },
+    /// `[pointer, indices...]`, in bounds.
+    Address,
+    Load {
+        alignment: u32,
+    },
+    /// `[pointer, value]`.
+    Store {
+        alignment: u32,
+    },
+    /// `[pointer, value]`, sequentially consistent like the next.
+    Atomic(AtomicOp),
+    /// `[pointer, expected, new]`.
+    CompareExchange,
+    /// `[function, arguments...]`.
+    Call,
+    /// `[value, label]` for each edge that leads here.
+    Phi,
+    /// `[label]` or `[condition, label if true, label if false]`.
+    Branch,
+    /// `[selector, default label]`, then `[constant, label]` for each case.
+    Switch,
+    Return,
+    Unreachable,
+}
+
+/// Each discriminant is the bitcode's, here and in the enums below. The signed forms also serve floating point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    UDiv,
+    SDiv,
+    URem,
+    SRem,
+    Shl,
+    LShr,
+    AShr,
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CastOp {
+    Trunc,
+    ZExt,
+    SExt,
+    FpToUi,
+    FpToSi,
+    UiToFp,
+    SiToFp,
+    FpTrunc,
+    FpExt,
+    Bitcast = 11,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Predicate {
+    Oeq = 1,
+    Ogt,
+    Oge,
+    Olt,
+    Ole,
+    Une = 14,
+    Eq = 32,
+    Ne,
+    Ugt,
+    Uge,
+    Ult,
+    Ule,
+    Sgt,
+    Sge,
+    Slt,
+    Sle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AtomicOp {
+    Xchg,
+    Add,
+    And = 3,
+    Or = 5,
+    Xor,
+    Max,
+    Min,
+    UMax,
+    UMin,
+}
+
+/// A place in the source, for a debugger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub line: u32,
+    pub column: u32,
+    pub scope: MetadataId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    pub(crate) opcode: Opcode,
+    pub(crate) ty: TypeId,
+    pub(crate) location: Option<Location>,
+    pub(crate) attachment: Option<(MetadataKind, MetadataId)>,
+    operands: (u32, u32),
+}
+
+/// Instructions are added in their final order, in which only a phi may use a value before it is defined.
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    /// The place that new instructions get.
+    pub location: Option<Location>,
+    pub(crate) insts: Arena<Instruction>,
+    operands: Vec<Value>,
+    /// The position of each label's block.
+    places: Vec<u32>,
+    ended_blocks: u32,
+}
+
+impl Opcode {
+    pub(crate) fn is_terminator(self) -> bool {
+        matches!(self, Self::Branch | Self::Switch | Self::Return | Self::Unreachable)
+    }
+}
+
+impl Body {
+    pub fn new_label(&mut self) -> Label {
+        self.places.push(u32::MAX);
+        Label(self.places.len() as u32 - 1)
+    }
+
+    /// Makes `label` name the block that is being filled.
+    pub fn place(&mut self, label: Label) {
+        self.places[label.0 as usize] = self.ended_blocks;
+    }
+
+    /// Appends an instruction whose result has the type `ty`, which is void if it has none.
+    pub fn push(&mut self, opcode: Opcode, ty: TypeId, operands: &[Value]) -> Value {
+        self.ended_blocks += u32::from(opcode.is_terminator());
+        let operands = self.store(operands);
+        Value::Inst(self.insts.push(Instruction { opcode, ty, location: self.location, attachment: None, operands }))
+    }
+
+    /// Replaces an instruction's operands, as a phi needs once all that flows into it exists.
+    pub fn set_operands(&mut self, inst: InstId, operands: &[Value]) {
+        self.insts[inst].operands = self.store(operands);
+    }
+
+    /// Hangs `node` on the latest instruction, in place of any other.
+    pub fn attach(&mut self, kind: MetadataKind, node: MetadataId) {
+        self.insts.values_mut().last_mut().expect("an instruction").attachment = Some((kind, node));
+    }
+
+    /// The id that the next instruction gets.
+    pub fn next_id(&self) -> InstId {
+        self.insts.next_id()
+    }
+
+    fn store(&mut self, operands: &[Value]) -> (u32, u32) {
+        let start = self.operands.len() as u32;
+        self.operands.extend_from_slice(operands);
+        (start, self.operands.len() as u32)
+    }
+
+    pub(crate) fn operands(&self, inst: &Instruction) -> &[Value] {
+        &self.operands[inst.operands.0 as usize..inst.operands.1 as usize]
+    }
+
+    pub(crate) fn block_count(&self) -> u32 {
+        self.ended_blocks
+    }
+
+    pub(crate) fn block_of(&self, label: Label) -> u32 {
+        let block = self.places[label.0 as usize];
+        debug_assert!(block < self.ended_blocks, "{label:?} names no block");
+        block
+    }
+}

@@ -1,0 +1,83 @@
+//! Metadata: trees of strings and constants that hang from the module or from an instruction.
+
+use hilsa_core::Id;
+
+use crate::{Module, Value};
+
+pub type MetadataId = Id<Metadata>;
+/// The name under which an instruction carries a node.
+pub type MetadataKind = Id<&'static str>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Metadata {
+    String(Box<str>),
+    Value(Value),
+    Node(Box<[Option<MetadataId>]>),
+    /// A node that is never merged with an equal one. Its first operand is itself; these follow.
+    Unique(MetadataId, Box<[MetadataId]>),
+    /// A node of debug information, with the fields of its record in order.
+    Debug(DebugKind, Box<[DebugField]>),
+}
+
+/// The discriminant is the code of the node's record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DebugKind {
+    File = 16,
+    SubroutineType = 19,
+    CompileUnit = 20,
+    Subprogram = 21,
+    LexicalBlockFile = 23,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DebugField {
+    Number(u64),
+    Reference(Option<MetadataId>),
+}
+
+impl Module {
+    pub fn metadata(&mut self, metadata: Metadata) -> MetadataId {
+        self.metadata.intern(metadata)
+    }
+
+    pub fn md_string(&mut self, text: &str) -> MetadataId {
+        self.metadata(Metadata::String(text.into()))
+    }
+
+    pub fn md_value(&mut self, value: Value) -> MetadataId {
+        self.metadata(Metadata::Value(value))
+    }
+
+    pub fn md_int(&mut self, bits: u8, value: u64) -> MetadataId {
+        let value = self.int(bits, value);
+        self.md_value(value)
+    }
+
+    pub fn md_i32(&mut self, value: u32) -> MetadataId {
+        let value = self.i32(value);
+        self.md_value(value)
+    }
+
+    /// A node of these operands, each of which may be optional.
+    pub fn md_node<T: Into<Option<MetadataId>>>(&mut self, operands: impl IntoIterator<Item = T>) -> MetadataId {
+        self.metadata(Metadata::Node(operands.into_iter().map(Into::into).collect()))
+    }
+
+    pub fn md_i32s(&mut self, values: &[u32]) -> MetadataId {
+        let operands = values.iter().map(|&value| Some(self.md_i32(value))).collect();
+        self.metadata(Metadata::Node(operands))
+    }
+
+    /// A new node that refers to itself and then to `operands`, as the hints on loops and branches do.
+    pub fn md_unique(&mut self, operands: &[MetadataId]) -> MetadataId {
+        self.metadata(Metadata::Unique(self.metadata.items.next_id(), operands.into()))
+    }
+
+    pub fn md_kind(&mut self, name: &'static str) -> MetadataKind {
+        self.metadata_kinds.intern(name)
+    }
+
+    pub fn name_metadata(&mut self, name: &'static str, nodes: &[MetadataId]) {
+        self.named_metadata.push((name, nodes.into()));
+    }
+}

@@ -1,0 +1,227 @@
+//! The module and what it declares: types, constants, variables and functions.
+
+use std::hash::Hash;
+use std::ops::Index;
+
+use hilsa_core::{Arena, Id};
+use rustc_hash::FxHashMap;
+
+use crate::{Body, InstId, Label, Metadata, MetadataId};
+
+pub type TypeId = Id<Type>;
+pub type FunctionId = Id<Function>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Half,
+    Float,
+    Double,
+    Int(u8),
+    /// With its address space.
+    Pointer(TypeId, u8),
+    Array(TypeId, u32),
+    Vector(TypeId, u8),
+    /// A literal struct has an empty name.
+    Struct(Box<str>, Box<[TypeId]>),
+    /// The result and the parameters.
+    Function(TypeId, Box<[TypeId]>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Constant {
+    Zero,
+    Undef,
+    /// The bit pattern of an integer or a floating-point number, zero-extended.
+    Bits(u64),
+    Aggregate(Box<[Value]>),
+    /// An array of 32-bit integers.
+    Words(Box<[u32]>),
+    /// A global and the constant indices of an address inside it.
+    Address(Box<[Value]>),
+    /// A pointer as one of another type.
+    Cast(Value),
+}
+
+/// Any operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Global(Id<Global>),
+    Function(FunctionId),
+    Constant(Id<(TypeId, Constant)>),
+    Param(u32),
+    Inst(InstId),
+    Label(Label),
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: Box<str>,
+    pub content: TypeId,
+    pub address_space: u8,
+    pub is_constant: bool,
+    pub is_internal: bool,
+    pub initializer: Option<Value>,
+    pub alignment: u32,
+}
+
+/// An attribute of a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Attribute {
+    NoDuplicate,
+    NoReturn,
+    NoUnwind,
+    ReadNone,
+    ReadOnly,
+    /// A key and a value that mean something to the target.
+    Text(&'static str, &'static str),
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub(crate) name: Box<str>,
+    pub(crate) signature: TypeId,
+    pub(crate) pointer: TypeId,
+    pub(crate) attributes: Option<Id<Box<[Attribute]>>>,
+    pub(crate) body: Option<Body>,
+}
+
+/// An arena that holds each item once.
+#[derive(Debug)]
+pub(crate) struct Interner<T> {
+    pub items: Arena<T>,
+    ids: FxHashMap<T, Id<T>>,
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self { items: Arena::default(), ids: FxHashMap::default() }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Interner<T> {
+    pub fn intern(&mut self, item: T) -> Id<T> {
+        *self.ids.entry(item).or_insert_with_key(|item| self.items.push(item.clone()))
+    }
+}
+
+impl<T> Index<Id<T>> for Interner<T> {
+    type Output = T;
+    fn index(&self, id: Id<T>) -> &T {
+        &self.items[id]
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Module {
+    pub(crate) triple: &'static str,
+    pub(crate) data_layout: &'static str,
+    pub(crate) types: Interner<Type>,
+    pub(crate) constants: Interner<(TypeId, Constant)>,
+    /// Each with the type of its address.
+    pub(crate) globals: Vec<(Global, TypeId)>,
+    pub(crate) functions: Arena<Function>,
+    pub(crate) attributes: Interner<Box<[Attribute]>>,
+    pub(crate) metadata: Interner<Metadata>,
+    pub(crate) metadata_kinds: Interner<&'static str>,
+    pub(crate) named_metadata: Vec<(&'static str, Vec<MetadataId>)>,
+}
+
+impl Module {
+    pub fn new(triple: &'static str, data_layout: &'static str) -> Self {
+        Self { triple, data_layout, ..Self::default() }
+    }
+
+    pub fn ty(&mut self, ty: Type) -> TypeId {
+        self.types.intern(ty)
+    }
+
+    pub fn int_type(&mut self, bits: u8) -> TypeId {
+        self.ty(Type::Int(bits))
+    }
+
+    /// Two structs must not have the same name and different fields.
+    pub fn struct_type(&mut self, name: &str, fields: &[TypeId]) -> TypeId {
+        self.ty(Type::Struct(name.into(), fields.into()))
+    }
+
+    pub fn definition(&self, ty: TypeId) -> &Type {
+        &self.types[ty]
+    }
+
+    pub fn constant(&mut self, ty: TypeId, constant: Constant) -> Value {
+        let constant = if constant == Constant::Bits(0) { Constant::Zero } else { constant };
+        Value::Constant(self.constants.intern((ty, constant)))
+    }
+
+    /// An integer constant, of which the low `bits` count.
+    pub fn int(&mut self, bits: u8, value: u64) -> Value {
+        let ty = self.int_type(bits);
+        self.constant(ty, Constant::Bits(value & u64::MAX >> (64 - bits)))
+    }
+
+    pub fn i32(&mut self, value: u32) -> Value {
+        self.int(32, value.into())
+    }
+
+    pub fn undef(&mut self, ty: TypeId) -> Value {
+        self.constant(ty, Constant::Undef)
+    }
+
+    pub fn add_global(&mut self, global: Global) -> Value {
+        let pointer = self.ty(Type::Pointer(global.content, global.address_space));
+        self.globals.push((global, pointer));
+        Value::Global(Id::new(self.globals.len() - 1))
+    }
+
+    /// Adds an external function, which has no body until [`define`](Self::define) gives it one.
+    pub fn declare(&mut self, name: &str, result: TypeId, params: &[TypeId], attributes: &[Attribute]) -> FunctionId {
+        let signature = self.ty(Type::Function(result, params.into()));
+        let pointer = self.ty(Type::Pointer(signature, 0));
+        let attributes = (!attributes.is_empty()).then(|| self.attributes.intern(attributes.into()));
+        self.functions.push(Function { name: name.into(), signature, pointer, attributes, body: None })
+    }
+
+    pub fn define(&mut self, function: FunctionId, body: Body) {
+        self.functions[function].body = Some(body);
+    }
+
+    /// The types of a function's result and parameters.
+    pub fn signature(&self, function: FunctionId) -> (TypeId, &[TypeId]) {
+        match &self.types[self.functions[function].signature] {
+            Type::Function(result, params) => (*result, params),
+            other => unreachable!("a function of type {other:?}"),
+        }
+    }
+
+    /// The type of a value that belongs to no function.
+    pub fn type_of(&self, value: Value) -> TypeId {
+        match value {
+            Value::Global(global) => self.globals[global.index()].1,
+            Value::Function(function) => self.functions[function].pointer,
+            Value::Constant(constant) => self.constants[constant].0,
+            local => panic!("{local:?} means nothing outside its function"),
+        }
+    }
+
+    /// The type of an operand in `function`, whose code is `body`.
+    pub(crate) fn operand_type(&self, function: FunctionId, body: &Body, value: Value) -> TypeId {
+        match value {
+            Value::Param(index) => self.signature(function).1[index as usize],
+            Value::Inst(inst) => body.insts[inst].ty,
+            _ => self.type_of(value),
+        }
+    }
+
+    pub(crate) fn pointee(&self, pointer: TypeId) -> TypeId {
+        match self.types[pointer] {
+            Type::Pointer(pointee, _) => pointee,
+            ref other => panic!("{other:?} is no pointer"),
+        }
+    }
+}
+
+/// The value of the `width`-bit pattern `bits` in two's complement, as LLVM stores and prints every integer.
+pub(crate) fn sign_extend(bits: u64, width: u8) -> i64 {
+    (bits << (64 - width)) as i64 >> (64 - width)
+}
