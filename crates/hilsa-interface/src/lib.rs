@@ -3,6 +3,7 @@
 //! An [`Interface`] is plain data. Both back ends, reflection and the host headers read this one answer, so they
 //! cannot disagree. The rules that fill it in are pure functions here too, and know nothing of HLSL's syntax.
 
+mod binding;
 mod entry;
 mod layout;
 mod library;
@@ -14,6 +15,7 @@ use std::ops::{Index, IndexMut};
 
 use hilsa_core::{EntryId, ResourceId, SpecConstantId, VaryingId};
 
+pub use binding::*;
 pub use entry::*;
 pub use layout::*;
 pub use library::*;

@@ -27,6 +27,8 @@ pub struct Resource {
     pub counter: Option<Binding>,
     /// Set by binding assignment: whether optimised code still refers to it.
     pub used: bool,
+    /// Set by binding assignment: whether optimised code steps its counter.
+    pub counter_used: bool,
     pub span: Span,
 }
 
@@ -125,6 +127,7 @@ impl Resource {
             binding: None,
             counter: None,
             used: false,
+            counter_used: false,
             span,
         }
     }

@@ -1,11 +1,13 @@
 //! Types as they lie in a buffer.
 
+mod rules;
 mod view;
 
 use std::ops::Index;
 
 use hilsa_core::{Arena, Id, Majorness, Scalar, Span};
 
+pub use rules::{Cursor, LayoutRule, LayoutRules, VulkanLayout};
 pub use view::View;
 
 /// The size of a constant buffer's row.

@@ -1,11 +1,16 @@
 //! Stage inputs and outputs.
 
+mod grid;
+mod locations;
+mod packing;
 mod system_value;
 
 use hilsa_core::{Majorness, Scalar, Span};
 
 use crate::{Decoration, LayoutId};
 
+pub use locations::LocationOrder;
+pub use packing::Packing;
 pub use system_value::{Interpretation, SignaturePoint, SystemValue};
 
 /// One leaf of an entry point's flattened parameters and result.
@@ -62,12 +67,24 @@ pub enum Role {
 pub struct Element {
     /// As written, without its trailing number.
     pub semantic: Box<str>,
+    /// Whether the source writes a number after it.
+    pub is_numbered: bool,
     /// The semantic index of each [row](NumericType::signature_size). Never empty.
     pub indices: Vec<u32>,
     pub point: SignaturePoint,
     /// `None` for a user's semantic, and for a system value's name where it has no special meaning.
     pub system_value: Option<SystemValue>,
     pub interpretation: Interpretation,
+}
+
+impl Element {
+    /// The semantic with its first index, which is left out if it is 0 and the source leaves it out.
+    pub fn spelling(&self) -> String {
+        match self.indices[0] {
+            0 if !self.is_numbered => self.semantic.to_string(),
+            index => format!("{}{index}", self.semantic),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

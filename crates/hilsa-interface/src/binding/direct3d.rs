@@ -1,0 +1,73 @@
+//! Registers for DXIL, counted for each class and space. Unused resources get none.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use hilsa_core::{Diagnostic, Diagnostics, ResourceClass, ResourceKind};
+use rustc_hash::FxHashMap;
+
+use super::GLOBALS_NAME;
+use super::occupancy::{Occupancy, SLOT_LIMIT};
+use crate::{Binding, Placement, Resource};
+
+type Spaces = FxHashMap<(ResourceClass, u32), Occupancy>;
+
+/// Without a `default_space`, implicit registers are left to the linker.
+pub(super) fn assign(
+    resources: &mut [Resource],
+    default_space: Option<u32>,
+    reserve_unused: bool,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut spaces = Spaces::default();
+    for resource in resources.iter_mut().filter(|resource| resource.used || reserve_unused) {
+        let Some(slot) = resource.request.slot else { continue };
+        let binding = Binding { space: resource.request.space.unwrap_or(0), slot };
+        spaces.entry((resource.class(), binding.space)).or_default().take(range(resource, slot));
+        resource.binding = resource.used.then_some(binding);
+    }
+    report_overlaps(resources, diagnostics);
+    if let Some(default_space) = default_space {
+        assign_implicit(resources, &mut spaces, default_space, diagnostics);
+    }
+}
+
+fn range(resource: &Resource, slot: u32) -> Range<u64> {
+    let start = u64::from(slot);
+    start..resource.count().map_or(SLOT_LIMIT, |count| start + u64::from(count))
+}
+
+fn report_overlaps(resources: &[Resource], diagnostics: &mut Diagnostics) {
+    let mut earlier: BTreeMap<(ResourceClass, u32, u64), (u64, &Resource)> = BTreeMap::new();
+    for resource in resources {
+        let Some(Binding { space, slot }) = resource.binding else { continue };
+        let (class, Range { start, end }) = (resource.class(), range(resource, slot));
+        match earlier.range((class, space, 0)..(class, space, end)).next_back() {
+            Some((&(.., other_start), &(other_end, other))) if other_end > start => {
+                let register = format!("{}{}, space{space}", class.letter(), start.max(other_start));
+                let message = format!("`{}` overlaps `{}` at register {register}", resource.name, other.name);
+                let declared = format!("`{}` is declared here", other.name);
+                diagnostics.report(Diagnostic::error(resource.span, message).related(other.span, declared));
+            }
+            _ => drop(earlier.insert((class, space, start), (end, resource))),
+        }
+    }
+}
+
+fn assign_implicit(resources: &mut [Resource], spaces: &mut Spaces, default_space: u32, diagnostics: &mut Diagnostics) {
+    let is_waiting = |resource: &&mut Resource| {
+        resource.used && resource.binding.is_none() && resource.placement == Placement::Descriptor
+    };
+    let mut waiting: Vec<_> = resources.iter_mut().filter(is_waiting).collect();
+    waiting.sort_by_key(|resource| (&*resource.name != GLOBALS_NAME, resource.kind == ResourceKind::TextureBuffer));
+    for resource in waiting {
+        let (class, space) = (resource.class(), resource.request.space.unwrap_or(default_space));
+        let slot = spaces.entry((class, space)).or_default().take_lowest(0, resource.count());
+        resource.binding = slot.map(|slot| Binding { space, slot });
+        if slot.is_none() {
+            let message = format!("no `{}` register is left for `{}` in space{space}", class.letter(), resource.name);
+            let help = "an unbounded array takes all registers from its first on; give it a space of its own";
+            diagnostics.report(Diagnostic::error(resource.span, message).help(help));
+        }
+    }
+}

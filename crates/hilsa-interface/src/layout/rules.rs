@@ -1,0 +1,237 @@
+//! The rules that give a type its size and each member its offset.
+//!
+//! Types are laid out from the inside out. Sizes saturate, so whoever finds `u32::MAX` has a type too large.
+
+use hilsa_core::{Majorness, Scalar};
+
+use super::{Layout, LayoutId, Layouts, MatrixLayout, Member, ROW_BYTES, Shape};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LayoutRule {
+    /// Direct3D's constant buffers: aggregates start a row, and what follows may share their last one.
+    Rows,
+    /// As in C: Direct3D's structured buffers and Vulkan's scalar block layout.
+    Natural,
+    Std140,
+    Std430,
+    /// Like `Std140`, but a vector may stand wherever it does not cross a row.
+    RelaxedStd140,
+    RelaxedStd430,
+}
+
+/// The choice of `-fvk-use-*-layout`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum VulkanLayout {
+    #[default]
+    Relaxed,
+    Gl,
+    Dx,
+    Scalar,
+}
+
+/// The rule for each use of a buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LayoutRules {
+    pub constant: LayoutRule,
+    pub texture: LayoutRule,
+    /// Structured buffers, push constants, shader records and device addresses.
+    pub storage: LayoutRule,
+}
+
+impl LayoutRules {
+    pub const DIRECT3D: Self =
+        Self { constant: LayoutRule::Rows, texture: LayoutRule::Rows, storage: LayoutRule::Natural };
+
+    pub fn vulkan(choice: VulkanLayout) -> Self {
+        let (constant, storage) = match choice {
+            VulkanLayout::Relaxed => (LayoutRule::RelaxedStd140, LayoutRule::RelaxedStd430),
+            VulkanLayout::Gl => (LayoutRule::Std140, LayoutRule::Std430),
+            VulkanLayout::Scalar => (LayoutRule::Natural, LayoutRule::Natural),
+            VulkanLayout::Dx => return Self::DIRECT3D,
+        };
+        Self { constant, texture: storage, storage }
+    }
+}
+
+impl LayoutRule {
+    /// Whether arrays, structs and matrices start a row.
+    pub fn has_rows(self) -> bool {
+        matches!(self, Self::Rows | Self::Std140 | Self::RelaxedStd140)
+    }
+
+    fn is_relaxed(self) -> bool {
+        matches!(self, Self::RelaxedStd140 | Self::RelaxedStd430)
+    }
+
+    fn vector_align(self, scalar: Scalar, lanes: u8) -> u32 {
+        match self {
+            Self::Rows | Self::Natural => scalar.bytes(),
+            _ => scalar.bytes() * u32::from(lanes).next_power_of_two(),
+        }
+    }
+
+    fn aggregate_align(self, of_parts: u32) -> u32 {
+        if self.has_rows() { of_parts.max(ROW_BYTES) } else { of_parts }
+    }
+
+    /// The size, alignment and stride of `count` things in a row.
+    fn repeat(self, size: u32, align: u32, count: u32) -> (u32, u32, u32) {
+        let align = self.aggregate_align(align);
+        let stride = round_up(size, align);
+        let last = if self == Self::Rows { size } else { stride };
+        let total = count.checked_sub(1).map_or(0, |others| stride.saturating_mul(others).saturating_add(last));
+        (total, align, stride)
+    }
+
+    /// The first offset from `end` on at which a member may stand.
+    pub fn offset_after(self, end: u32, member: &Layout) -> u32 {
+        let scalar = match member.shape {
+            Shape::Vector(scalar, _) => scalar,
+            Shape::Matrix(matrix) if self.packs_as_vector(matrix) => matrix.scalar,
+            _ => return round_up(end, member.align),
+        };
+        if self != Self::Rows && !self.is_relaxed() {
+            return round_up(end, member.align);
+        }
+        let offset = round_up(end, if scalar.bytes() <= 4 { scalar.bytes() } else { member.align });
+        if offset % ROW_BYTES + member.size > ROW_BYTES { round_up(offset, ROW_BYTES) } else { offset }
+    }
+
+    /// SPIR-V has no matrix of one row or column. Direct3D has, and gives each of its vectors a row.
+    fn packs_as_vector(self, matrix: MatrixLayout) -> bool {
+        if self == Self::Rows { matrix.vectors().0 == 1 } else { matrix.rows == 1 || matrix.columns == 1 }
+    }
+}
+
+fn round_up(offset: u32, align: u32) -> u32 {
+    offset.checked_next_multiple_of(align.max(1)).unwrap_or(u32::MAX)
+}
+
+impl Layouts {
+    fn add(&mut self, name: impl Into<Box<str>>, shape: Shape, size: u32, align: u32) -> LayoutId {
+        self.0.push(Layout { name: name.into(), shape, size, align })
+    }
+
+    pub fn scalar(&mut self, name: impl Into<Box<str>>, scalar: Scalar) -> LayoutId {
+        self.add(name, Shape::Scalar(scalar), scalar.bytes(), scalar.bytes())
+    }
+
+    pub fn vector(&mut self, rule: LayoutRule, name: impl Into<Box<str>>, scalar: Scalar, lanes: u8) -> LayoutId {
+        let size = scalar.bytes() * u32::from(lanes);
+        self.add(name, Shape::Vector(scalar, lanes), size, rule.vector_align(scalar, lanes))
+    }
+
+    pub fn matrix(
+        &mut self,
+        rule: LayoutRule,
+        name: impl Into<Box<str>>,
+        scalar: Scalar,
+        (rows, columns): (u8, u8),
+        majorness: Majorness,
+    ) -> LayoutId {
+        let mut matrix = MatrixLayout { scalar, rows, columns, majorness, stride: 0 };
+        let (count, lanes) = matrix.vectors();
+        let vector_size = scalar.bytes() * u32::from(lanes);
+        let (size, align, stride) = if rule.packs_as_vector(matrix) {
+            (vector_size * u32::from(count), rule.vector_align(scalar, rows * columns), vector_size)
+        } else {
+            rule.repeat(vector_size, rule.vector_align(scalar, lanes), count.into())
+        };
+        matrix.stride = stride;
+        self.add(name, Shape::Matrix(matrix), size, align)
+    }
+
+    /// Without a length, the array has no size.
+    pub fn array(&mut self, rule: LayoutRule, element: LayoutId, length: Option<u32>) -> LayoutId {
+        let Layout { name, size, align, .. } = &self[element];
+        let (size, align, stride) = rule.repeat(*size, *align, length.unwrap_or(0));
+        self.add(name.clone(), Shape::Array { element, length, stride }, size, align)
+    }
+
+    /// A value of which only the size and alignment are known, seen as words.
+    pub fn opaque(&mut self, name: impl Into<Box<str>>, size: u32, align: u32) -> LayoutId {
+        let element = self.scalar("uint", Scalar::U32);
+        self.add(name, Shape::Array { element, length: Some(size.div_ceil(4)), stride: 4 }, size, align)
+    }
+
+    /// A struct of members that are placed already, and that reaches at least to `end`.
+    pub fn structure(
+        &mut self,
+        rule: LayoutRule,
+        name: impl Into<Box<str>>,
+        slots: Vec<Option<Member>>,
+        end: u32,
+    ) -> LayoutId {
+        let members = || slots.iter().flatten();
+        let align = rule.aggregate_align(members().map(|member| self[member.layout].align).fold(1, u32::max));
+        let end = members().map(|member| self.end_of(member)).fold(end, u32::max);
+        let size = if rule == LayoutRule::Rows { end } else { round_up(end, align) };
+        self.add(name, Shape::Struct(slots), size, align)
+    }
+
+    /// The offset just past a member.
+    pub fn end_of(&self, member: &Member) -> u32 {
+        member.offset.saturating_add(self[member.layout].size)
+    }
+
+    /// The type of the last value within a type.
+    fn last_scalar(&self, id: LayoutId) -> Option<Scalar> {
+        match self[id].shape {
+            Shape::Scalar(scalar) | Shape::Vector(scalar, _) | Shape::Matrix(MatrixLayout { scalar, .. }) => {
+                Some(scalar)
+            }
+            Shape::Array { element, .. } => self.last_scalar(element),
+            Shape::Struct(_) => self.last_scalar(self[id].members().last()?.1.layout),
+        }
+    }
+}
+
+/// Hands out the offsets of one member after another.
+#[derive(Clone, Copy, Debug)]
+pub struct Cursor {
+    rule: LayoutRule,
+    end: u32,
+    /// Whether the current row holds minimum-precision values, if they are kept apart from others.
+    row_is_min_precision: Option<bool>,
+}
+
+impl Cursor {
+    pub fn new(rule: LayoutRule) -> Self {
+        Self { rule, end: 0, row_is_min_precision: None }
+    }
+
+    /// Gives minimum-precision values rows of their own, as DXC does among the direct members of a block in DXIL.
+    #[must_use]
+    pub fn separating_precisions(self) -> Self {
+        Self { row_is_min_precision: Some(false), ..self }
+    }
+
+    pub fn end(self) -> u32 {
+        self.end
+    }
+
+    pub fn move_to(&mut self, end: u32) {
+        self.end = end;
+    }
+
+    pub fn start_row(&mut self) {
+        self.end = round_up(self.end, ROW_BYTES);
+    }
+
+    /// The offset of the next member.
+    pub fn place(&mut self, layouts: &Layouts, member: LayoutId) -> u32 {
+        // DXC does not note the precision of an array, which starts a row anyway.
+        if let Some(before) = self.row_is_min_precision
+            && !matches!(layouts[member].shape, Shape::Array { .. })
+        {
+            let now = layouts.last_scalar(member).is_some_and(Scalar::is_min_precision);
+            self.row_is_min_precision = Some(now);
+            if now != before {
+                self.start_row();
+            }
+        }
+        let offset = self.rule.offset_after(self.end, &layouts[member]);
+        self.end = offset.saturating_add(layouts[member].size);
+        offset
+    }
+}
