@@ -1,0 +1,64 @@
+//! The outside programs that judge the compiler's output. `tools/setup` installs them.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::Result;
+
+/// Where `tools/setup` keeps what it builds and downloads.
+fn home() -> PathBuf {
+    let cache = || {
+        env::var_os("XDG_CACHE_HOME").map_or_else(|| env::home_dir().unwrap_or_default().join(".cache"), PathBuf::from)
+    };
+    env::var_os("HILSA_TEST_TOOLS").map_or_else(|| cache().join("hilsa-test-tools"), PathBuf::from)
+}
+
+/// The program in tools/referee, which validates DXIL and runs shaders.
+pub fn referee() -> Command {
+    let mut command = Command::new(home().join("target/debug/referee"));
+    command.env("DXC_LIB", dxc_library());
+    // Lavapipe sizes its waves by the host's vectors. This makes them eight lanes everywhere.
+    command.env("LP_NATIVE_VECTOR_WIDTH", "256").env("MESA_SHADER_CACHE_DISABLE", "true");
+    command
+}
+
+/// The real `libdxcompiler`.
+pub fn dxc_library() -> PathBuf {
+    env::var_os("DXC_LIB").map_or_else(|| home().join("libdxcompiler.so"), PathBuf::from)
+}
+
+/// Runs a program that must succeed, and returns its standard output.
+pub fn run(command: &mut Command) -> Result<String> {
+    let name = Path::new(command.get_program()).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let output = command.output().map_err(|error| format!("cannot run {name}: {error}; tools/setup installs it"))?;
+    let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    if output.status.success() {
+        Ok(stdout.into_owned())
+    } else {
+        Err(format!("{stdout}{stderr}{name}: {}", output.status).into())
+    }
+}
+
+/// Validates a DXIL container with DXC's validator, and returns DXC's disassembly.
+pub fn check_dxil(binary: &Path) -> Result<String> {
+    run(referee().arg("check").arg(binary))
+}
+
+/// Validates a SPIR-V module under the rules that the compiler's `arguments` chose, and returns its disassembly.
+pub fn check_spirv(binary: &Path, arguments: &[String]) -> Result<String> {
+    let environment = match arguments.iter().rev().find_map(|argument| argument.strip_prefix("-fspv-target-env=")) {
+        None => "vulkan1.0",
+        Some("vulkan1.1spirv1.4") => "vulkan1.1spv1.4",
+        Some("universal1.5") => "spv1.5",
+        Some(same) => same,
+    };
+    let layout = arguments.iter().rev().find_map(|argument| match argument.as_str() {
+        "-fvk-use-dx-layout" | "-fvk-use-scalar-layout" => Some(Some("--scalar-block-layout")),
+        "-fvk-use-gl-layout" => Some(None),
+        _ => None,
+    });
+    let layout = layout.unwrap_or(Some("--relax-block-layout"));
+    run(Command::new("spirv-val").args(["--target-env", environment]).args(layout).arg(binary))?;
+    run(Command::new("spirv-dis").arg(binary))
+}

@@ -1,0 +1,67 @@
+//! A shader that is ready for Vulkan, with what a pipeline must know of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::{CStr, CString};
+use std::fs;
+use std::io::Cursor;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use ash::vk::ShaderStageFlags;
+
+use crate::scene::Slot;
+use crate::translate;
+
+const STAGES: [(&str, ShaderStageFlags); 6] = [
+    ("cs.bin", ShaderStageFlags::COMPUTE),
+    ("vs.bin", ShaderStageFlags::VERTEX),
+    ("hs.bin", ShaderStageFlags::TESSELLATION_CONTROL),
+    ("ds.bin", ShaderStageFlags::TESSELLATION_EVALUATION),
+    ("gs.bin", ShaderStageFlags::GEOMETRY),
+    ("ps.bin", ShaderStageFlags::FRAGMENT),
+];
+
+const HEADER_WORDS: usize = 5;
+const OP_ENTRY_POINT: u32 = 15;
+const OP_DECORATE: u32 = 71;
+const BINDING: u32 = 33;
+const DESCRIPTOR_SET: u32 = 34;
+
+pub struct Module {
+    pub stage: ShaderStageFlags,
+    pub words: Vec<u32>,
+    pub entry: CString,
+    pub slots: BTreeSet<Slot>,
+}
+
+impl Module {
+    /// Loads the stages that `folder` holds, each either SPIR-V or DXIL.
+    pub fn load_all(folder: &Path) -> Result<Vec<Self>> {
+        let files = STAGES.iter().map(|&(name, stage)| (folder.join(name), stage));
+        files.filter(|(path, _)| path.exists()).map(|(path, stage)| Self::new(&fs::read(path)?, stage)).collect()
+    }
+
+    fn new(bytes: &[u8], stage: ShaderStageFlags) -> Result<Self> {
+        let is_dxil = bytes.starts_with(b"DXBC");
+        let words = if is_dxil { translate::to_spirv(bytes)? } else { ash::util::read_spv(&mut Cursor::new(bytes))? };
+        let (mut entry, mut slots) = (None, BTreeMap::new());
+        let mut rest = &words[HEADER_WORDS..];
+        while let Some(&first) = rest.first() {
+            let instruction;
+            (instruction, rest) = rest.split_at((first >> 16).max(1) as usize);
+            match (first & 0xFFFF, &instruction[1..]) {
+                (OP_ENTRY_POINT, [_, _, name @ ..]) => {
+                    let bytes: Vec<u8> = name.iter().flat_map(|word| word.to_le_bytes()).collect();
+                    entry = Some(CStr::from_bytes_until_nul(&bytes)?.to_owned());
+                }
+                (OP_DECORATE, &[id, decoration @ (BINDING | DESCRIPTOR_SET), number]) => {
+                    let slot = slots.entry(id).or_insert(Slot { set: 0, binding: 0 });
+                    *(if decoration == BINDING { &mut slot.binding } else { &mut slot.set }) = number;
+                }
+                _ => {}
+            }
+        }
+        let entry = entry.context("the module has no entry point")?;
+        Ok(Self { stage, words, entry, slots: slots.into_values().collect() })
+    }
+}
