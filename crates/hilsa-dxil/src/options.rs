@@ -1,0 +1,49 @@
+//! What the caller may choose, and what it gets back.
+
+use hilsa_interface::RootSignatureText;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `-Od`, which asks the driver not to optimise either.
+    pub disable_optimizations: bool,
+    /// `-all_resources_bound`.
+    pub all_resources_bound: bool,
+    /// `-res_may_alias`.
+    pub resources_may_alias: bool,
+    /// `-denorm`.
+    pub denormals: Option<Denormals>,
+    /// `-auto-binding-space`, which a library records for its linker.
+    pub auto_binding_space: Option<u32>,
+    /// The macro that `-rootsig-define` names, which wins over the entry point's attribute.
+    pub root_signature: Option<RootSignatureText>,
+    /// `-force-rootsig-ver rootsig_1_0`.
+    pub root_signature_1_0: bool,
+    /// `-Qstrip_rootsignature`.
+    pub strip_root_signature: bool,
+    /// `-Qstrip_reflect`.
+    pub strip_reflection: bool,
+    /// Whether to fill in [`Output::listing`].
+    pub listing: bool,
+}
+
+/// What becomes of 32-bit denormal numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Denormals {
+    Any,
+    Preserve,
+    FlushToZero,
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    /// The signed container: `-Fo`.
+    pub container: Vec<u8>,
+    /// The parts that Direct3D's reflection reads: `-Fre`.
+    pub reflection: Vec<u8>,
+    /// A container of the root signature alone: `-Frs`.
+    pub root_signature: Option<Vec<u8>>,
+    /// The hash by which tools know the shader: `-Fsh`.
+    pub hash: [u8; 16],
+    /// Signatures, buffers, bindings and code as text: `-Fc`.
+    pub listing: Option<String>,
+}
