@@ -1,1 +1,57 @@
 //! Derives a shader's host interface from a checked HLSL program.
+//!
+//! This is where the resource model is applied: which globals are resources and which are constants, what each
+//! `register` and `packoffset` means, and what an entry point takes and gives. The rules that need no knowledge of
+//! the language are those of [`hilsa_interface`].
+
+mod description;
+mod layout;
+mod mangle;
+mod resource;
+
+use hilsa_core::{Diagnostics, Dialect, Reported, SideTable, Target, Warning};
+use hilsa_interface::{Interface, LayoutRules, VulkanLayout};
+use hilsa_sema::Program;
+
+pub use description::*;
+use layout::Layouter;
+pub use mangle::mangle;
+
+pub const WARNINGS: &[&Warning] = &[];
+
+/// What the command line says about the interface. Its say in bindings is [`hilsa_interface::BindingOptions`].
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `-fvk-use-dx-layout`, `-fvk-use-gl-layout` or `-fvk-use-scalar-layout`.
+    pub vulkan_layout: VulkanLayout,
+    /// `-pack-optimized`.
+    pub pack_optimized: bool,
+    /// `-fvk-stage-io-order=alpha`.
+    pub alphabetical_locations: bool,
+    /// `-Gec`: Direct3D 9's `COLOR`, `DEPTH`, `POSITION` and `VPOS` stand for their system values.
+    pub legacy_semantics: bool,
+    /// `-precise-output`, each a semantic with its index.
+    pub precise_outputs: Vec<String>,
+}
+
+/// Builds the interface. Slots are assigned later, by [`Interface::assign_bindings`].
+pub fn describe(
+    program: &Program,
+    dialect: Dialect,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Result<Description, Reported> {
+    let rules = match dialect.target {
+        Target::Dxil => LayoutRules::DIRECT3D,
+        Target::Spirv => LayoutRules::vulkan(options.vulkan_layout),
+    };
+    let description = Description {
+        interface: Interface::default(),
+        homes: SideTable::new(&program.globals, Home::Shader),
+        block_members: Default::default(),
+        entries: Vec::new(),
+        layouter: Layouter::new(dialect, rules),
+    };
+    diagnostics.check()?;
+    Ok(description)
+}

@@ -1,0 +1,151 @@
+//! Lays out the program's types.
+
+use hilsa_core::{Dialect, LanguageVersion, Span};
+use hilsa_interface::{BitField, Cursor, LayoutId, LayoutRule, LayoutRules, Layouts, Member, MemberKind};
+use hilsa_sema::{Attribute, Field, Numeric, Qualifiers, Shape, Struct, Type, TypeId, Types, attributes};
+use rustc_hash::FxHashMap;
+
+/// Remembers each answer, since a struct may be used many times over at each level of nesting.
+#[derive(Debug)]
+pub(crate) struct Layouter {
+    dialect: Dialect,
+    pub rules: LayoutRules,
+    known: FxHashMap<(TypeId, LayoutRule), Option<LayoutId>>,
+    runtime_arrays: FxHashMap<LayoutId, LayoutId>,
+    /// What the shader's author should be warned of.
+    pub quirks: Vec<(Quirk, Span)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quirk {
+    /// An empty struct pushed the next field to a new row.
+    EmptyStructStartsRow,
+    /// DXC starts a new row at an array of resources; we do not.
+    ResourceArrayStartsNoRow,
+    /// `vk::offset` names an offset that the rule does not allow.
+    MisalignedOffset,
+}
+
+impl Layouter {
+    pub fn new(dialect: Dialect, rules: LayoutRules) -> Self {
+        Self { dialect, rules, known: FxHashMap::default(), runtime_arrays: FxHashMap::default(), quirks: Vec::new() }
+    }
+
+    /// `None` if the type takes no room: a resource, an empty struct, an array without elements.
+    pub fn layout(&mut self, types: &Types, layouts: &mut Layouts, ty: TypeId, rule: LayoutRule) -> Option<LayoutId> {
+        let ty = ty.without(!(Qualifiers::ROW_MAJOR | Qualifiers::COLUMN_MAJOR));
+        if let Some(&known) = self.known.get(&(ty, rule)) {
+            return known;
+        }
+        let name = || type_name(types, ty);
+        let layout = match types.get(ty) {
+            Type::Numeric(Numeric { scalar, shape }) => Some(match shape {
+                Shape::Scalar => layouts.scalar(name(), scalar.machine()),
+                Shape::Vector(lanes) => layouts.vector(rule, name(), scalar.machine(), lanes),
+                Shape::Matrix { rows, columns } => {
+                    let majorness = ty.majorness().unwrap_or(self.dialect.majorness);
+                    layouts.matrix(rule, name(), scalar.machine(), (rows, columns), majorness)
+                }
+            }),
+            Type::Enum(id) => Some(layouts.scalar(name(), types.enums[id].underlying.machine())),
+            Type::BufferPointer { .. } => Some(layouts.scalar(name(), hilsa_core::Scalar::U64)),
+            Type::Spirv(id) => types.spirv[id].layout.map(|(size, align)| layouts.opaque(name(), size, align)),
+            Type::Array(element, length @ Some(1..)) => {
+                self.layout(types, layouts, element, rule).map(|element| layouts.array(rule, element, length))
+            }
+            Type::Struct(id) if types.user_resource(ty).is_none() => {
+                let (slots, end) = self.members(types, layouts, &types.structs[id], rule);
+                slots.iter().any(Option::is_some).then(|| layouts.structure(rule, name(), slots, end))
+            }
+            _ => None,
+        };
+        self.known.insert((ty, rule), layout);
+        layout
+    }
+
+    /// The layout of what a whole buffer or each of its elements holds, even if that is nothing.
+    pub fn contents(&mut self, types: &Types, layouts: &mut Layouts, ty: TypeId, rule: LayoutRule) -> LayoutId {
+        self.layout(types, layouts, ty, rule).unwrap_or_else(|| {
+            let slots = types.as_struct(ty).map_or(0, |record| record.slots.len());
+            layouts.structure(rule, type_name(types, ty), vec![None; slots], 0)
+        })
+    }
+
+    /// The layout of a structured buffer of `ty`.
+    pub fn elements(&mut self, types: &Types, layouts: &mut Layouts, ty: TypeId) -> LayoutId {
+        let rule = self.rules.storage;
+        let element = self.contents(types, layouts, ty, rule);
+        *self.runtime_arrays.entry(element).or_insert_with(|| layouts.array(rule, element, None))
+    }
+
+    fn members(
+        &mut self,
+        types: &Types,
+        layouts: &mut Layouts,
+        record: &Struct,
+        rule: LayoutRule,
+    ) -> (Vec<Option<Member>>, u32) {
+        let mut cursor = Cursor::new(rule);
+        let mut slots = Vec::with_capacity(record.slots.len());
+        for (slot, &unit) in (0..).zip(&record.slots) {
+            let fields = record.fields_in(slot);
+            let span = fields.first().map_or(record.span, |field| field.span);
+            let ty = fields.first().filter(|field| field.bits.is_none()).map_or(unit, |field| field.ty);
+            let Some(layout) = self.layout(types, layouts, ty, rule) else {
+                self.pass_over(types, ty, span, rule, &mut cursor);
+                slots.push(None);
+                continue;
+            };
+            let mut offset = cursor.place(layouts, layout);
+            let written =
+                fields.first().and_then(|it| attributes!(it.attributes, Attribute::VkOffset(at) => *at).last());
+            if let Some((at, span)) = written {
+                if rule.offset_after(at, &layouts[layout]) != at {
+                    self.quirks.push((Quirk::MisalignedOffset, span));
+                }
+                offset = at;
+                cursor.move_to(at.saturating_add(layouts[layout].size));
+            }
+            let (name, kind) = match fields.first() {
+                None if slot == 0 && record.base.is_some() => (layouts[layout].name.clone(), MemberKind::Base),
+                Some(field) if field.bits.is_none() => (field.name.clone(), MemberKind::Field),
+                first => (first.map_or("".into(), |field| field.name.clone()), bit_fields(types, fields)),
+            };
+            slots.push(Some(Member { name, layout, offset, kind, span }));
+        }
+        (slots, cursor.end())
+    }
+
+    /// Steps over a field that takes no room.
+    fn pass_over(&mut self, types: &Types, ty: TypeId, span: Span, rule: LayoutRule, cursor: &mut Cursor) {
+        let mut at_row = *cursor;
+        at_row.start_row();
+        if !rule.has_rows() || at_row.end() == cursor.end() {
+            return;
+        }
+        let element = types.innermost(ty);
+        if types.as_struct(element).is_some() && types.user_resource(element).is_none() {
+            if self.dialect.version < LanguageVersion::V202x {
+                *cursor = at_row;
+                self.quirks.push((Quirk::EmptyStructStartsRow, span));
+            }
+        } else if element != ty && types.resource(element).is_some() {
+            self.quirks.push((Quirk::ResourceArrayStartsNoRow, span));
+        }
+    }
+}
+
+fn type_name(types: &Types, ty: TypeId) -> String {
+    match types.as_struct(ty) {
+        Some(record) if record.name.base.is_empty() => String::new(),
+        _ => types.display(ty.unqualified()).to_string(),
+    }
+}
+
+fn bit_fields(types: &Types, fields: &[Field]) -> MemberKind {
+    let describe = |field: &Field| {
+        let (bits, scalar) = (field.bits?, types.arithmetic(field.ty)?.scalar.machine());
+        Some(BitField { name: field.name.clone(), scalar, first_bit: bits.offset, width: bits.width })
+    };
+    MemberKind::BitFields(fields.iter().filter_map(describe).collect())
+}

@@ -1,0 +1,204 @@
+//! The names by which DXIL libraries are linked. They are those of Microsoft's C++ compiler, as DXC writes them.
+
+use std::fmt::Write;
+use std::mem;
+
+use hilsa_core::Number;
+use hilsa_sema::{
+    FunctionId, Modifiers, Name, Numeric, Parameter, Passing, Program, ScalarType, Shape, TemplateArgument, Type,
+    TypeId,
+};
+
+/// Only the first ten names, and the first ten parameter types, can be referred back to.
+const BACK_REFERENCES: usize = 10;
+
+/// Stands in for template arguments nested deeper, whose text can grow exponentially.
+const MAX_DEPTH: u32 = 16;
+
+/// The linker's name of a function, with the byte 1 in front by which LLVM marks a name as final.
+pub fn mangle(program: &Program, id: FunctionId) -> String {
+    let function = &program[id];
+    let mut mangler = Mangler { program, text: "\u{1}?".into(), names: Vec::new(), parameters: Vec::new(), depth: 0 };
+    mangler.qualified(&function.name, &function.template_arguments);
+    mangler.text += if function.this.is_some() { "QAA" } else { "YA" };
+    mangler.result(function.result);
+    function.parameters.iter().for_each(|&parameter| mangler.parameter(parameter));
+    mangler.text + if function.parameters.is_empty() { "XZ" } else { "@Z" }
+}
+
+fn scalar_code(scalar: ScalarType) -> &'static str {
+    match scalar {
+        ScalarType::Bool => "_N",
+        ScalarType::Int | ScalarType::LiteralInt => "H",
+        ScalarType::Uint => "I",
+        ScalarType::Int16 => "F",
+        ScalarType::Uint16 => "G",
+        ScalarType::Int64 => "_J",
+        ScalarType::Uint64 => "_K",
+        ScalarType::Float | ScalarType::LiteralFloat => "M",
+        ScalarType::Double => "N",
+        ScalarType::Float16 => "$f16@",
+        ScalarType::Half => "$halff@",
+        ScalarType::Min16Float => "$min16f@",
+        ScalarType::Min16Int => "$min16i@",
+        ScalarType::Min16Uint => "$min16ui@",
+        ScalarType::PackedInt8 => "$i8_4pk@",
+        ScalarType::PackedUint8 => "$ui8_4pk@",
+    }
+}
+
+struct Mangler<'a> {
+    program: &'a Program,
+    text: String,
+    names: Vec<String>,
+    parameters: Vec<(TypeId, bool)>,
+    depth: u32,
+}
+
+impl Mangler<'_> {
+    fn number(&mut self, value: i64) {
+        if value < 0 {
+            self.text.push('?');
+        }
+        match value.unsigned_abs() {
+            small @ 1..=10 => self.text.push(char::from(b'0' + small as u8 - 1)),
+            other => {
+                let nibbles = (u64::BITS - other.leading_zeros()).div_ceil(4).max(1);
+                self.text.extend((0..nibbles).rev().map(|at| char::from(b'A' + (other >> (4 * at) & 15) as u8)));
+                self.text.push('@');
+            }
+        }
+    }
+
+    fn name(&mut self, name: &str) {
+        match self.names.iter().take(BACK_REFERENCES).position(|known| known == name) {
+            Some(index) => _ = write!(self.text, "{index}"),
+            None => {
+                _ = write!(self.text, "{name}@");
+                self.names.push(name.into());
+            }
+        }
+    }
+
+    /// A template's name and arguments are spelled on their own, and then count as one name.
+    fn instance(&mut self, name: &str, arguments: &[TemplateArgument]) {
+        if arguments.is_empty() {
+            return self.name(name);
+        }
+        let outer = (mem::replace(&mut self.text, "?$".into()), mem::take(&mut self.names));
+        self.name(name);
+        self.depth += 1;
+        for argument in arguments {
+            match *argument {
+                TemplateArgument::Type(ty) if self.depth < MAX_DEPTH => self.ty(ty),
+                TemplateArgument::Value(value) => {
+                    self.text += "$0";
+                    self.number(value.to_i64());
+                }
+                _ => self.text.push('X'),
+            }
+        }
+        self.depth -= 1;
+        let spelled = mem::take(&mut self.text);
+        (self.text, self.names) = outer;
+        self.name(&spelled);
+    }
+
+    fn qualified(&mut self, name: &Name, arguments: &[TemplateArgument]) {
+        self.instance(if name.base.is_empty() { "<unnamed-tag>" } else { &name.base }, arguments);
+        name.scope.iter().flat_map(|scope| scope.rsplit("::")).for_each(|scope| self.name(scope));
+        self.text.push('@');
+    }
+
+    /// A built-in class, with an element type and numbers as its template arguments.
+    fn class(&mut self, tag: char, name: &str, element: Option<TypeId>, numbers: &[u32]) {
+        let numbers = numbers.iter().map(|&number| TemplateArgument::Value(Number::u32(number)));
+        let arguments: Vec<_> = element.map(TemplateArgument::Type).into_iter().chain(numbers).collect();
+        self.text.push(tag);
+        self.instance(name, &arguments);
+        self.text.push('@');
+    }
+
+    fn ty(&mut self, ty: TypeId) {
+        let types = &self.program.types;
+        match types.get(ty) {
+            Type::Numeric(Numeric { scalar, shape }) => match (Some(TypeId::scalar(scalar)), shape) {
+                (_, Shape::Scalar) => self.text += scalar_code(scalar),
+                (element, Shape::Vector(lanes)) => self.class('V', "vector", element, &[lanes.into()]),
+                (element, Shape::Matrix { rows, columns }) => {
+                    self.class('V', "matrix", element, &[rows.into(), columns.into()]);
+                }
+            },
+            Type::Array(..) => self.array(ty, ""),
+            Type::Struct(id) => {
+                let record = &types.structs[id];
+                self.text.push('U');
+                self.qualified(&record.name, &record.template_arguments);
+            }
+            Type::Enum(id) => {
+                self.text += "W4";
+                self.qualified(&types.enums[id].name, &[]);
+            }
+            Type::Resource(resource) => {
+                let samples = resource.kind.shape().filter(|shape| shape.is_multisampled()).map(|_| resource.detail);
+                let tag = if resource.element.is_some() { 'V' } else { 'U' };
+                self.class(tag, &resource.name(), resource.element, samples.as_slice());
+            }
+            Type::Patch { output, element, count } => {
+                self.class('V', if output { "OutputPatch" } else { "InputPatch" }, Some(element), &[count]);
+            }
+            Type::Stream(topology, element) => self.class('V', &format!("{topology:?}Stream"), Some(element), &[]),
+            Type::RayQuery { flags } => self.class('V', "RayQuery", None, &[flags]),
+            _ => self.text.push('X'),
+        }
+    }
+
+    fn array(&mut self, ty: TypeId, of_scalars: &str) {
+        let (types, extents) = (&self.program.types, crate::resource::extents(&self.program.types, ty));
+        self.text.push('Y');
+        self.number(extents.len() as i64);
+        extents.into_iter().for_each(|extent| self.number(extent.into()));
+        let element = types.innermost(ty);
+        if self.is_builtin_scalar(element) {
+            self.text += of_scalars;
+        }
+        self.ty(element);
+    }
+
+    fn is_builtin_scalar(&self, ty: TypeId) -> bool {
+        ty == TypeId::VOID || ty.numeric().is_some_and(|numeric| numeric.shape == Shape::Scalar)
+    }
+
+    fn result(&mut self, ty: TypeId) {
+        self.text += match self.program.types.get(ty) {
+            Type::Array(..) => "$$B",
+            _ if self.is_builtin_scalar(ty) => "",
+            _ => "?A",
+        };
+        self.ty(ty);
+    }
+
+    fn parameter(&mut self, Parameter { local, passing }: Parameter) {
+        let (local, types) = (&self.program[local], &self.program.types);
+        let ty = local.ty.unqualified();
+        // DXC passes structs and arrays by address anyway, so only other types become references.
+        let is_reference = passing != Passing::In && !matches!(types.get(ty), Type::Struct(_) | Type::Array(..));
+        if let Some(index) = self.parameters.iter().take(BACK_REFERENCES).position(|&it| it == (ty, is_reference)) {
+            _ = write!(self.text, "{index}");
+            return;
+        }
+        let start = self.text.len();
+        if is_reference {
+            self.text += "AIA";
+        }
+        match types.get(ty) {
+            Type::Array(..) if passing != Passing::In && !local.attributes.has(Modifiers::UNIFORM) => {
+                self.array(ty, "$$CA");
+            }
+            _ => self.ty(ty),
+        }
+        if self.text.len() > start + 1 {
+            self.parameters.push((ty, is_reference));
+        }
+    }
+}

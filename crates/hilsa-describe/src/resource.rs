@@ -1,0 +1,104 @@
+//! Turns resource types into the interface's resources, also those that only turn up in function bodies.
+
+use hilsa_core::{Access, ResourceClass, ResourceId, ResourceKind, Span};
+use hilsa_interface::{Content, FeedbackKind, LayoutId, LayoutRule, Normalized, Placement, Resource, Texel};
+use hilsa_sema::{Program, Qualifiers, Type, TypeId, Types};
+
+use crate::Description;
+
+/// The resource that a value of this type is, whether built in or written in HLSL.
+pub(crate) fn as_resource(types: &Types, ty: TypeId) -> Option<hilsa_sema::Resource> {
+    types.resource(ty).or_else(|| types.user_resource(ty))
+}
+
+/// The extents of all array dimensions, outermost first, with 0 for an unbounded one.
+pub(crate) fn extents(types: &Types, mut ty: TypeId) -> Vec<u32> {
+    let mut extents = Vec::new();
+    while let Type::Array(element, length) = types.get(ty) {
+        extents.push(length.unwrap_or(0));
+        ty = element;
+    }
+    extents
+}
+
+/// A typed buffer or texture may be declared with any small type, which then counts as a vector of its leaves.
+fn texel(types: &Types, element: TypeId) -> Option<Texel> {
+    let scalar = types.arithmetic(types.leaves(element).next()?)?.scalar.machine();
+    let normalized = [(Qualifiers::UNORM, Normalized::Unorm), (Qualifiers::SNORM, Normalized::Snorm)]
+        .into_iter()
+        .find_map(|(qualifier, kind)| element.qualifiers().contains(qualifier).then_some(kind));
+    Some(Texel { scalar, lanes: types.leaf_count(element).min(4) as u8, normalized })
+}
+
+impl Description {
+    /// How many of the interface's resources a uniform of this type has. An array of resources is one, and so is a
+    /// resource written in HLSL, or an array of those: it stands for the handle in the first field.
+    pub fn resource_count(types: &Types, ty: TypeId) -> u32 {
+        let element = types.innermost(ty);
+        match (types.element_count(ty), types.as_struct(element)) {
+            (Some(0), _) => 0,
+            _ if as_resource(types, element).is_some() => 1,
+            (Some(count), Some(record)) if record.is_intangible => {
+                let parts = record.slots.iter().map(|&slot| Self::resource_count(types, slot));
+                u32::try_from(count.saturating_mul(parts.fold(0, u32::saturating_add).into())).unwrap_or(u32::MAX)
+            }
+            _ => 0,
+        }
+    }
+
+    /// The view of its descriptor heap as the resource type `ty`. Asking again gives the same one.
+    pub fn heap(&mut self, program: &Program, ty: TypeId, globally_coherent: bool, span: Span) -> Option<ResourceId> {
+        let declared = as_resource(&program.types, ty)?;
+        let is_sampler = declared.class() == ResourceClass::Sampler;
+        let name = if is_sampler { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
+        let view = self.new_resource(&program.types, name, declared, span);
+        Some(self.intern(Resource { placement: Placement::Heap, extents: vec![0], globally_coherent, ..view }))
+    }
+
+    /// Memory at a device address that holds a `pointee`. Asking again gives the same one.
+    pub fn device_address(&mut self, program: &Program, pointee: TypeId, span: Span) -> ResourceId {
+        let content = Content::Data(self.contents(&program.types, pointee, self.layouter.rules.storage));
+        let memory = Resource::new("", ResourceKind::StructuredBuffer, Access::ReadWrite, content, span);
+        self.intern(Resource { placement: Placement::DeviceAddress, ..memory })
+    }
+
+    /// How a byte-address buffer's `Load<T>` and `Store<T>` lay out `ty`, which is the same on both targets.
+    pub fn byte_layout(&mut self, program: &Program, ty: TypeId) -> LayoutId {
+        self.contents(&program.types, ty, LayoutRule::Natural)
+    }
+
+    fn intern(&mut self, new: Resource) -> ResourceId {
+        let key = |it: &Resource| (it.placement, it.kind, it.access, it.content, it.globally_coherent, it.sample_count);
+        let known = self.interface.all_resources().find(|(_, old)| key(old) == key(&new)).map(|(id, _)| id);
+        known.unwrap_or_else(|| self.interface.add_resource(new))
+    }
+
+    pub(crate) fn contents(&mut self, types: &Types, ty: TypeId, rule: LayoutRule) -> LayoutId {
+        self.layouter.contents(types, &mut self.interface.layouts, ty, rule)
+    }
+
+    pub(crate) fn new_resource(
+        &mut self,
+        types: &Types,
+        name: impl Into<Box<str>>,
+        declared: hilsa_sema::Resource,
+        span: Span,
+    ) -> Resource {
+        let hilsa_sema::Resource { kind, access, element, detail } = declared;
+        let rules = self.layouter.rules;
+        let content = match (kind, element) {
+            (ResourceKind::FeedbackTexture(_), _) => {
+                Content::Feedback(if detail == 0 { FeedbackKind::MinMip } else { FeedbackKind::MipRegionUsed })
+            }
+            (_, None) | (ResourceKind::Sampler, _) => Content::Opaque,
+            (ResourceKind::ConstantBuffer, Some(ty)) => Content::Data(self.contents(types, ty, rules.constant)),
+            (ResourceKind::TextureBuffer, Some(ty)) => Content::Data(self.contents(types, ty, rules.texture)),
+            (_, Some(ty)) if kind.is_structured() => {
+                Content::Data(self.layouter.elements(types, &mut self.interface.layouts, ty))
+            }
+            (_, Some(ty)) => texel(types, ty).map_or(Content::Opaque, Content::Texel),
+        };
+        let sample_count = if matches!(content, Content::Texel(_)) { detail } else { 0 };
+        Resource { sample_count, ..Resource::new(name, kind, access, content, span) }
+    }
+}
