@@ -87,4 +87,8 @@ pub struct Options {
     pub nonzero_base_instance: bool,
     /// `-ffinite-math-only`: no value is NaN, so `min`, `max` and `clamp` need not handle one.
     pub finite_math_only: bool,
+    /// `-Gis`: the driver must keep signed zeros, infinities and NaNs.
+    pub ieee_strict: bool,
+    /// `-denorm preserve` or `-denorm ftz`: whether 32-bit subnormal numbers must be kept or flushed.
+    pub preserve_denormals: Option<bool>,
 }
