@@ -20,7 +20,7 @@ pub struct Inst {
     pub span: Span,
     pub flags: Flags,
     /// The range of its operands in the function's shared list.
-    pub(crate) args: (u32, u32),
+    args: (u32, u32),
 }
 
 bitflags! {
@@ -57,6 +57,16 @@ pub enum ExitKind {
     /// Never reached: what follows a region that nothing breaks from.
     #[default]
     Unreachable,
+}
+
+impl ExitKind {
+    /// The region that the exit names.
+    pub fn target(self) -> Option<RegionId> {
+        match self {
+            Self::Break(region) | Self::Continue(region) => Some(region),
+            Self::Return | Self::Unreachable => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -137,7 +147,7 @@ pub struct Function {
     pub insts: Arena<Inst>,
     pub blocks: Arena<Block>,
     pub regions: Arena<Region>,
-    pub(crate) operands: Vec<Value>,
+    operands: Vec<Value>,
 }
 
 impl Function {
@@ -173,7 +183,13 @@ impl Function {
         self.insts[value].args = self.store_args(args);
     }
 
-    pub(crate) fn store_args(&mut self, args: &[Value]) -> (u32, u32) {
+    /// Makes an instruction that is in no block yet.
+    pub fn create(&mut self, op: Op, ty: TypeId, span: Span, args: &[Value]) -> Value {
+        let args = self.store_args(args);
+        self.insts.push(Inst { op, ty, span, flags: Flags::empty(), args })
+    }
+
+    fn store_args(&mut self, args: &[Value]) -> (u32, u32) {
         let start = self.operands.len() as u32;
         self.operands.extend_from_slice(args);
         (start, self.operands.len() as u32)

@@ -22,21 +22,28 @@
 
 mod builder;
 mod constant;
+mod expand;
 mod function;
 mod module;
 mod op;
+mod print;
+mod rewrite;
 mod texture;
 mod types;
+mod verify;
 
-pub use builder::Builder;
+pub use builder::{Builder, Memory};
 pub use constant::{ConstId, Constant};
+pub use expand::expand_math;
 pub use function::{
     Block, BlockId, Case, Exit, ExitKind, Flags, Function, Hint, Inst, Region, RegionId, RegionKind, Value,
 };
 pub use module::{Entry, Export, Foreign, ForeignOperand, FunctionId, Global, GlobalId, Module, Pool};
 pub use op::{Effect, Op};
+pub use rewrite::{Rewrite, Rewriter, rewrite};
 pub use texture::TextureArgs;
 pub use types::{Field, Space, Struct, StructId, Type, TypeId};
+pub use verify::{Malformed, verify};
 
 /// A short list of values, such as the operands of an instruction.
 pub type Values = smallvec::SmallVec<[Value; 4]>;

@@ -85,6 +85,7 @@ pub struct Pool {
     /// The names of local variables, and `printf` formats.
     pub strings: Arena<Box<str>>,
     pub(crate) types: Vec<Type>,
+    pub(crate) contents: Vec<types::Contents>,
     pub(crate) type_ids: FxHashMap<Type, TypeId>,
     pub(crate) tuples: FxHashMap<Box<[TypeId]>, TypeId>,
     pub(crate) constants: Arena<(TypeId, Constant)>,
@@ -100,6 +101,7 @@ impl Default for Pool {
             foreign: Arena::default(),
             strings: Arena::default(),
             type_ids: types.iter().copied().zip((0..).map(TypeId)).collect(),
+            contents: types.iter().copied().map(types::Contents::of_leaf).collect(),
             types,
             tuples: FxHashMap::default(),
             constants: Arena::default(),

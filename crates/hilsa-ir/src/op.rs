@@ -127,6 +127,11 @@ impl Op {
         matches!(self, Self::Const(_) | Self::Param(_) | Self::Global(_) | Self::Varying(_) | Self::SpecConstant(_))
     }
 
+    /// Whether each run gives something new, so that two are never the same.
+    pub fn makes_new_object(self) -> bool {
+        matches!(self, Self::Local(_) | Self::RayQuery(RayQueryOp::New))
+    }
+
     /// The effect whatever the operands. [`Function::effect`](crate::Function::effect) knows loads better.
     pub fn effect(self) -> Effect {
         use TextureOperands as With;
@@ -148,7 +153,6 @@ impl Op {
             Self::RayQuery(RayQueryOp::Ray(_) | RayQueryOp::Candidate(_) | RayQueryOp::Committed(_)) => {
                 Effect::ReadsMemory
             }
-            // Each of these makes something new, so two are never the same.
             Self::Local(_) | Self::Merged(_) | Self::RayQuery(RayQueryOp::New) => Effect::Convergent,
             Self::Stage(_) | Self::RayQuery(_) => Effect::Writes,
             Self::Native(_, effect) => effect,

@@ -73,6 +73,21 @@ pub struct Field {
     pub ty: TypeId,
 }
 
+/// A summary of what is inside a type.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Contents {
+    /// How many values it holds that are neither arrays nor structs.
+    leaves: u32,
+    is_opaque: bool,
+}
+
+impl Contents {
+    pub(crate) fn of_leaf(ty: Type) -> Self {
+        Self { leaves: 1, is_opaque: matches!(ty, Type::Handle | Type::RayQuery) }
+    }
+}
+
+const MOST_LEAVES_OF_SMALL_TYPE: u32 = 32;
 const NUMERIC_TYPES: u32 = Scalar::ALL.len() as u32 * 4;
 
 /// Scalars and vectors have fixed ids, so that the commonest questions need no [`Pool`].
@@ -151,10 +166,46 @@ impl Pool {
     }
 
     pub fn intern(&mut self, ty: Type) -> TypeId {
-        *self.type_ids.entry(ty).or_insert_with(|| {
-            self.types.push(ty);
-            TypeId(self.types.len() as u32 - 1)
-        })
+        if let Some(&known) = self.type_ids.get(&ty) {
+            return known;
+        }
+        let id = TypeId(self.types.len() as u32);
+        self.contents.push(self.contents_of(ty));
+        self.types.push(ty);
+        self.type_ids.insert(ty, id);
+        id
+    }
+
+    fn contents_of(&self, ty: Type) -> Contents {
+        match ty {
+            Type::Array(element, length) => {
+                let each = self.contents[element.index()];
+                Contents { leaves: each.leaves.max(1).saturating_mul(length), ..each }
+            }
+            Type::Struct(id) => {
+                let fields = self.structs[id].fields.iter().map(|field| self.contents[field.ty.index()]);
+                fields.fold(Contents::default(), |all, field| Contents {
+                    leaves: all.leaves.saturating_add(field.leaves),
+                    is_opaque: all.is_opaque || field.is_opaque,
+                })
+            }
+            leaf => Contents::of_leaf(leaf),
+        }
+    }
+
+    /// Whether a handle or a ray query is somewhere in the type, so that it cannot be kept in memory.
+    pub fn holds_opaque(&self, ty: TypeId) -> bool {
+        self.contents[ty.index()].is_opaque
+    }
+
+    /// Whether the type is an array that is copied by a loop instead of element by element.
+    pub fn is_large_array(&self, ty: TypeId) -> bool {
+        matches!(self.ty(ty), Type::Array(..)) && !self.is_small(ty) && !self.holds_opaque(ty)
+    }
+
+    /// Whether the type has so few leaves that handling each costs no more than a loop would.
+    pub fn is_small(&self, ty: TypeId) -> bool {
+        self.contents[ty.index()].leaves <= MOST_LEAVES_OF_SMALL_TYPE
     }
 
     pub fn array(&mut self, element: TypeId, length: u32) -> TypeId {

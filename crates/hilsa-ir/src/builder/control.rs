@@ -12,19 +12,29 @@
 //! ...
 //! b.end();
 //! ```
+//!
+//! A block that a constant condition rules out is unreachable from its start.
 
 use hilsa_core::Number;
+use hilsa_core::op::UnaryOp;
+use smallvec::SmallVec;
 
 use super::Builder;
 use crate::{Block, BlockId, Case, Exit, ExitKind, Hint, Op, Region, RegionId, RegionKind, TypeId, Value, Values};
 
 pub(super) struct OpenRegion {
-    id: RegionId,
+    pub(super) id: RegionId,
+    pub(super) inst: Value,
     /// The block that holds the region.
-    parent: Option<BlockId>,
+    pub(super) parent: Option<BlockId>,
+    /// The blocks that break from it.
+    pub(super) breaks: SmallVec<[BlockId; 2]>,
+    /// The blocks of its own that can be reached, so far.
+    pub(super) live: SmallVec<[BlockId; 2]>,
+    /// When the innermost loop around here began.
+    pub(super) loop_start: usize,
     /// Whether the `else` or `default` block has been started.
     has_last_block: bool,
-    is_left: bool,
 }
 
 impl Builder<'_> {
@@ -35,35 +45,56 @@ impl Builder<'_> {
 
     pub fn begin_scope(&mut self) -> RegionId {
         let body = self.new_block();
-        self.begin(RegionKind::Scope(body), Hint::None, &[], Some(body))
+        let id = self.begin(RegionKind::Scope(body), Hint::None, &[]);
+        self.enter(body, true);
+        id
     }
 
     /// Opens an `if` and starts the block for a true condition.
     pub fn begin_if(&mut self, condition: Value, hint: Hint) -> RegionId {
+        let known = self.truth(condition).or(self.function.is_undef(self.pool, condition).then_some(false));
+        let condition = known.map_or(condition, |is_true| self.bool(is_true));
         let (then, otherwise) = (self.new_block(), self.new_block());
-        self.begin(RegionKind::If { then, otherwise }, hint, &[condition], Some(then))
+        let id = self.begin(RegionKind::If { then, otherwise }, hint, &[condition]);
+        self.enter(then, known != Some(false));
+        self.assume(condition, true);
+        id
     }
 
     /// Opens a `switch`. Nothing is reachable until a case is started.
     pub fn begin_switch(&mut self, selector: Value, hint: Hint) -> RegionId {
         let default = self.new_block();
-        self.begin(RegionKind::Switch { cases: Vec::new(), default }, hint, &[selector], None)
+        self.begin(RegionKind::Switch { cases: Vec::new(), default }, hint, &[selector])
     }
 
-    /// Opens a loop, and gives a parameter for each initial value.
+    /// Opens a loop, and gives the value in the current iteration for each initial value.
     pub fn begin_loop(&mut self, hint: Hint, initial: &[Value]) -> (RegionId, Values) {
+        let leaves = self.leaves(initial);
         let (id, body) = (self.function.regions.next_id(), self.new_block());
         let params: Values =
-            initial.iter().map(|&first| self.create(Op::Merged(id), self.type_of(first), &[])).collect();
-        (self.begin(RegionKind::Loop { params: params.clone(), body }, hint, initial, Some(body)), params)
+            leaves.iter().map(|&leaf| self.create(Op::Merged(id), self.type_of(leaf), &[], Some(body))).collect();
+        self.begin(RegionKind::Loop { params: params.clone(), body }, hint, &leaves);
+        self.innermost().loop_start = self.now();
+        self.enter(body, true);
+        let mut params = params.into_iter();
+        (id, initial.iter().map(|&first| self.reassemble(self.type_of(first), &mut params)).collect())
     }
 
-    /// Starts the `else` block of the innermost open `if`, or the default of a `switch`.
+    /// Starts the `else` block of the innermost open `if`, or the default of a `switch`. A default whose selector is
+    /// constant must come after the cases.
     pub fn begin_otherwise(&mut self) {
         let id = self.close_block();
         self.innermost().has_last_block = true;
-        let last = *self.function.regions[id].blocks().last().expect("a region has a block");
-        self.block = self.innermost().parent.and(Some(last));
+        let tested = self.tested_value();
+        let can_run = self.as_number(tested).is_none() || self.innermost().live.is_empty();
+        match self.function.regions[id].kind {
+            RegionKind::If { otherwise, .. } => {
+                self.enter(otherwise, can_run);
+                self.assume(tested, false);
+            }
+            RegionKind::Switch { default, .. } => self.enter(default, can_run),
+            _ => panic!("only an `if` or a `switch` has another way"),
+        }
     }
 
     /// Starts a case of the innermost open region, which is a `switch`.
@@ -73,10 +104,11 @@ impl Builder<'_> {
             panic!("a case outside a switch");
         };
         cases.push(Case { labels: labels.into(), body });
-        self.block = self.innermost().parent.and(Some(body));
+        let selector = self.tested_value();
+        self.enter(body, self.as_number(selector).is_none_or(|selector| labels.contains(&selector)));
     }
 
-    /// Closes the innermost region and gives its results: none if nothing breaks from it.
+    /// Closes the innermost region and gives what its breaks yield: nothing if there is no break.
     pub fn end(&mut self) -> Values {
         let id = self.close_block();
         let has_two_ways = matches!(self.function.regions[id].kind, RegionKind::If { .. } | RegionKind::Switch { .. });
@@ -85,30 +117,24 @@ impl Builder<'_> {
             self.close_block();
         }
         let region = self.open.pop().expect("an open region");
-        self.block = region.parent.filter(|_| region.is_left);
-        self.function.regions[id].results.clone()
+        self.join(region)
     }
 
-    /// Leaves `region`. The first break decides how many results it has, and their types.
+    /// Leaves `region`. All breaks from it give values of the same types.
     pub fn break_(&mut self, region: RegionId, values: &[Value]) {
-        if !self.is_reachable() {
-            return;
+        if let Some(block) = self.block {
+            self.open_region(region).breaks.push(block);
+            self.exit(Exit { kind: ExitKind::Break(region), values: values.into() });
         }
-        let open = self.open.iter_mut().rfind(|open| open.id == region).expect("the region is open");
-        if !std::mem::replace(&mut open.is_left, true) {
-            let results =
-                values.iter().map(|&value| self.create(Op::Merged(region), self.type_of(value), &[])).collect();
-            self.function.regions[region].results = results;
-        }
-        self.exit(ExitKind::Break(region), values);
     }
 
     pub fn continue_(&mut self, the_loop: RegionId, values: &[Value]) {
-        self.exit(ExitKind::Continue(the_loop), values);
+        let values = self.leaves(values);
+        self.exit(Exit { kind: ExitKind::Continue(the_loop), values });
     }
 
     pub fn return_(&mut self, value: Option<Value>) {
-        self.exit(ExitKind::Return, value.as_slice());
+        self.exit(Exit { kind: ExitKind::Return, values: value.into_iter().collect() });
     }
 
     /// Ends the block where it is known that nothing gets to.
@@ -116,13 +142,55 @@ impl Builder<'_> {
         self.block = None;
     }
 
-    fn exit(&mut self, kind: ExitKind, values: &[Value]) {
+    pub(super) fn exit(&mut self, exit: Exit) {
         if let Some(block) = self.block.take() {
-            self.function.blocks[block].exit = Exit { kind, values: values.into() };
+            self.function.blocks[block].exit = exit;
         }
     }
 
+    /// Notes a condition's value for the rest of the current block.
+    pub(super) fn assume(&mut self, condition: Value, is_true: bool) {
+        match (self.view(condition), self.block) {
+            (Some((Op::Unary(UnaryOp::Not), [opposite])), _) => self.assume(opposite, !is_true),
+            (_, Some(block)) => drop(self.assumed.insert(condition, (is_true, block))),
+            _ => {}
+        }
+    }
+
+    pub(super) fn open_region(&mut self, id: RegionId) -> &mut OpenRegion {
+        let position = self.open.binary_search_by_key(&id, |open| open.id).expect("the region is open");
+        &mut self.open[position]
+    }
+
+    /// Takes arrays and structs apart, so that a loop carries only the leaves that change and are used.
+    fn leaves(&mut self, values: &[Value]) -> Values {
+        let mut leaves = Values::new();
+        for &value in values {
+            if self.is_split_at_joins(self.type_of(value)) {
+                let parts = self.parts(value);
+                leaves.extend(self.leaves(&parts));
+            } else {
+                leaves.push(value);
+            }
+        }
+        leaves
+    }
+
+    fn reassemble(&mut self, ty: TypeId, leaves: &mut impl Iterator<Item = Value>) -> Value {
+        if !self.is_split_at_joins(ty) {
+            return leaves.next().expect("a value for each leaf");
+        }
+        let count = self.pool.part_count(ty).unwrap_or(0);
+        let parts: Values = (0..count).map(|index| self.reassemble(self.pool.part(ty, index), leaves)).collect();
+        self.construct(ty, &parts)
+    }
+
+    pub(super) fn is_split_at_joins(&self, ty: TypeId) -> bool {
+        self.pool.is_aggregate(ty) && !self.pool.is_large_array(ty)
+    }
+
     fn new_block(&mut self) -> BlockId {
+        self.is_visible.push(false);
         self.function.blocks.push(Block::default())
     }
 
@@ -130,12 +198,36 @@ impl Builder<'_> {
         self.open.last_mut().expect("an open region")
     }
 
-    fn begin(&mut self, kind: RegionKind, hint: Hint, args: &[Value], first: Option<BlockId>) -> RegionId {
+    fn tested_value(&mut self) -> Value {
+        let inst = self.innermost().inst;
+        self.function.args(inst)[0]
+    }
+
+    /// The region joins its parent block only when it is closed, in whatever form is left of it.
+    fn begin(&mut self, kind: RegionKind, hint: Hint, args: &[Value]) -> RegionId {
         let id = self.function.regions.push(Region { kind, results: Values::new(), hint });
-        self.append(Op::Region(id), TypeId::VOID, args);
-        self.open.push(OpenRegion { id, parent: self.block, has_last_block: false, is_left: false });
-        self.block = self.block.and(first);
+        let inst = self.create(Op::Region(id), TypeId::VOID, args, self.block);
+        let loop_start = self.open.last().map_or(0, |outer| outer.loop_start);
+        let (breaks, live) = Default::default();
+        self.open.push(OpenRegion {
+            id,
+            inst,
+            parent: self.block.take(),
+            breaks,
+            live,
+            loop_start,
+            has_last_block: false,
+        });
         id
+    }
+
+    fn enter(&mut self, block: BlockId, can_run: bool) {
+        if can_run && self.innermost().parent.is_some() {
+            self.innermost().live.push(block);
+            self.is_visible[block.index()] = true;
+            self.block = Some(block);
+            self.numbering.lanes_changed = self.now();
+        }
     }
 
     /// Gives the current block of the innermost region its implied exit.
@@ -144,6 +236,9 @@ impl Builder<'_> {
         match self.function.regions[id].kind {
             RegionKind::Loop { .. } => self.continue_(id, &[]),
             _ => self.break_(id, &[]),
+        }
+        if let Some(&block) = self.innermost().live.last() {
+            self.is_visible[block.index()] = false;
         }
         id
     }

@@ -1,14 +1,22 @@
 //! Appends code to a function, folding and merging it on the way.
 //!
-//! Every method that makes a value may return a constant or an earlier value instead of a new instruction.
+//! Every method that makes a value may return a constant or an earlier value instead of a new instruction, and closing
+//! a region may dissolve it. So copying a function through a builder is itself most of the optimiser.
 
+mod arithmetic;
+mod composites;
 mod control;
+mod join;
+mod lanes;
+mod memory;
+mod numbering;
 mod values;
 
 use hilsa_core::Span;
 use rustc_hash::FxHashMap;
 
-use crate::{BlockId, Flags, Function, Inst, Op, Pool, TypeId, Value};
+use crate::{Block, BlockId, Effect, Flags, Function, Op, Pool, TypeId, Value};
+pub use memory::Memory;
 
 pub struct Builder<'p> {
     pub pool: &'p mut Pool,
@@ -17,17 +25,45 @@ pub struct Builder<'p> {
     pub span: Span,
     /// The flags that new instructions get.
     pub flags: Flags,
+    /// Allows rewrites that may change a floating-point result, except under [`Flags::PRECISE`]. It must stay off
+    /// until [`Op::Precise`] has been turned into flags.
+    pub fast_math: bool,
     /// The block being filled. `None` after an exit, where code is accepted and dropped.
     block: Option<BlockId>,
+    /// Code that will come before the body.
+    prologue: BlockId,
     open: Vec<control::OpenRegion>,
+    /// For each block, whether its values are visible from where the builder is.
+    is_visible: Vec<bool>,
+    /// For each instruction, the block that it is visible in.
+    homes: Vec<Option<BlockId>>,
     floating: FxHashMap<Op, Value>,
+    /// Conditions whose value is known while a block is visible.
+    assumed: FxHashMap<Value, (bool, BlockId)>,
+    numbering: numbering::Numbering,
+    writes: memory::Writes,
 }
 
 impl<'p> Builder<'p> {
     /// Starts at the top of an empty function.
-    pub fn new(pool: &'p mut Pool, function: Function) -> Self {
-        let (span, block) = (function.span, Some(function.body));
-        Self { pool, function, span, flags: Flags::empty(), block, open: Vec::new(), floating: FxHashMap::default() }
+    pub fn new(pool: &'p mut Pool, mut function: Function) -> Self {
+        let prologue = function.blocks.push(Block::default());
+        Self {
+            pool,
+            span: function.span,
+            flags: Flags::empty(),
+            fast_math: false,
+            block: Some(function.body),
+            prologue,
+            open: Vec::new(),
+            is_visible: vec![true; function.blocks.len()],
+            homes: Vec::new(),
+            floating: FxHashMap::default(),
+            assumed: FxHashMap::default(),
+            numbering: numbering::Numbering::default(),
+            writes: memory::Writes::default(),
+            function,
+        }
     }
 
     /// The finished function. If its end can be reached, it returns there, with an undefined result if it has one.
@@ -35,6 +71,8 @@ impl<'p> Builder<'p> {
         debug_assert!(self.open.is_empty(), "a region is still open");
         let result = (self.function.result != TypeId::VOID).then(|| self.undef(self.function.result));
         self.return_(result);
+        let prologue = std::mem::take(&mut self.function.blocks[self.prologue].insts);
+        self.function.blocks[self.function.body].insts.splice(..0, prologue);
         self.function
     }
 
@@ -48,25 +86,101 @@ impl<'p> Builder<'p> {
         if op.is_floating() {
             return self.floating(op, ty);
         }
-        self.append(op, ty, args)
+        self.simplify(op, ty, args).unwrap_or_else(|| self.emit_as_is(op, ty, args))
+    }
+
+    /// Builds code at the top of the function, where everything sees it. It may use floating values and other such
+    /// code, must have no regions, and may write only variables of its own.
+    pub fn at_entry<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let resumed = self.block.replace(self.prologue);
+        let result = build(self);
+        self.block = resumed;
+        result
+    }
+
+    fn simplify(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Option<Value> {
+        match (op, args) {
+            (Op::Unary(op), &[value]) => self.simplify_unary(op, value),
+            (Op::Binary(op), &[left, right]) => self.simplify_binary(op, left, right),
+            (Op::Compare(op), &[left, right]) => self.simplify_compare(op, ty, left, right),
+            (Op::Math(op), _) => self.simplify_math(op, ty, args),
+            (Op::Convert, &[value]) => self.simplify_convert(value, ty),
+            (Op::Bitcast, &[value]) => self.simplify_bitcast(value, ty),
+            (Op::Select, &[condition, if_true, if_false]) => self.simplify_select(condition, if_true, if_false),
+            (Op::Construct | Op::Insert(_) | Op::Shuffle(_), _) if ty.is_vector() => Some(self.regroup(op, ty, args)),
+            (Op::Construct, _) => self.simplify_construct(ty, args),
+            (Op::Extract(index), &[composite]) => self.simplify_extract(composite, index),
+            (Op::Insert(index), &[composite, part]) => Some(self.rebuild_with(composite, index, part)),
+            (Op::ExtractDynamic, &[composite, index]) => self.simplify_extract_dynamic(ty, composite, index),
+            (Op::InsertDynamic, &[vector, component, index]) => {
+                let lane = self.as_number(index)?.bits();
+                Some(if lane < ty.lanes().into() { self.insert(vector, lane as u32, component) } else { vector })
+            }
+            (Op::Load, &[pointer]) => self.stored_value(pointer),
+            (Op::Store, &[pointer, value]) => self.changes_nothing(pointer, value).then(|| self.undef(TypeId::VOID)),
+            (Op::Precise | Op::NonUniform, &[value]) => self.function.constant(value).and(Some(value)),
+            (Op::Derivative(_), &[value]) if self.may_round() => self.function.constant(value).map(|_| self.zero(ty)),
+            _ => None,
+        }
+    }
+
+    /// Appends an instruction unless an earlier one gives the same value.
+    fn emit_as_is(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
+        let effect = self.function.effect_of(self.pool, op, args);
+        if effect == Effect::Writes {
+            let value = self.append(op, ty, args);
+            self.note_write(value);
+            value
+        } else if op.makes_new_object() {
+            self.append(op, ty, args)
+        } else {
+            self.find_or_append(op, ty, args, effect)
+        }
+    }
+
+    fn may_round(&self) -> bool {
+        self.fast_math && !self.flags.contains(Flags::PRECISE)
     }
 
     fn floating(&mut self, op: Op, ty: TypeId) -> Value {
-        let inst = Inst { op, ty, span: Span::NONE, flags: Flags::empty(), args: (0, 0) };
-        *self.floating.entry(op).or_insert_with(|| self.function.insts.push(inst))
+        *self.floating.entry(op).or_insert_with(|| {
+            self.homes.push(Some(self.prologue));
+            self.function.create(op, ty, Span::NONE, &[])
+        })
     }
 
-    /// Makes an instruction that is in no block yet.
-    fn create(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
-        let args = self.function.store_args(args);
-        self.function.insts.push(Inst { op, ty, span: self.span, flags: self.flags, args })
+    /// Makes an instruction that `home` can see but does not list.
+    fn create(&mut self, op: Op, ty: TypeId, args: &[Value], home: Option<BlockId>) -> Value {
+        let value = self.function.create(op, ty, self.span, args);
+        self.function.insts[value].flags = self.flags;
+        self.homes.push(home);
+        value
     }
 
     fn append(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
-        let value = self.create(op, ty, args);
+        let value = self.create(op, ty, args, self.block);
         if let Some(block) = self.block {
             self.function.blocks[block].insts.push(value);
         }
         value
+    }
+
+    /// Whether `value` may be used where the builder is.
+    pub fn can_see(&self, value: Value) -> bool {
+        match self.homes[value.index()] {
+            Some(home) if self.block == Some(self.prologue) => home == self.prologue,
+            Some(home) => self.is_visible[home.index()],
+            None => false,
+        }
+    }
+
+    /// An instruction's operation and operands, if it has exactly `N`.
+    fn view<const N: usize>(&self, value: Value) -> Option<(Op, [Value; N])> {
+        Some((self.function[value].op, self.function.args(value).try_into().ok()?))
+    }
+
+    /// The position of the next instruction. Earlier instructions have lower ones.
+    fn now(&self) -> usize {
+        self.function.insts.len()
     }
 }

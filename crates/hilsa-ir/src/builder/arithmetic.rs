@@ -1,0 +1,290 @@
+//! Folds constants and applies the identities of arithmetic.
+//!
+//! Operands are put in one order, constants last, so that value numbering sees equal expressions as equal. A rule that
+//! can change a floating-point result asks [`Builder::may_round`] first.
+
+use hilsa_core::op::{BinaryOp, CompareOp, MathOp, UnaryOp};
+use hilsa_core::{Number, Scalar, eval};
+use smallvec::SmallVec;
+
+use super::Builder;
+use crate::{ConstId, Op, TypeId, Value, Values, expand_math};
+
+impl Builder<'_> {
+    /// The number in a constant that has the same in every lane.
+    pub fn uniform_number(&self, value: Value) -> Option<Number> {
+        let constant = self.function.constant(value)?;
+        let (first, lanes) = (self.pool.lane(constant, 0)?, self.type_of(value).lanes());
+        (1..lanes).all(|lane| self.pool.lane(constant, lane) == Some(first)).then_some(first)
+    }
+
+    /// Evaluates an operation lane by lane, if all operands are constants of the result's length.
+    fn fold(&mut self, ty: TypeId, args: &[Value], evaluate: impl Fn(&[Number]) -> Option<Number>) -> Option<Value> {
+        args.iter().try_for_each(|&arg| self.function.constant(arg).map(drop))?;
+        let (_, lanes) = ty.numeric()?;
+        let mut results = SmallVec::<[ConstId; 4]>::new();
+        for lane in 0..lanes {
+            let in_lane = |&arg| {
+                self.type_of(arg).numeric().filter(|&(_, width)| width == lanes)?;
+                self.pool.lane(self.function.constant(arg)?, lane)
+            };
+            let numbers: SmallVec<[Number; 3]> = args.iter().map(in_lane).collect::<Option<_>>()?;
+            results.push(self.pool.number(evaluate(&numbers)?));
+        }
+        let whole = if lanes == 1 { results[0] } else { self.pool.composite(ty, &results) };
+        Some(self.constant(whole))
+    }
+
+    fn is_out_of_order(&self, left: Value, right: Value) -> bool {
+        let rank = |value| (self.function.constant(value).is_some(), value);
+        rank(left) > rank(right)
+    }
+
+    fn operand_of(&self, op: Op, value: Value) -> Option<Value> {
+        self.view(value).and_then(|(found, [operand])| (found == op).then_some(operand))
+    }
+
+    pub(super) fn simplify_unary(&mut self, op: UnaryOp, value: Value) -> Option<Value> {
+        let ty = self.type_of(value);
+        if let Some(folded) = self.fold(ty, &[value], |x| Some(eval::unary(op, x[0]))) {
+            return Some(folded);
+        }
+        match (op, self.view(value)) {
+            (UnaryOp::Not, Some((Op::Compare(test), [left, right])))
+                if !self.type_of(left).component().is_float() || matches!(test, CompareOp::Eq | CompareOp::Ne) =>
+            {
+                Some(self.compare(test.negated(), left, right))
+            }
+            _ => self.operand_of(Op::Unary(op), value),
+        }
+    }
+
+    pub(super) fn simplify_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+        let ty = self.type_of(left);
+        if let Some(folded) = self.fold(ty, &[left, right], |x| eval::binary(op, x[0], x[1])) {
+            return Some(folded);
+        }
+        if op.is_commutative() && self.is_out_of_order(left, right) {
+            return Some(self.binary(op, right, left));
+        }
+        let negated = |value| self.operand_of(Op::Unary(UnaryOp::Neg), value);
+        match (op, negated(left), negated(right)) {
+            (BinaryOp::Add, _, Some(right)) => return Some(self.binary(BinaryOp::Sub, left, right)),
+            (BinaryOp::Add, Some(left), _) => return Some(self.binary(BinaryOp::Sub, right, left)),
+            (BinaryOp::Sub, _, Some(right)) => return Some(self.binary(BinaryOp::Add, left, right)),
+            (BinaryOp::Mul, Some(left), Some(right)) => return Some(self.binary(op, left, right)),
+            (BinaryOp::Mul, Some(left), _) if self.function.constant(right).is_some() => {
+                let right = self.unary(UnaryOp::Neg, right);
+                return Some(self.binary(op, left, right));
+            }
+            _ => {}
+        }
+        if ty.component().is_float() {
+            self.float_identity(op, left, right)
+        } else {
+            self.integer_identity(op, left, right)
+        }
+    }
+
+    fn float_identity(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+        let may_round = self.may_round();
+        let real = |value| self.uniform_number(value).map(Number::to_f64);
+        match (op, real(left), real(right)) {
+            (BinaryOp::Mul | BinaryOp::Div, _, Some(1.0)) => Some(left),
+            (BinaryOp::Mul | BinaryOp::Div, _, Some(-1.0)) => Some(self.unary(UnaryOp::Neg, left)),
+            _ if !may_round => None,
+            (BinaryOp::Add | BinaryOp::Sub, _, Some(0.0)) => Some(left),
+            (BinaryOp::Sub, Some(0.0), _) => Some(self.unary(UnaryOp::Neg, right)),
+            (BinaryOp::Mul, _, Some(0.0)) => Some(right),
+            // Two halves' product may overflow where the steps do not.
+            (BinaryOp::Mul, ..) if matches!(self.type_of(left).component(), Scalar::F32 | Scalar::F64) => {
+                self.join_constants(op, left, right)
+            }
+            _ => None,
+        }
+    }
+
+    fn integer_identity(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+        use BinaryOp::*;
+        let (ty, scalar) = (self.type_of(left), self.type_of(left).component());
+        let ones = Number::from_bits(scalar, u64::MAX).bits();
+        let bits = |value| self.uniform_number(value).map(Number::bits);
+        match (op, bits(left), bits(right)) {
+            (And | Or, ..) if left == right => Some(left),
+            (Sub | Xor, ..) if left == right => Some(self.zero(ty)),
+            (Add | Sub | Or | Xor | Shl | Shr, _, Some(0)) | (Mul | Div, _, Some(1)) | (Shl | Shr, Some(0), _) => {
+                Some(left)
+            }
+            (Mul | And, _, Some(0)) | (Rem, _, Some(1)) => Some(self.zero(ty)),
+            (And, _, Some(mask)) if mask == ones => Some(left),
+            (Or, _, Some(mask)) if mask == ones => Some(right),
+            (Xor, _, Some(mask)) if mask == ones => Some(self.unary(UnaryOp::Not, left)),
+            (Div, _, Some(divisor)) if scalar.is_unsigned() && divisor.is_power_of_two() => {
+                Some(self.binary_int(Shr, left, divisor.ilog2().into()))
+            }
+            (Rem, _, Some(divisor)) if scalar.is_unsigned() && divisor.is_power_of_two() => {
+                Some(self.binary_int(And, left, (divisor - 1) as i64))
+            }
+            (Sub, ..) if self.function.constant(right).is_some() && !scalar.is_min_precision() => {
+                let negated = self.fold(ty, &[right], |x| Some(eval::unary(UnaryOp::Neg, x[0])))?;
+                Some(self.binary(Add, left, negated))
+            }
+            (Sub, ..) => match self.view(left)? {
+                (Op::Binary(Add), [kept, dropped] | [dropped, kept]) if dropped == right => Some(kept),
+                _ => None,
+            },
+            (Shl | Shr, _, Some(second)) => {
+                let (_, [value, first]) = self.view(left).filter(|view| view.0 == Op::Binary(op))?;
+                let total = self.uniform_number(first)?.bits().saturating_add(second);
+                (total < scalar.bits().into() && !scalar.is_min_precision())
+                    .then(|| self.binary_int(op, value, total as i64))
+            }
+            (Add | Mul | And | Or | Xor, ..) => self.join_constants(op, left, right),
+            _ => None,
+        }
+    }
+
+    /// `(x op a) op b` as `x op (a op b)`.
+    fn join_constants(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+        let (_, [value, first]) = self.view(left).filter(|view| view.0 == Op::Binary(op))?;
+        let join = |x: &[Number]| {
+            let in_range = |number: &Number| !number.scalar().is_float() || (number.to_f64() as f32).is_normal();
+            eval::binary(op, x[0], x[1]).filter(in_range)
+        };
+        let joined = self.fold(self.type_of(left), &[first, right], join)?;
+        Some(self.binary(op, value, joined))
+    }
+
+    pub(super) fn simplify_compare(&mut self, op: CompareOp, ty: TypeId, left: Value, right: Value) -> Option<Value> {
+        if let Some(folded) = self.fold(ty, &[left, right], |x| Some(Number::bool(eval::compare(op, x[0], x[1])))) {
+            return Some(folded);
+        }
+        if self.is_out_of_order(left, right) {
+            return Some(self.compare(op.swapped(), right, left));
+        }
+        let scalar = self.type_of(left).component();
+        if left == right && !scalar.is_float() {
+            return Some(self.int(ty, matches!(op, CompareOp::Eq | CompareOp::Le | CompareOp::Ge).into()));
+        }
+        let bound = self.uniform_number(right)?;
+        if scalar.is_unsigned() && bound.bits() == 0 && matches!(op, CompareOp::Lt | CompareOp::Ge) {
+            return Some(self.int(ty, (op == CompareOp::Ge).into()));
+        }
+        let (condition, outcomes) = self.as_choice_of_numbers(left).filter(|choice| self.type_of(choice.0) == ty)?;
+        let [if_true, if_false] = outcomes.map(|outcome| self.int(ty, eval::compare(op, outcome, bound).into()));
+        Some(self.select(condition, if_true, if_false))
+    }
+
+    /// A value that is one of two numbers, as the condition that decides and the numbers for true and false.
+    fn as_choice_of_numbers(&self, value: Value) -> Option<(Value, [Number; 2])> {
+        if let Some((Op::Select, [condition, if_true, if_false])) = self.view(value) {
+            return Some((condition, [self.uniform_number(if_true)?, self.uniform_number(if_false)?]));
+        }
+        let is_boolean = |&value: &Value| self.type_of(value).component() == Scalar::Bool;
+        let condition = Some(value).filter(is_boolean).or(self.operand_of(Op::Convert, value).filter(is_boolean))?;
+        Some((condition, [1, 0].map(|outcome| Number::int(self.type_of(value).component(), outcome))))
+    }
+
+    pub(super) fn simplify_convert(&mut self, value: Value, ty: TypeId) -> Option<Value> {
+        let (via, to) = (self.type_of(value).component(), ty.component());
+        if via == to {
+            return Some(value);
+        }
+        if self.function.is_undef(self.pool, value) {
+            return Some(self.undef(ty));
+        }
+        if to == Scalar::Bool {
+            let zero = self.zero(self.type_of(value));
+            return Some(self.compare(CompareOp::Ne, value, zero));
+        }
+        if let Some(folded) = self.fold(ty, &[value], |x| Some(x[0].convert(to))) {
+            return Some(folded);
+        }
+        if let Some((Op::Select, [condition, if_true, if_false])) = self.view(value)
+            && self.function.constant(if_true).and(self.function.constant(if_false)).is_some()
+        {
+            let (if_true, if_false) = (self.convert(if_true, to), self.convert(if_false, to));
+            return Some(self.select(condition, if_true, if_false));
+        }
+        let original = self.operand_of(Op::Convert, value)?;
+        is_needless_step(self.type_of(original).component(), via, to).then(|| self.convert(original, to))
+    }
+
+    pub(super) fn simplify_bitcast(&mut self, value: Value, ty: TypeId) -> Option<Value> {
+        let from = self.type_of(value);
+        if from.lanes() == ty.lanes() {
+            if let Some(folded) = self.fold(ty, &[value], |x| Some(Number::from_bits(ty.component(), x[0].bits()))) {
+                return Some(folded);
+            }
+        } else if let Some(folded) = self.regroup_constant_bits(value, ty) {
+            return Some(folded);
+        }
+        let is_sign_change = |&original: &Value| {
+            let before = self.type_of(original).component();
+            before.is_integer()
+                && from.component().is_integer()
+                && before.to_unsigned() == from.component().to_unsigned()
+        };
+        let original =
+            self.operand_of(Op::Bitcast, value).or(self.operand_of(Op::Convert, value).filter(is_sign_change))?;
+        Some(self.bitcast(original, ty))
+    }
+
+    fn regroup_constant_bits(&mut self, value: Value, ty: TypeId) -> Option<Value> {
+        let constant = self.function.constant(value)?;
+        let mut bytes = SmallVec::<[u8; 32]>::new();
+        for lane in 0..self.type_of(value).lanes() {
+            let number = self.pool.lane(constant, lane)?;
+            bytes.extend_from_slice(&number.bits().to_le_bytes()[..number.scalar().bytes() as usize]);
+        }
+        let bits = |chunk: &[u8]| chunk.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let chunks = bytes.chunks(ty.component().bytes() as usize);
+        let lanes: Values = chunks.map(|chunk| self.number(Number::from_bits(ty.component(), bits(chunk)))).collect();
+        Some(self.vector(&lanes))
+    }
+
+    pub(super) fn simplify_math(&mut self, op: MathOp, ty: TypeId, args: &[Value]) -> Option<Value> {
+        if args.iter().all(|&arg| self.function.constant(arg).is_some()) {
+            return self.fold(ty, args, |x| eval::math(op, x)).or_else(|| expand_math(self, op, ty, args));
+        }
+        let may_round = self.may_round() || ty.numeric().is_some_and(|(scalar, _)| scalar.is_integer());
+        let real = |value| self.uniform_number(value).map(Number::to_f64);
+        match (op, args) {
+            (MathOp::Any | MathOp::All, &[only]) if self.type_of(only).is_scalar() => Some(only),
+            (MathOp::Min | MathOp::Max, &[left, right]) if left == right => Some(left),
+            (MathOp::Abs, &[value]) if ty.component().is_unsigned() => Some(value),
+            (MathOp::Abs | MathOp::Saturate | MathOp::Floor | MathOp::Ceil, &[value]) => {
+                self.operand_of(Op::Math(op), value).and(Some(value))
+            }
+            (MathOp::Transpose, &[value]) => self.operand_of(Op::Math(op), value),
+            // DXC does this too, and shaders rely on it for a negative base.
+            (MathOp::Pow, &[base, exponent]) if real(exponent) == Some(2.0) => {
+                Some(self.binary(BinaryOp::Mul, base, base))
+            }
+            _ if !may_round => None,
+            (MathOp::Pow, &[base, exponent]) if real(exponent) == Some(1.0) => Some(base),
+            (MathOp::Lerp, &[from, to, weight]) if from == to || real(weight) == Some(0.0) => Some(from),
+            (MathOp::Lerp, &[_, to, weight]) if real(weight) == Some(1.0) => Some(to),
+            (MathOp::Mad, &[a, b, c])
+                if [a, b].iter().any(|&x| matches!(real(x), Some(0.0 | 1.0))) || real(c) == Some(0.0) =>
+            {
+                let product = self.binary(BinaryOp::Mul, a, b);
+                Some(self.binary(BinaryOp::Add, product, c))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Whether converting through `via` gives the same as converting at once.
+fn is_needless_step(from: Scalar, via: Scalar, to: Scalar) -> bool {
+    if from == Scalar::Bool {
+        return true;
+    }
+    if via.is_min_precision() {
+        return false;
+    }
+    let keeps_low_bits = from.is_integer() && via.is_integer() && to.is_integer() && via.bits() >= to.bits();
+    let is_exact = from.is_float() && via.is_float() && via.bits() >= from.bits();
+    keeps_low_bits && (!to.is_min_precision() || from.bits() <= via.bits()) || is_exact
+}

@@ -1,0 +1,122 @@
+//! Tracks writes, to know when an earlier load or store still says what is in memory.
+//!
+//! Time is the position of an instruction in the function's arena. Any write since then counts, on whatever path, and
+//! so does the start of a loop that is still open, since its body may write later on.
+
+use hilsa_core::op::StageOp;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Builder;
+use crate::{Function, Op, Pool, Space, Type, Value};
+
+/// A piece of memory that overlaps no other, `Unknown` aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Memory {
+    /// A local or static variable, by the pointer to it.
+    Variable(Value),
+    /// Everything that other threads or the pipeline can see. Resources may alias each other.
+    External,
+    /// What a parameter points to, or a call reaches.
+    Unknown,
+}
+
+impl Memory {
+    /// What an instruction that reads or writes memory may touch.
+    pub fn touched_by(pool: &Pool, function: &Function, value: Value) -> Self {
+        let space = |pointer: Value| match pool.ty(function[pointer].ty) {
+            Type::Pointer(space, _) => Some(space),
+            _ => None,
+        };
+        match (function[value].op, function.args(value)) {
+            (Op::Load | Op::Store | Op::Atomic(_), &[pointer, ..]) => {
+                let root = function.pointer_root(pointer);
+                match (function[root].op, space(root)) {
+                    (Op::Param(_), _) => Self::Unknown,
+                    (Op::Local(_) | Op::Global(_), Some(Space::Local | Space::Private)) => Self::Variable(root),
+                    (_, Some(Space::Local | Space::Private)) => Self::Unknown,
+                    _ => Self::External,
+                }
+            }
+            (Op::Call(_), _) => Self::Unknown,
+            (_, args) if args.iter().any(|&arg| space(arg).is_some()) => Self::Unknown,
+            _ => Self::External,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Writes {
+    /// The time just after the last write to each piece of memory.
+    last: FxHashMap<Memory, usize>,
+    last_of_any: usize,
+    last_unknown: usize,
+    /// The last store through each pointer.
+    stores: FxHashMap<Value, Value>,
+    frozen: FxHashSet<Value>,
+}
+
+impl Builder<'_> {
+    /// Promises that what `load` read stays unchanged while its value is in use, so that a part of the value may be
+    /// loaded where it is needed.
+    pub fn freeze(&mut self, load: Value) {
+        self.writes.frozen.insert(load);
+    }
+
+    pub(super) fn note_write(&mut self, write: Value) {
+        let now = self.now();
+        match Memory::touched_by(self.pool, &self.function, write) {
+            Memory::Unknown => self.writes.last_unknown = now,
+            memory => drop(self.writes.last.insert(memory, now)),
+        }
+        self.writes.last_of_any = now;
+        match self.function[write].op {
+            Op::Store => drop(self.writes.stores.insert(self.function.args(write)[0], write)),
+            Op::Call(_) | Op::Stage(StageOp::Discard) | Op::Native(..) | Op::Foreign(_) => {
+                self.numbering.lanes_changed = now;
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether nothing since `access` may have written the memory that it touched.
+    pub(super) fn is_current(&self, access: Value) -> bool {
+        let last_write = match Memory::touched_by(self.pool, &self.function, access) {
+            Memory::Unknown => self.writes.last_of_any,
+            memory => self.writes.last.get(&memory).map_or(0, |&time| time).max(self.writes.last_unknown),
+        };
+        let loop_start = self.open.last().map_or(0, |region| region.loop_start);
+        // Code at the entry runs before writes that were built earlier.
+        let is_in_order = self.homes[access.index()] != Some(self.prologue) || self.block == Some(self.prologue);
+        is_in_order && last_write <= access.index() + 1 && loop_start <= access.index()
+    }
+
+    /// What a load from `pointer` would give, if a store says so. A store to a resource may be out of bounds, and lost.
+    pub(super) fn stored_value(&self, pointer: Value) -> Option<Value> {
+        let store = *self.writes.stores.get(&pointer)?;
+        let is_kept = self.pool.pointee(self.type_of(pointer)).0 != Space::Device;
+        (is_kept && self.can_see(store) && self.is_current(store)).then(|| self.function.args(store)[1])
+    }
+
+    /// Whether a variable already holds the value that is to be stored in it.
+    pub(super) fn changes_nothing(&self, pointer: Value, value: Value) -> bool {
+        self.view(value) == Some((Op::Load, [pointer]))
+            && matches!(Memory::touched_by(self.pool, &self.function, value), Memory::Variable(_))
+            && self.is_current(value)
+    }
+
+    /// Loads one part of what `composite` loaded as a whole, if that gives the same.
+    pub(super) fn narrow_load(&mut self, composite: Value, index: Value) -> Option<Value> {
+        let (Op::Load, [pointer]) = self.view(composite)? else { return None };
+        let is_frozen = self.writes.frozen.contains(&composite);
+        let is_read_only = self.pool.pointee(self.type_of(pointer)).0.is_read_only();
+        if !(is_read_only || is_frozen || self.is_current(composite)) {
+            return None;
+        }
+        let part = self.access(pointer, index);
+        let load = self.load(part);
+        if is_frozen {
+            self.freeze(load);
+        }
+        Some(load)
+    }
+}

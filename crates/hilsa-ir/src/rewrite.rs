@@ -1,0 +1,323 @@
+//! Copies a function through a [`Builder`], letting a pass replace each instruction on the way.
+//!
+//! An old value stands for any number of new ones, so a pass may take values apart. Regions and exits are copied for
+//! the pass, and carry whatever their values now stand for.
+
+use hilsa_core::SideTable;
+
+use crate::{
+    BlockId, Builder, Exit, ExitKind, Function, Hint, Inst, Op, Pool, Region, RegionId, RegionKind, TypeId, Value,
+    Values,
+};
+
+/// A pass over a function that lives for `'f`. Every method has a default that changes nothing.
+pub trait Rewrite<'f>: Sized {
+    /// Builds what `value` becomes and [defines](Rewriter::define) it. Its operands have been through here already,
+    /// the floating ones too. The builder has its span and flags.
+    fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
+        cx.copy(value);
+    }
+
+    /// The same for an instruction that runs a region.
+    fn region(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
+        cx.copy_region(self, value);
+    }
+
+    /// The state of the pass's own that the old `region` may change. Every way into and out of it carries that.
+    fn carried(&mut self, _region: RegionId, _state: &mut Values) {}
+
+    /// Takes up the state that has been carried to the start of one of the region's blocks, or past its end.
+    fn resume(&mut self, _region: RegionId, _state: &[Value]) {}
+}
+
+/// Rewrites a whole function. `fast_math` is the builder's.
+pub fn rewrite<'f>(pool: &mut Pool, old: &'f Function, fast_math: bool, pass: &mut impl Rewrite<'f>) -> Function {
+    let mut b = Builder::new(pool, old.blank());
+    b.fast_math = fast_math;
+    let mut cx = Rewriter { old, b, frame: Frame::new(old, None), lists: Vec::with_capacity(old.insts.len()) };
+    cx.copy_block(pass, old.body);
+    cx.b.finish()
+}
+
+pub struct Rewriter<'f, 'p> {
+    /// The function being read: while a call is being inlined, the callee.
+    pub old: &'f Function,
+    pub b: Builder<'p>,
+    frame: Frame,
+    lists: Vec<Value>,
+}
+
+/// What has become of one function's values and regions.
+struct Frame {
+    /// A range of `lists`.
+    values: SideTable<Inst, Option<(u32, u32)>>,
+    regions: SideTable<Region, Option<Target>>,
+    call: Option<Call>,
+}
+
+struct Call {
+    args: Vec<Values>,
+    /// What a return breaks from; `None` if the only return ends the body.
+    scope: Option<RegionId>,
+    result: Values,
+}
+
+#[derive(Clone)]
+struct Target {
+    new: RegionId,
+    /// While a loop is being peeled, the scope of the current iteration.
+    iteration: Option<RegionId>,
+    /// How many new values stand for each result.
+    widths: Vec<u32>,
+}
+
+impl Frame {
+    fn new(function: &Function, call: Option<Call>) -> Self {
+        Self { values: SideTable::new(&function.insts, None), regions: SideTable::new(&function.regions, None), call }
+    }
+}
+
+impl<'f> Rewriter<'f, '_> {
+    /// The new values that an old one stands for.
+    #[track_caller]
+    pub fn values(&self, old: Value) -> &[Value] {
+        self.lookup(old).expect("a value is defined before it is used")
+    }
+
+    /// The same, or `None` for a value that has not been reached.
+    pub fn lookup(&self, old: Value) -> Option<&[Value]> {
+        self.frame.values[old].map(|(start, end)| &self.lists[start as usize..end as usize])
+    }
+
+    /// The one new value that an old one stands for.
+    #[track_caller]
+    pub fn value(&self, old: Value) -> Value {
+        let values = self.values(old);
+        debug_assert_eq!(values.len(), 1, "{:?} stands for several values", self.old[old].op);
+        values[0]
+    }
+
+    /// The new values of an old instruction's operands, end to end.
+    pub fn args(&self, old: Value) -> Values {
+        self.all(self.old.args(old))
+    }
+
+    pub fn define(&mut self, old: Value, new: &[Value]) {
+        let start = self.lists.len() as u32;
+        self.lists.extend_from_slice(new);
+        self.frame.values[old] = Some((start, self.lists.len() as u32));
+    }
+
+    /// Copies an instruction as it is.
+    pub fn copy(&mut self, old: Value) -> Value {
+        let new = self.copy_with(old, &self.args(old));
+        self.define(old, &[new]);
+        new
+    }
+
+    /// Builds an old instruction again on other operands, without defining it.
+    pub fn copy_with(&mut self, old: Value, args: &[Value]) -> Value {
+        match self.old[old] {
+            // A pointer that came as an argument may be in another space than the parameter said.
+            Inst { op: Op::Access, .. } => self.b.access(args[0], args[1]),
+            Inst { op, ty, .. } => self.b.emit(op, ty, args),
+        }
+    }
+
+    fn all(&self, old: &[Value]) -> Values {
+        let mut new = Values::new();
+        for &value in old {
+            match self.values(value) {
+                &[one] => new.push(one),
+                several => new.extend_from_slice(several),
+            }
+        }
+        new
+    }
+
+    fn define_floating(&mut self, pass: &mut impl Rewrite<'f>, operands: &[Value]) {
+        for &operand in operands {
+            if self.frame.values[operand].is_none() {
+                match (self.old[operand].op, &self.frame.call) {
+                    (Op::Param(index), Some(call)) => self.define(operand, &call.args[index as usize].clone()),
+                    (op, _) if op.is_floating() => pass.inst(self, operand),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn copy_block(&mut self, pass: &mut impl Rewrite<'f>, block: BlockId) {
+        let old = self.old;
+        for &value in &old.blocks[block].insts {
+            if !self.b.is_reachable() {
+                return;
+            }
+            self.define_floating(pass, old.args(value));
+            (self.b.span, self.b.flags) = (old[value].span, old[value].flags);
+            match old[value].op {
+                Op::Region(_) => pass.region(self, value),
+                _ => pass.inst(self, value),
+            }
+        }
+        if self.b.is_reachable() {
+            self.copy_exit(pass, &old.blocks[block].exit);
+        }
+    }
+
+    fn copy_exit(&mut self, pass: &mut impl Rewrite<'f>, exit: &Exit) {
+        self.define_floating(pass, &exit.values);
+        let mut values = self.all(&exit.values);
+        match (exit.kind, &mut self.frame.call) {
+            (ExitKind::Break(region), _) => {
+                pass.carried(region, &mut values);
+                let widths = self.widths(&exit.values);
+                let target = self.target(region);
+                target.widths = widths;
+                let new = target.new;
+                self.b.break_(new, &values);
+            }
+            (ExitKind::Continue(region), _) => {
+                pass.carried(region, &mut values);
+                match *self.target(region) {
+                    Target { iteration: Some(scope), .. } => self.b.break_(scope, &values),
+                    Target { new, .. } => self.b.continue_(new, &values),
+                }
+            }
+            (ExitKind::Return, Some(Call { scope: Some(scope), .. })) => self.b.break_(*scope, &values),
+            (ExitKind::Return, Some(call)) => call.result = values,
+            (ExitKind::Return, None) => {
+                let result = self.b.function.result;
+                let value = (result != TypeId::VOID).then(|| self.b.construct(result, &values));
+                self.b.return_(value);
+            }
+            (ExitKind::Unreachable, _) => self.b.unreachable(),
+        }
+    }
+
+    fn target(&mut self, region: RegionId) -> &mut Target {
+        self.frame.regions[region].as_mut().expect("an exit is inside its region")
+    }
+
+    fn aim(&mut self, region: RegionId, new: RegionId) {
+        self.frame.regions[region] = Some(Target { new, iteration: None, widths: Vec::new() });
+    }
+
+    fn widths(&self, old: &[Value]) -> Vec<u32> {
+        old.iter().map(|&value| self.values(value).len() as u32).collect()
+    }
+
+    /// Deals new values out to a region's old results or parameters, and the rest to the pass.
+    fn deal(
+        &mut self,
+        pass: &mut impl Rewrite<'f>,
+        region: RegionId,
+        old: &[Value],
+        widths: &[u32],
+        mut new: &[Value],
+    ) {
+        for (&value, &width) in old.iter().zip(widths) {
+            let own;
+            (own, new) = new.split_at(width as usize);
+            self.define(value, own);
+        }
+        pass.resume(region, new);
+    }
+
+    /// Closes the new region that the old one's breaks leave.
+    fn end(&mut self, pass: &mut impl Rewrite<'f>, region: RegionId) {
+        let results = self.b.end();
+        if self.b.is_reachable() {
+            let widths = std::mem::take(&mut self.target(region).widths);
+            self.deal(pass, region, &self.old.regions[region].results, &widths, &results);
+        }
+    }
+
+    /// Copies a region with all its content.
+    pub fn copy_region(&mut self, pass: &mut impl Rewrite<'f>, value: Value) {
+        let Op::Region(id) = self.old[value].op else { panic!("not a region") };
+        let (region, mut args) = (&self.old.regions[id], self.args(value));
+        let mut entry_state = Values::new();
+        pass.carried(id, &mut entry_state);
+        match &region.kind {
+            &RegionKind::Scope(body) => {
+                let new = self.b.begin_scope();
+                self.aim(id, new);
+                self.copy_block(pass, body);
+            }
+            &RegionKind::If { then, otherwise } => {
+                let new = self.b.begin_if(args[0], region.hint);
+                self.aim(id, new);
+                self.copy_block(pass, then);
+                self.b.begin_otherwise();
+                pass.resume(id, &entry_state);
+                self.copy_block(pass, otherwise);
+            }
+            RegionKind::Switch { cases, default } => {
+                let new = self.b.begin_switch(args[0], region.hint);
+                self.aim(id, new);
+                for case in cases {
+                    self.b.begin_case(&case.labels);
+                    self.copy_block(pass, case.body);
+                    pass.resume(id, &entry_state);
+                }
+                self.b.begin_otherwise();
+                self.copy_block(pass, *default);
+            }
+            RegionKind::Loop { params, body } => {
+                args.extend(entry_state);
+                let (new, current) = self.b.begin_loop(region.hint, &args);
+                self.aim(id, new);
+                self.deal(pass, id, params, &self.widths(self.old.args(value)), &current);
+                self.copy_block(pass, *body);
+            }
+        }
+        self.b.span = self.old[value].span;
+        self.end(pass, id);
+    }
+
+    /// Copies a loop's body `count` times in a row. Whatever iterations may remain after that stay a loop.
+    pub fn peel_loop(&mut self, pass: &mut impl Rewrite<'f>, value: Value, count: u32) {
+        let Op::Region(id) = self.old[value].op else { panic!("not a region") };
+        let RegionKind::Loop { params, body } = &self.old.regions[id].kind else { panic!("not a loop") };
+        let (widths, mut current) = (self.widths(self.old.args(value)), self.args(value));
+        pass.carried(id, &mut current);
+        let whole = self.b.begin_scope();
+        self.aim(id, whole);
+        for iteration in 0..=count {
+            if !self.b.is_reachable() {
+                break;
+            }
+            if iteration < count {
+                self.target(id).iteration = Some(self.b.begin_scope());
+            } else {
+                let rest;
+                (rest, current) = self.b.begin_loop(Hint::None, &current);
+                let target = self.target(id);
+                (target.new, target.iteration) = (rest, None);
+            }
+            self.deal(pass, id, params, &widths, &current);
+            self.copy_block(pass, *body);
+            current = self.b.end();
+        }
+        if self.b.is_reachable() {
+            self.b.break_(whole, &current);
+        }
+        self.end(pass, id);
+    }
+
+    /// Copies the body of `callee` in place of the call `value`.
+    pub fn inline(&mut self, pass: &mut impl Rewrite<'f>, value: Value, callee: &'f Function, returns_early: bool) {
+        let args = self.old.args(value).iter().map(|&arg| self.values(arg).into()).collect();
+        let call = Call { args, scope: returns_early.then(|| self.b.begin_scope()), result: Values::new() };
+        let caller = (
+            std::mem::replace(&mut self.old, callee),
+            std::mem::replace(&mut self.frame, Frame::new(callee, Some(call))),
+        );
+        self.copy_block(pass, callee.body);
+        let call = self.frame.call.take().expect("the frame is the call's");
+        (self.old, self.frame) = caller;
+        let result = if returns_early { self.b.end() } else { call.result };
+        self.define(value, &result);
+    }
+}
