@@ -1,1 +1,142 @@
 //! Legalises and optimises hilsa's IR.
+//!
+//! Most of the work happens in the IR's builder, which folds, numbers and flattens whatever is copied through it. The
+//! passes here decide what to copy: calls, variables as values, loop bodies several times over.
+//!
+//! At every level, [`optimize`] leaves this true of [`Module::roots`], and no other function matters:
+//!
+//! - No call is left but to imports, and statics are locals unless the module has exports.
+//! - `Precise` and `NonUniform` are flags, and `Interpolate` takes a pointer.
+//! - Every handle is an `Op::Handle` and every query a `RayQuery(New)`; neither is stored, selected or yielded.
+//! - `ExtractDynamic` is of vectors only, and a constant array that was indexed is a global in the `Constant` space.
+//! - No array or struct is selected or yielded. Only small ones are stored whole, and only to variables.
+//! - There is no dead code.
+
+mod aggregates;
+mod dead_code;
+mod exits;
+mod handles;
+mod inline;
+mod interpolation;
+mod markers;
+mod nest;
+mod outline;
+mod promote;
+mod unroll;
+mod usage;
+
+use hilsa_core::{Diagnostics, Reported, Target};
+use hilsa_ir::{Function, Module, Pool, Rewrite, rewrite};
+
+pub use exits::{continue_scope, flatten_exits};
+pub use inline::MOST_INLINED_INSTRUCTIONS;
+pub use unroll::{MOST_UNROLLED_INSTRUCTIONS, MOST_UNROLLED_ITERATIONS};
+pub use usage::{Usage, usage};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub target: Target,
+    /// Off for `-Od`, which keeps to what a legal module needs and to rewrites that change no value.
+    pub optimize: bool,
+    /// `-Gis`: everything is computed as written, as if it were `precise`.
+    pub ieee_strict: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { target: Target::Dxil, optimize: true, ieee_strict: false }
+    }
+}
+
+/// Each round can make indices constant and so free more variables, but real shaders settle in two or three.
+const MOST_ROUNDS: usize = 8;
+
+pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
+    for function in module.functions.values() {
+        check(&module.pool, function, "lowering");
+    }
+    let calls = inline::CallGraph::new(module, diagnostics)?;
+    let roots = module.roots();
+    let inlined: Vec<_> = roots.iter().map(|&root| inline::inline_calls(module, &calls, root)).collect();
+    let mut tables = aggregates::Tables::default();
+    for (root, function) in roots.into_iter().zip(inlined) {
+        let mut pipeline = Pipeline { pool: &mut module.pool, function, fast_math: false };
+        check(pipeline.pool, &pipeline.function, "inlining");
+        pipeline.simplify(options, diagnostics)?;
+        pipeline.legalize(&mut tables, diagnostics)?;
+        if options.target == Target::Spirv && module.exports.is_empty() {
+            dead_code::remove_unread_shared_memory(pipeline.pool, &mut pipeline.function);
+        }
+        module.functions[root] = pipeline.function;
+    }
+    Ok(())
+}
+
+/// Cleans up after a back end's own rewrite, which has already been folded and numbered by the builder.
+pub fn tidy(pool: &mut Pool, function: &mut Function) {
+    if dead_code::remove(pool, function).exposed_folds {
+        *function = rewrite(pool, function, false, &mut Copy);
+        dead_code::remove(pool, function);
+    }
+    check(pool, function, "tidying");
+}
+
+struct Copy;
+impl Rewrite<'_> for Copy {}
+
+struct Pipeline<'p> {
+    pool: &'p mut Pool,
+    function: Function,
+    fast_math: bool,
+}
+
+impl Pipeline<'_> {
+    fn simplify(&mut self, options: &Options, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
+        for round in 0..MOST_ROUNDS {
+            // The first round only builds SSA form, which the markers and the loop analysis need.
+            let is_first = round == 0;
+            let unroller = (!is_first).then(|| unroll::Unroller::new(&self.function, options));
+            let outcome = promote::run(self.pool, &self.function, self.fast_math, unroller, diagnostics)?;
+            let cleaned = self.replace(outcome.function, "promotion");
+            if is_first {
+                markers::turn_into_flags(&mut self.function, options.ieee_strict);
+                self.fast_math = options.optimize;
+            }
+            let nested = nest::nest_early_exits(&mut self.function);
+            check(self.pool, &self.function, "nesting");
+            if !(is_first || outcome.wants_another_round || cleaned.exposed_folds || nested) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn legalize(&mut self, tables: &mut aggregates::Tables, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
+        if let Some(function) = interpolation::find_inputs(self.pool, &self.function, diagnostics)? {
+            self.replace(function, "tracing inputs");
+        }
+        if let Some(function) = aggregates::dissolve(self.pool, &self.function, tables) {
+            self.replace(function, "dissolving aggregates");
+        }
+        if let Some(function) = handles::resolve(self.pool, &self.function, diagnostics)? {
+            self.replace(function, "resolving handles");
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, function: Function, pass: &str) -> dead_code::Outcome {
+        check(self.pool, &function, pass);
+        self.function = function;
+        let outcome = dead_code::remove(self.pool, &mut self.function);
+        check(self.pool, &self.function, "removing dead code");
+        outcome
+    }
+}
+
+fn check(pool: &Pool, function: &Function, pass: &str) {
+    if cfg!(debug_assertions)
+        && let Err(fault) = hilsa_ir::verify(pool, function)
+    {
+        panic!("malformed IR after {pass}: {fault}");
+    }
+}

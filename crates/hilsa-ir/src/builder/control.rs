@@ -152,7 +152,7 @@ impl Builder<'_> {
     pub(super) fn assume(&mut self, condition: Value, is_true: bool) {
         match (self.view(condition), self.block) {
             (Some((Op::Unary(UnaryOp::Not), [opposite])), _) => self.assume(opposite, !is_true),
-            (_, Some(block)) => drop(self.assumed.insert(condition, (is_true, block))),
+            (_, Some(block)) => _ = self.assumed.insert(condition, (is_true, block)),
             _ => {}
         }
     }

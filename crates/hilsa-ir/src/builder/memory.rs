@@ -52,25 +52,28 @@ pub(super) struct Writes {
     last_unknown: usize,
     /// The last store through each pointer.
     stores: FxHashMap<Value, Value>,
-    frozen: FxHashSet<Value>,
+    lasting: FxHashSet<Value>,
 }
 
 impl Builder<'_> {
-    /// Promises that what `load` read stays unchanged while its value is in use, so that a part of the value may be
-    /// loaded where it is needed.
-    pub fn freeze(&mut self, load: Value) {
-        self.writes.frozen.insert(load);
+    /// Loads a composite from memory that the caller promises not to change while the value is in use. Each part that is
+    /// taken from the value is then loaded where it is needed.
+    pub fn lasting_load(&mut self, pointer: Value) -> Value {
+        // Never merged with another load, for which the promise may not hold.
+        let load = self.append(Op::Load, self.pool.pointee(self.type_of(pointer)).1, &[pointer]);
+        self.writes.lasting.insert(load);
+        load
     }
 
     pub(super) fn note_write(&mut self, write: Value) {
         let now = self.now();
         match Memory::touched_by(self.pool, &self.function, write) {
             Memory::Unknown => self.writes.last_unknown = now,
-            memory => drop(self.writes.last.insert(memory, now)),
+            memory => _ = self.writes.last.insert(memory, now),
         }
         self.writes.last_of_any = now;
         match self.function[write].op {
-            Op::Store => drop(self.writes.stores.insert(self.function.args(write)[0], write)),
+            Op::Store => _ = self.writes.stores.insert(self.function.args(write)[0], write),
             Op::Call(_) | Op::Stage(StageOp::Discard) | Op::Native(..) | Op::Foreign(_) => {
                 self.numbering.lanes_changed = now;
             }
@@ -107,16 +110,13 @@ impl Builder<'_> {
     /// Loads one part of what `composite` loaded as a whole, if that gives the same.
     pub(super) fn narrow_load(&mut self, composite: Value, index: Value) -> Option<Value> {
         let (Op::Load, [pointer]) = self.view(composite)? else { return None };
-        let is_frozen = self.writes.frozen.contains(&composite);
+        let is_lasting = self.writes.lasting.contains(&composite);
         let is_read_only = self.pool.pointee(self.type_of(pointer)).0.is_read_only();
-        if !(is_read_only || is_frozen || self.is_current(composite)) {
+        if !(is_read_only || is_lasting || self.is_current(composite)) {
             return None;
         }
         let part = self.access(pointer, index);
-        let load = self.load(part);
-        if is_frozen {
-            self.freeze(load);
-        }
-        Some(load)
+        let is_leaf = !self.pool.is_aggregate(self.pool.pointee(self.type_of(part)).1);
+        Some(if is_lasting && !is_leaf { self.lasting_load(part) } else { self.load(part) })
     }
 }

@@ -38,7 +38,7 @@ impl Builder<'_> {
         if self.is_reachable() {
             match self.numbering.latest.entry(spread(hash), |entry| Some(entry.1) == twin, |entry| spread(entry.0)) {
                 Entry::Occupied(mut stale) => stale.get_mut().1 = next,
-                Entry::Vacant(place) => drop(place.insert((hash, next))),
+                Entry::Vacant(place) => _ = place.insert((hash, next)),
             }
         }
         self.append(op, ty, args)

@@ -1,0 +1,173 @@
+//! Removes what cannot affect the outside: instructions, results, loop parameters and whole regions.
+//!
+//! Everything is dead until something live needs it, so a loop that only feeds itself goes too. A store to a local is
+//! live only if the variable is read.
+
+mod redundant;
+
+use hilsa_core::SideTable;
+use hilsa_ir::{BlockId, Effect, ExitKind, Function, Inst, Op, Pool, RegionId, RegionKind, Space, Value, Values};
+use rustc_hash::FxHashMap;
+
+use crate::outline::{Outline, RegionOutline};
+
+pub(crate) struct Outcome {
+    /// Whether a merged value turned out to be a plain one, so that its users may now fold.
+    pub(crate) exposed_folds: bool,
+}
+
+pub(crate) fn remove(pool: &Pool, function: &mut Function) -> Outcome {
+    let outline = Outline::new(function);
+    let exposed_folds = redundant::replace_merged_values(pool, function, &outline);
+    sweep(pool, function, &outline, &[Space::Local]);
+    Outcome { exposed_folds }
+}
+
+/// Also removes stores to group-shared variables that the function never reads, as DXC does for SPIR-V. This decides
+/// which resources count as used.
+pub(crate) fn remove_unread_shared_memory(pool: &Pool, function: &mut Function) {
+    if pool.globals.values().iter().any(|global| global.space == Space::Shared) {
+        sweep(pool, function, &Outline::new(function), &[Space::Local, Space::Shared]);
+    }
+}
+
+struct Marker<'a> {
+    function: &'a Function,
+    outline: &'a Outline,
+    is_live: SideTable<Inst, bool>,
+    pending: Vec<Value>,
+    /// The stores to each variable that nothing has been seen to read yet.
+    unread_stores: FxHashMap<Value, Vec<Value>>,
+}
+
+fn sweep(pool: &Pool, function: &mut Function, outline: &Outline, private_spaces: &[Space]) {
+    let is_live = SideTable::new(&function.insts, false);
+    let mut marker = Marker { function, outline, is_live, pending: Vec::new(), unread_stores: FxHashMap::default() };
+    marker.mark_effects(pool, private_spaces);
+    while let Some(value) = marker.pending.pop() {
+        marker.mark_needs(value);
+    }
+    let is_live = marker.is_live;
+    for &block in &outline.blocks {
+        function.blocks[block].insts.retain(|&value| is_live[value]);
+    }
+    for region in function.regions.ids() {
+        if let Some(inst) = outline.regions[region].inst.filter(|&inst| is_live[inst]) {
+            trim_region(function, (region, inst), &outline.regions[region], &is_live);
+        }
+    }
+}
+
+impl Marker<'_> {
+    fn mark(&mut self, value: Value) {
+        if !std::mem::replace(&mut self.is_live[value], true) {
+            self.pending.push(value);
+        }
+    }
+
+    /// Keeps the region around a block, and so those around that.
+    fn mark_owner(&mut self, block: BlockId) {
+        if let Some(inst) = self.outline.owners[block].and_then(|region| self.outline.regions[region].inst) {
+            self.mark(inst);
+        }
+    }
+
+    /// A block without an exit counts on its last region never ending.
+    fn mark_endless(&mut self, block: BlockId) {
+        let block = &self.function.blocks[block];
+        if let (ExitKind::Unreachable, Some(&last)) = (block.exit.kind, block.insts.last()) {
+            self.mark(last);
+        }
+    }
+
+    fn mark_effects(&mut self, pool: &Pool, private_spaces: &[Space]) {
+        let function = self.function;
+        self.mark_endless(function.body);
+        for &block in &self.outline.blocks {
+            for &value in &function.blocks[block].insts {
+                match function[value].op {
+                    Op::Region(_) => {}
+                    Op::Store => {
+                        let root = function.pointer_root(function.args(value)[0]);
+                        let is_variable = matches!(function[root].op, Op::Local(_) | Op::Global(_));
+                        if is_variable && private_spaces.contains(&pool.pointee(function[root].ty).0) {
+                            self.unread_stores.entry(root).or_default().push(value);
+                        } else {
+                            self.mark(value);
+                        }
+                    }
+                    op if op.effect() == Effect::Writes => self.mark(value),
+                    _ => {}
+                }
+            }
+            let exit = &function.blocks[block].exit;
+            if exit.kind == ExitKind::Return {
+                exit.values.iter().for_each(|&value| self.mark(value));
+                self.mark_owner(block);
+            }
+        }
+    }
+
+    fn mark_needs(&mut self, value: Value) {
+        let (function, outline) = (self.function, self.outline);
+        let Some(home) = outline.homes[value] else { return };
+        self.mark_owner(home);
+        match function[value].op {
+            Op::Merged(region) => {
+                outline.inputs(function, value).for_each(|input| self.mark(input));
+                outline.regions[region].inst.into_iter().for_each(|inst| self.mark(inst));
+            }
+            Op::Region(id) => {
+                let region = &outline.regions[id];
+                region.breaks.iter().chain(&region.continues).for_each(|&block| self.mark_owner(block));
+                function.regions[id].blocks().into_iter().for_each(|block| self.mark_endless(block));
+                if !matches!(function.regions[id].kind, RegionKind::Loop { .. }) {
+                    function.args(value).iter().for_each(|&arg| self.mark(arg));
+                }
+            }
+            op => {
+                for &arg in function.args(value) {
+                    self.mark(arg);
+                    if !matches!(op, Op::Store | Op::Access) && !self.unread_stores.is_empty() {
+                        self.mark_stores_to(function.pointer_root(arg));
+                    }
+                }
+            }
+        }
+    }
+
+    fn mark_stores_to(&mut self, root: Value) {
+        if matches!(self.function[root].op, Op::Local(_) | Op::Global(_)) {
+            self.unread_stores.remove(&root).into_iter().flatten().for_each(|store| self.mark(store));
+        }
+    }
+}
+
+/// Drops a live region's dead results and parameters, and the values that were given for them.
+fn trim_region(
+    function: &mut Function,
+    (id, inst): (RegionId, Value),
+    outline: &RegionOutline,
+    is_live: &SideTable<Inst, bool>,
+) {
+    let kept = |slots: &[Value], values: &[Value]| -> Values {
+        slots.iter().zip(values).filter(|&(&slot, _)| is_live[slot]).map(|(_, &value)| value).collect()
+    };
+    let region = &mut function.regions[id];
+    let (results, params) = (region.results.clone(), Values::from_slice(region.params()));
+    for (slots, exits) in [(&results, &outline.breaks), (&params, &outline.continues)] {
+        if slots.iter().any(|&slot| !is_live[slot]) {
+            for &block in exits {
+                function.blocks[block].exit.values = kept(slots, &function.blocks[block].exit.values);
+            }
+        }
+    }
+    region.results = kept(&results, &results);
+    if let RegionKind::Loop { params: live_params, body } = &mut region.kind {
+        *live_params = kept(&params, &params);
+        if outline.continues.is_empty() && live_params.is_empty() {
+            region.kind = RegionKind::Scope(*body);
+        }
+        function.set_args(inst, &kept(&params, function.args(inst)));
+    }
+}

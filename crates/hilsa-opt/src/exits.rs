@@ -1,0 +1,181 @@
+//! Makes every exit one that SPIR-V's structured control flow can express.
+//!
+//! Afterwards an exit does one of these:
+//!
+//! - returns;
+//! - breaks from the region that owns its block, or from the innermost scope, `switch` or loop around it;
+//! - continues the innermost loop, from inside any `if`s, scopes and `switch`es;
+//! - breaks from the innermost loop's [`continue_scope`], from inside any of those too. For all other exits that scope
+//!   does not count, since it is no construct of its own.
+//!
+//! Needs every break from an `if` to end one of its own arms, as the builder leaves it. An exit that goes further leaves one region at a time, with a flag that says to go on:
+//!
+//! ```text
+//! scope @0 {                               scope @0 {
+//!   loop @1 { ... break @0 %x ... }   =>     %go, %y = loop @1 { ... break @1 true, %x ... }
+//!   ...                                      if %go { break @0 %y }
+//! }                                          ...
+//! ```
+
+use hilsa_core::{Number, SideTable};
+use hilsa_ir::{
+    Block, BlockId, ConstId, Exit, ExitKind, Function, Hint, Op, Pool, Region, RegionId, RegionKind, TypeId, Value,
+    Values,
+};
+
+/// The scope in a loop's body whose end can be the loop's continue target: all that follows it is a step without
+/// exits of its own, and then the loop's only `continue`.
+pub fn continue_scope(function: &Function, the_loop: RegionId) -> Option<RegionId> {
+    let RegionKind::Loop { body, .. } = function.regions[the_loop].kind else { return None };
+    let region_of = |&value: &Value| if let Op::Region(region) = function[value].op { Some(region) } else { None };
+    let last = function.blocks[body].insts.iter().rev().find_map(region_of)?;
+    if !matches!(function.regions[last].kind, RegionKind::Scope(_)) {
+        return None;
+    }
+    let mut continues = Vec::new();
+    function.visit_blocks(body, &mut |block| {
+        continues.extend((function.blocks[block].exit.kind == ExitKind::Continue(the_loop)).then_some(block));
+    });
+    (continues == [body]).then_some(last)
+}
+
+pub fn flatten_exits(pool: &mut Pool, function: &mut Function) {
+    let mut is_continue_scope = SideTable::new(&function.regions, false);
+    function.visit_insts(function.body, &mut |value| {
+        if let Op::Region(region) = function[value].op
+            && let Some(scope) = continue_scope(function, region)
+        {
+            is_continue_scope[scope] = true;
+        }
+    });
+    let body = function.body;
+    Flattener { pool, function, is_continue_scope }.block(body);
+    crate::check(pool, function, "flattening exits");
+}
+
+struct Flattener<'a> {
+    pool: &'a mut Pool,
+    function: &'a mut Function,
+    is_continue_scope: SideTable<Region, bool>,
+}
+
+impl Flattener<'_> {
+    /// Flattens the regions in `block`, and gives the blocks in or under it whose exit leaves it.
+    fn block(&mut self, block: BlockId) -> Vec<BlockId> {
+        let mut leaving = Vec::new();
+        for value in std::mem::take(&mut self.function.blocks[block].insts) {
+            self.function.blocks[block].insts.push(value);
+            if let Op::Region(region) = self.function[value].op {
+                self.region(block, region, &mut leaving);
+            }
+        }
+        leaving.extend(self.function.blocks[block].exit.kind.target().and(Some(block)));
+        leaving
+    }
+
+    fn region(&mut self, parent: BlockId, id: RegionId, leaving: &mut Vec<BlockId>) {
+        let exits: Vec<_> =
+            self.function.regions[id].blocks().into_iter().flat_map(|inner| self.block(inner)).collect();
+        let (mut breaks, mut blocked) = (Vec::new(), Vec::<(ExitKind, Vec<BlockId>)>::new());
+        for block in exits {
+            match self.function.blocks[block].exit.kind {
+                ExitKind::Break(target) if target == id => breaks.push(block),
+                ExitKind::Continue(target) if target == id => {}
+                kind if self.may_cross(id, kind) => leaving.push(block),
+                kind => match blocked.iter_mut().find(|group| group.0 == kind) {
+                    Some(group) => group.1.push(block),
+                    None => blocked.push((kind, vec![block])),
+                },
+            }
+        }
+        // With nothing else getting past the region, the last kind of exit needs no flag.
+        let unflagged = blocked.len().checked_sub(1).filter(|_| breaks.is_empty());
+        for (position, (kind, blocks)) in blocked.into_iter().enumerate() {
+            let (flag, exit) = self.relay(id, &breaks, &blocks, kind, unflagged != Some(position));
+            match flag {
+                Some(flag) => leaving.push(self.add_guard(parent, flag, exit)),
+                None => self.function.blocks[parent].exit = exit,
+            }
+            breaks.extend(blocks);
+        }
+    }
+
+    /// Makes the `relayed` blocks break from `region`, which `breaks` do already. Gives the result that tells them
+    /// apart, and the exit to take after the region.
+    fn relay(
+        &mut self,
+        region: RegionId,
+        breaks: &[BlockId],
+        relayed: &[BlockId],
+        kind: ExitKind,
+        flagged: bool,
+    ) -> (Option<Value>, Exit) {
+        let earlier = self.function.regions[region].results.clone();
+        let skipped: Values = earlier.iter().map(|&result| self.filler(result)).collect();
+        let carried = self.function.blocks[relayed[0]].exit.values.clone();
+        let values: Values = carried.iter().map(|&value| self.add_result(region, self.function[value].ty)).collect();
+        let unused: Values = values.iter().map(|&result| self.filler(result)).collect();
+        let flag = flagged.then(|| self.add_result(region, TypeId::BOOL));
+        let [no, yes] = [false, true].map(|is_relayed| flagged.then(|| self.truth(is_relayed)));
+        for &block in breaks {
+            self.function.blocks[block].exit.values.extend(unused.iter().copied().chain(no));
+        }
+        for &block in relayed {
+            let exit = &mut self.function.blocks[block].exit;
+            exit.kind = ExitKind::Break(region);
+            exit.values = skipped.iter().chain(&exit.values).copied().chain(yes).collect();
+        }
+        (flag, Exit { kind, values })
+    }
+
+    fn may_cross(&self, region: RegionId, exit: ExitKind) -> bool {
+        let goes_to_next_iteration = match exit {
+            ExitKind::Break(target) => self.is_continue_scope[target],
+            _ => true,
+        };
+        match self.function.regions[region].kind {
+            RegionKind::If { .. } => true,
+            RegionKind::Loop { .. } => false,
+            RegionKind::Scope(_) | RegionKind::Switch { .. } => {
+                goes_to_next_iteration || self.is_continue_scope[region]
+            }
+        }
+    }
+
+    fn add_result(&mut self, region: RegionId, ty: TypeId) -> Value {
+        let result = self.function.create(Op::Merged(region), ty, self.function.span, &[]);
+        self.function.regions[region].results.push(result);
+        result
+    }
+
+    fn constant(&mut self, constant: ConstId) -> Value {
+        self.function.create(Op::Const(constant), self.pool.constant_type(constant), self.function.span, &[])
+    }
+
+    fn truth(&mut self, is_true: bool) -> Value {
+        let constant = self.pool.number(Number::bool(is_true));
+        self.constant(constant)
+    }
+
+    /// What a break gives for a result that is not meant for it: any value, but false in case it is a flag.
+    fn filler(&mut self, result: Value) -> Value {
+        let ty = self.function[result].ty;
+        let filler = if ty == TypeId::BOOL { self.pool.zero(ty) } else { self.pool.undef(ty) };
+        self.constant(filler)
+    }
+
+    /// Appends `if flag { exit }` to `block`, and gives the block with that exit.
+    fn add_guard(&mut self, block: BlockId, flag: Value, exit: Exit) -> BlockId {
+        let id = self.function.regions.next_id();
+        let stay = Exit { kind: ExitKind::Break(id), values: Values::new() };
+        let [then, otherwise] = [exit, stay].map(|exit| self.function.blocks.push(Block { insts: Vec::new(), exit }));
+        self.function.regions.push(Region {
+            kind: RegionKind::If { then, otherwise },
+            results: Values::new(),
+            hint: Hint::None,
+        });
+        let guard = self.function.create(Op::Region(id), TypeId::VOID, self.function.span, &[flag]);
+        self.function.blocks[block].insts.push(guard);
+        then
+    }
+}

@@ -1,0 +1,201 @@
+//! Decides which loops to unroll, by running their counters at compile time.
+//!
+//! A loop is unrolled if the shader asks for it, if it must be for a texel offset to become constant, or if it is
+//! short and unrolling frees an array from memory. The count only guides the copying: were it too low, the remaining
+//! iterations would stay a loop.
+
+use hilsa_core::op::{BinaryOp, TextureOp, TextureOperands};
+use hilsa_core::{Diagnostic, Diagnostics, Number, Reported, Scalar, SideTable, Span, eval};
+use hilsa_ir::{BlockId, ExitKind, Function, Hint, Op, Region, RegionId, RegionKind, Rewriter, TextureArgs, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::Options;
+
+/// A loop with more iterations stays a loop, whatever its attribute says.
+pub const MOST_UNROLLED_ITERATIONS: u32 = 4096;
+/// The most instructions that unrolling may add to an entry point.
+pub const MOST_UNROLLED_INSTRUCTIONS: usize = 2_000_000;
+/// Unasked, a loop is unrolled only into this many instructions; more if that frees an array.
+const SMALL_LOOP: usize = 24;
+const SMALL_LOOP_OVER_ARRAY: usize = 160;
+
+#[derive(Clone, Copy, Default)]
+struct Content {
+    size: usize,
+    indexes_array: bool,
+    has_variable_offset: bool,
+    /// For a loop, the blocks that start it again: how many, and the last.
+    continues: (u32, Option<BlockId>),
+}
+
+pub(crate) struct Unroller {
+    contents: SideTable<Region, Content>,
+    optimize: bool,
+    added: usize,
+    too_large: Option<Span>,
+}
+
+impl Unroller {
+    pub(crate) fn new(function: &Function, options: &Options) -> Self {
+        let contents = SideTable::new(&function.regions, Content::default());
+        let mut unroller = Self { contents, optimize: options.optimize, added: 0, too_large: None };
+        unroller.survey(function, function.body, &mut Content::default());
+        unroller
+    }
+
+    fn survey(&mut self, function: &Function, block: BlockId, total: &mut Content) {
+        let is_variable = |value| function.constant(value).is_none();
+        for &value in &function.blocks[block].insts {
+            total.size += 1;
+            match (function[value].op, function.args(value)) {
+                (Op::Region(region), _) => {
+                    let mut inner = Content::default();
+                    function.regions[region]
+                        .blocks()
+                        .into_iter()
+                        .for_each(|block| self.survey(function, block, &mut inner));
+                    self.contents[region] = Content { continues: self.contents[region].continues, ..inner };
+                    total.size += inner.size;
+                    total.indexes_array |= inner.indexes_array;
+                    total.has_variable_offset |= inner.has_variable_offset;
+                }
+                (Op::Access, &[base, index]) if is_variable(index) => {
+                    total.indexes_array |= matches!(function[function.pointer_root(base)].op, Op::Local(_));
+                }
+                (Op::ExtractDynamic | Op::InsertDynamic, _) => total.indexes_array = true,
+                (Op::Texture(TextureOp::Sample | TextureOp::Fetch, with), args) => {
+                    let offset = TextureArgs::decode(with, args).get(TextureOperands::OFFSET);
+                    total.has_variable_offset |= offset.is_some_and(is_variable);
+                }
+                _ => {}
+            }
+        }
+        if let ExitKind::Continue(region) = function.blocks[block].exit.kind {
+            self.contents[region].continues = (self.contents[region].continues.0 + 1, Some(block));
+        }
+    }
+
+    /// How many copies of its body a region should become, if it is a loop to be unrolled.
+    pub(crate) fn iterations(&mut self, cx: &Rewriter, value: Value) -> Option<u32> {
+        let Op::Region(id) = cx.old[value].op else { return None };
+        let (region, content) = (&cx.old.regions[id], self.contents[id]);
+        let (RegionKind::Loop { params, body }, (1, Some(latch))) = (&region.kind, content.continues) else {
+            return None;
+        };
+        let most = match region.hint {
+            Hint::Unroll(_) => MOST_UNROLLED_ITERATIONS,
+            _ if content.has_variable_offset => MOST_UNROLLED_ITERATIONS,
+            Hint::DontUnroll => 1,
+            _ if !self.optimize => 1,
+            _ => {
+                (if content.indexes_array { SMALL_LOOP_OVER_ARRAY } else { SMALL_LOOP } / content.size.max(1)) as u32
+                    + 1
+            }
+        };
+        let known =
+            params.iter().zip(cx.old.args(value)).map(|(&param, &first)| (param, cx.b.as_number(cx.value(first))));
+        let count = Simulation { cx, the_loop: value, known: known.collect() }.count(params, *body, latch, most)?;
+        self.added += count as usize * content.size;
+        if self.added > MOST_UNROLLED_INSTRUCTIONS {
+            self.too_large.get_or_insert(cx.old[value].span);
+        }
+        self.too_large.is_none().then_some(count)
+    }
+
+    pub(crate) fn finish(self, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
+        let Some(span) = self.too_large else { return Ok(()) };
+        let message = format!("unrolling this loop passes the limit of {MOST_UNROLLED_INSTRUCTIONS} instructions");
+        Err(diagnostics
+            .fail(Diagnostic::error(span, message).help("remove `[unroll]` from it or from a loop around it")))
+    }
+}
+
+/// Runs as much of a loop as is constant.
+struct Simulation<'a, 'f, 'p> {
+    cx: &'a Rewriter<'f, 'p>,
+    the_loop: Value,
+    /// The parameters in this iteration, and what has been worked out from them.
+    known: FxHashMap<Value, Option<Number>>,
+}
+
+impl Simulation<'_, '_, '_> {
+    /// How often the body is entered, if that is at most `most`.
+    fn count(mut self, params: &[Value], body: BlockId, latch: BlockId, most: u32) -> Option<u32> {
+        let next = &self.cx.old.blocks[latch].exit.values;
+        let tests = self.exit_tests(body);
+        for count in 1..=most {
+            let mut outcomes =
+                tests.iter().filter_map(|&(test, leaves_if)| Some(self.evaluate(test)?.is_true() == leaves_if));
+            if outcomes.next()? || outcomes.any(|leaves| leaves) {
+                return Some(count);
+            }
+            let values: SmallVec<[_; 8]> = next.iter().map(|&value| self.evaluate(value)).collect();
+            self.known.clear();
+            self.known.extend(params.iter().copied().zip(values));
+        }
+        None
+    }
+
+    /// The conditions that every iteration tests, each with the outcome that ends the loop.
+    fn exit_tests(&self, body: BlockId) -> Vec<(Value, bool)> {
+        let old = self.cx.old;
+        let mut tests = Vec::new();
+        for &value in &old.blocks[body].insts {
+            if let Op::Region(id) = old[value].op
+                && let RegionKind::If { then, otherwise } = old.regions[id].kind
+            {
+                let leaving = [(then, true), (otherwise, false)].into_iter().filter(|&(arm, _)| self.leaves(id, arm));
+                tests.extend(leaving.map(|(_, outcome)| (old.args(value)[0], outcome)));
+            }
+        }
+        tests
+    }
+
+    fn leaves(&self, the_if: RegionId, arm: BlockId) -> bool {
+        match self.cx.old.blocks[arm].exit.kind {
+            ExitKind::Break(target) => target != the_if,
+            kind => kind == ExitKind::Return,
+        }
+    }
+
+    fn evaluate(&mut self, value: Value) -> Option<Number> {
+        let old = self.cx.old;
+        if let Some(&known) = self.known.get(&value) {
+            return known;
+        }
+        if old[value].op.is_floating() || !old[value].ty.is_scalar() {
+            return old.number(self.cx.b.pool, value);
+        }
+        // The builder numbers instructions in order, so an earlier one is outside the loop and has been copied.
+        if value < self.the_loop {
+            return self.cx.b.as_number(*self.cx.lookup(value)?.first()?);
+        }
+        let result = self.compute(value);
+        self.known.insert(value, result);
+        result
+    }
+
+    fn compute(&mut self, value: Value) -> Option<Number> {
+        let old = self.cx.old;
+        match (old[value].op, old.args(value)) {
+            (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), &[a, b]) if old[value].ty.component() == Scalar::Bool => {
+                let (decisive, a, b) = (Some(Number::bool(op == BinaryOp::Or)), self.evaluate(a), self.evaluate(b));
+                // In `i < 4 && unknown` the counter alone sets the most iterations, so the unknown is taken to go on.
+                if a == decisive || b == decisive { decisive } else { a.or(b) }
+            }
+            (Op::Binary(op), &[a, b]) => eval::binary(op, self.evaluate(a)?, self.evaluate(b)?),
+            (Op::Compare(op), &[a, b]) => Some(Number::bool(eval::compare(op, self.evaluate(a)?, self.evaluate(b)?))),
+            (Op::Unary(op), &[a]) => Some(eval::unary(op, self.evaluate(a)?)),
+            (Op::Convert, &[a]) => Some(self.evaluate(a)?.convert(old[value].ty.component())),
+            (Op::Select, &[test, a, b]) => {
+                let chosen = if self.evaluate(test)?.is_true() { a } else { b };
+                self.evaluate(chosen)
+            }
+            (Op::Math(op), args) => {
+                eval::math(op, &args.iter().map(|&arg| self.evaluate(arg)).collect::<Option<SmallVec<[_; 3]>>>()?)
+            }
+            _ => None,
+        }
+    }
+}
