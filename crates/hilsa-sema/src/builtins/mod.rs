@@ -1,19 +1,75 @@
 //! Intrinsics, and the methods and subscripts of built-in objects.
 //!
-//! These functions work on types alone. The checker applies the conversions that a [`Signature`] asks for.
+//! Each overload is a row of a static table under `rows`. Matching, availability, folding, lowering and the reference
+//! page all read the same row. These functions work on types alone: the checker applies the conversions that a
+//! [`Signature`] asks for.
 
-use hilsa_core::{Diagnostic, Diagnostics, Dialect, Number, Span};
+mod availability;
+mod checks;
+mod fold;
+mod index;
+mod lowering;
+mod owners;
+mod pattern;
+mod reference;
+mod resolve;
+mod row;
+mod rows;
+
+pub use availability::{UnavailableCall, WARNINGS, check_program, unavailable_calls};
+pub use fold::fold;
+use hilsa_core::op::TextureOperands;
+use hilsa_core::{Dialect, Number, Span, Target};
+use index::RowId;
+pub use lowering::{BarrierFlags, BufferMethod, Combine, Formula, HandleSource, Lowering, Tessellation};
+use owners::Owners;
+pub use reference::reference_page;
+pub use resolve::{resolve, subscript};
 use smallvec::SmallVec;
 
-use crate::{Category, Options, Passing, Program, TemplateArgument, TypeId, Types};
+use crate::{Category, Passing, TemplateArgument, TypeId, Types};
 
 /// All overloads of an intrinsic or method name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Callee(u16);
+pub struct Callee(RowId);
 
 /// One overload, as lowering needs to know it. It does not depend on the element types of the arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BuiltinCall(u16);
+pub struct BuiltinCall {
+    row: RowId,
+    /// One bit for each of the row's parameters that has an argument.
+    present: u8,
+}
+
+impl BuiltinCall {
+    pub fn name(self) -> &'static str {
+        self.row.get().name
+    }
+
+    /// One line of documentation.
+    pub fn doc(self) -> &'static str {
+        self.row.get().doc
+    }
+
+    pub fn lowering(self) -> Lowering {
+        self.row.get().lowering
+    }
+
+    /// How each argument is passed, without the object and without those that a variadic intrinsic has to spare.
+    pub fn passing(self) -> impl Iterator<Item = Passing> {
+        self.parameters().map(|parameter| parameter.passing)
+    }
+
+    /// What each argument of a texture's method is to the operation.
+    pub fn roles(self) -> impl Iterator<Item = TextureOperands> {
+        self.parameters().map(|parameter| parameter.role)
+    }
+
+    fn parameters(self) -> impl Iterator<Item = &'static row::Parameter> {
+        let numbered = self.row.get().parameters.iter().enumerate();
+        numbered.filter(move |(position, _)| self.present >> position & 1 != 0).map(|(_, parameter)| parameter)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Namespace {
@@ -54,33 +110,24 @@ pub struct Signature {
     pub category: Category,
 }
 
-pub fn find_intrinsic(_dialect: &Dialect, _namespace: Namespace, _name: &str) -> Option<Callee> {
-    None
+pub fn find_intrinsic(dialect: &Dialect, namespace: Namespace, name: &str) -> Option<Callee> {
+    let owner = match namespace {
+        Namespace::Global => Owners::GLOBAL,
+        Namespace::Vk if dialect.target == Target::Spirv => Owners::VK,
+        Namespace::Vk | Namespace::Dx => return None,
+    };
+    index::overloads(owner, name).next().map(Callee)
 }
 
-pub fn find_method(_types: &Types, _object: TypeId, _name: &str) -> Option<Callee> {
-    None
+pub fn find_method(types: &Types, object: TypeId, name: &str) -> Option<Callee> {
+    index::overloads(Owners::of(types, object)?, name).next().map(Callee)
 }
 
 /// The names that a misspelt intrinsic, or a misspelt method of `object`, may have meant.
-pub fn names(_types: &Types, _object: Option<TypeId>) -> Vec<&'static str> {
-    Vec::new()
+pub fn names(types: &Types, object: Option<TypeId>) -> Vec<&'static str> {
+    let Some(owner) = object.map_or(Some(Owners::GLOBAL), |object| Owners::of(types, object)) else {
+        return Vec::new();
+    };
+    let rows = rows::TABLES.iter().flat_map(|table| table.rows);
+    rows.filter(|row| row.owners.contains(owner) && row.name != row::SUBSCRIPT).map(|row| row.name).collect()
 }
-
-/// Chooses the overload for a call.
-pub fn resolve(_types: &mut Types, _dialect: &Dialect, call: &Call) -> Result<Signature, Box<Diagnostic>> {
-    Err(Diagnostic::error(call.span, "no intrinsic matches this call").into())
-}
-
-/// `object[index]` of a resource or of [`Slices`](crate::Type::Slices), with the index as the one parameter.
-pub fn subscript(_types: &mut Types, _object: TypeId) -> Option<Signature> {
-    None
-}
-
-/// The components of a call's result, given those of each converted argument.
-pub fn fold(_call: BuiltinCall, _arguments: &[&[Number]], _result: TypeId) -> Option<SmallVec<[Number; 4]>> {
-    None
-}
-
-/// Checks what needs the whole program, such as availability. It is called only if there are no errors so far.
-pub fn check_program(_program: &Program, _dialect: &Dialect, _options: &Options, _diagnostics: &mut Diagnostics) {}

@@ -1,0 +1,154 @@
+//! What a row of the tables holds, and the vocabulary for writing one.
+
+use hilsa_core::op::TextureOperands;
+use hilsa_core::{Diagnostic, Dialect, ShaderModel, Stage, Stages};
+
+use super::owners::Owners;
+use super::pattern::{Object, Pattern, Scalars};
+use super::{Call, Lowering, Signature};
+use crate::{Passing, Types};
+
+/// The name of the rows for `object[index]`.
+pub(super) const SUBSCRIPT: &str = "operator[]";
+
+pub(super) const PIXEL: Stages = Stages::of(&[Stage::Pixel]);
+/// The stages whose lanes form quads.
+pub(super) const QUAD_STAGES: Stages = PIXEL.union(Stages::GROUPED);
+
+/// A rule that patterns cannot express. It sees a call that has matched, and may complete the signature.
+pub(super) type Check = fn(&mut Types, &Dialect, &Call, &mut Signature) -> Result<(), Box<Diagnostic>>;
+
+/// The rows of one section of the reference page. Overloads are tried in order, and the first that fits is taken.
+pub(super) struct Table {
+    pub title: &'static str,
+    pub rows: &'static [Row],
+}
+
+/// One overload of an intrinsic or method, with its shorter forms.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    pub name: &'static str,
+    pub owners: Owners,
+    pub parameters: &'static [Parameter],
+    pub is_variadic: bool,
+    pub result: Pattern,
+    pub scalars: Scalars,
+    pub availability: Availability,
+    pub check: Option<Check>,
+    pub lowering: Lowering,
+    pub doc: &'static str,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Availability {
+    pub stages: Stages,
+    pub model: ShaderModel,
+    /// What the stages that run in thread groups need, if that is more.
+    pub grouped_model: ShaderModel,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Parameter {
+    pub name: &'static str,
+    pub pattern: Pattern,
+    pub passing: Passing,
+    /// A call may end before it.
+    pub is_optional: bool,
+    /// The objects whose method has it.
+    pub owners: Owners,
+    pub role: TextureOperands,
+}
+
+impl Row {
+    pub const fn new(
+        name: &'static str,
+        parameters: &'static [Parameter],
+        result: Pattern,
+        lowering: Lowering,
+    ) -> Self {
+        assert!(parameters.len() <= u8::BITS as usize, "a call has one bit for each parameter");
+        Self {
+            name,
+            owners: Owners::GLOBAL,
+            parameters,
+            is_variadic: false,
+            result,
+            scalars: Scalars::REAL,
+            availability: Availability { stages: Stages::ALL, model: ShaderModel(0), grouped_model: ShaderModel(0) },
+            check: None,
+            lowering,
+            doc: "",
+        }
+    }
+
+    pub const fn on(self, owners: Owners) -> Self {
+        Self { owners, ..self }
+    }
+
+    pub const fn over(self, scalars: Scalars) -> Self {
+        Self { scalars, ..self }
+    }
+
+    /// Takes any number of further numeric arguments, as they are.
+    pub const fn variadic(self) -> Self {
+        Self { is_variadic: true, ..self }
+    }
+
+    pub const fn stages(self, stages: Stages) -> Self {
+        Self { availability: Availability { stages, ..self.availability }, ..self }
+    }
+
+    /// Exists from shader model 6.`minor`.
+    pub const fn since(self, minor: u8) -> Self {
+        Self { availability: Availability { model: ShaderModel(minor), ..self.availability }, ..self }
+    }
+
+    pub const fn takes_derivatives(self) -> Self {
+        let availability = Availability { stages: QUAD_STAGES, grouped_model: ShaderModel(6), ..self.availability };
+        Self { availability, ..self }
+    }
+
+    pub const fn check(self, check: Check) -> Self {
+        Self { check: Some(check), ..self }
+    }
+
+    pub const fn doc(self, doc: &'static str) -> Self {
+        Self { doc, ..self }
+    }
+
+    /// The parameters that the row has for one object, with their positions.
+    pub fn parameters_for(&self, owner: Owners) -> impl Iterator<Item = (usize, &'static Parameter)> + Clone + use<> {
+        self.parameters.iter().enumerate().filter(move |(_, parameter)| parameter.owners.contains(owner))
+    }
+}
+
+pub(super) const fn input(name: &'static str, pattern: Pattern) -> Parameter {
+    let role = TextureOperands::empty();
+    Parameter { name, pattern, passing: Passing::In, is_optional: false, owners: Owners::all(), role }
+}
+
+pub(super) const fn output(name: &'static str, pattern: Pattern) -> Parameter {
+    input(name, pattern).passed(Passing::Out)
+}
+
+pub(super) const fn object(name: &'static str, object: Object) -> Parameter {
+    input(name, Pattern::Object(object))
+}
+
+impl Parameter {
+    pub const fn passed(self, passing: Passing) -> Self {
+        Self { passing, ..self }
+    }
+
+    pub const fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
+    }
+
+    pub const fn except(self, owners: Owners) -> Self {
+        Self { owners: self.owners.difference(owners), ..self }
+    }
+
+    pub const fn role(self, role: TextureOperands) -> Self {
+        Self { role, ..self }
+    }
+}
