@@ -1,1 +1,47 @@
 //! Turns a checked HLSL program into hilsa's IR.
+//!
+//! Only what the entry points and exports reach is lowered. Functions stay functions and variables stay in memory;
+//! inlining and building SSA form are the optimiser's work. Every expression is lowered to a place, of which a plain
+//! value is the simplest kind.
+
+mod branch;
+mod builtins;
+mod call;
+mod context;
+mod entry;
+mod expr;
+mod flatten;
+mod foreign;
+mod function;
+mod numeric;
+mod place;
+mod roots;
+mod statics;
+mod stmt;
+mod switch;
+mod types;
+
+use hilsa_core::{Diagnostics, Dialect, EntryId, Reported, Warning};
+use hilsa_describe::Description;
+use hilsa_ir::{Module, Pool};
+use hilsa_sema::Program;
+
+use crate::context::Context;
+
+/// The warnings that this crate gives.
+pub const WARNINGS: &[&Warning] = &[];
+
+/// Lowers a program. The descriptor heaps and device addresses that it uses are added to the interface.
+pub fn lower(
+    program: &Program,
+    description: &mut Description,
+    dialect: Dialect,
+    diagnostics: &mut Diagnostics,
+) -> Result<Module, Reported> {
+    let mut pool = Pool::default();
+    let mut cx = Context::new(program, description, dialect, diagnostics);
+    let entries = (0..program.entries.len() as u32).map(|index| cx.entry(&mut pool, EntryId(index))).collect();
+    let exports = program.exports.iter().map(|&function| cx.export(&mut pool, function)).collect();
+    cx.diagnostics.check()?;
+    Ok(Module { pool, functions: cx.functions, entries, exports })
+}

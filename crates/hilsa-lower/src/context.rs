@@ -1,0 +1,123 @@
+//! The state of lowering: one [`Context`] for the module, and a [`Lowerer`] for each function being built.
+
+use hilsa_core::{Arena, Diagnostic, Diagnostics, Dialect, ResourceId, Span};
+use hilsa_describe::{Description, Leaf};
+use hilsa_ir::{self as ir, Builder, Pool, Value};
+use hilsa_sema::{FunctionId, GlobalId, LocalId, Program, TypeId};
+use rustc_hash::FxHashMap;
+
+use crate::function::Instance;
+use crate::place::Place;
+use crate::statics::Variable;
+use crate::stmt::Enclosing;
+use crate::types::TypeFacts;
+
+pub struct Context<'p> {
+    pub program: &'p Program,
+    pub dialect: Dialect,
+    pub description: &'p mut Description,
+    pub diagnostics: &'p mut Diagnostics,
+    pub functions: Arena<ir::Function>,
+    /// What each of `functions` refers to.
+    pub references: Vec<References>,
+    pub instances: FxHashMap<Instance, ir::FunctionId>,
+    /// The instances that are called but have no code yet.
+    pub pending: Vec<(Instance, ir::FunctionId)>,
+    /// The static and group-shared variables met so far; `None` while the initializer is being lowered.
+    pub variables: FxHashMap<GlobalId, Option<Variable>>,
+    pub types: FxHashMap<TypeId, TypeFacts>,
+    /// The struct of each buffer block.
+    pub blocks: FxHashMap<ResourceId, ir::TypeId>,
+    /// The leaves of the entry points' parameters, each parameter's in a row.
+    pub leaves: Vec<Leaf>,
+}
+
+/// The edges that tell which statics an entry point must initialise.
+#[derive(Default)]
+pub struct References {
+    pub callees: Vec<ir::FunctionId>,
+    pub statics: Vec<GlobalId>,
+}
+
+impl<'p> Context<'p> {
+    pub fn new(
+        program: &'p Program,
+        description: &'p mut Description,
+        dialect: Dialect,
+        diagnostics: &'p mut Diagnostics,
+    ) -> Self {
+        let (functions, references, instances, pending, variables, types, blocks, leaves) = Default::default();
+        Self {
+            program,
+            dialect,
+            description,
+            diagnostics,
+            functions,
+            references,
+            instances,
+            pending,
+            variables,
+            types,
+            blocks,
+            leaves,
+        }
+    }
+
+    /// Adds a function whose body is given later, by [`define`](Self::define).
+    pub fn declare(&mut self, function: ir::Function) -> ir::FunctionId {
+        self.references.push(References::default());
+        self.functions.push(function)
+    }
+
+    pub fn define<T>(&mut self, pool: &mut Pool, id: ir::FunctionId, body: impl FnOnce(&mut Lowerer) -> T) -> T {
+        let b = Builder::new(pool, self.functions[id].blank());
+        let (references, locals, enclosing) = Default::default();
+        let program = self.program;
+        let mut lowerer = Lowerer { b, program, cx: self, references, locals, enclosing, this: None, source: None };
+        let outcome = body(&mut lowerer);
+        let Lowerer { b, references, .. } = lowerer;
+        self.functions[id] = b.finish();
+        self.references[id.index()] = references;
+        outcome
+    }
+}
+
+/// Builds one function. After an error it carries on with undefined values, and the module is thrown away.
+pub struct Lowerer<'a, 'p> {
+    pub b: Builder<'a>,
+    pub program: &'p Program,
+    pub cx: &'a mut Context<'p>,
+    pub references: References,
+    pub locals: FxHashMap<LocalId, Place>,
+    /// The loops and switches around the current statement, innermost last.
+    pub enclosing: Vec<Enclosing>,
+    pub this: Option<Place>,
+    /// The function whose statements are being lowered.
+    pub source: Option<FunctionId>,
+}
+
+impl Lowerer<'_, '_> {
+    /// Reports an error at the current expression or statement.
+    pub fn error(&mut self, message: impl Into<String>) {
+        self.cx.diagnostics.report(Diagnostic::error(self.b.span, message));
+    }
+
+    /// Reports an error, and gives a stand-in for the value that could not be made.
+    pub fn refuse(&mut self, ty: TypeId, message: impl Into<String>) -> Value {
+        self.error(message);
+        self.undefined(ty)
+    }
+
+    pub fn undefined(&mut self, ty: TypeId) -> Value {
+        let ty = self.ty(ty);
+        self.b.undef(ty)
+    }
+
+    /// Gives `span` to the instructions and errors that `lower` makes.
+    pub fn at<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.b.span, span);
+        let outcome = lower(self);
+        self.b.span = outer;
+        outcome
+    }
+}

@@ -1,0 +1,144 @@
+//! Places: whatever an expression can name, read and assign to.
+//!
+//! A place holds values that are already computed, so using it twice repeats no side effect of its expression.
+
+mod bits;
+mod bound;
+mod memory;
+mod parts;
+mod texel;
+mod varyings;
+
+use hilsa_ir::{Op, Value};
+use hilsa_sema::{BitRange, Modifiers, Shape, Swizzle, TypeId};
+
+pub use bound::Bound;
+pub use texel::Texel;
+pub use varyings::{Selection, Varyings};
+
+use crate::context::Lowerer;
+
+#[derive(Clone)]
+pub struct Place {
+    pub location: Location,
+    pub ty: TypeId,
+    /// Whether what is stored here must be computed as written.
+    pub precise: bool,
+}
+
+#[derive(Clone)]
+pub enum Location {
+    /// A result, or a variable that never changes.
+    Value(Value),
+    /// Behind a pointer.
+    Memory(Value),
+    /// Several components of the scalar, vector or matrix behind a pointer.
+    Components {
+        pointer: Value,
+        whole: Shape,
+        positions: Swizzle,
+    },
+    /// A bit-field of the integer behind a pointer.
+    Bits {
+        pointer: Value,
+        range: BitRange,
+    },
+    Texel(Texel),
+    Bound(Bound),
+    Varyings(Varyings),
+}
+
+impl Place {
+    pub fn new(location: Location, ty: TypeId) -> Self {
+        Self { location, ty: ty.unqualified(), precise: false }
+    }
+
+    pub fn value(value: Value, ty: TypeId) -> Self {
+        Self::new(Location::Value(value), ty)
+    }
+
+    pub fn memory(pointer: Value, ty: TypeId) -> Self {
+        Self::new(Location::Memory(pointer), ty)
+    }
+
+    #[must_use]
+    pub fn precise_if(self, precise: bool) -> Self {
+        Self { precise: self.precise || precise, ..self }
+    }
+
+    /// The pointer to it, if it is one piece of memory.
+    pub fn pointer(&self) -> Option<Value> {
+        match self.location {
+            Location::Memory(pointer) => Some(pointer),
+            _ => None,
+        }
+    }
+}
+
+impl Lowerer<'_, '_> {
+    /// A new variable without a name.
+    pub fn temporary(&mut self, ty: TypeId) -> Place {
+        let pointee = self.ty(ty);
+        Place::memory(self.b.local(pointee), ty)
+    }
+
+    pub fn load(&mut self, place: &Place) -> Value {
+        match place.location {
+            Location::Value(value) => value,
+            Location::Memory(pointer) => self.b.load(pointer),
+            Location::Components { pointer, whole, positions } => self.load_components(pointer, whole, positions),
+            Location::Bits { pointer, range } => {
+                let unit = self.b.load(pointer);
+                self.extract_bits(unit, range, place.ty)
+            }
+            Location::Texel(texel) => self.load_texel(texel),
+            Location::Bound(_) | Location::Varyings(_) => self.gather(place),
+        }
+    }
+
+    pub fn store(&mut self, place: &Place, value: Value) {
+        let value = self.mark_precise(value, place.ty, place.precise);
+        match place.location {
+            Location::Memory(pointer) => self.store_through(pointer, value),
+            Location::Components { pointer, whole, positions } => {
+                self.store_components(pointer, whole, positions, value);
+            }
+            Location::Bits { pointer, range } => {
+                let unit = self.b.load(pointer);
+                let unit = self.insert_bits(unit, range, value);
+                self.store_through(pointer, unit);
+            }
+            Location::Texel(texel) => self.store_texel(texel, value),
+            Location::Varyings(_) => self.scatter(place, value),
+            Location::Bound(_) => self.error("cannot assign to a resource that the host binds"),
+            Location::Value(_) => self.error("cannot assign to a constant"),
+        }
+    }
+
+    /// The pointer that an atomic operation on a scalar place takes, if there can be one.
+    pub fn atomic_pointer(&mut self, place: &Place) -> Option<Value> {
+        match place.location {
+            Location::Texel(texel) => self.texel_pointer(texel),
+            _ => place.pointer(),
+        }
+    }
+
+    /// Marks a value as `precise`: all of it if `whole`, else the fields that are declared so.
+    pub fn mark_precise(&mut self, value: Value, ty: TypeId, whole: bool) -> Value {
+        if !whole && !self.facts(ty).has_precise_field {
+            return value;
+        }
+        let Some(definition) = self.program.types.as_struct(ty).filter(|_| !whole) else {
+            return self.b.emit(Op::Precise, self.b.type_of(value), &[value]);
+        };
+        (0..).zip(&definition.slots).fold(value, |value, (slot, &ty)| {
+            let whole = definition.fields_in(slot).iter().any(|field| field.attributes.has(Modifiers::PRECISE));
+            if !whole && !self.facts(ty).has_precise_field {
+                return value;
+            }
+            let field = self.b.extract(value, slot);
+            let field = self.mark_precise(field, ty, whole);
+            self.b.insert(value, slot, field)
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! The IR type of each type of the language.
+
+use hilsa_core::Scalar;
+use hilsa_ir::{self as ir, Foreign, ForeignOperand, Pool};
+use hilsa_sema::{Modifiers, Numeric, Shape, SpirvOperand, SpirvType, Struct, Type, TypeId};
+
+use crate::context::{Context, Lowerer};
+
+#[derive(Clone, Copy)]
+pub struct TypeFacts {
+    pub ir: ir::TypeId,
+    /// Whether a field at any depth is `precise`.
+    pub has_precise_field: bool,
+    /// Whether it is or holds a `RayQuery`.
+    pub has_query: bool,
+}
+
+impl TypeFacts {
+    fn plain(ir: ir::TypeId) -> Self {
+        Self { ir, has_precise_field: false, has_query: false }
+    }
+}
+
+impl Context<'_> {
+    pub fn facts(&mut self, pool: &mut Pool, ty: TypeId) -> TypeFacts {
+        if let Some(numeric) = ty.numeric() {
+            return TypeFacts::plain(numeric_type(pool, numeric));
+        }
+        let ty = ty.unqualified();
+        if let Some(&known) = self.types.get(&ty) {
+            return known;
+        }
+        let facts = self.translate(pool, ty);
+        self.types.insert(ty, facts);
+        facts
+    }
+
+    fn translate(&mut self, pool: &mut Pool, ty: TypeId) -> TypeFacts {
+        let types = &self.program.types;
+        TypeFacts::plain(match types.get(ty) {
+            Type::Array(element, length) => return self.array(pool, element, length.unwrap_or(0)),
+            Type::Patch { element, count, .. } => return self.array(pool, element, count),
+            Type::Struct(id) => return self.structure(pool, ty, &types.structs[id]),
+            Type::SpirvResult(ty) | Type::SpirvConstant { ty, .. } => return self.facts(pool, ty),
+            Type::RayQuery { .. } => return TypeFacts { has_query: true, ..TypeFacts::plain(ir::TypeId::RAY_QUERY) },
+            Type::Numeric(numeric) => numeric_type(pool, numeric),
+            Type::Enum(id) => ir::TypeId::scalar(types.enums[id].underlying.machine()),
+            Type::Resource(_) | Type::Handle(_) | Type::Slices { chosen: false, .. } => ir::TypeId::HANDLE,
+            Type::Slices { chosen: true, .. } => pool.tuple(&[ir::TypeId::HANDLE, ir::TypeId::U32]),
+            Type::HeapEntry { .. } => ir::TypeId::U32,
+            Type::BufferPointer { .. } => ir::TypeId::scalar(Scalar::U64),
+            Type::Spirv(id) => self.foreign(pool, &types.spirv[id]),
+            Type::Stream(..) | Type::String | Type::Heap { .. } | Type::Subobject(_) => pool.tuple(&[]),
+            Type::Void | Type::Error => ir::TypeId::VOID,
+        })
+    }
+
+    fn array(&mut self, pool: &mut Pool, element: TypeId, length: u32) -> TypeFacts {
+        let element = self.facts(pool, element);
+        TypeFacts { ir: pool.array(element.ir, length), ..element }
+    }
+
+    fn structure(&mut self, pool: &mut Pool, ty: TypeId, definition: &Struct) -> TypeFacts {
+        let mut has_precise_field = definition.fields.iter().any(|field| field.attributes.has(Modifiers::PRECISE));
+        let mut has_query = false;
+        let mut fields = Vec::with_capacity(definition.slots.len());
+        for (slot, &ty) in (0..).zip(&definition.slots) {
+            let facts = self.facts(pool, ty);
+            has_precise_field |= facts.has_precise_field;
+            has_query |= facts.has_query;
+            let name = definition.fields_in(slot).first().map(|field| field.name.clone()).unwrap_or_default();
+            fields.push(ir::Field { name, ty: facts.ir });
+        }
+        let name = self.program.types.display(ty).to_string().into();
+        TypeFacts { ir: pool.new_struct(ir::Struct { name, fields }), has_precise_field, has_query }
+    }
+
+    fn foreign(&mut self, pool: &mut Pool, spirv: &SpirvType) -> ir::TypeId {
+        let operands = spirv.operands.iter().map(|operand| match *operand {
+            SpirvOperand::Type(ty) => ForeignOperand::Type(self.facts(pool, ty).ir),
+            SpirvOperand::Constant(number) => ForeignOperand::Constant(pool.number(number)),
+            SpirvOperand::Literal(number) => ForeignOperand::Literal(pool.number(number)),
+        });
+        let foreign = Foreign {
+            opcode: spirv.opcode,
+            set: None,
+            operands: operands.collect(),
+            capabilities: spirv.capabilities.clone(),
+            extensions: spirv.extensions.clone(),
+        };
+        let id = pool.foreign.push(foreign);
+        pool.intern(ir::Type::Foreign(id))
+    }
+}
+
+fn numeric_type(pool: &mut Pool, numeric: Numeric) -> ir::TypeId {
+    let (rows, columns) = numeric.shape.extents();
+    pool.matrix(numeric.scalar.machine(), rows, columns)
+}
+
+impl Lowerer<'_, '_> {
+    pub fn ty(&mut self, ty: TypeId) -> ir::TypeId {
+        self.facts(ty).ir
+    }
+
+    pub fn facts(&mut self, ty: TypeId) -> TypeFacts {
+        self.cx.facts(self.b.pool, ty)
+    }
+
+    /// The components' type and the shape of what is known to be numeric or an enum.
+    #[track_caller]
+    pub fn arithmetic(&self, ty: TypeId) -> (Scalar, Shape) {
+        let numeric = self.program.types.arithmetic(ty).expect("a numeric type or an enum");
+        (numeric.scalar.machine(), numeric.shape)
+    }
+
+    /// The type of what a subscript picks from an array, patch, matrix or vector.
+    #[track_caller]
+    pub fn element_type(&self, ty: TypeId) -> TypeId {
+        match self.program.types.get(ty) {
+            Type::Array(element, _) | Type::Patch { element, .. } => element.unqualified(),
+            Type::Numeric(Numeric { scalar, shape: Shape::Matrix { columns, .. } }) => TypeId::vector(scalar, columns),
+            Type::Numeric(Numeric { scalar, .. }) => TypeId::scalar(scalar),
+            other => panic!("{other:?} has no elements"),
+        }
+    }
+}
