@@ -193,6 +193,6 @@ impl fmt::Display for Number {
 
 impl fmt::Debug for Number {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{self}{}", self.scalar.name())
+        write!(f, "{self}{}", if self.scalar == Scalar::Bool { "" } else { self.scalar.name() })
     }
 }
