@@ -2,7 +2,7 @@
 
 use hilsa_core::{Dialect, LanguageVersion, Span};
 use hilsa_interface::{BitField, Cursor, LayoutId, LayoutRule, LayoutRules, Layouts, Member, MemberKind};
-use hilsa_sema::{Attribute, Field, Numeric, Qualifiers, Shape, Struct, Type, TypeId, Types, attributes};
+use hilsa_sema::{Attribute, Attributes, Field, Numeric, Qualifiers, Shape, Struct, Type, TypeId, Types, attributes};
 use rustc_hash::FxHashMap;
 
 /// Remembers each answer, since a struct may be used many times over at each level of nesting.
@@ -96,16 +96,10 @@ impl Layouter {
                 slots.push(None);
                 continue;
             };
-            let mut offset = cursor.place(layouts, layout);
-            let written =
-                fields.first().and_then(|it| attributes!(it.attributes, Attribute::VkOffset(at) => *at).last());
-            if let Some((at, span)) = written {
-                if rule.offset_after(at, &layouts[layout]) != at {
-                    self.quirks.push((Quirk::MisalignedOffset, span));
-                }
-                offset = at;
-                cursor.move_to(at.saturating_add(layouts[layout].size));
-            }
+            let offset = match fields.first() {
+                Some(field) => self.place(layouts, &mut cursor, layout, &field.attributes),
+                None => cursor.place(layouts, layout),
+            };
             let (name, kind) = match fields.first() {
                 None if slot == 0 && record.base.is_some() => (layouts[layout].name.clone(), MemberKind::Base),
                 Some(field) if field.bits.is_none() => (field.name.clone(), MemberKind::Field),
@@ -114,6 +108,19 @@ impl Layouter {
             slots.push(Some(Member { name, layout, offset, kind, span }));
         }
         (slots, cursor.end())
+    }
+
+    /// The offset of the next member, which is the one that its `vk::offset` names if it has one.
+    pub fn place(&mut self, layouts: &Layouts, cursor: &mut Cursor, member: LayoutId, attributes: &Attributes) -> u32 {
+        let Some((offset, span)) = attributes!(attributes, Attribute::VkOffset(at) => *at).last() else {
+            return cursor.place(layouts, member);
+        };
+        cursor.move_to(offset);
+        if cursor.place(layouts, member) != offset {
+            self.quirks.push((Quirk::MisalignedOffset, span));
+            cursor.move_to(offset.saturating_add(layouts[member].size));
+        }
+        offset
     }
 
     /// Steps over a field that takes no room.

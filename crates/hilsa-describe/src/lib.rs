@@ -4,20 +4,26 @@
 //! `register` and `packoffset` means, and what an entry point takes and gives. The rules that need no knowledge of
 //! the language are those of [`hilsa_interface`].
 
+mod block;
 mod description;
+mod entry;
+mod globals;
 mod layout;
+mod library;
 mod mangle;
+mod register;
 mod resource;
+mod vulkan;
+mod warnings;
 
-use hilsa_core::{Diagnostics, Dialect, Reported, SideTable, Target, Warning};
+use hilsa_core::{Diagnostics, Dialect, Reported, SideTable, Target};
 use hilsa_interface::{Interface, LayoutRules, VulkanLayout};
 use hilsa_sema::Program;
 
 pub use description::*;
 use layout::Layouter;
 pub use mangle::mangle;
-
-pub const WARNINGS: &[&Warning] = &[];
+pub use warnings::WARNINGS;
 
 /// What the command line says about the interface. Its say in bindings is [`hilsa_interface::BindingOptions`].
 #[derive(Clone, Debug, Default)]
@@ -32,6 +38,8 @@ pub struct Options {
     pub legacy_semantics: bool,
     /// `-precise-output`, each a semantic with its index.
     pub precise_outputs: Vec<String>,
+    /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`. By default they count from shader model 6.7 on.
+    pub payload_qualifiers: Option<bool>,
 }
 
 /// Builds the interface. Slots are assigned later, by [`Interface::assign_bindings`].
@@ -45,13 +53,26 @@ pub fn describe(
         Target::Dxil => LayoutRules::DIRECT3D,
         Target::Spirv => LayoutRules::vulkan(options.vulkan_layout),
     };
-    let description = Description {
+    let out = Description {
         interface: Interface::default(),
         homes: SideTable::new(&program.globals, Home::Shader),
         block_members: Default::default(),
         entries: Vec::new(),
         layouter: Layouter::new(dialect, rules),
     };
-    diagnostics.check()?;
-    Ok(description)
+    let mut describer = Describer { program, dialect, options, diagnostics, out };
+    describer.describe_globals()?;
+    describer.check_stray_registers();
+    describer.check_layouts();
+    describer.describe_entries();
+    describer.describe_library();
+    describer.diagnostics.check().map(|()| describer.out)
+}
+
+struct Describer<'a> {
+    program: &'a Program,
+    dialect: Dialect,
+    options: &'a Options,
+    diagnostics: &'a mut Diagnostics,
+    out: Description,
 }

@@ -2,7 +2,7 @@
 
 use hilsa_core::{Access, ResourceClass, ResourceId, ResourceKind, Span};
 use hilsa_interface::{Content, FeedbackKind, LayoutId, LayoutRule, Normalized, Placement, Resource, Texel};
-use hilsa_sema::{Program, Qualifiers, Type, TypeId, Types};
+use hilsa_sema::{Program, Qualifiers, ScalarType, Type, TypeId, Types};
 
 use crate::Description;
 
@@ -23,11 +23,12 @@ pub(crate) fn extents(types: &Types, mut ty: TypeId) -> Vec<u32> {
 
 /// A typed buffer or texture may be declared with any small type, which then counts as a vector of its leaves.
 fn texel(types: &Types, element: TypeId) -> Option<Texel> {
-    let scalar = types.arithmetic(types.leaves(element).next()?)?.scalar.machine();
+    let scalar = types.arithmetic(types.leaves(element).next()?)?.scalar;
     let normalized = [(Qualifiers::UNORM, Normalized::Unorm), (Qualifiers::SNORM, Normalized::Snorm)]
         .into_iter()
         .find_map(|(qualifier, kind)| element.qualifiers().contains(qualifier).then_some(kind));
-    Some(Texel { scalar, lanes: types.leaf_count(element).min(4) as u8, normalized })
+    let lanes = types.leaf_count(element).min(4) as u8;
+    Some(Texel { scalar: scalar.machine(), lanes, normalized, is_half: scalar == ScalarType::Half })
 }
 
 impl Description {

@@ -1,6 +1,6 @@
 //! What only Vulkan has: specialisation constants, image formats and inline SPIR-V.
 
-use hilsa_core::{Number, Span};
+use hilsa_core::{Number, Scalar, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SpecConstant {
@@ -32,6 +32,13 @@ impl ImageFormat {
 
     pub fn name(self) -> &'static str {
         IMAGE_FORMATS[usize::from(self.0)]
+    }
+
+    /// The type of the components that a shader reads, unless the format is unknown.
+    pub fn component(self) -> Option<Scalar> {
+        const SUFFIXES: [(&str, Scalar); 5] =
+            [("64ui", Scalar::U64), ("64i", Scalar::I64), ("ui", Scalar::U32), ("i", Scalar::I32), ("", Scalar::F32)];
+        SUFFIXES.into_iter().find(|(suffix, _)| self.0 != 0 && self.name().ends_with(suffix)).map(|(_, scalar)| scalar)
     }
 
     /// The value of SPIR-V's `Image Format` operand.

@@ -8,7 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::GLOBALS_NAME;
 use super::occupancy::{Occupancy, SLOT_LIMIT};
-use crate::{Binding, Placement, Resource};
+use crate::{Binding, Interface, Placement, Resource};
+
+const MAX_CONSTANT_BUFFER_BYTES: u32 = 65536;
+const MAX_STRUCTURE_BYTES: u32 = 2048;
 
 type Spaces = FxHashMap<(ResourceClass, u32), Occupancy>;
 
@@ -29,6 +32,22 @@ pub(super) fn assign(
     report_overlaps(resources, diagnostics);
     if let Some(default_space) = default_space {
         assign_implicit(resources, &mut spaces, default_space, diagnostics);
+    }
+}
+
+/// Reports the used buffers that are larger than Direct3D allows.
+pub(super) fn check_sizes(interface: &Interface, diagnostics: &mut Diagnostics) {
+    for resource in interface.resources.iter().filter(|resource| resource.used) {
+        let (what, limit) = match resource.kind {
+            ResourceKind::ConstantBuffer => ("the constant buffer", MAX_CONSTANT_BUFFER_BYTES),
+            kind if kind.is_structured() => ("an element of", MAX_STRUCTURE_BYTES),
+            _ => continue,
+        };
+        let size = resource.layout().map_or(0, |layout| interface.layouts.footprint(layout));
+        if size > limit {
+            diagnostics
+                .error(resource.span, format!("{what} `{}` takes {size} bytes; the limit is {limit}", resource.name));
+        }
     }
 }
 

@@ -72,6 +72,7 @@ impl Interface {
             Target::Dxil => {
                 let default_space = options.default_space.or(dialect.stage.map(|_| 0));
                 direct3d::assign(&mut self.resources, default_space, options.reserve_unused, diagnostics);
+                direct3d::check_sizes(self, diagnostics);
                 for &id in counters {
                     self[id].counter = self[id].binding;
                 }

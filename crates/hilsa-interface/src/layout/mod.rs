@@ -23,6 +23,28 @@ impl Layouts {
     pub fn iter(&self) -> impl Iterator<Item = (LayoutId, &Layout)> {
         self.0.iter()
     }
+
+    /// The size of a type; of a structured buffer's array, that of each element.
+    pub fn footprint(&self, id: LayoutId) -> u32 {
+        match self[id].shape {
+            Shape::Array { length: None, stride, .. } => stride,
+            _ => self[id].size,
+        }
+    }
+
+    /// Whether the byte at `offset` belongs to a value, and is no padding.
+    pub fn holds_value(&self, id: LayoutId, offset: u32) -> bool {
+        let layout = &self[id];
+        offset < layout.size
+            && match layout.shape {
+                Shape::Scalar(_) | Shape::Vector(..) => true,
+                Shape::Matrix(matrix) => offset % matrix.stride < u32::from(matrix.vectors().1) * matrix.scalar.bytes(),
+                Shape::Array { element, stride, .. } => self.holds_value(element, offset % stride),
+                Shape::Struct(_) => layout.members().any(|(_, member)| {
+                    offset.checked_sub(member.offset).is_some_and(|within| self.holds_value(member.layout, within))
+                }),
+            }
+    }
 }
 
 impl Index<LayoutId> for Layouts {

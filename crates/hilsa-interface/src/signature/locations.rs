@@ -23,7 +23,7 @@ pub enum LocationOrder {
 
 impl Element {
     /// Whether Vulkan has no built-in variable for this.
-    fn needs_location(&self) -> bool {
+    pub fn needs_location(&self) -> bool {
         use SignaturePoint::*;
         match self.system_value {
             None | Some(SystemValue::Target) => true,

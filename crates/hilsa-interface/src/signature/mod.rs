@@ -200,6 +200,21 @@ impl Varying {
         self.element()?.system_value
     }
 
+    /// An array with a semantic as one varying for each element, with that element's index in each dimension.
+    pub fn elements(&self) -> Vec<(Self, Vec<u32>)> {
+        let (Some(element), Some(ty)) = (self.element(), self.numeric()) else { return Vec::new() };
+        let one = NumericType { extents: Vec::new(), ..ty.clone() };
+        let split = |(mut position, rows): (u32, &[u32])| {
+            let mut indices = ty.extents.clone();
+            for index in indices.iter_mut().rev() {
+                (position, *index) = (position / *index, position % *index);
+            }
+            let role = Role::Element(Element { indices: rows.to_vec(), ..element.clone() });
+            (Self { role, ty: VaryingType::Numeric(one.clone()), ..self.clone() }, indices)
+        };
+        (0..).zip(element.indices.chunks(one.signature_size().0 as usize)).map(split).collect()
+    }
+
     /// Whether there is one value for a whole tessellation patch.
     pub fn is_patch_constant(&self) -> bool {
         let point = self.element().map(|element| element.point);

@@ -213,6 +213,21 @@ impl SystemValue {
         self.row().width
     }
 
+    /// The types that it may be declared with, in words.
+    pub fn expected_type(self) -> String {
+        let stem = match self.row().components {
+            Components::Float => "float",
+            Components::Integer => "uint",
+            Components::BoolOrInteger => "bool",
+            Components::Any => return "made of values of at most 32 bits".into(),
+        };
+        match (self, self.row().width) {
+            (_, 1) => format!("a `{stem}`"),
+            (Self::Position | Self::Barycentrics, width) => format!("a `{stem}{width}`"),
+            (_, width) => format!("made of at most {width} `{stem}` values"),
+        }
+    }
+
     /// Whether it may be declared with this component type.
     pub fn accepts(self, scalar: Scalar) -> bool {
         scalar.bits() < 64

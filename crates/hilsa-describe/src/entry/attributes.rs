@@ -1,0 +1,205 @@
+//! Checks the attributes of entry points, and reads those that several stages share.
+
+use hilsa_core::{Diagnostic, ShaderModel, Span, Stage, Stages, Target};
+use hilsa_interface::{ExecutionMode, InlineOperands, RootSignatureText, WaveSize};
+use hilsa_sema::{Attribute, Function, Modifiers, attributes};
+
+use super::Entry;
+use crate::{Describer, vulkan, warnings};
+
+const MAX_THREADS: i64 = 1024;
+const MAX_DXIL_DEPTH: i64 = 64;
+const MAX_DXIL_MESH_THREADS: i64 = 128;
+
+const POST_DEPTH_COVERAGE: &str = "SPV_KHR_post_depth_coverage";
+const EARLY_AND_LATE: &str = "SPV_AMD_shader_early_and_late_fragment_tests";
+const STENCIL: &str = "SPV_EXT_shader_stencil_export";
+
+/// The attributes of a pixel shader that are execution modes: the mode, its capability and its extensions.
+const PIXEL_MODES: [(Modifiers, u32, Option<u32>, &[&str]); 9] = [
+    (Modifiers::VK_POST_DEPTH_COVERAGE, 4446, Some(4447), &[POST_DEPTH_COVERAGE]),
+    (Modifiers::VK_EARLY_AND_LATE_TESTS, 5017, None, &[EARLY_AND_LATE]),
+    (Modifiers::VK_DEPTH_UNCHANGED, 16, None, &[]),
+    (Modifiers::VK_STENCIL_UNCHANGED_FRONT, 5079, Some(5013), &[EARLY_AND_LATE, STENCIL]),
+    (Modifiers::VK_STENCIL_GREATER_EQUAL_FRONT, 5080, Some(5013), &[EARLY_AND_LATE, STENCIL]),
+    (Modifiers::VK_STENCIL_LESS_EQUAL_FRONT, 5081, Some(5013), &[EARLY_AND_LATE, STENCIL]),
+    (Modifiers::VK_STENCIL_UNCHANGED_BACK, 5082, Some(5013), &[EARLY_AND_LATE, STENCIL]),
+    (Modifiers::VK_STENCIL_GREATER_EQUAL_BACK, 5083, Some(5013), &[EARLY_AND_LATE, STENCIL]),
+    (Modifiers::VK_STENCIL_LESS_EQUAL_BACK, 5084, Some(5013), &[EARLY_AND_LATE, STENCIL]),
+];
+
+/// What comes of an attribute on an entry point of another stage.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Elsewhere {
+    Error,
+    ErrorForDxil,
+    Ignored,
+}
+
+/// An attribute's name, and the stages that it is for.
+fn stages_of(attribute: &Attribute) -> Option<(&'static str, &'static [Stage], Elsewhere)> {
+    use Elsewhere::*;
+    use Stage::*;
+    Some(match attribute {
+        Attribute::NumThreads(_) => ("numthreads", &[Compute, Mesh, Amplification], Error),
+        Attribute::WaveSize { .. } => ("WaveSize", &[Compute], ErrorForDxil),
+        Attribute::MaxVertexCount(_) => ("maxvertexcount", &[Geometry], ErrorForDxil),
+        Attribute::Instance(_) => ("instance", &[Geometry], ErrorForDxil),
+        Attribute::Domain(_) => ("domain", &[Hull, Domain], ErrorForDxil),
+        Attribute::Partitioning(_) => ("partitioning", &[Hull], Ignored),
+        Attribute::OutputTopology(_) => ("outputtopology", &[Hull, Mesh], Ignored),
+        Attribute::OutputControlPoints(_) => ("outputcontrolpoints", &[Hull], ErrorForDxil),
+        Attribute::MaxTessFactor(_) => ("maxtessfactor", &[Hull], ErrorForDxil),
+        Attribute::PatchConstantFunction(_) => ("patchconstantfunc", &[Hull], ErrorForDxil),
+        Attribute::ClipPlanes(_) => ("clipplanes", &[Vertex], ErrorForDxil),
+        _ => return None,
+    })
+}
+
+pub(super) fn root_signature(function: &Function) -> Option<RootSignatureText> {
+    let (text, span) = attributes!(function.attributes, Attribute::RootSignature(text) => text.clone()).next()?;
+    Some(RootSignatureText { text, span })
+}
+
+fn wave_size_fault(min: i64, max: Option<i64>, preferred: Option<i64>) -> Option<&'static str> {
+    let is_size = |size: i64| (4..=128).contains(&size) && size.count_ones() == 1;
+    if ![Some(min), max, preferred].into_iter().flatten().all(is_size) {
+        Some("a wave size must be a power of two from 4 to 128")
+    } else if max.is_some_and(|max| max <= min) {
+        Some("the largest wave size must be above the smallest")
+    } else if preferred.is_some_and(|size| size < min || Some(size) > max) {
+        Some("the preferred wave size must lie between the smallest and the largest")
+    } else {
+        None
+    }
+}
+
+impl Describer<'_> {
+    /// Checks what is wrong on any function, entry point or not.
+    pub(super) fn check_function_attributes(&mut self, function: &Function) {
+        let list = &function.attributes.list;
+        for (index, (attribute, span)) in list.iter().enumerate() {
+            if let &Attribute::WaveSize { min, max, preferred } = attribute
+                && let Some(fault) = wave_size_fault(min, max, preferred)
+            {
+                self.diagnostics.error(*span, fault);
+            }
+            let same_kind =
+                |earlier: &&(Attribute, Span)| std::mem::discriminant(&earlier.0) == std::mem::discriminant(attribute);
+            if let Some((earlier, earlier_span)) = list[..index].iter().find(same_kind)
+                && let Some(diagnostic) = repeat_diagnostic(earlier, attribute, *span)
+            {
+                self.diagnostics.report(diagnostic.related(*earlier_span, "the first one is here"));
+            }
+        }
+    }
+}
+
+fn repeat_diagnostic(earlier: &Attribute, later: &Attribute, span: Span) -> Option<Diagnostic> {
+    let conflict = |name| {
+        Diagnostic::warning(&warnings::CONFLICTING_ATTRIBUTE, span, format!("this `{name}` contradicts an earlier one"))
+    };
+    Some(match later {
+        Attribute::RootSignature(_) if earlier == later => {
+            Diagnostic::warning(&warnings::REPEATED_ATTRIBUTE, span, "the function has this root signature already")
+        }
+        _ if earlier == later => return None,
+        Attribute::RootSignature(_) => conflict("RootSignature"),
+        Attribute::NumThreads(_) => conflict("numthreads"),
+        Attribute::WaveSize { .. } => conflict("WaveSize"),
+        Attribute::Shader(_) => Diagnostic::error(span, "a function cannot be a shader of two stages"),
+        _ => return None,
+    })
+}
+
+impl Entry<'_, '_> {
+    pub(super) fn check_attributes(&mut self) {
+        let (stage, function) = (self.stage, self.function);
+        if let Some((written, span)) = attributes!(function.attributes, Attribute::Shader(it) => *it).next()
+            && self.cx.dialect.stage.is_some_and(|profile| profile != written)
+        {
+            self.error(
+                span,
+                format!("`{}` is marked as a {written} shader, but the profile is for a {stage} shader", function.name),
+            );
+        }
+        for (attribute, span) in &function.attributes.list {
+            if let Some((name, stages, elsewhere)) = stages_of(attribute)
+                && !stages.contains(&stage)
+            {
+                self.report_misplaced(name, elsewhere, *span);
+            }
+        }
+        if function.attributes.has(Modifiers::EARLY_DEPTH_STENCIL) && stage != Stage::Pixel {
+            self.report_misplaced("earlydepthstencil", Elsewhere::ErrorForDxil, function.span);
+        }
+    }
+
+    fn report_misplaced(&mut self, name: &str, elsewhere: Elsewhere, span: Span) {
+        let message = format!("`{name}` does not apply to a {} shader", self.stage);
+        if elsewhere == Elsewhere::Error || elsewhere == Elsewhere::ErrorForDxil && self.is_dxil() {
+            self.error(span, message);
+        } else {
+            self.cx.diagnostics.warn(&warnings::IGNORED_ATTRIBUTE, span, message);
+        }
+    }
+
+    /// The value of an attribute that the stage cannot do without.
+    pub(super) fn required<T>(&mut self, name: &str, found: Option<(T, Span)>) -> Option<(T, Span)> {
+        if found.is_none() {
+            self.error(
+                self.function.span,
+                format!("the {} shader `{}` needs a `{name}` attribute", self.stage, self.function.name),
+            );
+        }
+        found
+    }
+
+    pub(super) fn threads(&mut self) -> Option<[u32; 3]> {
+        if !Stages::GROUPED.contains(self.stage) {
+            return None;
+        }
+        let found = attributes!(self.function.attributes, Attribute::NumThreads(it) => *it).last();
+        let (counts, span) = self.required("numthreads", found)?;
+        let limit = if self.is_dxil() && self.stage != Stage::Compute { MAX_DXIL_MESH_THREADS } else { MAX_THREADS };
+        if counts.iter().any(|count| !(1..=MAX_THREADS).contains(count)) {
+            self.error(span, format!("each count of `numthreads` must be from 1 to {MAX_THREADS}"));
+        } else if let total = counts.iter().product::<i64>()
+            && total > limit
+        {
+            self.error(span, format!("a {} shader's group has at most {limit} threads, not {total}", self.stage));
+        } else if self.is_dxil() && counts[2] > MAX_DXIL_DEPTH {
+            self.error(span, format!("the third count of `numthreads` is at most {MAX_DXIL_DEPTH}"));
+        }
+        Some(counts.map(|count| count as u32))
+    }
+
+    pub(super) fn wave_size(&mut self) -> Option<WaveSize> {
+        let written = attributes!(self.function.attributes, &Attribute::WaveSize { min, max, preferred } => (min, max, preferred));
+        let ((min, max, preferred), span) = written.last().filter(|_| self.stage == Stage::Compute)?;
+        if self.cx.dialect.target == Target::Spirv {
+            self.cx.diagnostics.warn(&warnings::IGNORED_ATTRIBUTE, span, "`WaveSize` has no effect on SPIR-V");
+            return None;
+        }
+        let (form, needed) = if max.is_some() { ("a range in `WaveSize`", 8) } else { ("`WaveSize`", 6) };
+        if self.cx.dialect.model < ShaderModel(needed) {
+            self.error(span, format!("{form} needs shader model {}", ShaderModel(needed)));
+        }
+        Some(WaveSize { min: min as u32, max: max.map(|it| it as u32), preferred: preferred.map(|it| it as u32) })
+    }
+
+    pub(super) fn add_vulkan_modes(&mut self) {
+        let attributes = &self.function.attributes;
+        vulkan::add_requirements(&mut self.vulkan, attributes);
+        let mode = |enumerant| ExecutionMode { enumerant, operands: InlineOperands::Literals(Vec::new()) };
+        let written = attributes!(attributes, Attribute::VkExecutionMode(it) => mode(*it));
+        self.vulkan.execution_modes.extend(written.map(|it| it.0));
+        for (modifier, enumerant, capability, extensions) in PIXEL_MODES {
+            if self.stage == Stage::Pixel && attributes.has(modifier) {
+                self.vulkan.execution_modes.push(mode(enumerant));
+                self.vulkan.capabilities.extend(capability);
+                self.vulkan.extensions.extend(extensions.iter().map(|&name| name.into()));
+            }
+        }
+    }
+}

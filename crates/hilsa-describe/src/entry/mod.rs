@@ -1,0 +1,114 @@
+//! Entry points: their attributes, and the varyings that their parameters and results are made of.
+
+mod attributes;
+mod flatten;
+mod ports;
+mod semantics;
+mod settings;
+
+use hilsa_core::{Span, Stage, Stages, Target, VaryingId};
+use hilsa_interface::{EntryPoint, LocationOrder, Packing, StageSettings, Varying, VulkanEntry};
+use hilsa_sema::{Function, FunctionId, Modifiers};
+
+use crate::{Describer, EntryWiring, Wiring, mangle, vulkan};
+
+/// Describes one entry point.
+struct Entry<'d, 'a> {
+    cx: &'d mut Describer<'a>,
+    stage: Stage,
+    function: &'a Function,
+    varyings: Vec<VaryingId>,
+    vulkan: VulkanEntry,
+}
+
+impl Describer<'_> {
+    pub(crate) fn describe_entries(&mut self) {
+        let program = self.program;
+        program.functions.values().iter().for_each(|function| self.check_function_attributes(function));
+        let mut of_globals = VulkanEntry::default();
+        program.globals.values().iter().for_each(|it| vulkan::add_requirements(&mut of_globals, &it.attributes));
+        for &point in &program.entries {
+            let (stage, function) = (point.stage, &program[point.function]);
+            Entry { cx: self, stage, function, varyings: Vec::new(), vulkan: of_globals.clone() }
+                .describe(point.function, point.patch_constants);
+        }
+    }
+}
+
+impl Entry<'_, '_> {
+    fn describe(mut self, id: FunctionId, patch_constants: Option<FunctionId>) {
+        let errors_before = self.cx.diagnostics.error_count();
+        self.check_attributes();
+        let (threads, wave_size) = (self.threads(), self.wave_size());
+        let mut wiring = EntryWiring { main: self.wire_main(), ..EntryWiring::default() };
+        if self.cx.diagnostics.error_count() == errors_before {
+            wiring.patch_constants = patch_constants.map(|function| self.wire_patch_constants(function));
+            wiring.clip_planes = self.clip_planes();
+        }
+        let settings = self.settings(patch_constants).unwrap_or(StageSettings::None);
+        self.check_signatures(&settings);
+        self.add_vulkan_modes();
+
+        let Self { cx, stage, function, varyings, vulkan } = self;
+        let is_mangled = cx.dialect.target == Target::Dxil && Stages::RAY_TRACING.contains(stage);
+        let entry = cx.out.interface.add_entry(EntryPoint {
+            name: function.name.base.clone(),
+            symbol: if is_mangled { mangle(cx.program, id).into() } else { function.name.base.clone() },
+            stage,
+            settings,
+            threads,
+            wave_size,
+            varyings,
+            root_signature: attributes::root_signature(function),
+            waves_include_helpers: function.attributes.has(Modifiers::WAVE_OPS_INCLUDE_HELPER_LANES),
+            vulkan,
+            span: function.span,
+        });
+        cx.out.entries.push(wiring);
+        if cx.diagnostics.error_count() > errors_before {
+            return;
+        }
+        let (interface, options) = (&mut cx.out.interface, cx.options);
+        match cx.dialect.target {
+            Target::Dxil => {
+                let packing = if options.pack_optimized { Packing::Optimized } else { Packing::PrefixStable };
+                interface.pack_signatures(entry, packing, cx.diagnostics);
+            }
+            Target::Spirv => {
+                let order = match (options.alphabetical_locations, options.pack_optimized) {
+                    (true, _) => LocationOrder::Alphabetical,
+                    (_, true) => LocationOrder::Packed,
+                    _ => LocationOrder::Declaration,
+                };
+                interface.assign_locations(entry, order, cx.diagnostics);
+            }
+        }
+    }
+
+    fn is_dxil(&self) -> bool {
+        self.cx.dialect.target == Target::Dxil
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.cx.diagnostics.error(span, message);
+    }
+
+    fn add(&mut self, varying: Varying) -> VaryingId {
+        let id = self.cx.out.interface.add_varying(varying);
+        self.varyings.push(id);
+        id
+    }
+
+    /// The varyings so far.
+    fn all(&self) -> impl Iterator<Item = (VaryingId, &Varying)> {
+        self.varyings.iter().map(|&id| (id, &self.cx.out.interface[id]))
+    }
+
+    fn wire_main(&mut self) -> Wiring {
+        if Stages::RAY_TRACING.contains(self.stage) { self.wire_ray_stage() } else { self.wire(self.function, false) }
+    }
+
+    fn wire_patch_constants(&mut self, id: FunctionId) -> Wiring {
+        self.wire(&self.cx.program[id], true)
+    }
+}

@@ -1,0 +1,185 @@
+//! The `vk::` attributes of globals. For DXIL the checker has dropped them all.
+
+use hilsa_core::{Access, Diagnostic, ResourceId, ResourceKind, Scalar, Span};
+use hilsa_interface::{
+    Content, Decoration, Direction, ImageFormat, InlineOperands, Placement, Resource, Role, SpecConstant, Varying,
+    VaryingType, VulkanEntry, VulkanSlot,
+};
+use hilsa_sema::{Attribute, Attributes, DecorationOperands, ExprKind, Global, Modifiers, Storage, attributes};
+
+use crate::{Describer, Home};
+
+fn placement(attributes: &Attributes) -> Option<(Placement, &'static str)> {
+    [
+        (Modifiers::VK_PUSH_CONSTANT, Placement::PushConstant, "vk::push_constant"),
+        (Modifiers::VK_SHADER_RECORD_EXT, Placement::ShaderRecord, "vk::shader_record_ext"),
+        (Modifiers::VK_SHADER_RECORD_NV, Placement::ShaderRecord, "vk::shader_record_nv"),
+    ]
+    .into_iter()
+    .find_map(|(modifier, placement, name)| attributes.has(modifier).then_some((placement, name)))
+}
+
+/// Notes the capabilities and extensions that a declaration asks for.
+pub(crate) fn add_requirements(entry: &mut VulkanEntry, attributes: &Attributes) {
+    entry.capabilities.extend(attributes!(attributes, Attribute::VkExtCapability(it) => *it).map(|it| it.0));
+    entry.extensions.extend(attributes!(attributes, Attribute::VkExtExtension(it) => it.clone()).map(|it| it.0));
+}
+
+impl Describer<'_> {
+    /// The home of a global that is no uniform.
+    pub(crate) fn vulkan_home(&mut self, global: &Global) -> Home {
+        if let Storage::SpecConstant { id, default } = global.storage {
+            let constant = SpecConstant { name: global.name.base.clone(), id, default, span: global.span };
+            return Home::SpecConstant(self.out.interface.add_spec_constant(constant));
+        }
+        let input = attributes!(global.attributes, Attribute::VkExtBuiltinInput(it) => (Direction::Input, *it));
+        let output = attributes!(global.attributes, Attribute::VkExtBuiltinOutput(it) => (Direction::Output, *it));
+        let Some(((direction, builtin), span)) = input.chain(output).next() else { return Home::Shader };
+        let Some(ty) = self.numeric_type(global.ty).map(VaryingType::Numeric) else {
+            self.diagnostics.error(global.span, "a built-in variable must be a number, a vector or an array of them");
+            return Home::Shader;
+        };
+        let vulkan = VulkanSlot::BuiltIn(builtin);
+        if let Some((id, earlier)) = self.out.interface.all_varyings().find(|(_, it)| it.vulkan == vulkan) {
+            if (earlier.direction, &earlier.ty) != (direction, &ty) {
+                let message = format!("built-in variable {builtin} is declared again with another type or direction");
+                self.diagnostics.report(Diagnostic::error(span, message).related(earlier.span, "first declared here"));
+            }
+            return Home::BuiltIn(id);
+        }
+        let decorations = self.decorations(&global.attributes);
+        let varying = Varying::new(&*global.name.base, direction, Role::Global, ty, global.span);
+        Home::BuiltIn(self.out.interface.add_varying(Varying { vulkan, decorations, ..varying }))
+    }
+
+    /// The buffer of a struct that is the push constants or the shader record.
+    pub(crate) fn own_buffer(&mut self, global: &Global) -> Option<ResourceId> {
+        let (placement, attribute) = placement(&global.attributes)?;
+        let types = &self.program.types;
+        if types.as_struct(global.ty).is_none() {
+            self.diagnostics.error(global.span, format!("`{attribute}` needs a struct or a `ConstantBuffer`"));
+            return None;
+        }
+        let content = Content::Data(self.out.contents(types, global.ty, self.out.layouter.rules.storage));
+        let mut buffer =
+            Resource::new(&*global.name.base, ResourceKind::ConstantBuffer, Access::Read, content, global.span);
+        self.place_buffer(&mut buffer, placement, attribute, &global.attributes);
+        Some(self.out.interface.add_resource(buffer))
+    }
+
+    /// Makes `buffer` the push constants or the shader record if its attributes say so. Tells whether they do.
+    pub(crate) fn apply_placement(&mut self, buffer: &mut Resource, attributes: &Attributes) -> bool {
+        let Some((placement, attribute)) = placement(attributes) else { return false };
+        if buffer.kind != ResourceKind::ConstantBuffer || !buffer.extents.is_empty() {
+            self.diagnostics.error(buffer.span, format!("`{attribute}` needs a struct or a `ConstantBuffer`"));
+            return false;
+        }
+        self.place_buffer(buffer, placement, attribute, attributes);
+        true
+    }
+
+    fn place_buffer(&mut self, buffer: &mut Resource, placement: Placement, attribute: &str, attributes: &Attributes) {
+        buffer.placement = placement;
+        if attributes!(attributes, Attribute::VkBinding { .. } => ()).next().is_some() {
+            self.diagnostics.error(buffer.span, format!("`{attribute}` and `vk::binding` exclude each other"));
+        }
+        let earlier = self.out.interface.resources.iter().find(|it| it.placement == Placement::PushConstant);
+        if let Some(earlier) = earlier.filter(|_| placement == Placement::PushConstant) {
+            let error = Diagnostic::error(buffer.span, "a shader can have only one block of push constants");
+            self.diagnostics.report(error.related(earlier.span, "the first one is here"));
+        }
+    }
+
+    /// Applies the attributes of the declaration `name` to its resources, which are those from `first` on.
+    pub(crate) fn apply_vulkan_attributes(&mut self, first: usize, attributes: &Attributes, name: &str) {
+        let decorations = self.decorations(attributes);
+        let binding = attributes!(attributes, Attribute::VkBinding { binding, set } => (*binding, *set)).last();
+        let counter = attributes!(attributes, Attribute::VkCounterBinding(it) => *it).last();
+        let attachment = attributes!(attributes, Attribute::VkInputAttachmentIndex(it) => *it).last();
+        let resources = &mut self.out.interface.resources[first..];
+        let is_subpass = |it: &Resource| matches!(it.kind, ResourceKind::SubpassInput { .. });
+        let can_count = |it: &Resource| it.kind.is_structured() && it.access != Access::Read;
+        let mut require = |span: Option<Span>, holds: bool, attribute: &str, what: &str| {
+            if let Some(span) = span.filter(|_| !holds) {
+                self.diagnostics.error(span, format!("`{name}` cannot have `{attribute}`, since it is no {what}"));
+            }
+        };
+        let is_placed = placement(attributes).is_some();
+        require(binding.map(|it| it.1), !resources.is_empty() || is_placed, "vk::binding", "resource");
+        require(
+            counter.map(|it| it.1),
+            resources.iter().any(can_count),
+            "vk::counter_binding",
+            "writable structured buffer",
+        );
+        require(
+            attachment.map(|it| it.1),
+            resources.iter().any(is_subpass),
+            "vk::input_attachment_index",
+            "subpass input",
+        );
+
+        let mut next = binding.map(|((binding, _), _)| binding);
+        for resource in resources {
+            resource.request.vulkan_binding = next;
+            resource.request.vulkan_set = binding.and_then(|((_, set), _)| set);
+            next = next.map(|slot| slot.saturating_add(resource.count().unwrap_or(1)));
+            resource.request.counter_binding = counter.map(|it| it.0);
+            resource.vulkan.input_attachment = attachment.map(|it| it.0);
+            resource.vulkan.combined = attributes.has(Modifiers::VK_COMBINED_IMAGE_SAMPLER);
+            resource.vulkan.decorations.clone_from(&decorations);
+            if is_subpass(resource) && attachment.is_none() {
+                self.diagnostics.error(resource.span, format!("`{name}` needs a `vk::input_attachment_index`"));
+            }
+        }
+    }
+
+    pub(crate) fn apply_image_format(&mut self, resource: &mut Resource, attributes: &Attributes) {
+        let Some((name, span)) = attributes!(attributes, Attribute::VkImageFormat(it) => it).last() else { return };
+        let Some(format) = ImageFormat::from_name(name) else {
+            self.diagnostics.error(span, format!("unknown image format `{name}`"));
+            return;
+        };
+        let declared = resource.texel().map(|texel| texel.scalar.full_precision());
+        if let Some(needed) = format.component().filter(|&needed| declared.is_some_and(|it| it != needed)) {
+            let needed = match needed {
+                Scalar::F32 => "float",
+                Scalar::I32 => "int",
+                Scalar::U32 => "uint",
+                Scalar::I64 => "int64_t",
+                _ => "uint64_t",
+            };
+            self.diagnostics.error(resource.span, format!("the image format `{name}` needs `{needed}` components"));
+        }
+        resource.vulkan.format = Some(format);
+    }
+
+    /// The decorations that `vk::ext_decorate` and its kin spell out.
+    pub(crate) fn decorations(&mut self, attributes: &Attributes) -> Vec<Decoration> {
+        let written =
+            attributes!(attributes, Attribute::VkExtDecorate { decoration, operands } => (*decoration, operands));
+        let convert =
+            |((enumerant, operands), span)| Some(Decoration { enumerant, operands: self.operands(operands, span)? });
+        written.filter_map(convert).collect()
+    }
+
+    fn operands(&mut self, operands: &DecorationOperands, span: Span) -> Option<InlineOperands> {
+        Some(match operands {
+            DecorationOperands::Literals(numbers) => {
+                InlineOperands::Literals(numbers.iter().map(|it| it.bits() as u32).collect())
+            }
+            DecorationOperands::Strings(strings) => InlineOperands::Strings(strings.clone()),
+            DecorationOperands::Ids(ids) => {
+                let constant = |&id| match self.program.exprs[id].kind {
+                    ExprKind::Constant(number) => Some(number),
+                    _ => None,
+                };
+                let numbers = ids.iter().map(constant).collect::<Option<_>>();
+                if numbers.is_none() {
+                    self.diagnostics.error(span, "the operands of `vk::ext_decorate_id` must be constant scalars");
+                }
+                InlineOperands::Constants(numbers?)
+            }
+        })
+    }
+}

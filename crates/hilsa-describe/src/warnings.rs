@@ -1,0 +1,35 @@
+//! The warnings of the resource model and of entry points.
+
+use hilsa_core::Warning;
+use hilsa_core::WarningClass::{OptIn, Own, SharedWithDxc, Strict};
+
+macro_rules! warnings {
+    ($($constant:ident: $name:literal, $class:ident, $doc:literal;)*) => {
+        $(pub(crate) const $constant: Warning = Warning { name: $name, class: $class, doc: $doc };)*
+
+        pub const WARNINGS: &[&Warning] = &[$(&$constant),*];
+    };
+}
+
+warnings! {
+    LEGACY_REGISTER: "legacy-constant-register-binding", Strict,
+        "A constant has a `b` or `i` register, or a `c` register inside a buffer block.";
+    UNMATCHED_REGISTER: "legacy-constant-register-binding", Own,
+        "A struct instance has a register of a class that none of its members has.";
+    REGISTER_CLASS: "register-class", Strict, "A texture has an `s` register, or a sampler a `t` register.";
+    REPEATED_REGISTER: "repeated-register", Strict, "A declaration names the same register twice.";
+    IGNORED_REGISTER: "ignored-register", Strict, "A variable or field that the host does not bind has a register.";
+    OVERLAPPING_REGISTER: "overlapping-register", Own, "Two constants placed with `register(c#)` share bytes.";
+    IMPLICIT_BINDING: "hlsl-implicit-binding", OptIn, "A resource has neither a register nor a `vk::binding`.";
+    MIXED_PACKOFFSET: "mixed-packoffset", SharedWithDxc, "Only some members of a buffer block have a `packoffset`.";
+    DUBIOUS_PACKOFFSET: "dubious-packoffset", Strict,
+        "A `packoffset` misaligns a 64-bit value, or makes two members share bytes.";
+    MISALIGNED_OFFSET: "misaligned-offset", SharedWithDxc, "A `vk::offset` is one that the layout rule forbids.";
+    LEGACY_LAYOUT: "legacy-layout", Own, "HLSL 202x gives a member of this buffer another offset.";
+    LAYOUT_DIFFERS: "layout-differs-from-dxc", Own, "DXC lays this buffer out differently, against the language's rule.";
+    CONFLICTING_ATTRIBUTE: "conflicting-attribute", Strict, "A function's declarations disagree about an attribute.";
+    REPEATED_ATTRIBUTE: "repeated-attribute", Own, "A function has the same root signature twice.";
+    IGNORED_ATTRIBUTE: "ignored-stage-attribute", Own, "An attribute has no effect on this stage or target.";
+    OVERRIDDEN_SEMANTIC: "overridden-semantic", Own, "A field's semantic gives way to one on the whole struct.";
+    THREAD_ID_TYPE: "thread-id-type", Strict, "A thread or group id is signed, or has four components.";
+}
