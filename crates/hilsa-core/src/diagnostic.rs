@@ -1,5 +1,7 @@
 //! Diagnostics as values, and the policy that decides how severe a warning is.
 
+use std::collections::BTreeMap;
+
 /// A range of bytes in the source map, which lays all files of a compile end to end from offset 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -125,27 +127,78 @@ impl WarningPolicy {
     }
 }
 
+/// What the `#pragma`s before some place in the source say about warnings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PragmaState(Option<u32>);
+
+/// One `#pragma` on top of an earlier state. Without a severity the warning is not shown.
+#[derive(Debug)]
+struct PragmaChoice {
+    earlier: PragmaState,
+    name: String,
+    severity: Option<Severity>,
+}
+
 /// Collects the diagnostics of one compile.
 #[derive(Debug, Default)]
 pub struct Diagnostics {
     policy: WarningPolicy,
     list: Vec<Diagnostic>,
     errors: usize,
+    choices: Vec<PragmaChoice>,
+    /// The state from each offset in the source map up to the next.
+    regions: BTreeMap<u32, PragmaState>,
 }
 
 impl Diagnostics {
+    /// Errors past this many are counted but not kept.
+    pub const MAX_ERRORS: usize = 100;
+
     pub fn new(policy: WarningPolicy) -> Self {
-        Self { policy, list: Vec::new(), errors: 0 }
+        Self { policy, ..Self::default() }
     }
 
     /// Records a diagnostic. A warning gets its severity from the policy, and may be dropped.
     pub fn report(&mut self, mut diagnostic: Diagnostic) {
         if let Some(warning) = diagnostic.warning {
-            let Some(severity) = self.policy.severity(warning) else { return };
+            let Some(severity) = self.severity_at(warning, diagnostic.span) else { return };
             diagnostic.severity = severity;
         }
+        let was_full = self.is_full();
         self.errors += usize::from(diagnostic.severity == Severity::Error);
-        self.list.push(diagnostic);
+        if !self.is_full() {
+            self.list.push(diagnostic);
+        } else if !was_full {
+            let message = format!("too many errors; only the first {} are shown", Self::MAX_ERRORS);
+            self.list.push(Diagnostic::error(Span::NONE, message));
+        }
+    }
+
+    /// Whether nothing more will be kept, so that a phase may as well stop.
+    pub fn is_full(&self) -> bool {
+        self.errors > Self::MAX_ERRORS
+    }
+
+    /// The state after a `#pragma` that gives the warning `name` a severity, or hides it.
+    pub fn choose(&mut self, earlier: PragmaState, name: &str, severity: Option<Severity>) -> PragmaState {
+        self.choices.push(PragmaChoice { earlier, name: name.to_owned(), severity });
+        PragmaState(Some(self.choices.len() as u32 - 1))
+    }
+
+    /// Puts `state` in force from an offset in the source map.
+    pub fn apply_from(&mut self, offset: u32, state: PragmaState) {
+        self.regions.insert(offset, state);
+    }
+
+    fn severity_at(&self, warning: &Warning, span: Span) -> Option<Severity> {
+        let choice = |state: PragmaState| state.0.map(|index| &self.choices[index as usize]);
+        let latest = self.regions.range(..=span.start).next_back().and_then(|(_, &state)| choice(state));
+        let mut choices = std::iter::successors(latest, |later| choice(later.earlier));
+        match choices.find(|choice| choice.name == warning.name).map(|choice| choice.severity) {
+            Some(Some(Severity::Warning)) if self.policy.silence_all => None,
+            Some(severity) => severity,
+            None => self.policy.severity(warning),
+        }
     }
 
     /// Records an error built with [`Diagnostic::error`].

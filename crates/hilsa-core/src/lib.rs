@@ -13,7 +13,9 @@ mod scalar;
 mod sources;
 
 pub use arena::{Arena, Id, SideTable};
-pub use diagnostic::{Diagnostic, Diagnostics, Reported, Severity, Span, Warning, WarningClass, WarningPolicy};
+pub use diagnostic::{
+    Diagnostic, Diagnostics, PragmaState, Reported, Severity, Span, Warning, WarningClass, WarningPolicy,
+};
 pub use dialect::{Dialect, LanguageVersion, Majorness, ShaderModel, Stage, Stages, Target};
 pub use resource::{Access, EntryId, ResourceClass, ResourceId, ResourceKind, SpecConstantId, TextureShape, VaryingId};
 pub use scalar::{Number, Scalar};

@@ -5,15 +5,20 @@
 //! parser asks it what a name means.
 
 pub mod ast;
+mod lexer;
+pub mod limits;
+mod literal;
 mod parser;
 mod preprocess;
+mod render;
 mod source;
 mod symbol;
+mod token;
+mod warnings;
 
 pub use parser::{Item, NameKind, NameOracle, Parser};
 pub use preprocess::{Options, Preprocessor};
-pub use source::{FileSystem, Location, SourceFile, SourceMap};
+pub use render::render;
+pub use source::{FileSystem, SourceFile, SourceMap};
 pub use symbol::{Symbol, Symbols, sym};
-
-/// Every warning of this crate.
-pub const WARNINGS: &[&hilsa_core::Warning] = &[];
+pub use warnings::WARNINGS;

@@ -4,7 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use hilsa_core::Span;
+use hilsa_core::{Location, Sources, Span};
+use rustc_hash::FxHashSet;
+
+use crate::limits;
 
 /// Where included files come from.
 pub trait FileSystem {
@@ -32,10 +35,16 @@ impl SourceFile {
         Self { identity, text, line_starts: OnceLock::new() }
     }
 
+    /// Text that the compiler wrote itself.
+    pub(crate) fn generated(text: String) -> Self {
+        Self { identity: PathBuf::new(), text, line_starts: OnceLock::new() }
+    }
+
     pub fn identity(&self) -> &Path {
         &self.identity
     }
 
+    #[inline]
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -43,7 +52,8 @@ impl SourceFile {
     /// The line that holds `offset`, from 0, and where it starts.
     fn line_of(&self, offset: u32) -> (u32, u32) {
         let starts = self.line_starts.get_or_init(|| {
-            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            let bytes = self.text.as_bytes();
+            let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
             std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
         });
         let line = starts.partition_point(|&start| start <= offset) - 1;
@@ -51,22 +61,33 @@ impl SourceFile {
     }
 }
 
-/// A place as people name it, after `#line`. Lines and columns count from 1, columns in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Location<'a> {
-    pub file: &'a str,
-    pub line: u32,
-    pub column: u32,
-}
-
+/// One inclusion of a file.
 #[derive(Debug)]
 struct Entry {
     start: u32,
-    name: String,
+    name: Arc<str>,
     file: Arc<SourceFile>,
+    included_at: Span,
+    renumberings: Vec<Renumbering>,
 }
 
-/// All files of one compile, laid end to end so that a [`Span`] is two numbers.
+/// The effect of a `#line`.
+#[derive(Debug)]
+struct Renumbering {
+    /// The line after the directive, from 0.
+    first_line: u32,
+    number: u32,
+    name: Arc<str>,
+}
+
+/// The line of a file that a span starts in.
+pub(crate) struct Excerpt<'a> {
+    pub text: &'a str,
+    /// Where `text` starts in the source map.
+    pub start: u32,
+}
+
+/// All files of one compile, laid end to end so that a [`Span`] is two numbers. Each inclusion has its own range.
 #[derive(Debug, Default)]
 pub struct SourceMap {
     entries: Vec<Entry>,
@@ -75,14 +96,83 @@ pub struct SourceMap {
 impl SourceMap {
     /// Where `span` starts; `None` for [`Span::NONE`].
     pub fn locate(&self, span: Span) -> Option<Location<'_>> {
-        let entry = &self.entries[self.entries.partition_point(|entry| entry.start <= span.start).checked_sub(1)?];
+        let entry = self.entry(span.start)?;
         let offset = span.start - entry.start;
         let (line, line_start) = entry.file.line_of(offset);
-        Some(Location { file: &entry.name, line: line + 1, column: offset - line_start + 1 })
+        let column = offset - line_start + 1;
+        let earlier = entry.renumberings.partition_point(|renumbering| renumbering.first_line <= line);
+        Some(match entry.renumberings[..earlier].last() {
+            Some(last) => {
+                Location { file: &last.name, line: last.number.saturating_add(line - last.first_line), column }
+            }
+            None => Location { file: &entry.name, line: line + 1, column },
+        })
     }
 
     /// Each file that was read, once, under the path by which it was first found. The main file comes first.
     pub fn files(&self) -> impl Iterator<Item = (&str, &SourceFile)> {
-        self.entries.iter().map(|entry| (entry.name.as_str(), &*entry.file))
+        let mut seen = FxHashSet::default();
+        let files = self.entries.iter().filter(|entry| entry.start == 1 || entry.included_at != Span::NONE);
+        files.map(|entry| (&*entry.name, &*entry.file)).filter(move |&(_, file)| seen.insert(file.identity()))
+    }
+
+    /// The `#include` that brought in the file of `span`.
+    pub fn included_at(&self, span: Span) -> Option<Span> {
+        self.entry(span.start).map(|entry| entry.included_at).filter(|&span| span != Span::NONE)
+    }
+
+    /// Lays out one more file and returns where it starts, unless that passes a limit.
+    pub(crate) fn add(&mut self, name: Arc<str>, file: Arc<SourceFile>, included_at: Span) -> Option<u32> {
+        // The gap of one byte gives the end of each file a place of its own.
+        let start = self.entries.last().map_or(0, |last| last.start as usize + last.file.text.len()) + 1;
+        if self.entries.len() >= limits::INCLUSIONS || start + file.text.len() > limits::SOURCE_BYTES {
+            return None;
+        }
+        self.entries.push(Entry { start: start as u32, name, file, included_at, renumberings: Vec::new() });
+        Some(start as u32)
+    }
+
+    /// Gives the line after the one that holds `offset` a number, and its file perhaps a name.
+    pub(crate) fn renumber(&mut self, offset: u32, number: u32, name: Option<&str>) {
+        let Some(entry) = self.position(offset).map(|index| &mut self.entries[index]) else { return };
+        let current = || entry.renumberings.last().map_or(&entry.name, |last| &last.name).clone();
+        let name = name.map_or_else(current, Arc::from);
+        let first_line = entry.file.line_of(offset - entry.start).0 + 1;
+        entry.renumberings.push(Renumbering { first_line, number, name });
+    }
+
+    /// The file that holds `offset`, and where it starts.
+    pub(crate) fn file_at(&self, offset: u32) -> Option<(&Arc<SourceFile>, u32)> {
+        self.entry(offset).map(|entry| (&entry.file, entry.start))
+    }
+
+    /// The line that `span` starts in, cut to `reach` bytes on either side of that start.
+    pub(crate) fn excerpt(&self, span: Span, reach: usize) -> Option<Excerpt<'_>> {
+        let entry = self.entry(span.start)?;
+        let (text, offset) = (entry.file.text(), (span.start - entry.start) as usize);
+        let line_start = entry.file.line_of(offset as u32).1 as usize;
+        let start = (line_start.max(offset.saturating_sub(reach))..).find(|&at| text.is_char_boundary(at))?;
+        let end = (0..=text.len().min(offset + reach)).rfind(|&at| text.is_char_boundary(at))?;
+        let text = text[start..end].split(['\n', '\r']).next()?;
+        Some(Excerpt { text, start: entry.start + start as u32 })
+    }
+
+    fn position(&self, offset: u32) -> Option<usize> {
+        self.entries.partition_point(|entry| entry.start <= offset).checked_sub(1)
+    }
+
+    fn entry(&self, offset: u32) -> Option<&Entry> {
+        let entry = &self.entries[self.position(offset)?];
+        ((offset - entry.start) as usize <= entry.file.text.len()).then_some(entry)
+    }
+}
+
+impl Sources for SourceMap {
+    fn locate(&self, span: Span) -> Option<Location<'_>> {
+        self.locate(span)
+    }
+
+    fn texts(&self) -> Vec<(&str, &str)> {
+        self.files().map(|(name, file)| (name, file.text())).collect()
     }
 }

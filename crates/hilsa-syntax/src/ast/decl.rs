@@ -27,6 +27,7 @@ pub enum DeclKind {
         name: Symbol,
         ty: Id<Type>,
         modifiers: Modifiers,
+        attributes: List<Attribute>,
     },
     /// `using a::name;`
     Using(Name),

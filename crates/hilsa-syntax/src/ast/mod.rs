@@ -10,7 +10,7 @@ mod list;
 mod stmt;
 mod types;
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 
 use hilsa_core::{Arena, Id, Span};
 
@@ -104,6 +104,12 @@ impl<T: Node> Index<Id<T>> for Ast {
     #[inline]
     fn index(&self, id: Id<T>) -> &T {
         &T::arena(self)[id]
+    }
+}
+
+impl<T: Node> IndexMut<Id<T>> for Ast {
+    fn index_mut(&mut self, id: Id<T>) -> &mut T {
+        &mut T::arena_mut(self)[id]
     }
 }
 

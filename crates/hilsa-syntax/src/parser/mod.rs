@@ -1,9 +1,32 @@
-//! The parser.
+//! A recursive-descent parser that never backtracks over more than a name.
 
-use hilsa_core::{Diagnostics, Id};
+mod annotation;
+mod attribute;
+mod cursor;
+mod declaration;
+mod effects;
+mod expr;
+mod function;
+mod item;
+mod name;
+mod primary;
+mod record;
+mod scope;
+mod stmt;
+mod template;
+#[cfg(test)]
+mod tests;
+mod types;
+
+use std::collections::VecDeque;
+
+use hilsa_core::{Diagnostics, Id, Reported, Span};
 
 use crate::ast::{Ast, BufferHead, Decl, Ident};
+use crate::token::Token;
 use crate::{Preprocessor, Symbol, Symbols};
+use name::ParsedName;
+use scope::Scopes;
 
 /// One step through a file. Every `Open` is matched by a `Close`, whatever the errors.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +55,16 @@ pub enum NameKind {
     Unknown,
 }
 
+impl NameKind {
+    fn is_type(self) -> bool {
+        matches!(self, Self::Type | Self::TypeTemplate)
+    }
+
+    fn is_template(self) -> bool {
+        matches!(self, Self::TypeTemplate | Self::ValueTemplate)
+    }
+}
+
 /// Answers the parser's one question, about the names that earlier [`Item`]s declared and the built-in ones.
 pub trait NameOracle {
     /// Looks up `a::b::c` from the namespace that is open, or from the outermost one if `global`.
@@ -41,16 +74,70 @@ pub trait NameOracle {
 
 /// Reads a file one [`Item`] at a time.
 pub struct Parser<'p, 'f> {
-    _preprocessor: &'p mut Preprocessor<'f>,
+    preprocessor: &'p mut Preprocessor<'f>,
+    state: State,
 }
+
+/// What the parser keeps between items.
+#[derive(Default)]
+struct State {
+    /// The tokens of the current declaration, and some after it.
+    tokens: Vec<Token>,
+    at: usize,
+    /// Items that have been parsed and not yet handed out.
+    ready: VecDeque<Item>,
+    /// For each open namespace or buffer: its `{`, the item that closes it, and how many times.
+    open: Vec<(Span, Item, usize)>,
+    scopes: Scopes,
+    /// A limit has been passed, and the rest of the input is given up.
+    has_stopped: bool,
+}
+
+/// The parser while it reads one top-level declaration.
+struct Grammar<'a, 'f> {
+    state: State,
+    preprocessor: &'a mut Preprocessor<'f>,
+    ast: &'a mut Ast,
+    oracle: &'a mut dyn NameOracle,
+    diagnostics: &'a mut Diagnostics,
+    depth: u32,
+    /// Whether `>` closes template arguments here, instead of comparing.
+    in_angles: bool,
+    /// A name that was read ahead, so that it need not be parsed again.
+    name_ahead: Option<ParsedName>,
+    /// The token of the last syntax error. A second error at the same token would only be its echo.
+    last_error: Option<(usize, Reported)>,
+}
+
+type Parsed<T> = Result<T, Reported>;
 
 impl<'p, 'f> Parser<'p, 'f> {
     pub fn new(preprocessor: &'p mut Preprocessor<'f>) -> Self {
-        Self { _preprocessor: preprocessor }
+        Self { preprocessor, state: State::default() }
     }
 
     /// Parses the next item into `ast`, which must be the same on every call. Syntax errors are reported and skipped.
-    pub fn next_item(&mut self, _ast: &mut Ast, _oracle: &mut dyn NameOracle, _: &mut Diagnostics) -> Option<Item> {
-        None
+    pub fn next_item(
+        &mut self,
+        ast: &mut Ast,
+        oracle: &mut dyn NameOracle,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Item> {
+        if self.state.ready.is_empty() {
+            let mut grammar = Grammar {
+                state: std::mem::take(&mut self.state),
+                preprocessor: self.preprocessor,
+                ast,
+                oracle,
+                diagnostics,
+                depth: 0,
+                in_angles: false,
+                name_ahead: None,
+                last_error: None,
+            };
+            grammar.items();
+            self.state = grammar.state;
+        }
+        self.state.ready.pop_front()
     }
 }

@@ -1,11 +1,27 @@
-//! The preprocessor.
+//! The C preprocessor. It runs on demand, a batch of tokens at a time.
+
+mod condition;
+mod directive;
+mod expand;
+mod include;
+mod macros;
+mod pragma;
+mod predefined;
+mod print;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hilsa_core::{Diagnostics, Dialect, Span};
+use hilsa_core::{Diagnostic, Diagnostics, Dialect, PragmaState, Span};
 
-use crate::{FileSystem, SourceFile, SourceMap};
+use crate::lexer::Lexer;
+use crate::token::{Flags, Kind, Token};
+use crate::{FileSystem, SourceFile, SourceMap, Symbols, literal};
+use directive::Conditional;
+use include::{FileId, Headers};
+use macros::Macros;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -25,23 +41,89 @@ pub struct Options {
 
 /// Turns a file and those that it includes into tokens, on demand.
 pub struct Preprocessor<'f> {
-    _files: &'f dyn FileSystem,
+    options: &'f Options,
+    pub(crate) dialect: Dialect,
     sources: SourceMap,
+    headers: Headers<'f>,
+    macros: Macros,
+    progress: Progress,
+
+    current: OpenFile,
+    /// The files that `current` is included in, outermost first.
+    includers: Vec<OpenFile>,
+    conditionals: Vec<Conditional>,
+
+    /// Tokens to be read before any more of the file, the next one last.
+    pending: Vec<Token>,
+    /// A stack of the arguments and results of the macro calls under way.
+    scratch: Vec<Token>,
+    usage: expand::Usage,
+
+    pack_matrix: Flags,
+    warnings: PragmaState,
+    saved_warnings: Vec<PragmaState>,
+    keeps_pragmas: bool,
+    root_signature: Option<(String, Span)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    NotStarted,
+    Running,
+    Finished,
+    /// An error has left no way to go on.
+    Stopped,
+}
+
+struct OpenFile {
+    id: FileId,
+    lexer: Lexer,
+    /// Where the first token starts, which is where an include guard would.
+    first_token: u32,
+    /// How many conditionals were open when the file was entered.
+    outer_conditionals: usize,
+}
+
+/// What the preprocessor shares with whoever takes its tokens.
+pub(crate) struct Context<'a> {
+    pub symbols: &'a mut Symbols,
+    pub diagnostics: &'a mut Diagnostics,
 }
 
 impl<'f> Preprocessor<'f> {
-    pub fn new(_path: &Path, _main: Arc<SourceFile>, files: &'f dyn FileSystem, _: &'f Options, _: Dialect) -> Self {
-        Self { _files: files, sources: SourceMap::default() }
-    }
-
-    /// Runs to the end and returns the text that `-P` writes.
-    pub fn print(&mut self, _: &mut Diagnostics) -> String {
-        String::new()
+    pub fn new(
+        path: &Path,
+        main: Arc<SourceFile>,
+        files: &'f dyn FileSystem,
+        options: &'f Options,
+        dialect: Dialect,
+    ) -> Self {
+        let mut headers = Headers::new(files, &options.include_dirs);
+        let id = headers.register(path, main.clone());
+        Self {
+            options,
+            dialect,
+            sources: SourceMap::default(),
+            headers,
+            macros: Macros::default(),
+            progress: Progress::NotStarted,
+            current: OpenFile { id, lexer: Lexer::new(main, 0), first_token: 0, outer_conditionals: 0 },
+            includers: Vec::new(),
+            conditionals: Vec::new(),
+            pending: Vec::new(),
+            scratch: Vec::new(),
+            usage: expand::Usage::default(),
+            pack_matrix: Flags::empty(),
+            warnings: PragmaState::default(),
+            saved_warnings: Vec::new(),
+            keeps_pragmas: false,
+            root_signature: None,
+        }
     }
 
     /// The string of [`Options::root_signature_macro`], once the end has been reached. Its absence has been reported.
     pub fn root_signature(&self) -> Option<(&str, Span)> {
-        None
+        self.root_signature.as_ref().map(|(text, span)| (text.as_str(), *span))
     }
 
     pub fn sources(&self) -> &SourceMap {
@@ -50,5 +132,104 @@ impl<'f> Preprocessor<'f> {
 
     pub fn into_sources(self) -> SourceMap {
         self.sources
+    }
+
+    /// Whether the input was cut short by an error, so that its early end is no news.
+    pub(crate) fn has_stopped(&self) -> bool {
+        self.progress == Progress::Stopped
+    }
+
+    /// Appends the next tokens, at least one. At the end of the input the last of them is `End`.
+    pub(crate) fn fill(&mut self, tokens: &mut Vec<Token>, cx: &mut Context) {
+        const BATCH: usize = 128;
+        if self.progress == Progress::NotStarted {
+            self.start(cx);
+        }
+        for _ in 0..BATCH {
+            let mut token = self.next_expanded(cx);
+            token.flags |= self.pack_matrix;
+            tokens.push(token);
+            if token.kind == Kind::End {
+                return self.finish(cx);
+            }
+        }
+    }
+
+    fn start(&mut self, cx: &mut Context) {
+        self.progress = Progress::Running;
+        self.enter(self.current.id, Span::NONE, cx);
+        self.includers.clear();
+        let text = predefined::directives(self.options, self.dialect);
+        let id = self.headers.register(Path::new("<command line>"), Arc::new(SourceFile::generated(text)));
+        self.enter(id, Span::NONE, cx);
+    }
+
+    fn finish(&mut self, cx: &mut Context) {
+        if self.progress != Progress::Running {
+            return;
+        }
+        if let Some(name) = &self.options.root_signature_macro {
+            self.root_signature = self.string_macro(name, cx);
+        }
+        if !self.has_stopped() {
+            self.progress = Progress::Finished;
+        }
+    }
+
+    /// The joined string literals that the macro `name` expands to, and the place of its definition.
+    fn string_macro(&mut self, name: &str, cx: &mut Context) -> Option<(String, Span)> {
+        let symbol = cx.symbols.intern(name);
+        let Some(span) = self.macros.defined_at(symbol) else {
+            cx.diagnostics.error(Span::NONE, format!("the root signature's macro `{name}` is not defined"));
+            return None;
+        };
+        let tokens = self.expand_all(&[Token::new(Kind::Word, symbol, span)], cx);
+        if tokens.is_empty() || tokens.iter().any(|token| token.kind != Kind::String) {
+            cx.diagnostics.error(span, format!("the root signature's macro `{name}` must expand to a string"));
+            return None;
+        }
+        let mut text = String::new();
+        for token in tokens {
+            literal::unescape(&cx.symbols[token.symbol], &mut text);
+        }
+        Some((text, span))
+    }
+
+    /// Reports an error after which the rest of the input would only give misleading ones.
+    #[cold]
+    fn stop(&mut self, diagnostic: Diagnostic, cx: &mut Context) {
+        if !self.has_stopped() {
+            cx.diagnostics.fail(diagnostic);
+        }
+        self.progress = Progress::Stopped;
+        self.pending.clear();
+        self.includers.clear();
+        self.conditionals.clear();
+        self.current.outer_conditionals = 0;
+        self.current.lexer = Lexer::new(Arc::new(SourceFile::generated(String::new())), 0);
+    }
+
+    /// The next token of the files, once directives have been carried out.
+    #[inline(always)]
+    fn next_from_file(&mut self, cx: &mut Context) -> Token {
+        loop {
+            let token = self.current.lexer.next(cx.symbols);
+            match token.kind {
+                Kind::Hash if token.flags.contains(Flags::STARTS_LINE) => {
+                    self.directive(token.span, cx);
+                    if let Some(pragma) = self.pending.pop() {
+                        return pragma;
+                    }
+                }
+                Kind::End if self.leave(cx) => {}
+                _ => return token,
+            }
+        }
+    }
+
+    /// The remaining tokens of a directive's line, unexpanded.
+    fn rest_of_line(&mut self, cx: &mut Context) -> Vec<Token> {
+        let next = || Some(self.current.lexer.next_in_line(cx.symbols)).filter(|token| token.kind != Kind::End);
+        std::iter::from_fn(next).collect()
     }
 }

@@ -1,5 +1,22 @@
 //! The names that are interned before anything else, so that code can match on them.
 
+use super::Symbol;
+
+impl Symbol {
+    #[inline]
+    pub(crate) fn is_keyword(self) -> bool {
+        self <= sym::VIRTUAL
+    }
+
+    pub(crate) fn is_reserved(self) -> bool {
+        (sym::CATCH..=sym::VIRTUAL).contains(&self)
+    }
+
+    pub(crate) fn is_effect_type(self) -> bool {
+        (sym::EFFECT_TEXTURE..=sym::EFFECT_VERTEX_SHADER).contains(&self)
+    }
+}
+
 macro_rules! known_symbols {
     ($($name:ident = $text:literal,)*) => {
         pub(super) const TEXTS: &[&str] = &[$($text),*];
@@ -18,19 +35,19 @@ macro_rules! known_symbols {
 
 known_symbols! {
     // Keywords, which are never names.
-    AUTO = "auto", BREAK = "break", CASE = "case", CBUFFER = "cbuffer", CLASS = "class", CONST = "const",
-    CONTINUE = "continue", DECLTYPE = "decltype", DEFAULT = "default", DISCARD = "discard", DO = "do", ELSE = "else",
+    AUTO = "auto", GNU_DECLTYPE = "__decltype", BREAK = "break", CASE = "case", CBUFFER = "cbuffer", CLASS = "class",
+    CONST = "const", CONTINUE = "continue", DEFAULT = "default", DISCARD = "discard", DO = "do", ELSE = "else",
     ENUM = "enum", EXPORT = "export", EXTERN = "extern", FALSE = "false", FOR = "for", GROUPSHARED = "groupshared",
     IF = "if", IN = "in", INLINE = "inline", INOUT = "inout", INTERFACE = "interface", NAMESPACE = "namespace",
     OPERATOR = "operator", OUT = "out", PACKOFFSET = "packoffset", REGISTER = "register", RETURN = "return",
-    ROW_MAJOR = "row_major", COLUMN_MAJOR = "column_major", SHARED = "shared", SIGNED = "signed", SIZEOF = "sizeof",
-    SNORM = "snorm", STATIC = "static", C_STATIC_ASSERT = "_Static_assert", STRUCT = "struct", SWITCH = "switch",
-    TBUFFER = "tbuffer", TEMPLATE = "template", THIS = "this", TRUE = "true", TYPEDEF = "typedef",
-    TYPENAME = "typename", UNIFORM = "uniform", UNORM = "unorm", UNSIGNED = "unsigned", USING = "using",
-    VOLATILE = "volatile", WHILE = "while", CENTROID = "centroid", LINEAR = "linear",
-    NOINTERPOLATION = "nointerpolation", NOPERSPECTIVE = "noperspective", POINT = "point", LINE = "line",
-    LINEADJ = "lineadj", TRIANGLE = "triangle", TRIANGLEADJ = "triangleadj", SAMPLER_STATE = "sampler_state",
-    TECHNIQUE = "technique", IS_INTANGIBLE = "__builtin_hlsl_is_intangible",
+    ROW_MAJOR = "row_major", COLUMN_MAJOR = "column_major", SHARED = "shared", SIZEOF = "sizeof", SNORM = "snorm",
+    STATIC = "static", C_STATIC_ASSERT = "_Static_assert", STRUCT = "struct", SWITCH = "switch", TBUFFER = "tbuffer",
+    TEMPLATE = "template", THIS = "this", TRUE = "true", TYPEDEF = "typedef", TYPENAME = "typename",
+    UNIFORM = "uniform", UNORM = "unorm", UNSIGNED = "unsigned", USING = "using", VOLATILE = "volatile",
+    WHILE = "while", CENTROID = "centroid", LINEAR = "linear", NOINTERPOLATION = "nointerpolation",
+    NOPERSPECTIVE = "noperspective", POINT = "point", LINE = "line", LINEADJ = "lineadj", TRIANGLE = "triangle",
+    TRIANGLEADJ = "triangleadj", SAMPLER_STATE = "sampler_state", TECHNIQUE = "technique",
+    IS_INTANGIBLE = "__builtin_hlsl_is_intangible",
     IS_TYPED_ELEMENT = "__builtin_hlsl_is_typed_resource_element_compatible",
     IS_LAYOUT_COMPATIBLE = "__builtin_hlsl_is_scalarized_layout_compatible",
 
@@ -38,22 +55,31 @@ known_symbols! {
     CATCH = "catch", CHAR = "char", CONST_CAST = "const_cast", DELETE = "delete", DYNAMIC_CAST = "dynamic_cast",
     EXPLICIT = "explicit", FRIEND = "friend", GOTO = "goto", LONG = "long", MUTABLE = "mutable", NEW = "new",
     PRIVATE = "private", PROTECTED = "protected", PUBLIC = "public", REINTERPRET_CAST = "reinterpret_cast",
-    SHORT = "short", STATIC_CAST = "static_cast", THROW = "throw", TRY = "try", UNION = "union", VIRTUAL = "virtual",
+    SHORT = "short", SIGNED = "signed", STATIC_CAST = "static_cast", THROW = "throw", TRY = "try", UNION = "union",
+    VIRTUAL = "virtual",
 
     // Words that the parser knows only in certain places.
-    CENTER = "center", SAMPLE = "sample", PRECISE = "precise", GLOBALLYCOHERENT = "globallycoherent",
-    REORDERCOHERENT = "reordercoherent", INDICES = "indices", VERTICES = "vertices", PRIMITIVES = "primitives",
-    PAYLOAD = "payload", STATIC_ASSERT = "static_assert", CONSTEXPR = "constexpr", READ = "read", WRITE = "write",
-    TECHNIQUE10 = "technique10", TECHNIQUE11 = "technique11", FINAL = "final", ATTRIBUTE = "attribute",
+    DECLTYPE = "decltype", CAPITAL_TECHNIQUE = "Technique", CENTER = "center", SAMPLE = "sample", PRECISE = "precise",
+    GLOBALLYCOHERENT = "globallycoherent", REORDERCOHERENT = "reordercoherent", INDICES = "indices",
+    VERTICES = "vertices", PRIMITIVES = "primitives", PAYLOAD = "payload", STATIC_ASSERT = "static_assert",
+    CONSTEXPR = "constexpr", READ = "read", WRITE = "write", TECHNIQUE10 = "technique10", TECHNIQUE11 = "technique11",
+
+    // The object types of the effects framework.
+    EFFECT_TEXTURE = "texture", EFFECT_CAPITAL_TEXTURE = "Texture", EFFECT_PIXELFRAGMENT = "pixelfragment",
+    EFFECT_VERTEXFRAGMENT = "vertexfragment", EFFECT_BLEND_STATE = "BlendState",
+    EFFECT_DEPTH_STENCIL_STATE = "DepthStencilState", EFFECT_DEPTH_STENCIL_VIEW = "DepthStencilView",
+    EFFECT_RASTERIZER_STATE = "RasterizerState", EFFECT_RENDER_TARGET_VIEW = "RenderTargetView",
+    EFFECT_COMPUTE_SHADER = "ComputeShader", EFFECT_DOMAIN_SHADER = "DomainShader",
+    EFFECT_GEOMETRY_SHADER = "GeometryShader", EFFECT_HULL_SHADER = "HullShader", EFFECT_PIXEL_SHADER = "PixelShader",
+    EFFECT_VERTEX_SHADER = "VertexShader",
 
     // Names of the preprocessor.
     DEFINE = "define", UNDEF = "undef", INCLUDE = "include", IFDEF = "ifdef", IFNDEF = "ifndef", ELIF = "elif",
-    ENDIF = "endif", ERROR = "error", WARNING = "warning", PRAGMA = "pragma", DEFINED = "defined", ONCE = "once",
-    PACK_MATRIX = "pack_matrix", MESSAGE = "message", VA_ARGS = "__VA_ARGS__", VA_OPT = "__VA_OPT__",
-    PRAGMA_OPERATOR = "_Pragma", HAS_INCLUDE = "__has_include", HAS_INCLUDE_NEXT = "__has_include_next",
+    ENDIF = "endif", ERROR = "error", WARNING = "warning", PRAGMA = "pragma", DEFINED = "defined",
+    VA_ARGS = "__VA_ARGS__", VA_OPT = "__VA_OPT__", PRAGMA_OPERATOR = "_Pragma", HAS_INCLUDE = "__has_include",
     HAS_FEATURE = "__has_feature", HAS_EXTENSION = "__has_extension", HAS_BUILTIN = "__has_builtin",
     HAS_ATTRIBUTE = "__has_attribute", IS_IDENTIFIER = "__is_identifier", FILE_MACRO = "__FILE__",
-    LINE_MACRO = "__LINE__", COUNTER_MACRO = "__COUNTER__", DATE_MACRO = "__DATE__", TIME_MACRO = "__TIME__",
+    LINE_MACRO = "__LINE__", COUNTER_MACRO = "__COUNTER__",
 
     // The names of operator functions. A conversion operator's target is its result type.
     OPERATOR_ADD = "operator+", OPERATOR_SUB = "operator-", OPERATOR_MUL = "operator*", OPERATOR_DIV = "operator/",

@@ -1,0 +1,293 @@
+//! Moving through tokens, reporting what was expected, and finding a place to go on after an error.
+
+use hilsa_core::{Diagnostic, LanguageVersion, Reported, Span};
+use smallvec::SmallVec;
+
+use super::{Grammar, Parsed};
+use crate::ast::{Ident, List, Node};
+use crate::preprocess::Context;
+use crate::token::{Flags, Kind, Token};
+use crate::{Symbol, limits};
+
+/// So many tokens after the current one are always at hand.
+const LOOKAHEAD: usize = 3;
+
+impl Grammar<'_, '_> {
+    #[inline]
+    pub(super) fn token(&self) -> Token {
+        self.state.tokens[self.state.at]
+    }
+
+    #[inline]
+    pub(super) fn kind(&self) -> Kind {
+        self.state.tokens[self.state.at].kind
+    }
+
+    #[inline]
+    pub(super) fn peek(&self, distance: usize) -> Token {
+        debug_assert!(distance <= LOOKAHEAD);
+        self.state.tokens[self.state.at + distance]
+    }
+
+    /// The token at any position in the current declaration.
+    pub(super) fn token_at(&mut self, position: usize) -> Token {
+        self.fill_past(position);
+        self.state.tokens[position]
+    }
+
+    #[cold]
+    fn fill_past(&mut self, position: usize) {
+        while self.state.tokens.len() <= position + LOOKAHEAD {
+            if self.state.has_stopped {
+                self.state.tokens.push(Token::marker(Kind::End, Span::NONE));
+            } else {
+                let mut cx = Context { symbols: &mut self.ast.symbols, diagnostics: self.diagnostics };
+                self.preprocessor.fill(&mut self.state.tokens, &mut cx);
+            }
+        }
+    }
+
+    /// Forgets the tokens of earlier declarations.
+    pub(super) fn start_declaration(&mut self) {
+        if self.state.at > self.state.tokens.len() / 2 {
+            self.state.tokens.drain(..self.state.at);
+            self.state.at = 0;
+        }
+        (self.name_ahead, self.last_error) = (None, None);
+        self.fill_past(self.state.at);
+    }
+
+    /// Takes the current token. `End` follows `End` for ever, so loops must stop at it.
+    #[inline]
+    pub(super) fn bump(&mut self) -> Token {
+        let token = self.token();
+        self.state.at += 1;
+        if self.state.at + LOOKAHEAD >= self.state.tokens.len() {
+            self.fill_past(self.state.at);
+        }
+        token
+    }
+
+    #[inline]
+    pub(super) fn at(&self, kind: Kind) -> bool {
+        self.kind() == kind
+    }
+
+    #[inline]
+    pub(super) fn at_word(&self, word: Symbol) -> bool {
+        self.token().symbol == word
+    }
+
+    #[inline]
+    pub(super) fn eat(&mut self, kind: Kind) -> bool {
+        self.at(kind).then(|| self.bump()).is_some()
+    }
+
+    #[inline]
+    pub(super) fn eat_word(&mut self, word: Symbol) -> bool {
+        self.at_word(word).then(|| self.bump()).is_some()
+    }
+
+    #[inline]
+    pub(super) fn expect(&mut self, kind: Kind) -> Parsed<Span> {
+        if self.at(kind) { Ok(self.bump().span) } else { Err(self.expected_punctuation(kind)) }
+    }
+
+    /// A `;` that is missing at the end of a line or block is reported, and parsing goes on as if it were there.
+    #[inline]
+    pub(super) fn expect_semicolon(&mut self) -> Parsed<()> {
+        if self.eat(Kind::Semicolon) { Ok(()) } else { self.missing_semicolon() }
+    }
+
+    #[cold]
+    fn missing_semicolon(&mut self) -> Parsed<()> {
+        let token = self.token();
+        if !token.flags.contains(Flags::STARTS_LINE) && !matches!(token.kind, Kind::CloseBrace | Kind::End) {
+            return Err(self.expected("`;`"));
+        }
+        let end = self.previous_span().end;
+        self.syntax_error(Diagnostic::error(Span { start: end, end }, "expected `;`"));
+        Ok(())
+    }
+
+    pub(super) fn close_brace(&mut self, open: Span) -> Parsed<()> {
+        if self.eat(Kind::CloseBrace) {
+            return Ok(());
+        }
+        let error = Diagnostic::error(self.last_real_span(), "expected `}`, found the end of the file");
+        Err(self.syntax_error(error.related(open, "to close this `{`")))
+    }
+
+    pub(super) fn ident(&mut self, what: &str) -> Parsed<Ident> {
+        if !self.token().is_name() {
+            return Err(self.expected(what));
+        }
+        let Token { symbol, span, .. } = self.bump();
+        Ok(Ident { symbol, span })
+    }
+
+    #[inline]
+    pub(super) fn previous_span(&self) -> Span {
+        self.state.tokens[self.state.at.saturating_sub(1)].span
+    }
+
+    /// From `start` to the last token taken.
+    #[inline]
+    pub(super) fn span_from(&self, start: Span) -> Span {
+        start.to(self.previous_span())
+    }
+
+    pub(super) fn version(&self) -> LanguageVersion {
+        self.preprocessor.dialect.version
+    }
+
+    /// Reports that `what` came with HLSL 2021, if an earlier version is being compiled.
+    pub(super) fn require_2021(&mut self, span: Span, what: &str) {
+        if self.version() < LanguageVersion::V2021 {
+            let error = Diagnostic::error(span, format!("{what} are not available before HLSL 2021"));
+            self.diagnostics.fail(error.help("compile with `-HV 2021`"));
+        }
+    }
+
+    /// Parses `item`s with commas between them, and then `close`.
+    pub(super) fn list<T: Node>(
+        &mut self,
+        close: Kind,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<List<T>> {
+        let mut items = SmallVec::<[T; 4]>::new();
+        while !(self.at(close) && (items.is_empty() || close == Kind::CloseBrace)) {
+            items.push(item(self)?);
+            if !self.eat(Kind::Comma) {
+                break;
+            }
+        }
+        self.expect(close)?;
+        Ok(self.ast.push_list(&items))
+    }
+
+    /// Runs `parse` one level deeper.
+    #[inline]
+    pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let depth = self.depth;
+        self.deepen()?;
+        let result = parse(self);
+        self.depth = depth;
+        result
+    }
+
+    /// Counts a level of the tree that a loop builds. The [`Self::nested`] around the loop takes it back.
+    #[inline]
+    pub(super) fn deepen(&mut self) -> Parsed<()> {
+        self.depth += 1;
+        if self.depth > limits::NESTING { Err(self.too_deep()) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub(super) fn too_deep(&mut self) -> Reported {
+        let message = format!("nesting exceeds the limit of {} levels", limits::NESTING);
+        let reported = self.syntax_error(Diagnostic::error(self.token().span, message));
+        self.stop();
+        reported
+    }
+
+    fn stop(&mut self) {
+        self.state.has_stopped = true;
+        self.state.tokens.fill(Token::marker(Kind::End, Span::NONE));
+    }
+
+    pub(super) fn has_stopped(&self) -> bool {
+        self.state.has_stopped || self.preprocessor.has_stopped() && self.at(Kind::End)
+    }
+
+    #[cold]
+    pub(super) fn syntax_error(&mut self, diagnostic: Diagnostic) -> Reported {
+        let earlier = self.last_error.filter(|&(at, _)| at == self.state.at || self.at(Kind::End));
+        let cause = self.diagnostics.check().err().filter(|_| self.has_stopped());
+        let reported = cause.or(earlier.map(|error| error.1)).unwrap_or_else(|| self.diagnostics.fail(diagnostic));
+        self.last_error = Some((self.state.at, reported));
+        if self.diagnostics.is_full() {
+            self.stop();
+        }
+        reported
+    }
+
+    /// Reports a construct of C++ that starts at the current token.
+    #[cold]
+    pub(super) fn unsupported(&mut self, what: &str) -> Reported {
+        self.syntax_error(Diagnostic::error(self.token().span, format!("HLSL has no {what}")))
+    }
+
+    #[cold]
+    fn expected_punctuation(&mut self, kind: Kind) -> Reported {
+        self.expected(&format!("`{}`", kind.punctuation().unwrap_or_default()))
+    }
+
+    #[cold]
+    pub(super) fn expected(&mut self, what: &str) -> Reported {
+        let token = self.token();
+        let text: String = token.spelling(&self.ast.symbols).chars().take(40).collect();
+        let message = match token.kind {
+            Kind::End => format!("expected {what}, found the end of the file"),
+            Kind::Invalid if text.starts_with(['"', '\'']) => "this literal has no closing quote".to_owned(),
+            Kind::Invalid => format!("unexpected character `{}`", text.escape_default()),
+            Kind::Word if token.symbol.is_reserved() => format!("`{text}` is a reserved word in HLSL"),
+            Kind::Word if token.symbol.is_keyword() => format!("expected {what}, found the keyword `{text}`"),
+            _ => format!("expected {what}, found `{text}`"),
+        };
+        let span = if token.kind == Kind::End { self.last_real_span() } else { token.span };
+        self.syntax_error(Diagnostic::error(span, message))
+    }
+
+    fn last_real_span(&self) -> Span {
+        let mut before = self.state.tokens[..self.state.at].iter();
+        before.rfind(|token| token.kind != Kind::End).map_or(self.token().span, |token| token.span)
+    }
+
+    /// Passes over a `{` and everything up to its `}`.
+    pub(super) fn skip_braces(&mut self) -> Parsed<()> {
+        let mut depth = 0usize;
+        loop {
+            match self.kind() {
+                Kind::OpenBrace => depth += 1,
+                Kind::CloseBrace => depth = depth.saturating_sub(1),
+                Kind::End => return Err(self.expected("`}`")),
+                _ => {}
+            }
+            self.bump();
+            if depth == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    /// After an error in the statement or declaration that began at `start`, moves past its end.
+    pub(super) fn recover(&mut self, start: usize) {
+        let failed_at = std::mem::replace(&mut self.state.at, start);
+        let (mut parens, mut braces) = (0usize, 0usize);
+        let is_loop = self.at_word(crate::sym::FOR);
+        loop {
+            let has_passed_fault = self.state.at >= failed_at;
+            match self.kind() {
+                Kind::End => return,
+                Kind::CloseBrace if braces == 0 && has_passed_fault && self.state.at > start => return,
+                Kind::Semicolon if has_passed_fault && braces == 0 && !(is_loop && parens > 0) => break,
+                Kind::CloseBrace if braces <= 1 && has_passed_fault && !self.continues_after_braces() => break,
+                Kind::CloseBrace => braces = braces.saturating_sub(1),
+                Kind::OpenBrace => (braces, parens) = (braces + 1, 0),
+                Kind::OpenParen => parens += 1,
+                Kind::CloseParen => parens = parens.saturating_sub(1),
+                _ => {}
+            }
+            self.bump();
+        }
+        self.bump();
+        if self.at_word(crate::sym::ELSE) {
+            self.bump();
+        }
+    }
+
+    fn continues_after_braces(&self) -> bool {
+        matches!(self.peek(1).kind, Kind::Semicolon | Kind::Comma | Kind::CloseParen)
+    }
+}

@@ -1,0 +1,105 @@
+//! Functions, from their parameters on.
+
+use hilsa_core::{Id, Span};
+
+use super::declaration::Site;
+use super::types::{Specifiers, declared_kind};
+use super::{Grammar, NameKind, Parsed};
+use crate::ast::{Function, List, Name, TemplateHead, Type, Variable};
+use crate::sym;
+use crate::token::Kind;
+
+impl Grammar<'_, '_> {
+    /// Also tells whether the function has a body, which in a struct is parsed later.
+    pub(super) fn function(
+        &mut self,
+        site: &mut Site,
+        specifiers: Specifiers,
+        result: Id<Type>,
+        (name, span): (Name, Span),
+        templates: List<TemplateHead>,
+    ) -> Parsed<(Id<Function>, bool)> {
+        if let (Some(symbol), false) = (name.as_plain(), templates.is_empty()) {
+            self.state.scopes.declare_function(symbol, declared_kind(false, templates));
+        }
+        self.scoped(|this| {
+            this.search_in_owners(name.qualifier);
+            let params = this.params()?;
+            let result = this.array_suffix(result)?;
+            let is_const = this.eat_word(sym::CONST);
+            let annotations = this.annotations()?;
+            let Specifiers { modifiers, attributes, .. } = specifiers;
+            let mut function =
+                Function { name, span, result, modifiers, attributes, params, is_const, annotations, body: None };
+            let has_body = this.at(Kind::OpenBrace);
+            match site {
+                _ if !has_body => {}
+                Site::File => function.body = Some(this.function_body()?),
+                Site::Block => return Err(this.unsupported("functions inside functions")),
+                Site::Record(deferred) => {
+                    let start = this.state.at;
+                    this.skip_braces()?;
+                    let id = this.ast.push(function);
+                    deferred.push((id, templates, start));
+                    return Ok((id, true));
+                }
+            }
+            Ok((this.ast.push(function), has_body))
+        })
+    }
+
+    /// Parses the body of a method, which starts at the token `start`.
+    pub(super) fn deferred_body(
+        &mut self,
+        id: Id<Function>,
+        templates: List<TemplateHead>,
+        start: usize,
+    ) -> Parsed<()> {
+        let resume = std::mem::replace(&mut self.state.at, start);
+        let body = self.scoped(|this| {
+            for head in templates {
+                for param in this.ast[head].params {
+                    this.declare_template_param(this.ast[param]);
+                }
+            }
+            for param in this.ast[id].params {
+                this.state.scopes.declare(this.ast[param].name.symbol, NameKind::Value);
+            }
+            this.function_body()
+        });
+        self.state.at = resume;
+        self.ast[id].body = Some(body?);
+        Ok(())
+    }
+
+    fn params(&mut self) -> Parsed<List<Variable>> {
+        self.bump();
+        if self.at_word(sym::VOID) && self.peek(1).kind == Kind::CloseParen {
+            self.bump();
+        }
+        self.list(Kind::CloseParen, Self::param)
+    }
+
+    fn param(&mut self) -> Parsed<Variable> {
+        if self.at(Kind::Ellipsis) {
+            return Err(self.unsupported("variadic functions"));
+        }
+        let specifiers = self.specifiers(List::EMPTY, List::EMPTY)?;
+        self.refuse_tag(specifiers.tag)?;
+        self.refuse_pointer()?;
+        let ty = self.ast.push(specifiers.ty);
+        let (symbol, span) = if self.at(Kind::Word) {
+            let name = self.ident("a name for the parameter")?;
+            self.state.scopes.declare(name.symbol, NameKind::Value);
+            (name.symbol, name.span)
+        } else {
+            (sym::EMPTY, specifiers.ty.span)
+        };
+        let mut param = self.variable_head(specifiers, ty, (Name::plain(symbol), span), false)?;
+        if self.eat(Kind::Eq) {
+            let default = self.initializer()?;
+            param.init = Some(self.ast.push(default));
+        }
+        Ok(param)
+    }
+}

@@ -1,0 +1,210 @@
+//! Statements.
+
+use hilsa_core::{Diagnostic, Id};
+use smallvec::SmallVec;
+
+use super::declaration::{Decls, Site};
+use super::{Grammar, Parsed};
+use crate::ast::{Attribute, Branch, Condition, List, Stmt, StmtKind};
+use crate::sym;
+use crate::token::Kind;
+
+impl Grammar<'_, '_> {
+    pub(super) fn function_body(&mut self) -> Parsed<Id<Stmt>> {
+        let start = self.token().span;
+        let kind = StmtKind::Block(self.block()?);
+        Ok(self.ast.push(Stmt { kind, span: self.span_from(start), attributes: List::EMPTY }))
+    }
+
+    fn block(&mut self) -> Parsed<List<Stmt>> {
+        let open = self.expect(Kind::OpenBrace)?;
+        let mut stmts = SmallVec::<[Stmt; 8]>::new();
+        self.scoped(|this| {
+            while !matches!(this.kind(), Kind::CloseBrace | Kind::End) {
+                stmts.push(this.stmt());
+            }
+        });
+        self.close_brace(open)?;
+        Ok(self.ast.push_list(&stmts))
+    }
+
+    /// A statement, or an `Error` in place of one that could not be parsed.
+    fn stmt(&mut self) -> Stmt {
+        let (start, mut first, mut attributes) = (self.state.at, self.token().span, List::EMPTY);
+        let kind = self.nested(|this| {
+            attributes = this.attributes()?;
+            first = this.token().span;
+            this.stmt_kind(&mut attributes)
+        });
+        let kind = kind.unwrap_or_else(|_| {
+            self.recover(start);
+            StmtKind::Error
+        });
+        Stmt { kind, span: self.span_from(first), attributes }
+    }
+
+    /// The body of a control statement, which has its own scope.
+    fn body(&mut self) -> Parsed<Id<Stmt>> {
+        if self.at(Kind::CloseBrace) {
+            return Err(self.expected("a statement"));
+        }
+        let stmt = self.scoped(Self::stmt);
+        Ok(self.ast.push(stmt))
+    }
+
+    fn stmt_kind(&mut self, attributes: &mut List<Attribute>) -> Parsed<StmtKind> {
+        let kind = match self.token().symbol {
+            sym::IF => return self.scoped(|this| this.if_chain(*attributes)),
+            sym::FOR => return self.scoped(Self::for_loop),
+            sym::WHILE => return self.scoped(Self::while_loop),
+            sym::SWITCH => return self.scoped(Self::switch),
+            sym::CASE | sym::DEFAULT => return self.label(),
+            sym::DO => self.do_loop()?,
+            sym::BREAK => self.keyword_stmt(StmtKind::Break),
+            sym::CONTINUE => self.keyword_stmt(StmtKind::Continue),
+            sym::DISCARD => self.keyword_stmt(StmtKind::Discard),
+            sym::RETURN => {
+                self.bump();
+                StmtKind::Return((!self.at(Kind::Semicolon)).then(|| self.expr()).transpose()?)
+            }
+            _ if self.at(Kind::OpenBrace) => return self.block().map(StmtKind::Block),
+            _ => return self.simple_stmt(attributes),
+        };
+        self.expect_semicolon().map(|()| kind)
+    }
+
+    fn keyword_stmt(&mut self, kind: StmtKind) -> StmtKind {
+        self.bump();
+        kind
+    }
+
+    /// A declaration, which takes the attributes, an expression or nothing.
+    fn simple_stmt(&mut self, attributes: &mut List<Attribute>) -> Parsed<StmtKind> {
+        if self.eat(Kind::Semicolon) {
+            return Ok(StmtKind::Empty);
+        }
+        if self.at_declaration()? {
+            let mut decls = Decls::new();
+            self.declaration(Site::Block, std::mem::take(attributes), &mut decls)?;
+            return Ok(StmtKind::Decls(self.ast.push_list(&decls)));
+        }
+        if self.token().is_name() && self.peek(1).kind == Kind::Colon {
+            return Err(self.unsupported("labels, and no `goto`"));
+        }
+        let expr = self.expr()?;
+        self.expect_semicolon().map(|()| StmtKind::Expr(expr))
+    }
+
+    fn at_declaration(&mut self) -> Parsed<bool> {
+        if matches!(self.token().symbol, sym::TYPEDEF | sym::USING | sym::NAMESPACE | sym::TEMPLATE)
+            || self.at_static_assert()
+            || self.at_type_keyword()
+        {
+            return Ok(true);
+        }
+        if self.at_word(sym::TYPENAME) || self.at_decltype() {
+            return Ok(!self.is_constructed_or_qualified());
+        }
+        if !self.at_name() {
+            return Ok(false);
+        }
+        let parsed = self.peek_name()?;
+        let next = self.token_at(parsed.end);
+        Ok(match next.kind {
+            Kind::Word => !matches!(next.symbol, sym::ELSE | sym::RETURN | sym::IF | sym::FOR),
+            Kind::OpenBracket => self.token_at(parsed.end + 1).kind == Kind::OpenBracket,
+            Kind::Star | Kind::Amp | Kind::Semicolon => self.meaning(parsed.name).is_type(),
+            _ => false,
+        })
+    }
+
+    fn condition(&mut self) -> Parsed<Condition> {
+        if self.at_declaration()? {
+            return self.condition_variable().map(Condition::Variable);
+        }
+        self.expr().map(Condition::Expr)
+    }
+
+    /// The keyword of a statement and the `(condition)` after it.
+    fn head(&mut self) -> Parsed<Condition> {
+        self.bump();
+        self.expect(Kind::OpenParen)?;
+        let condition = self.condition()?;
+        self.expect(Kind::CloseParen).map(|_| condition)
+    }
+
+    fn if_chain(&mut self, mut attributes: List<Attribute>) -> Parsed<StmtKind> {
+        let mut branches = SmallVec::<[Branch; 2]>::new();
+        let otherwise = loop {
+            branches.push(Branch { attributes, condition: self.head()?, body: self.body()? });
+            if !self.eat_word(sym::ELSE) {
+                break None;
+            }
+            let after_attributes = self.skip_attributes(self.state.at);
+            if self.token_at(after_attributes).symbol != sym::IF {
+                break Some(self.body()?);
+            }
+            attributes = self.attributes()?;
+        };
+        Ok(StmtKind::If { branches: self.ast.push_list(&branches), otherwise })
+    }
+
+    fn while_loop(&mut self) -> Parsed<StmtKind> {
+        Ok(StmtKind::While { condition: self.head()?, body: self.body()? })
+    }
+
+    fn do_loop(&mut self) -> Parsed<StmtKind> {
+        self.bump();
+        let body = self.body()?;
+        if !self.eat_word(sym::WHILE) {
+            return Err(self.expected("`while`"));
+        }
+        self.expect(Kind::OpenParen)?;
+        let condition = self.expr()?;
+        self.expect(Kind::CloseParen)?;
+        Ok(StmtKind::DoWhile { body, condition })
+    }
+
+    fn for_loop(&mut self) -> Parsed<StmtKind> {
+        self.bump();
+        self.expect(Kind::OpenParen)?;
+        let start = self.token().span;
+        let mut attributes = self.attributes()?;
+        let init = match self.simple_stmt(&mut attributes)? {
+            StmtKind::Empty => None,
+            kind => Some(self.ast.push(Stmt { kind, span: self.span_from(start), attributes })),
+        };
+        let condition = (!self.at(Kind::Semicolon)).then(|| self.condition()).transpose()?;
+        self.expect(Kind::Semicolon)?;
+        let step = (!self.at(Kind::CloseParen)).then(|| self.expr()).transpose()?;
+        self.expect(Kind::CloseParen)?;
+        Ok(StmtKind::For { init, condition, step, body: self.body()? })
+    }
+
+    fn switch(&mut self) -> Parsed<StmtKind> {
+        let selector = self.head()?;
+        if self.at(Kind::OpenBrace) {
+            return Ok(StmtKind::Switch { selector, body: self.block()? });
+        }
+        let mut stmts = vec![self.stmt()];
+        while stmts.last().is_some_and(|last| matches!(last.kind, StmtKind::Case(_) | StmtKind::Default)) {
+            stmts.push(self.stmt());
+        }
+        Ok(StmtKind::Switch { selector, body: self.ast.push_list(&stmts) })
+    }
+
+    fn label(&mut self) -> Parsed<StmtKind> {
+        let kind = if self.bump().symbol == sym::CASE {
+            let value = self.conditional()?;
+            StmtKind::Case(self.ast.push(value))
+        } else {
+            StmtKind::Default
+        };
+        let colon = self.expect(Kind::Colon)?;
+        if self.at(Kind::CloseBrace) {
+            let error = Diagnostic::error(colon, "a label must be followed by a statement");
+            self.diagnostics.fail(error.help("add `break;`"));
+        }
+        Ok(kind)
+    }
+}

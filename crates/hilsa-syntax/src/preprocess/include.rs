@@ -1,0 +1,183 @@
+//! `#include`: finding a file, and entering and leaving it.
+
+use std::io::ErrorKind;
+use std::ops::{Index, IndexMut};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use hilsa_core::{Arena, Diagnostic, Id, Span};
+use rustc_hash::FxHashMap;
+
+use super::{Context, OpenFile, Preprocessor};
+use crate::lexer::Lexer;
+use crate::{FileSystem, SourceFile, Symbol, limits, token};
+
+pub(super) type FileId = Id<Header>;
+
+/// A file, however many paths lead to it.
+pub(super) struct Header {
+    file: Arc<SourceFile>,
+    /// The path by which it was first found.
+    name: Arc<str>,
+    directory: PathBuf,
+    pub is_once: bool,
+    pub guard: Option<Symbol>,
+}
+
+/// The files found so far. Each path is asked of the file system only once.
+pub(super) struct Headers<'f> {
+    files: &'f dyn FileSystem,
+    include_dirs: &'f [PathBuf],
+    headers: Arena<Header>,
+    by_path: FxHashMap<PathBuf, Option<FileId>>,
+    by_identity: FxHashMap<PathBuf, FileId>,
+}
+
+impl<'f> Headers<'f> {
+    pub fn new(files: &'f dyn FileSystem, include_dirs: &'f [PathBuf]) -> Self {
+        let (by_path, by_identity) = Default::default();
+        Self { files, include_dirs, headers: Arena::default(), by_path, by_identity }
+    }
+
+    pub fn register(&mut self, path: &Path, file: Arc<SourceFile>) -> FileId {
+        let is_anonymous = file.identity().as_os_str().is_empty();
+        if let Some(&id) = self.by_identity.get(file.identity()).filter(|_| !is_anonymous) {
+            return id;
+        }
+        self.by_identity.insert(file.identity().to_owned(), self.headers.next_id());
+        let directory = path.parent().unwrap_or(Path::new("")).to_owned();
+        self.headers.push(Header { file, name: path.to_string_lossy().into(), directory, is_once: false, guard: None })
+    }
+
+    /// Looks for `name` beside each of `includers`, innermost first, and in the include directories, which come first
+    /// for `<name>`. Only if that fails does it look again without regard to letter case.
+    fn find(&mut self, name: &Path, is_angled: bool, includers: &[FileId]) -> Result<Option<FileId>, String> {
+        let searched = self.include_dirs.len();
+        for ignores_case in [false, true] {
+            for turn in 0..includers.len() + searched {
+                let place = if is_angled { (turn + includers.len()) % (includers.len() + searched) } else { turn };
+                let directory = match includers.get(place) {
+                    Some(&includer) => &self[includer].directory,
+                    None => &self.include_dirs[place - includers.len()],
+                };
+                let path = if ignores_case { self.respell(directory, name) } else { Some(join(directory, name)) };
+                if let Some(id) = path.map(|path| self.read(path)).transpose()?.flatten() {
+                    return Ok(Some(id));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn read(&mut self, path: PathBuf) -> Result<Option<FileId>, String> {
+        if let Some(&known) = self.by_path.get(&path) {
+            return Ok(known);
+        }
+        let id = match self.files.read(&path) {
+            Ok(file) => Some(self.register(&path, file)),
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+                return Err(format!("cannot read `{}`: {error}", path.display()));
+            }
+            Err(_) => None,
+        };
+        self.by_path.insert(path, id);
+        Ok(id)
+    }
+
+    /// The path below `directory` that differs from `name` only in letter case.
+    fn respell(&self, directory: &Path, name: &Path) -> Option<PathBuf> {
+        let mut path = directory.to_owned();
+        for component in name.components() {
+            let Component::Normal(wanted) = component else {
+                path.push(component);
+                continue;
+            };
+            let (wanted, folded) = (wanted.to_string_lossy(), wanted.to_string_lossy().to_lowercase());
+            let entries = self.files.list(if path.as_os_str().is_empty() { Path::new(".") } else { &path });
+            let matches = entries.into_iter().filter(|entry| entry.to_lowercase() == folded);
+            path.push(matches.min_by_key(|entry| (*entry != wanted, entry.clone()))?);
+        }
+        Some(path)
+    }
+}
+
+fn join(directory: &Path, name: &Path) -> PathBuf {
+    directory.join(name.strip_prefix(".").unwrap_or(name))
+}
+
+impl Index<FileId> for Headers<'_> {
+    type Output = Header;
+    fn index(&self, id: FileId) -> &Header {
+        &self.headers[id]
+    }
+}
+
+impl IndexMut<FileId> for Headers<'_> {
+    fn index_mut(&mut self, id: FileId) -> &mut Header {
+        &mut self.headers[id]
+    }
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn include(&mut self, directive: Span, cx: &mut Context) {
+        let (written, span) = if let Some((written, span)) = self.current.lexer.header_name() {
+            let written = written.to_owned();
+            self.end_directive(cx);
+            (written, span)
+        } else {
+            let line = self.rest_of_line(cx);
+            (token::spell(&self.expand_all(&line, cx), cx.symbols), directive)
+        };
+        match self.find_header(&written) {
+            Err(message) => self.stop(Diagnostic::error(span, message), cx),
+            Ok(id)
+                if self.headers[id].is_once
+                    || self.headers[id].guard.is_some_and(|guard| self.macros.is_defined(guard)) => {}
+            Ok(id) => self.enter(id, span, cx),
+        }
+    }
+
+    /// Finds the file of `"name"` or `<name>`.
+    pub(super) fn find_header(&mut self, written: &str) -> Result<FileId, String> {
+        let between = |open, close| written.strip_prefix(open)?.strip_suffix(close);
+        let name = between('"', '"').or(between('<', '>')).ok_or("expected `\"file\"` or `<file>`")?;
+        let includers: Vec<_> = self.includers.iter().chain([&self.current]).rev().map(|file| file.id).collect();
+        let found = self.headers.find(Path::new(&name.replace('\\', "/")), written.starts_with('<'), &includers)?;
+        found.ok_or_else(|| format!("cannot find the included file `{name}`"))
+    }
+
+    pub(super) fn enter(&mut self, id: FileId, included_at: Span, cx: &mut Context) {
+        if self.includers.len() >= limits::INCLUDE_DEPTH {
+            let message = format!("`#include` exceeds the limit of {} nested files", limits::INCLUDE_DEPTH);
+            return self.stop(Diagnostic::error(included_at, message), cx);
+        }
+        let Header { file, name, .. } = &self.headers[id];
+        let Some(base) = self.sources.add(name.clone(), file.clone(), included_at) else {
+            let (inclusions, bytes) = (limits::INCLUSIONS, limits::SOURCE_BYTES);
+            let message = format!("the source exceeds the limit of {inclusions} inclusions or {bytes} bytes");
+            return self.stop(Diagnostic::error(included_at, message), cx);
+        };
+        let mut lexer = Lexer::new(file.clone(), base);
+        lexer.skip_to_token();
+        let file = OpenFile { id, first_token: lexer.offset(), lexer, outer_conditionals: self.conditionals.len() };
+        self.includers.push(std::mem::replace(&mut self.current, file));
+        cx.diagnostics.apply_from(base, self.warnings);
+    }
+
+    /// At the end of a file, goes back to the one that included it, if there is one.
+    #[cold]
+    pub(super) fn leave(&mut self, cx: &mut Context) -> bool {
+        if let Some(span) = self.current.lexer.open_comment.take() {
+            self.stop(Diagnostic::error(span, "this comment has no `*/`"), cx);
+        }
+        for conditional in self.conditionals.drain(self.current.outer_conditionals..) {
+            if self.progress != super::Progress::Stopped {
+                cx.diagnostics.error(conditional.span, "this conditional has no `#endif`");
+            }
+        }
+        let Some(includer) = self.includers.pop() else { return false };
+        self.current = includer;
+        cx.diagnostics.apply_from(self.current.lexer.offset(), self.warnings);
+        true
+    }
+}

@@ -1,0 +1,94 @@
+//! The preprocessed text of `-P`, which compiles to the same result and keeps the source's line numbers.
+
+use hilsa_core::{Diagnostics, Location};
+
+use super::expand::quote;
+use super::{Context, Preprocessor};
+use crate::Symbols;
+use crate::lexer::scan;
+use crate::token::{Flags, Kind, Token};
+
+/// A longer run of empty lines is replaced by a `#line`.
+const MOST_EMPTY_LINES: u32 = 8;
+
+impl Preprocessor<'_> {
+    /// Runs to the end and returns the text that `-P` writes.
+    pub fn print(&mut self, diagnostics: &mut Diagnostics) -> String {
+        self.keeps_pragmas = true;
+        let mut symbols = Symbols::default();
+        let (mut printer, mut tokens) = (Printer::default(), Vec::new());
+        loop {
+            self.fill(&mut tokens, &mut Context { symbols: &mut symbols, diagnostics });
+            for token in tokens.drain(..) {
+                if token.kind == Kind::End {
+                    printer.end_line();
+                    return printer.text;
+                }
+                printer.token(token, token.spelling(&symbols), self.sources.locate(token.span));
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Printer {
+    text: String,
+    /// The place that a reader of the text would give to its end.
+    file: String,
+    line: u32,
+    /// Where the last token of this line starts in `text`, if the line has any.
+    last_token: Option<usize>,
+}
+
+impl Printer {
+    fn token(&mut self, token: Token, spelling: &str, location: Option<Location>) {
+        if token.kind == Kind::Pragma {
+            self.end_line();
+        }
+        if let Some(location) = location {
+            let has_moved_on = location.file != self.file || location.line > self.line;
+            if has_moved_on || self.last_token.is_none() || token.flags.contains(Flags::STARTS_LINE) {
+                self.move_to(location);
+            }
+        }
+        if self.last_token.is_some_and(|last| token.flags.intersects(Flags::SPACING) || self.would_join(last, spelling))
+        {
+            self.text.push(' ');
+        }
+        self.last_token = Some(self.text.len());
+        self.text.push_str(spelling);
+        if token.kind == Kind::Pragma {
+            self.end_line();
+        }
+    }
+
+    /// Whether `next` would be read as part of the token at `last`, or start a comment with it.
+    fn would_join(&self, last: usize, next: &str) -> bool {
+        let last = &self.text[last..];
+        let joined = [last, next].concat();
+        scan::token(&joined, 0).1 != last.len() || joined.starts_with("//") || joined.starts_with("/*")
+    }
+
+    fn move_to(&mut self, location: Location) {
+        let gap = location.line.checked_sub(self.line).filter(|_| location.file == self.file);
+        match gap {
+            Some(0) if self.last_token.is_some() => return,
+            Some(gap) if gap <= MOST_EMPTY_LINES => self.text.extend((0..gap).map(|_| '\n')),
+            _ => {
+                self.end_line();
+                self.text += &format!("#line {} {}\n", location.line, quote(location.file));
+                location.file.clone_into(&mut self.file);
+            }
+        }
+        self.line = location.line;
+        self.last_token = None;
+        self.text.extend((1..location.column.min(80)).map(|_| ' '));
+    }
+
+    fn end_line(&mut self) {
+        if self.last_token.take().is_some() {
+            self.text.push('\n');
+            self.line = self.line.saturating_add(1);
+        }
+    }
+}
