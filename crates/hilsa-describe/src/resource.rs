@@ -1,7 +1,9 @@
 //! Turns resource types into the interface's resources, also those that only turn up in function bodies.
 
 use hilsa_core::{Access, ResourceClass, ResourceId, ResourceKind, Span};
-use hilsa_interface::{Content, FeedbackKind, LayoutId, LayoutRule, Normalized, Placement, Resource, Texel};
+use hilsa_interface::{
+    BindingRequest, Content, FeedbackKind, LayoutId, LayoutRule, Normalized, Placement, Resource, Texel,
+};
 use hilsa_sema::{Program, Qualifiers, ScalarType, Type, TypeId, Types};
 
 use crate::Description;
@@ -66,6 +68,30 @@ impl Description {
     /// How a byte-address buffer's `Load<T>` and `Store<T>` lay out `ty`, which is the same on both targets.
     pub fn byte_layout(&mut self, program: &Program, ty: TypeId) -> LayoutId {
         self.contents(&program.types, ty, LayoutRule::Natural)
+    }
+
+    /// The bytes from one element of a structured buffer of `ty` to the next.
+    pub fn element_stride(&mut self, program: &Program, ty: TypeId) -> u32 {
+        let elements = self.layouter.elements(&program.types, &mut self.interface.layouts, ty);
+        self.interface.layouts.view(elements).stride().unwrap_or(0)
+    }
+
+    /// A range of the handle type `ty` that a builtin binds, as an array if it has an `extent`. Asking again with the
+    /// same name gives the same one.
+    pub fn bound_in_code(
+        &mut self,
+        program: &Program,
+        ty: TypeId,
+        name: Box<str>,
+        request: BindingRequest,
+        extent: Option<u32>,
+        span: Span,
+    ) -> Option<ResourceId> {
+        let single = self.new_resource(&program.types, name, as_resource(&program.types, ty)?, span);
+        let new = Resource { request, extents: extent.into_iter().collect(), ..single };
+        let is_same = |old: &Resource| Resource { span, ..old.clone() } == new;
+        let known = self.interface.all_resources().find(|(_, old)| old.name == new.name && is_same(old));
+        Some(known.map(|(id, _)| id).unwrap_or_else(|| self.interface.add_resource(new)))
     }
 
     fn intern(&mut self, new: Resource) -> ResourceId {

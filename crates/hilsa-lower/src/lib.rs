@@ -26,6 +26,7 @@ use hilsa_describe::Description;
 use hilsa_ir::{Module, Pool};
 use hilsa_sema::Program;
 
+pub use crate::builtins::AvailabilityCheck;
 use crate::context::Context;
 
 /// The warnings that this crate gives.
