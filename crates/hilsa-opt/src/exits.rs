@@ -19,24 +19,41 @@
 
 use hilsa_core::{Number, SideTable};
 use hilsa_ir::{
-    Block, BlockId, ConstId, Exit, ExitKind, Function, Hint, Op, Pool, Region, RegionId, RegionKind, TypeId, Value,
-    Values,
+    Block, BlockId, ConstId, Effect, Exit, ExitKind, Function, Hint, Op, Pool, Region, RegionId, RegionKind, TypeId,
+    Value, Values,
 };
 
-/// The scope in a loop's body whose end can be the loop's continue target: all that follows it is a step without
-/// exits of its own, and then the loop's only `continue`.
+/// The scope in a loop's body whose end can be the loop's continue target. All that follows it is a step without exits
+/// of its own, and then the loop's only `continue`, perhaps behind a last test that does nothing but break.
 pub fn continue_scope(function: &Function, the_loop: RegionId) -> Option<RegionId> {
     let RegionKind::Loop { body, .. } = function.regions[the_loop].kind else { return None };
-    let region_of = |&value: &Value| if let Op::Region(region) = function[value].op { Some(region) } else { None };
-    let last = function.blocks[body].insts.iter().rev().find_map(region_of)?;
+    // A stage's own operations may end the invocation.
+    let may_leave = |op: &Op| matches!(op, Op::Region(_) | Op::Stage(_)) && op.effect() == Effect::Writes;
+    let mut backwards = before_repeating(function, the_loop, body)?.iter().rev().map(|&value| function[value].op);
+    let Some(Op::Region(last)) = backwards.find(may_leave) else { return None };
     if !matches!(function.regions[last].kind, RegionKind::Scope(_)) {
         return None;
     }
-    let mut continues = Vec::new();
+    let mut continues = 0;
     function.visit_blocks(body, &mut |block| {
-        continues.extend((function.blocks[block].exit.kind == ExitKind::Continue(the_loop)).then_some(block));
+        continues += usize::from(function.blocks[block].exit.kind == ExitKind::Continue(the_loop));
     });
-    (continues == [body]).then_some(last)
+    (continues == 1).then_some(last)
+}
+
+/// The instructions of a loop's body without its last test, if the body ends by starting again.
+fn before_repeating(function: &Function, the_loop: RegionId, body: BlockId) -> Option<&[Value]> {
+    let block = &function.blocks[body];
+    let repeats = block.exit.kind == ExitKind::Continue(the_loop);
+    if let Some((&last, before)) = block.insts.split_last()
+        && let Op::Region(test) = function[last].op
+        && let RegionKind::If { then, otherwise } = function.regions[test].kind
+    {
+        let exits = [then, otherwise].map(|arm| &function.blocks[arm]).map(|arm| (arm.insts.len(), arm.exit.kind));
+        let goes_on = if repeats { ExitKind::Break(test) } else { ExitKind::Continue(the_loop) };
+        return (exits.contains(&(0, ExitKind::Break(the_loop))) && exits.contains(&(0, goes_on))).then_some(before);
+    }
+    repeats.then_some(&block.insts)
 }
 
 pub fn flatten_exits(pool: &mut Pool, function: &mut Function) {

@@ -1,0 +1,99 @@
+//! What runs outside the shader's own code: inline SPIR-V, `printf`, and functions of other modules.
+
+use hilsa_core::{Id, Scalar};
+use hilsa_ir::{Foreign, ForeignOperand, FunctionId, Op, Type, TypeId, Value};
+use spirv::{NonsemanticDebugprintfOp, Op as Opcode, Word};
+
+use super::memory::Place;
+use super::{Body, NO_RESULT};
+use crate::module::{Extension, Form, Variable, literal};
+use crate::writer::Words;
+
+impl Body<'_, '_> {
+    pub(super) fn foreign(&mut self, id: Id<Foreign>, ty: TypeId, args: &[Value]) -> Word {
+        let foreign = &self.module.pool.foreign[id];
+        self.module.require_spelled(&foreign.capabilities, &foreign.extensions);
+        let operands = self.foreign_operands(foreign, args);
+        if let Some(set) = &foreign.set {
+            return self.extended(set, foreign.opcode, ty, &operands);
+        }
+        match (Opcode::from_u32(foreign.opcode), operands.split_first()) {
+            (Some(Opcode::Nop), _) => {}
+            (Some(opcode @ (Opcode::ExecutionMode | Opcode::ExecutionModeId)), Some((&mode, operands))) => {
+                self.module.spelled_mode(opcode, mode, operands);
+            }
+            (Some(opcode @ (Opcode::Kill | Opcode::TerminateInvocation | Opcode::Unreachable)), _) => {
+                self.terminate(opcode, &operands);
+            }
+            _ if foreign.opcode > 0xFFFF => return self.refuse(ty, "an opcode of SPIR-V has 16 bits"),
+            _ if ty == TypeId::VOID => self.statement(foreign.opcode, &operands),
+            _ => return self.effect(foreign.opcode, ty, &operands),
+        }
+        NO_RESULT
+    }
+
+    fn foreign_operands(&mut self, foreign: &Foreign, args: &[Value]) -> Words {
+        let (mut words, mut args) = (Words::new(), args.iter());
+        let mut next = || *args.next().expect("an argument for each operand that takes one");
+        for &operand in &foreign.operands {
+            match operand {
+                ForeignOperand::Argument => words.push(self.id(next())),
+                ForeignOperand::LiteralArgument => match self.function.number(self.module.pool, next()) {
+                    Some(number) => words.extend(literal(number)),
+                    None => {
+                        self.module.error("the argument for a `vk::ext_literal` parameter must be a constant scalar")
+                    }
+                },
+                fixed => words.extend(self.module.fixed_operand(fixed)),
+            }
+        }
+        words
+    }
+
+    fn extended(&mut self, set: &str, instruction: Word, ty: TypeId, operands: &[Word]) -> Word {
+        if set.starts_with("NonSemantic.") {
+            self.module.require_extension(Extension::NON_SEMANTIC_INFO);
+        }
+        let mut all = Words::from_slice(&[self.module.out.instruction_set(set), instruction]);
+        all.extend_from_slice(operands);
+        self.effect(Opcode::ExtInst, ty, &all)
+    }
+
+    pub(super) fn printf(&mut self, format: Id<Box<str>>, args: &[Value]) -> Word {
+        let mut operands = Words::from_slice(&[self.module.out.string(&self.module.pool.strings[format])]);
+        for &arg in args {
+            let is_boolean = self.type_of(arg).numeric().is_some_and(|(scalar, _)| scalar == Scalar::Bool);
+            operands.push(if is_boolean {
+                self.convert_value(arg, self.type_of(arg).with_component(Scalar::U32))
+            } else {
+                self.id(arg)
+            });
+        }
+        self.extended("NonSemantic.DebugPrintf", NonsemanticDebugprintfOp::DebugPrintf as Word, TypeId::VOID, &operands)
+    }
+
+    /// Only a whole local variable can be passed by pointer, so any other place is copied in and out.
+    pub(super) fn call(&mut self, callee: FunctionId, ty: TypeId, args: &[Value]) -> Word {
+        let (mut operands, mut copies) = (Words::from_slice(&[self.module.import(callee)]), Vec::new());
+        for &arg in args {
+            let is_pointer = matches!(self.module.pool.ty(self.type_of(arg)), Type::Pointer(..));
+            if !is_pointer || matches!(self.function[arg].op, Op::Local(_) | Op::Param(_)) {
+                operands.push(self.id(arg));
+                continue;
+            }
+            let place = self.place(arg);
+            let variable =
+                Variable { id: self.new_local(place.ty), class: spirv::StorageClass::Function, form: Form::Plain };
+            let (copy, value) = (Place::new(variable, place.ty), self.load(place.clone()));
+            self.store(copy.clone(), value);
+            operands.push(variable.id);
+            copies.push((copy, place));
+        }
+        let result = self.effect(Opcode::FunctionCall, ty, &operands);
+        for (copy, place) in copies {
+            let value = self.load(copy);
+            self.store(place, value);
+        }
+        result
+    }
+}

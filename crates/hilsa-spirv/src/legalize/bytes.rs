@@ -1,0 +1,119 @@
+//! Accesses to byte-address buffers, which SPIR-V sees as arrays of 32-bit words.
+
+use hilsa_core::Scalar;
+use hilsa_core::op::{AtomicOp, BinaryOp, UnaryOp};
+use hilsa_ir::{Builder, Op, Space, TypeId, Value, Values};
+
+use super::Native;
+
+#[derive(Clone, Copy)]
+struct Bytes {
+    handle: Value,
+    offset: Value,
+    space: Space,
+}
+
+/// Rewrites a load, store or atomic, and gives its result if it has one.
+pub(super) fn access(b: &mut Builder, op: Op, ty: TypeId, args: &[Value]) -> Option<Value> {
+    let bytes = Bytes::at(b, args[0]);
+    match op {
+        Op::Atomic(op) => Some(bytes.atomic(b, op, ty, &args[1..])),
+        Op::Load => Some(bytes.load(b, ty)),
+        _ => {
+            bytes.store(b, args[1]);
+            None
+        }
+    }
+}
+
+impl Bytes {
+    fn at(b: &mut Builder, pointer: Value) -> Self {
+        let (root, lanes) = b.function.pointer_path(pointer);
+        let (handle, mut offset) = (b.function.args(root)[0], b.function.args(root)[1]);
+        let (space, pointee) = b.pool.pointee(b.type_of(pointer));
+        for lane in lanes {
+            let lane = b.convert(lane, Scalar::U32);
+            let distance = b.binary_int(BinaryOp::Mul, lane, pointee.component().bytes().into());
+            offset = b.binary(BinaryOp::Add, offset, distance);
+        }
+        Self { handle, offset, space }
+    }
+
+    /// A pointer to the `position`th word of this type from the offset on.
+    fn word(self, b: &mut Builder, word: Scalar, position: usize) -> Value {
+        let first = b.binary_int(BinaryOp::Shr, self.offset, word.bytes().ilog2().into());
+        let index = b.binary_int(BinaryOp::Add, first, position as i64);
+        let ty = b.pool.pointer(self.space, TypeId::scalar(word));
+        b.emit(Native::WordPointer.op(), ty, &[self.handle, index])
+    }
+
+    /// A pointer to the word that holds a 16-bit lane, and how many bits up in it the lane lies.
+    fn half_word(self, b: &mut Builder, lane: usize) -> (Value, Value) {
+        let offset = b.binary_int(BinaryOp::Add, self.offset, 2 * lane as i64);
+        let byte = b.binary_int(BinaryOp::And, offset, 2);
+        (Self { offset, ..self }.word(b, Scalar::U32, 0), b.binary_int(BinaryOp::Shl, byte, 3))
+    }
+
+    fn load(self, b: &mut Builder, ty: TypeId) -> Value {
+        let (scalar, lanes) = (ty.component(), usize::from(ty.lanes()));
+        if scalar.bits() == 16 {
+            let mut load_half = |lane| {
+                let (pointer, shift) = self.half_word(b, lane);
+                let word = b.load(pointer);
+                b.binary(BinaryOp::Shr, word, shift)
+            };
+            let halves: Values = (0..lanes).map(&mut load_half).collect();
+            let halves = b.vector(&halves);
+            let bits = b.convert(halves, Scalar::U16);
+            return b.bitcast(bits, ty);
+        }
+        let mut load_word = |position| {
+            let pointer = self.word(b, Scalar::U32, position);
+            b.load(pointer)
+        };
+        let words: Values = (0..lanes * scalar.bytes() as usize / 4).map(&mut load_word).collect();
+        let mut join = |words: &[Value]| {
+            let bits = b.vector(words);
+            b.bitcast(bits, TypeId::vector(scalar, (words.len() as u32 * 4 / scalar.bytes()) as u8))
+        };
+        let pieces: Values = words.chunks(4).map(&mut join).collect();
+        b.vector(&pieces)
+    }
+
+    fn store(self, b: &mut Builder, value: Value) {
+        let ty = b.type_of(value);
+        if ty.component().bits() == 16 {
+            let bits = b.bitcast(value, ty.with_component(Scalar::U16));
+            let halves = b.convert(bits, Scalar::U32);
+            return b.parts(halves).into_iter().enumerate().for_each(|(lane, half)| self.store_half(b, lane, half));
+        }
+        let words_per_lane = (ty.component().bytes() / 4) as u8;
+        let mut words = Values::new();
+        for lane in b.parts(value) {
+            let bits = b.bitcast(lane, TypeId::vector(Scalar::U32, words_per_lane));
+            words.extend(b.parts(bits));
+        }
+        for (position, word) in words.into_iter().enumerate() {
+            let pointer = self.word(b, Scalar::U32, position);
+            b.store(pointer, word);
+        }
+    }
+
+    /// Another thread may be writing the other half of the word, so this half is cleared and set atomically.
+    fn store_half(self, b: &mut Builder, lane: usize, half: Value) {
+        let ((pointer, shift), ones) = (self.half_word(b, lane), b.u32(0xFFFF));
+        let (own, placed) = (b.binary(BinaryOp::Shl, ones, shift), b.binary(BinaryOp::Shl, half, shift));
+        let others = b.unary(UnaryOp::Not, own);
+        b.emit(Op::Atomic(AtomicOp::And), TypeId::U32, &[pointer, others]);
+        b.emit(Op::Atomic(AtomicOp::Or), TypeId::U32, &[pointer, placed]);
+    }
+
+    fn atomic(self, b: &mut Builder, op: AtomicOp, ty: TypeId, operands: &[Value]) -> Value {
+        let word = if ty.component().bits() == 64 { Scalar::U64 } else { Scalar::U32 };
+        let mut args = Values::from_slice(&[self.word(b, word, 0)]);
+        let computed = if ty.component().is_float() { TypeId::scalar(word) } else { b.type_of(operands[0]) };
+        args.extend(operands.iter().map(|&operand| b.bitcast(operand, computed)));
+        let before = b.emit(Op::Atomic(op), computed, &args);
+        b.bitcast(before, ty)
+    }
+}

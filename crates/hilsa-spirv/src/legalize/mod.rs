@@ -1,0 +1,152 @@
+//! Rewrites the IR operations that SPIR-V has no instruction for into ones that it has.
+//!
+//! This is done in the IR, not while translating, so that the builder folds and shares what it makes. A function that
+//! needs nothing is not copied.
+
+mod bits;
+mod bytes;
+mod conventions;
+mod textures;
+
+use hilsa_core::Scalar;
+use hilsa_core::op::{MathOp, TextureOp, TextureOperands};
+use hilsa_interface::Interface;
+use hilsa_ir::{Builder, Effect, Function, GlobalId, Op, Pool, Rewrite, Rewriter, TextureArgs, TypeId, Value};
+
+use crate::Options;
+use conventions::Convention;
+
+/// The operations that this pass brings in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Native {
+    /// `[handle, index]`: a pointer to a `u32` or a `u64` of a byte-address buffer that is seen as an array of them.
+    WordPointer,
+    BaseVertex,
+    BaseInstance,
+}
+
+impl Native {
+    pub const ALL: [Self; 3] = [Self::WordPointer, Self::BaseVertex, Self::BaseInstance];
+
+    fn op(self) -> Op {
+        Op::Native(self as u16, Effect::Pure)
+    }
+}
+
+/// Why an instruction is rewritten.
+#[derive(Clone, Copy)]
+enum Need {
+    Math(MathOp),
+    /// A load, store or atomic in a byte-address buffer.
+    ByteAccess,
+    Convention(Convention),
+    SamplePosition,
+    /// A gather with four offsets that are not all constant.
+    SeparateGathers(u8),
+    /// A load with an offset that is not constant.
+    AddedOffset(TextureOp),
+}
+
+pub(crate) struct Legalizer<'a> {
+    interface: &'a Interface,
+    options: &'a Options,
+    sample_positions: Option<GlobalId>,
+}
+
+impl<'a> Legalizer<'a> {
+    pub fn new(interface: &'a Interface, options: &'a Options) -> Self {
+        Self { interface, options, sample_positions: None }
+    }
+
+    pub fn run(&mut self, pool: &mut Pool, function: &mut Function) {
+        let mut has_needs = false;
+        function.visit_insts(function.body, &mut |value| has_needs = has_needs || self.need(function, value).is_some());
+        if has_needs {
+            *function = hilsa_ir::rewrite(pool, function, false, self);
+            hilsa_opt::tidy(pool, function);
+        }
+        hilsa_opt::flatten_exits(pool, function);
+    }
+
+    fn need(&self, function: &Function, value: Value) -> Option<Need> {
+        let args = function.args(value);
+        match function[value].op {
+            Op::Math(op) => (!is_native(op, function[args[0]].ty)).then_some(Need::Math(op)),
+            Op::Load | Op::Store | Op::Atomic(_) => match function[function.pointer_root(args[0])].op {
+                Op::BytePointer => Some(Need::ByteAccess),
+                Op::Varying(id) => {
+                    Convention::of(&self.interface[id], self.options, function[value].op).map(Need::Convention)
+                }
+                _ => None,
+            },
+            Op::Texture(TextureOp::SamplePosition, _) => Some(Need::SamplePosition),
+            Op::Texture(op, present) => {
+                let operand = |which| TextureArgs::decode(present, args).get(which);
+                let varies =
+                    |which| present.contains(which) && operand(which).and_then(|v| function.constant(v)).is_none();
+                match op {
+                    TextureOp::Gather(lane) if varies(TextureOperands::OFFSETS) => Some(Need::SeparateGathers(lane)),
+                    TextureOp::Fetch | TextureOp::Read if varies(TextureOperands::OFFSET) => {
+                        Some(Need::AddedOffset(op))
+                    }
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+}
+
+impl<'f> Rewrite<'f> for Legalizer<'_> {
+    fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
+        let Some(need) = self.need(cx.old, value) else {
+            cx.copy(value);
+            return;
+        };
+        let (op, ty, args) = (cx.old[value].op, cx.old[value].ty, cx.args(value));
+        let texture = || match op {
+            Op::Texture(_, present) => TextureArgs::decode(present, &args),
+            _ => unreachable!("only a texture operation has this need"),
+        };
+        let b = &mut cx.b;
+        let result = match need {
+            Need::Math(op) => Some(math(b, op, ty, &args)),
+            Need::ByteAccess => bytes::access(b, op, ty, &args),
+            Need::Convention(convention) => convention.apply(b, &args),
+            Need::SamplePosition => Some(textures::sample_position(b, &texture(), &mut self.sample_positions)),
+            Need::SeparateGathers(lane) => Some(textures::separate_gathers(b, lane, ty, texture())),
+            Need::AddedOffset(op) => Some(textures::with_added_offset(b, op, ty, texture())),
+        };
+        cx.define(value, result.as_slice());
+    }
+}
+
+/// Whether translation can handle a function whose first operand has this type.
+fn is_native(op: MathOp, operand: TypeId) -> bool {
+    use MathOp::*;
+    let Some((scalar, lanes)) = operand.numeric() else { return true };
+    match op {
+        CountBits | FirstBitHigh | FirstBitLow | ReverseBits => scalar.bits() == 32,
+        Abs | Sign => !scalar.is_unsigned(),
+        Dot => scalar.is_float() && lanes > 1,
+        Any | All => lanes > 1,
+        IsFinite | IsNormal | Dot4AddPacked | Dot2Add | Msad => false,
+        PackBytes | PackBytesClampUnsigned | PackBytesClampSigned | UnpackBytes => false,
+        Degrees | Radians => scalar != Scalar::F64,
+        _ => true,
+    }
+}
+
+fn math(b: &mut Builder, op: MathOp, ty: TypeId, args: &[Value]) -> Value {
+    match op {
+        MathOp::Abs | MathOp::Any | MathOp::All => args[0],
+        MathOp::Sign => {
+            let one = b.int(ty, 1);
+            b.math(MathOp::Min, &[args[0], one])
+        }
+        MathOp::CountBits | MathOp::FirstBitHigh | MathOp::FirstBitLow | MathOp::ReverseBits => {
+            bits::in_32_bits(b, op, args[0])
+        }
+        _ => hilsa_ir::expand_math(b, op, ty, args).expect("the function is not primitive"),
+    }
+}

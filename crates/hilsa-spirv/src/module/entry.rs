@@ -1,0 +1,193 @@
+//! Entry points and exported functions.
+
+use hilsa_core::{Stage, Stages, VaryingId};
+use hilsa_interface::{EntryPoint, StageSettings};
+use hilsa_ir::{Entry, Export, Function, FunctionId, Op, Type, TypeId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{Capability, Decoration, ExecutionModel, FunctionControl, LinkageType, Op as Opcode, StorageClass, Word};
+
+use super::builtins::BuiltInVariable;
+use super::{ModuleEmitter, Variable};
+use crate::writer::{Words, string};
+use crate::{TargetEnv, body};
+
+/// What is gathered while one entry point is translated. An exported function has no `point`.
+#[derive(Default)]
+pub(crate) struct EntryState<'a> {
+    pub point: Option<&'a EntryPoint>,
+    /// The inputs that `GetAttributeAtVertex` reads, which are arrays of three.
+    pub read_at_vertices: FxHashSet<VaryingId>,
+    /// The variables through which values are handed to other shaders, by class and type.
+    pub outgoing: FxHashMap<(StorageClass, TypeId), Variable>,
+    pub(super) varyings: FxHashMap<VaryingId, Variable>,
+    pub(super) builtins: FxHashMap<(Word, StorageClass), BuiltInVariable>,
+    pub(super) modes: Vec<(Opcode, Words)>,
+    /// The global variables that it uses.
+    mentioned: FxHashMap<Word, StorageClass>,
+}
+
+impl EntryState<'_> {
+    pub fn stage(&self) -> Option<Stage> {
+        self.point.map(|point| point.stage)
+    }
+
+    pub fn is_ray_tracing(&self) -> bool {
+        self.stage().is_some_and(|stage| Stages::RAY_TRACING.contains(stage))
+    }
+
+    /// Whether loads from a variable must say that its value may change.
+    pub fn is_volatile(&self, variable: Word) -> bool {
+        self.builtins.values().any(|builtin| builtin.id == variable && builtin.is_volatile)
+    }
+
+    pub(super) fn mention(&mut self, variable: Variable) -> Variable {
+        self.mention_id(variable.id, variable.class);
+        variable
+    }
+
+    pub(super) fn mention_id(&mut self, id: Word, class: StorageClass) {
+        self.mentioned.insert(id, class);
+    }
+}
+
+impl ModuleEmitter<'_> {
+    pub fn emit_entry(&mut self, entry: Entry) {
+        let (point, function) = (&self.interface[entry.id], &self.functions[entry.function]);
+        self.span = point.span;
+        self.entry = EntryState { point: Some(point), ..EntryState::default() };
+        if point.stage == Stage::Pixel {
+            self.entry.read_at_vertices = read_at_vertices(function);
+        }
+        let (model, capability) = self.execution_model(point.stage);
+        self.require(capability);
+        self.require_spelled(&point.vulkan.capabilities, &point.vulkan.extensions);
+        self.declare_modes(point);
+        self.declare_fixed_varyings(&point.varyings);
+        if self.options.preserve_bindings {
+            self.preserve_bindings();
+        }
+
+        let id = match (entry.patch_constants, &point.settings) {
+            (Some(patch_constants), StageSettings::Hull(hull)) => {
+                body::emit_hull(self, [function, &self.functions[patch_constants]], hull.control_point_id)
+            }
+            _ => body::emit(self, function),
+        };
+        self.span = point.span;
+        self.out.name(id, &point.name);
+        self.write_entry_point(id, model, self.options.entry_point_name.as_deref().unwrap_or(&point.name));
+    }
+
+    fn write_entry_point(&mut self, function: Word, model: ExecutionModel, name: &str) {
+        let is_listed = |class| self.has_version(4) || matches!(class, StorageClass::Input | StorageClass::Output);
+        let mut listed: Words =
+            self.entry.mentioned.iter().filter(|entry| is_listed(*entry.1)).map(|entry| *entry.0).collect();
+        listed.sort_unstable();
+        listed.insert_from_slice(0, &string(name));
+        self.out.entry_points.push(Opcode::EntryPoint, &[model as Word, function], &listed);
+        for (opcode, operands) in &self.entry.modes {
+            self.out.execution_modes.push(*opcode, &[function], operands);
+        }
+    }
+
+    fn execution_model(&self, stage: Stage) -> (ExecutionModel, Capability) {
+        use ExecutionModel as Model;
+        let rays =
+            if self.options.uses_nv_ray_tracing() { Capability::RayTracingNV } else { Capability::RayTracingKHR };
+        match stage {
+            Stage::Pixel => (Model::Fragment, Capability::Shader),
+            Stage::Vertex => (Model::Vertex, Capability::Shader),
+            Stage::Compute => (Model::GLCompute, Capability::Shader),
+            Stage::Geometry => (Model::Geometry, Capability::Geometry),
+            Stage::Hull => (Model::TessellationControl, Capability::Tessellation),
+            Stage::Domain => (Model::TessellationEvaluation, Capability::Tessellation),
+            Stage::Mesh if self.options.uses_nv_mesh() => (Model::MeshNV, Capability::MeshShadingNV),
+            Stage::Amplification if self.options.uses_nv_mesh() => (Model::TaskNV, Capability::MeshShadingNV),
+            Stage::Mesh => (Model::MeshEXT, Capability::MeshShadingEXT),
+            Stage::Amplification => (Model::TaskEXT, Capability::MeshShadingEXT),
+            Stage::RayGeneration => (Model::RayGenerationKHR, rays),
+            Stage::Intersection => (Model::IntersectionKHR, rays),
+            Stage::AnyHit => (Model::AnyHitKHR, rays),
+            Stage::ClosestHit => (Model::ClosestHitKHR, rays),
+            Stage::Miss => (Model::MissKHR, rays),
+            Stage::Callable => (Model::CallableKHR, rays),
+        }
+    }
+
+    /// A module without entry points is valid only as something to be linked.
+    pub fn emit_empty_library(&mut self) {
+        if self.options.target_env == TargetEnv::Universal1_5 {
+            self.require(Capability::Linkage);
+        } else {
+            self.error("a library for Vulkan needs an entry point; mark one with `[shader(\"...\")]`");
+        }
+    }
+
+    pub fn emit_export(&mut self, export: &Export) {
+        let function = &self.functions[export.function];
+        self.span = function.span;
+        self.entry = EntryState::default();
+        if self.can_link(function) {
+            let id = body::emit(self, function);
+            self.link(id, function, LinkageType::Export);
+        }
+    }
+
+    /// A function that another module defines.
+    pub fn import(&mut self, id: FunctionId) -> Word {
+        if let Some(&known) = self.imports.get(&id) {
+            return known;
+        }
+        let function = &self.functions[id];
+        let declared = self.out.new_id();
+        if self.can_link(function) {
+            let (result, signature) = (self.ty(function.result), self.function_type(function.result, &function.params));
+            self.out.prototypes.push(Opcode::Function, &[result, declared], &[FunctionControl::NONE.bits(), signature]);
+            for &param in &function.params {
+                let operands = [self.ty(param), self.out.new_id()];
+                self.out.prototypes.push(Opcode::FunctionParameter, &operands, &[]);
+            }
+            self.out.prototypes.push(Opcode::FunctionEnd, &[], &[]);
+            self.link(declared, function, LinkageType::Import);
+        }
+        self.imports.insert(id, declared);
+        declared
+    }
+
+    fn can_link(&mut self, function: &Function) -> bool {
+        self.require(Capability::Linkage);
+        let is_resource = |&ty: &TypeId| match self.pool.ty(ty) {
+            Type::Pointer(_, pointee) => pointee == TypeId::HANDLE,
+            other => other == Type::Handle,
+        };
+        let passes_resources = function.params.iter().chain([&function.result]).any(is_resource);
+        if passes_resources {
+            self.error(format!("in SPIR-V, `{}` cannot pass resources to or from another module", function.name));
+        }
+        !passes_resources
+    }
+
+    fn link(&mut self, id: Word, function: &Function, linkage: LinkageType) {
+        let mut operands = string(&function.name);
+        operands.push(linkage as Word);
+        self.out.name(id, &function.name);
+        self.out.decorate(id, Decoration::LinkageAttributes, &operands);
+    }
+
+    pub fn function_type(&mut self, result: TypeId, params: &[TypeId]) -> Word {
+        let types: Words = [&result].into_iter().chain(params).map(|&ty| self.ty(ty)).collect();
+        self.out.ty(Opcode::TypeFunction, &types)
+    }
+}
+
+fn read_at_vertices(function: &Function) -> FxHashSet<VaryingId> {
+    let mut varyings = FxHashSet::default();
+    function.visit_insts(function.body, &mut |value| {
+        if function[value].op == Op::Interpolate(hilsa_core::op::InterpolateOp::Vertex)
+            && let Op::Varying(id) = function[function.pointer_root(function.args(value)[0])].op
+        {
+            varyings.insert(id);
+        }
+    });
+    varyings
+}
