@@ -51,8 +51,8 @@ impl Describer<'_> {
         let mut placed = Vec::new();
         for &global in members {
             let attributes = &self.program[global].attributes;
-            let written = attributes!(attributes, Attribute::PackOffset { row, component } => (*row, *component));
-            if let Some(((row, component), span)) = written.last()
+            let mut written = attributes!(attributes, Attribute::PackOffset { row, component } => (*row, *component));
+            if let Some(((row, component), span)) = written.next_back()
                 && let Some(layout) = self.layout(self.program[global].ty, rule)
             {
                 let offset = row.saturating_mul(ROW_BYTES).saturating_add(u32::from(component) * COMPONENT_BYTES);

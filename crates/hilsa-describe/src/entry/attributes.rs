@@ -175,8 +175,8 @@ impl Entry<'_, '_> {
     }
 
     pub(super) fn wave_size(&mut self) -> Option<WaveSize> {
-        let written = attributes!(self.function.attributes, &Attribute::WaveSize { min, max, preferred } => (min, max, preferred));
-        let ((min, max, preferred), span) = written.last().filter(|_| self.stage == Stage::Compute)?;
+        let mut written = attributes!(self.function.attributes, &Attribute::WaveSize { min, max, preferred } => (min, max, preferred));
+        let ((min, max, preferred), span) = written.next_back().filter(|_| self.stage == Stage::Compute)?;
         if self.cx.dialect.target == Target::Spirv {
             self.cx.diagnostics.warn(&warnings::IGNORED_ATTRIBUTE, span, "`WaveSize` has no effect on SPIR-V");
             return None;

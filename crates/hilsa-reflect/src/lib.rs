@@ -1,0 +1,25 @@
+//! Shows what the compiler decided about a shader's interface: as typed data, as JSON, as a drawing for the
+//! terminal, and as structs for the host program.
+//!
+//! All of these are made from one [`Reflection`], which has the same form for both targets.
+
+mod build;
+mod host;
+mod model;
+mod names;
+mod text;
+
+pub use hilsa_core::{Access, Majorness, Number, ResourceClass, ResourceKind, Scalar, Stage, Target, TextureShape};
+pub use hilsa_interface::{Interpolation, Placement, SystemValue};
+pub use host::HostLanguage;
+pub use model::*;
+
+/// Rises whenever a field of the JSON is removed or changes its meaning. New fields may appear without that.
+pub const FORMAT_VERSION: u32 = 1;
+
+impl Reflection {
+    /// The text that `--reflect` writes.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("reflection holds no map, and nothing else can fail") + "\n"
+    }
+}
