@@ -4,8 +4,9 @@ use hilsa_core::{Access, ResourceKind};
 use hilsa_interface::BindingRequest;
 use hilsa_ir::{self as ir, Op, Space, Value};
 use hilsa_sema::TypeId;
-use hilsa_sema::builtins::{BufferMethod, HandleSource};
+use hilsa_sema::builtins::{BufferMethod, BuiltinCall, HandleSource};
 
+use super::loaded_type;
 use crate::call::Argument;
 use crate::context::Lowerer;
 use crate::place::Place;
@@ -22,6 +23,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn buffer_method(
         &mut self,
+        call: BuiltinCall,
         method: BufferMethod,
         arguments: &[Argument],
         result: TypeId,
@@ -29,7 +31,7 @@ impl Lowerer<'_, '_> {
         let (buffer, rest) = (&arguments[0], &arguments[1..]);
         match method {
             BufferMethod::Load => return Some(self.load_element(buffer, rest)),
-            BufferMethod::LoadBytes => return Some(self.load_bytes(buffer, rest, result)),
+            BufferMethod::LoadBytes => return Some(self.load_bytes(buffer, rest, loaded_type(call, result))),
             BufferMethod::Increment => return Some(self.update_counter(buffer, true)),
             BufferMethod::Decrement => return Some(self.update_counter(buffer, false)),
             BufferMethod::Step => {
@@ -47,7 +49,7 @@ impl Lowerer<'_, '_> {
                 self.b.store(pointer, rest[0].value());
             }
             BufferMethod::Dimensions => self.buffer_dimensions(buffer, rest),
-            BufferMethod::StoreBytes => self.store_bytes(buffer, rest[0].value(), &rest[1]),
+            BufferMethod::StoreBytes => self.store_bytes(buffer, rest, self.stored_type(call, &rest[1])),
             BufferMethod::Atomic(op) => {
                 let pointer = self.byte_pointer(buffer, rest[0].value(), self.b.type_of(rest[1].value()));
                 self.atomic(op, pointer, &rest[1..]);

@@ -51,9 +51,10 @@ impl Lowerer<'_, '_> {
         self.read(spot, ty, arguments.get(1))
     }
 
-    pub(super) fn store_bytes(&mut self, buffer: &Argument, offset: Value, value: &Argument) {
-        if let Some(spot) = self.spot(buffer, offset, value.place.ty) {
-            self.write(spot, value.value());
+    /// `arguments` are the offset and the value.
+    pub(super) fn store_bytes(&mut self, buffer: &Argument, arguments: &[Argument], ty: TypeId) {
+        if let Some(spot) = self.spot(buffer, arguments[0].value(), ty) {
+            self.write(spot, arguments[1].value());
         }
     }
 

@@ -53,14 +53,14 @@ impl Lowerer<'_, '_> {
             Lowering::Wave(op) => return Some(self.wave(op, arguments, result)),
             Lowering::Stage(op) => return Some(self.stage_operation(Op::Stage(op), arguments, result)),
             Lowering::RayQuery(op) => return Some(self.stage_operation(Op::RayQuery(op), arguments, result)),
-            Lowering::Buffer(method) => return self.buffer_method(method, arguments, result),
+            Lowering::Buffer(method) => return self.buffer_method(call, method, arguments, result),
             Lowering::Texture(_) | Lowering::SampleLevelZero => {
                 return Some(self.texture_method(call, arguments, result));
             }
             Lowering::ChooseSlice => return Some(self.choose_slice(arguments, result)),
             Lowering::Handle(source) => return self.make_handle(source, arguments, result),
             Lowering::ReadClock => return Some(self.read_clock(arguments[0].value())),
-            Lowering::AddressLoad => return Some(self.load_address(arguments, result)),
+            Lowering::AddressLoad => return Some(self.load_address(arguments, loaded_type(call, result))),
             Lowering::Identity => return Some(arguments[0].value()),
             Lowering::StreamAppend => self.write_stream(&arguments[0].place, Some(arguments[1].value())),
             Lowering::StreamRestart => self.write_stream(&arguments[0].place, None),
@@ -72,7 +72,7 @@ impl Lowerer<'_, '_> {
             Lowering::Dimensions => self.texture_dimensions(call, arguments),
             Lowering::Printf => self.printf(arguments),
             Lowering::ExecutionMode { takes_ids } => self.execution_mode(takes_ids, arguments),
-            Lowering::AddressStore => self.store_address(arguments),
+            Lowering::AddressStore => self.store_address(arguments, self.stored_type(call, &arguments[1])),
             Lowering::Removed => self.removed(call),
             Lowering::Nothing | Lowering::Element | Lowering::Pointee => {}
         }
@@ -116,6 +116,25 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// The type in which a value is written to raw memory. As in DXC, a matrix keeps the majorness that it is declared
+    /// with, unless a template argument is written.
+    fn stored_type(&self, call: BuiltinCall, value: &Argument) -> TypeId {
+        let program = self.program;
+        let mut expr = value.expr;
+        while let ExprKind::Index { base, .. } = program[expr].kind {
+            expr = base;
+        }
+        let declared = match program[expr].kind {
+            ExprKind::Local(local) => program[local].ty,
+            ExprKind::Global(global) => program[global].ty,
+            ExprKind::Field { base, slot } => {
+                program.types.as_struct(program[base].ty).map_or(TypeId::VOID, |whole| whole.slots[slot as usize])
+            }
+            _ => value.place.ty,
+        };
+        value.place.ty.qualified(call.template_qualifiers().unwrap_or(declared.qualifiers()))
+    }
+
     /// The text of a string literal, or of a variable that one initialises.
     fn text(&mut self, argument: &Argument) -> Option<Box<str>> {
         let program = self.program;
@@ -130,6 +149,11 @@ impl Lowerer<'_, '_> {
         };
         Some(program[text].clone())
     }
+}
+
+/// The type in which a value is read from raw memory.
+fn loaded_type(call: BuiltinCall, result: TypeId) -> TypeId {
+    result.qualified(call.template_qualifiers().unwrap_or_default())
 }
 
 fn values(arguments: &[Argument]) -> Values {

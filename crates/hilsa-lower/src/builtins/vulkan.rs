@@ -53,8 +53,8 @@ impl Lowerer<'_, '_> {
         self.b.load(pointer)
     }
 
-    pub(super) fn store_address(&mut self, arguments: &[Argument]) {
-        let pointer = self.raw_pointer(&arguments[0], arguments.get(2), arguments[1].place.ty);
+    pub(super) fn store_address(&mut self, arguments: &[Argument], ty: TypeId) {
+        let pointer = self.raw_pointer(&arguments[0], arguments.get(2), ty);
         self.b.store(pointer, arguments[1].value());
     }
 

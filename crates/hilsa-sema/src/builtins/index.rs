@@ -54,3 +54,22 @@ pub(super) fn overloads(owner: Owners, name: &str) -> impl Iterator<Item = RowId
     let probes = (first_slot(name)..).map_while(|slot| INDEX[slot % SLOTS]);
     probes.filter(move |id| id.get().owners.contains(owner) && id.get().name == name)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_found_by_its_name() {
+        for row in TABLES.iter().flat_map(|table| table.rows) {
+            assert!(overloads(row.owners, row.name).any(|id| std::ptr::eq(id.get(), row)), "{}", row.name);
+        }
+    }
+
+    #[test]
+    fn methods_and_intrinsics_of_one_name_stay_apart() {
+        assert_eq!(overloads(Owners::GLOBAL, "RayFlags").count(), 1);
+        assert_eq!(overloads(Owners::GLOBAL, "Load").count(), 0);
+        assert_eq!(overloads(Owners::TEXTURE | Owners::CUBE, "Load").count(), 0);
+    }
+}

@@ -27,7 +27,7 @@ pub use reference::reference_page;
 pub use resolve::{resolve, subscript};
 use smallvec::SmallVec;
 
-use crate::{Category, Passing, TemplateArgument, TypeId, Types};
+use crate::{Category, Passing, Qualifiers, TemplateArgument, TypeId, Types};
 
 /// All overloads of an intrinsic or method name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,7 @@ pub struct BuiltinCall {
     row: RowId,
     /// One bit for each of the row's parameters that has an argument.
     present: u8,
+    template_qualifiers: Option<Qualifiers>,
 }
 
 impl BuiltinCall {
@@ -55,9 +56,9 @@ impl BuiltinCall {
         self.row.get().lowering
     }
 
-    /// How each argument is passed, without the object and without those that a variadic intrinsic has to spare.
-    pub fn passing(self) -> impl Iterator<Item = Passing> {
-        self.parameters().map(|parameter| parameter.passing)
+    /// Those of the template argument, if one is written. They decide how a matrix lies in memory.
+    pub fn template_qualifiers(self) -> Option<Qualifiers> {
+        self.template_qualifiers
     }
 
     /// What each argument of a texture's method is to the operation.

@@ -155,3 +155,19 @@ fn conditions(row: &Row) -> Vec<String> {
     .flatten()
     .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_reference_page_is_current() {
+        expect_test::expect_file!["../../../../docs/intrinsics.md"].assert_eq(&reference_page());
+    }
+
+    #[test]
+    fn every_row_is_documented() {
+        let undocumented = TABLES.iter().flat_map(|table| table.rows).filter(|row| !row.doc.ends_with('.'));
+        assert_eq!(undocumented.map(|row| row.name).collect::<Vec<_>>(), [""; 0]);
+    }
+}

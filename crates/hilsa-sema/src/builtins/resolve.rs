@@ -54,7 +54,7 @@ fn fit_count(id: RowId, owner: Owners, count: usize) -> Option<BuiltinCall> {
     let present = parameters.by_ref().take(count).fold(0_u8, |bits, (position, _)| bits | 1 << position);
     let takes_all = row.is_variadic || present.count_ones() as usize == count;
     let needs_more = parameters.next().is_some_and(|(_, next)| !next.is_optional);
-    (takes_all && !needs_more).then_some(BuiltinCall { row: id, present })
+    (takes_all && !needs_more).then_some(BuiltinCall { row: id, present, template_qualifiers: None })
 }
 
 /// Why a row does not fit. The greatest is the one to report.
@@ -93,8 +93,10 @@ impl<'t> Solver<'t> {
         Self { types, row, resource, content, element: None, shape, extents, template: None, same: None }
     }
 
-    fn solve(mut self, overload: BuiltinCall, call: &Call) -> Result<Signature, Mismatch> {
+    fn solve(mut self, mut overload: BuiltinCall, call: &Call) -> Result<Signature, Mismatch> {
         self.take_template_arguments(call.template_arguments)?;
+        overload.template_qualifiers = self.template.map(TypeId::qualifiers);
+        self.template = self.template.map(TypeId::unqualified);
         let mut parameters = SmallVec::<[_; 6]>::new();
         let mut declared = overload.parameters();
         for (position, argument) in call.arguments.iter().enumerate() {
@@ -122,7 +124,7 @@ impl<'t> Solver<'t> {
         };
         match *arguments {
             [] => {}
-            [TemplateArgument::Type(ty)] if is_template() => self.template = Some(ty.unqualified()),
+            [TemplateArgument::Type(ty)] if is_template() => self.template = Some(ty),
             _ if self.row.result == Pattern::Computed => {}
             _ => return Err(Mismatch::TemplateArguments),
         }
