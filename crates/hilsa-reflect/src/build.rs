@@ -8,7 +8,7 @@ use hilsa_interface::{
     Role, Shape, Varying, VaryingType, VulkanSlot,
 };
 
-use crate::{FORMAT_VERSION, model::*};
+use crate::{FORMAT_VERSION, RootSignature, model::*};
 
 impl Reflection {
     /// Describes an interface whose bindings have been assigned.
@@ -114,7 +114,7 @@ fn entry_point(interface: &Interface, id: EntryId, types: &Types) -> EntryPoint 
         outputs: side(Direction::Output),
         payload: record(false),
         hit_attributes: record(true),
-        root_signature: entry.root_signature.as_ref().map(|it| it.text.to_string()),
+        root_signature: entry.root_signature.as_ref().and_then(RootSignature::new),
     }
 }
 

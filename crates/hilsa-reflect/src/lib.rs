@@ -7,12 +7,15 @@ mod build;
 mod host;
 mod model;
 mod names;
+mod root_signature;
 mod text;
 
 pub use hilsa_core::{Access, Majorness, Number, ResourceClass, ResourceKind, Scalar, Stage, Target, TextureShape};
 pub use hilsa_interface::{Interpolation, Placement, SystemValue};
+pub use hilsa_rootsig::Visibility;
 pub use host::HostLanguage;
 pub use model::*;
+pub use root_signature::*;
 
 /// Rises whenever a field of the JSON is removed or changes its meaning. New fields may appear without that.
 pub const FORMAT_VERSION: u32 = 1;

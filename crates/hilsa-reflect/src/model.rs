@@ -6,7 +6,7 @@ use hilsa_core::{Access, Majorness, Number, ResourceClass, ResourceKind, Scalar,
 use hilsa_interface::{Interpolation, Placement, SystemValue};
 use serde::Serialize;
 
-use crate::names;
+use crate::{RootSignature, names};
 
 /// All that a host program needs to know of a compiled shader or library.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,8 +33,7 @@ pub struct EntryPoint {
     /// A ray's payload, a callable shader's parameter or a mesh shader's payload.
     pub payload: Option<Arc<Type>>,
     pub hit_attributes: Option<Arc<Type>>,
-    /// The root signature's source text.
-    pub root_signature: Option<String>,
+    pub root_signature: Option<RootSignature>,
 }
 
 /// A stage's input or output that has a semantic.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use hilsa_core::{Access, Majorness, Number, ResourceClass, ResourceKind, Scalar, Stage, Target, TextureShape};
 use hilsa_interface::{Interpolation, Placement, SystemValue};
+use hilsa_rootsig::Visibility;
 use serde::{Serialize, Serializer};
 
 pub(crate) trait Word: Copy {
@@ -25,6 +26,10 @@ words! {
     Access { Read: "read", ReadWrite: "read_write", Ordered: "rasterizer_ordered" }
     ResourceClass { Srv: "srv", Uav: "uav", CBuffer: "cbv", Sampler: "sampler" }
     Majorness { Row: "row", Column: "column" }
+    Visibility {
+        All: "all", Vertex: "vertex", Hull: "hull", Domain: "domain", Geometry: "geometry", Pixel: "pixel",
+        Amplification: "amplification", Mesh: "mesh",
+    }
     Placement {
         Descriptor: "descriptor", PushConstant: "push_constant", ShaderRecord: "shader_record",
         Heap: "descriptor_heap", DeviceAddress: "device_address",

@@ -56,11 +56,6 @@ fn stages_of(attribute: &Attribute) -> Option<(&'static str, &'static [Stage], E
     })
 }
 
-pub(super) fn root_signature(function: &Function) -> Option<RootSignatureText> {
-    let (text, span) = attributes!(function.attributes, Attribute::RootSignature(text) => text.clone()).next()?;
-    Some(RootSignatureText { text, span })
-}
-
 fn wave_size_fault(min: i64, max: Option<i64>, preferred: Option<i64>) -> Option<&'static str> {
     let is_size = |size: i64| (4..=128).contains(&size) && size.count_ones() == 1;
     if ![Some(min), max, preferred].into_iter().flatten().all(is_size) {
@@ -186,6 +181,15 @@ impl Entry<'_, '_> {
             self.error(span, format!("{form} needs shader model {}", ShaderModel(needed)));
         }
         Some(WaveSize { min: min as u32, max: max.map(|it| it as u32), preferred: preferred.map(|it| it as u32) })
+    }
+
+    /// The DXIL back end parses it and reports its faults; for SPIR-V that happens here.
+    pub(super) fn root_signature(&mut self) -> Option<RootSignatureText> {
+        let (text, span) = attributes!(self.function.attributes, Attribute::RootSignature(it) => it.clone()).next()?;
+        if !self.is_dxil() {
+            hilsa_rootsig::lint(&text, span, hilsa_rootsig::Scope::Global, self.cx.diagnostics);
+        }
+        Some(RootSignatureText { text, span })
     }
 
     pub(super) fn add_vulkan_modes(&mut self) {

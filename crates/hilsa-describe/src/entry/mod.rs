@@ -48,6 +48,7 @@ impl Entry<'_, '_> {
         let settings = self.settings(patch_constants).unwrap_or(StageSettings::None);
         self.check_signatures(&settings);
         self.add_vulkan_modes();
+        let root_signature = self.root_signature();
 
         let Self { cx, stage, function, varyings, vulkan } = self;
         let is_mangled = cx.dialect.target == Target::Dxil && Stages::RAY_TRACING.contains(stage);
@@ -59,7 +60,7 @@ impl Entry<'_, '_> {
             threads,
             wave_size,
             varyings,
-            root_signature: attributes::root_signature(function),
+            root_signature,
             waves_include_helpers: function.attributes.has(Modifiers::WAVE_OPS_INCLUDE_HELPER_LANES),
             vulkan,
             span: function.span,

@@ -192,7 +192,7 @@ impl<'a> Planner<'a> {
                 body.push(name, self.host_type(ty), offset, roomy_size(ty), note.into())
             }
             TypeKind::Array { length: Some(1), element, .. } => {
-                self.add_field(body, name, element, offset, limit, note)
+                self.add_field(body, &last_name, element, offset, limit, note)
             }
             TypeKind::Array { length, stride, element } => {
                 let others = length.unwrap_or(1) - 1;
