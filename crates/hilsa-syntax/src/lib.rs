@@ -13,6 +13,8 @@ mod preprocess;
 mod render;
 mod source;
 mod symbol;
+#[cfg(test)]
+mod testing;
 mod token;
 mod warnings;
 

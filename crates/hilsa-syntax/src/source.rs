@@ -25,6 +25,7 @@ pub trait FileSystem {
 pub struct SourceFile {
     identity: PathBuf,
     text: String,
+    is_generated: bool,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -32,12 +33,16 @@ impl SourceFile {
     /// `identity` is the same however the file is reached, such as its canonical path; `#pragma once` goes by it.
     pub fn new(identity: PathBuf, bytes: Vec<u8>) -> Self {
         let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-        Self { identity, text, line_starts: OnceLock::new() }
+        Self { identity, text, is_generated: false, line_starts: OnceLock::new() }
     }
 
     /// Text that the compiler wrote itself.
     pub(crate) fn generated(text: String) -> Self {
-        Self { identity: PathBuf::new(), text, line_starts: OnceLock::new() }
+        Self { identity: PathBuf::new(), text, is_generated: true, line_starts: OnceLock::new() }
+    }
+
+    pub(crate) fn is_generated(&self) -> bool {
+        self.is_generated
     }
 
     pub fn identity(&self) -> &Path {
@@ -112,7 +117,7 @@ impl SourceMap {
     /// Each file that was read, once, under the path by which it was first found. The main file comes first.
     pub fn files(&self) -> impl Iterator<Item = (&str, &SourceFile)> {
         let mut seen = FxHashSet::default();
-        let files = self.entries.iter().filter(|entry| entry.start == 1 || entry.included_at != Span::NONE);
+        let files = self.entries.iter().filter(|entry| !entry.file.is_generated);
         files.map(|entry| (&*entry.name, &*entry.file)).filter(move |&(_, file)| seen.insert(file.identity()))
     }
 

@@ -54,6 +54,9 @@ impl Grammar<'_, '_> {
             self.state.at = 0;
         }
         (self.name_ahead, self.last_error) = (None, None);
+        if self.diagnostics.is_full() {
+            self.stop();
+        }
         self.fill_past(self.state.at);
     }
 
@@ -202,11 +205,11 @@ impl Grammar<'_, '_> {
 
     #[cold]
     pub(super) fn syntax_error(&mut self, diagnostic: Diagnostic) -> Reported {
-        let earlier = self.last_error.filter(|&(at, _)| at == self.state.at || self.at(Kind::End));
+        let earlier = self.last_error.filter(|&(at, _)| at == self.state.at);
         let cause = self.diagnostics.check().err().filter(|_| self.has_stopped());
         let reported = cause.or(earlier.map(|error| error.1)).unwrap_or_else(|| self.diagnostics.fail(diagnostic));
         self.last_error = Some((self.state.at, reported));
-        if self.diagnostics.is_full() {
+        if self.diagnostics.is_full() || self.at(Kind::End) {
             self.stop();
         }
         reported

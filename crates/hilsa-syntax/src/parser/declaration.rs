@@ -170,7 +170,7 @@ impl Grammar<'_, '_> {
         specifiers: Specifiers,
         templates: List<TemplateHead>,
     ) -> Parsed<(Name, Span)> {
-        self.refuse_pointer()?;
+        self.skip_pointer();
         match self.kind() {
             Kind::Colon if matches!(site, Site::Record(_)) => return Ok((Name::plain(sym::EMPTY), self.token().span)),
             Kind::OpenParen if matches!(site, Site::Record(_)) => return Err(self.unsupported("constructors")),
@@ -282,7 +282,7 @@ impl Grammar<'_, '_> {
         }
         let element = self.ast.push(specifiers.ty);
         loop {
-            self.refuse_pointer()?;
+            self.skip_pointer();
             let name = self.ident("a name for the type")?;
             let ty = self.array_suffix(element)?;
             let attributes = self.more_attributes(specifiers.attributes)?;

@@ -86,7 +86,7 @@ impl Grammar<'_, '_> {
         }
         let specifiers = self.specifiers(List::EMPTY, List::EMPTY)?;
         self.refuse_tag(specifiers.tag)?;
-        self.refuse_pointer()?;
+        self.skip_pointer();
         let ty = self.ast.push(specifiers.ty);
         let (symbol, span) = if self.at(Kind::Word) {
             let name = self.ident("a name for the parameter")?;

@@ -11,8 +11,7 @@ impl Grammar<'_, '_> {
     pub(super) fn items(&mut self) {
         while self.state.ready.is_empty() {
             self.start_declaration();
-            let has_ended = self.at(Kind::End) || self.diagnostics.is_full();
-            if has_ended || self.at(Kind::CloseBrace) && !self.state.open.is_empty() {
+            if self.at(Kind::End) || self.at(Kind::CloseBrace) && !self.state.open.is_empty() {
                 return self.close_block();
             }
             let (start, mut decls) = (self.state.at, Decls::new());
@@ -25,9 +24,8 @@ impl Grammar<'_, '_> {
 
     fn close_block(&mut self) {
         let Some((open, item, count)) = self.state.open.pop() else { return };
-        if self.close_brace(open).is_err() {
-            self.state.has_stopped = true;
-        }
+        // The block is closed whether or not its brace is there.
+        let _ = self.close_brace(open);
         self.state.ready.extend(std::iter::repeat_n(item, count));
     }
 

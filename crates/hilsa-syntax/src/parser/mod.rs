@@ -4,6 +4,8 @@ mod annotation;
 mod attribute;
 mod cursor;
 mod declaration;
+#[cfg(test)]
+mod dump;
 mod effects;
 mod expr;
 mod function;

@@ -151,7 +151,7 @@ impl Grammar<'_, '_> {
     pub(super) fn type_name(&mut self) -> Parsed<Id<Type>> {
         let Specifiers { ty, modifiers, tag, .. } = self.specifiers(List::EMPTY, List::EMPTY)?;
         self.refuse_tag(tag)?;
-        self.refuse_pointer()?;
+        self.skip_pointer();
         let ty = self.ast.push(Type { modifiers, ..ty });
         self.array_suffix(ty)
     }
@@ -160,14 +160,18 @@ impl Grammar<'_, '_> {
         tag.map_or(Ok(()), |tag| Err(self.diagnostics.error(tag.span, "a type cannot be defined here")))
     }
 
-    pub(super) fn refuse_pointer(&mut self) -> Parsed<()> {
+    /// Reports a `*` or `&` after a type, and goes on as if it were not there.
+    pub(super) fn skip_pointer(&mut self) {
         match self.kind() {
-            Kind::Star => Err(self.unsupported("pointers")),
+            Kind::Star => self.unsupported("pointers"),
             Kind::Amp | Kind::AmpAmp => {
                 let error = Diagnostic::error(self.token().span, "HLSL has no references");
-                Err(self.syntax_error(error.help("an `inout` parameter passes a change back to the caller")))
+                self.syntax_error(error.help("an `inout` parameter passes a change back to the caller"))
             }
-            _ => Ok(()),
+            _ => return,
+        };
+        while matches!(self.kind(), Kind::Star | Kind::Amp | Kind::AmpAmp) {
+            self.bump();
         }
     }
 

@@ -12,6 +12,14 @@ use super::{Context, OpenFile, Preprocessor};
 use crate::lexer::Lexer;
 use crate::{FileSystem, SourceFile, Symbol, limits, token};
 
+/// Our own versions of the headers that come with DXC. They are found if no file of that name is.
+const BUNDLED: [(&str, &str); 4] = [
+    ("enable_if", include_str!("../../include/enable_if")),
+    ("type_traits", include_str!("../../include/type_traits")),
+    ("vector_utils", include_str!("../../include/vector_utils")),
+    ("dx/linalg.h", include_str!("../../include/dx/linalg.h")),
+];
+
 pub(super) type FileId = Id<Header>;
 
 /// A file, however many paths lead to it.
@@ -40,8 +48,7 @@ impl<'f> Headers<'f> {
     }
 
     pub fn register(&mut self, path: &Path, file: Arc<SourceFile>) -> FileId {
-        let is_anonymous = file.identity().as_os_str().is_empty();
-        if let Some(&id) = self.by_identity.get(file.identity()).filter(|_| !is_anonymous) {
+        if let Some(&id) = self.by_identity.get(file.identity()).filter(|_| !file.is_generated()) {
             return id;
         }
         self.by_identity.insert(file.identity().to_owned(), self.headers.next_id());
@@ -66,7 +73,17 @@ impl<'f> Headers<'f> {
                 }
             }
         }
-        Ok(None)
+        Ok(self.bundled(name))
+    }
+
+    fn bundled(&mut self, name: &Path) -> Option<FileId> {
+        let (_, text) = BUNDLED.iter().find(|row| Path::new(row.0) == name)?;
+        let path = Path::new("<built-in>").join(name);
+        if !self.by_path.contains_key(&path) {
+            let id = self.register(&path, Arc::new(SourceFile::generated((*text).to_owned())));
+            self.by_path.insert(path.clone(), Some(id));
+        }
+        self.by_path[&path]
     }
 
     fn read(&mut self, path: PathBuf) -> Result<Option<FileId>, String> {
