@@ -3,9 +3,13 @@
 //! The result is a [`Program`], a typed tree in which nothing is left implicit.
 
 pub mod builtins;
+mod check;
 mod program;
+mod warnings;
 
+pub use check::check;
 pub use program::*;
+pub use warnings::WARNINGS;
 
 /// What the command line says about checking, beyond the [`Dialect`](hilsa_core::Dialect).
 #[derive(Clone, Debug, Default)]

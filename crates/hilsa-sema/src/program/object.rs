@@ -70,7 +70,7 @@ pub enum StreamTopology {
 }
 
 /// A type spelled as a SPIR-V instruction.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SpirvType {
     pub opcode: u32,
     /// Size and alignment in bytes; an opaque type has none.

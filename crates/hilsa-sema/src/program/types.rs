@@ -19,6 +19,10 @@ bitflags! {
         const UNORM = 1 << 3;
         const SNORM = 1 << 4;
         const VOLATILE = 1 << 5;
+        /// Carries `precise` from a `typedef` to a declaration, where it becomes a modifier.
+        const PRECISE = 1 << 6;
+        /// The same for `globallycoherent`.
+        const COHERENT = 1 << 7;
     }
 }
 
@@ -83,7 +87,7 @@ pub enum Type {
     Subobject(SubobjectKind),
 }
 
-const QUALIFIER_SHIFT: u32 = 26;
+const QUALIFIER_SHIFT: u32 = 24;
 /// Each element type has this many ids: its scalar, four vectors and, from 16 on, its matrices.
 const SHAPE_IDS: u32 = 32;
 const NUMERIC_IDS: u32 = ScalarType::COUNT as u32 * SHAPE_IDS;

@@ -1,0 +1,227 @@
+//! Evaluating the attributes and annotations of declarations.
+
+mod table;
+
+use bitflags::bitflags;
+use hilsa_core::{Id, Number, Span, Stage, Stages};
+use hilsa_syntax::Symbol;
+use hilsa_syntax::ast::{self, AnnotationKind, List};
+
+use self::table::Effect;
+use super::{Checked, Checker, fail};
+use crate::{Attribute, Attributes, Register, warnings};
+
+bitflags! {
+    /// What an attribute can stand on.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Sites: u8 {
+        const FUNCTION = 1;
+        const GLOBAL = 1 << 1;
+        const BLOCK = 1 << 2;
+        const FIELD = 1 << 3;
+        const PARAMETER = 1 << 4;
+        const LOCAL = 1 << 5;
+        const STRUCT = 1 << 6;
+        const TYPE = 1 << 7;
+    }
+}
+
+const SITE_NAMES: [&str; 8] = [
+    "a function",
+    "a global variable",
+    "a buffer block",
+    "a field",
+    "a parameter",
+    "a local variable",
+    "a struct",
+    "a type",
+];
+
+const PAYLOAD_STAGES: [Stage; 3] = [Stage::AnyHit, Stage::ClosestHit, Stage::Miss];
+
+impl Sites {
+    fn name(self) -> &'static str {
+        SITE_NAMES[self.bits().trailing_zeros() as usize]
+    }
+}
+
+/// The arguments of one attribute, for its row in the table to read.
+struct Arguments<'c, 'a> {
+    checker: &'c mut Checker<'a>,
+    written: List<ast::Expr>,
+    /// Where the attribute is reported; a row may narrow it.
+    span: Span,
+}
+
+impl Arguments<'_, '_> {
+    fn at(&self, index: usize) -> Id<ast::Expr> {
+        self.written.get(index).expect("the table gives the number of arguments")
+    }
+
+    fn integer(&mut self, index: usize) -> Checked<i64> {
+        self.checker.integer_constant(self.at(index), "an attribute's argument")
+    }
+
+    fn unsigned(&mut self, index: usize) -> Checked<u32> {
+        let value = self.integer(index)?;
+        match u32::try_from(value) {
+            Ok(value) => Ok(value),
+            Err(_) => {
+                fail!(self.checker, self.span, "an attribute's argument must fit a `uint`, which {value} does not")
+            }
+        }
+    }
+
+    fn number(&mut self, index: usize) -> Checked<Number> {
+        let value = self.checker.expr(self.at(index))?;
+        let value = self.checker.settle_alone(value);
+        match self.checker.constant(value) {
+            Some(number) => Ok(number),
+            None => fail!(self.checker, self.span, "an attribute's argument must be a constant"),
+        }
+    }
+
+    fn text(&mut self, index: usize) -> Checked<Box<str>> {
+        let text = self.checker.string_constant(self.at(index))?;
+        Ok(self.checker.program[text].clone())
+    }
+
+    fn expr(&mut self, index: usize) -> Checked<crate::ExprId> {
+        let value = self.checker.expr(self.at(index))?;
+        Ok(self.checker.settle_alone(value))
+    }
+
+    fn optional<T>(&mut self, index: usize, read: fn(&mut Self, usize) -> Checked<T>) -> Checked<Option<T>> {
+        (index < self.written.len()).then(|| read(self, index)).transpose()
+    }
+
+    fn rest<T>(&mut self, first: usize, read: fn(&mut Self, usize) -> Checked<T>) -> Checked<Vec<T>> {
+        (first..self.written.len()).map(|index| read(self, index)).collect()
+    }
+}
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn attributes(&mut self, written: List<ast::Attribute>, site: Sites) -> Attributes {
+        let mut attributes = Attributes::default();
+        for id in written {
+            let added = self.add_attribute(&mut attributes, self.ast[id], site);
+            self.recover(added);
+        }
+        attributes
+    }
+
+    fn add_attribute(&mut self, attributes: &mut Attributes, written: ast::Attribute, site: Sites) -> Checked<()> {
+        let (name, span) = (self.text(written.name), written.span);
+        if self.is_handle_attribute(&written) {
+            fail!(self, span, "`{name}` belongs after `__hlsl_resource_t`, not on a declaration");
+        }
+        let Some(row) = table::find(written.namespace.map(|namespace| self.text(namespace)), name) else {
+            self.warn(warnings::UNKNOWN_ATTRIBUTE, span, format!("unknown attribute `{name}` is ignored"));
+            return Ok(());
+        };
+        let name = row.name;
+        let is_vulkan = written.namespace == Some(hilsa_syntax::sym::VK);
+        if is_vulkan && !self.targets_spirv() {
+            self.warn(warnings::IGNORED_ATTRIBUTE, span, format!("`vk::{name}` is ignored without `-spirv`"));
+            return Ok(());
+        } else if !row.sites.contains(site) && is_vulkan {
+            fail!(self, span, "`vk::{name}` cannot stand on {}", site.name());
+        } else if !row.sites.contains(site) {
+            self.warn(warnings::IGNORED_ATTRIBUTE, span, format!("`{name}` is ignored on {}", site.name()));
+            return Ok(());
+        } else if !row.arity.contains(&written.args.len()) {
+            fail!(self, span, "`{name}` cannot take {} argument(s)", written.args.len());
+        }
+        match row.effect {
+            Effect::None => {}
+            Effect::Flag(modifier) => attributes.modifiers |= modifier,
+            Effect::WorkGraphs => fail!(self, span, "`{name}` belongs to work graphs, which hilsa does not support"),
+            Effect::Read(read) => {
+                let mut arguments = Arguments { checker: self, written: written.args, span };
+                let attribute = read(&mut arguments)?;
+                attributes.list.extend(attribute.map(|attribute| (attribute, arguments.span)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds what follows the colons of a declarator.
+    #[inline]
+    pub(super) fn annotate(&mut self, attributes: &mut Attributes, written: List<ast::Annotation>, site: Sites) {
+        for id in written {
+            let annotation = self.annotation(self.ast[id], written, site);
+            attributes.list.extend(self.recover(annotation).flatten().map(|attribute| (attribute, self.ast[id].span)));
+        }
+    }
+
+    fn annotation(
+        &mut self,
+        written: ast::Annotation,
+        all: List<ast::Annotation>,
+        site: Sites,
+    ) -> Checked<Option<Attribute>> {
+        let span = written.span;
+        Ok(match written.kind {
+            AnnotationKind::Semantic(_) if site.intersects(Sites::LOCAL | Sites::BLOCK) => {
+                fail!(self, span, "{} cannot have a semantic", site.name())
+            }
+            AnnotationKind::Semantic(name) => Some(Attribute::Semantic(self.text(name).into())),
+            AnnotationKind::Register(_) if site == Sites::FUNCTION => fail!(self, span, "a function has no register"),
+            AnnotationKind::Register(_) if site == Sites::LOCAL => {
+                self.warn(warnings::IGNORED_REGISTER, span, "`register` is ignored on a local variable");
+                None
+            }
+            AnnotationKind::Register(register) => {
+                let ast::Register { slot, space, .. } = register;
+                self.register_applies(register, all).then_some(Attribute::Register(Register { slot, space }))
+            }
+            AnnotationKind::PackOffset { row, component } if site == Sites::GLOBAL && self.context.block.is_some() => {
+                Some(Attribute::PackOffset { row, component: component.unwrap_or(0) })
+            }
+            AnnotationKind::PackOffset { .. } => {
+                fail!(self, span, "`packoffset` belongs on a variable in a buffer block")
+            }
+            AnnotationKind::PayloadAccess { write, stages } if site == Sites::FIELD => {
+                Some(self.payload_access(write, stages)?)
+            }
+            AnnotationKind::PayloadAccess { .. } => {
+                fail!(self, span, "only a field can have payload access qualifiers")
+            }
+        })
+    }
+
+    /// A register for the current profile overrides one of the same letter for no profile in particular.
+    fn register_applies(&self, register: ast::Register, all: List<ast::Annotation>) -> bool {
+        let letter = |register: ast::Register| register.slot.map(|slot| slot.0);
+        let overrides = |annotation: &ast::Annotation| match annotation.kind {
+            AnnotationKind::Register(other) => {
+                letter(other) == letter(register)
+                    && other.profile.is_some_and(|profile| self.is_current_profile(profile))
+            }
+            _ => false,
+        };
+        match register.profile {
+            Some(profile) => self.is_current_profile(profile),
+            None => !self.ast.slice(all).iter().any(overrides),
+        }
+    }
+
+    fn is_current_profile(&self, profile: Symbol) -> bool {
+        let prefix = self.dialect.stage.and_then(Stage::profile_prefix).unwrap_or("lib");
+        [prefix, &format!("{prefix}_6_{}", self.dialect.model.0)].contains(&self.text(profile))
+    }
+
+    fn payload_access(&mut self, write: bool, written: List<ast::Ident>) -> Checked<Attribute> {
+        let (mut caller, mut stages) = (false, Stages::of(&[]));
+        for id in written {
+            let name = self.text(self.ast[id].symbol);
+            match PAYLOAD_STAGES.into_iter().find(|stage| stage.name() == name) {
+                Some(stage) => stages = stages.union(Stages::of(&[stage])),
+                None if name == "caller" => caller = true,
+                None => fail!(self, self.ast[id].span, "`{name}` is not `caller`, `anyhit`, `closesthit` or `miss`"),
+            }
+        }
+        Ok(Attribute::PayloadAccess { write, caller, stages })
+    }
+}

@@ -1,0 +1,138 @@
+//! When the body of a function is checked: at once, when its struct is complete, or when a template's is called.
+
+use hilsa_core::{Id, Span};
+use hilsa_syntax::ast;
+
+use super::function::Source;
+use crate::check::names::{Entity, ScopeKind};
+use crate::check::{Checked, Checker, Context, fail};
+use crate::{FunctionId, Qualifiers, TypeId, warnings};
+
+impl Checker<'_> {
+    /// Takes note of the body of a declaration, if it has one.
+    pub(super) fn define(&mut self, id: FunctionId, written: Id<ast::Function>) {
+        let scope = self.context.scope;
+        let is_lazy = self.is_in_template(scope);
+        let in_open_struct = match self.names.scopes[self.owner()].kind {
+            ScopeKind::Record(record) => !self.program.types.structs[record].is_complete,
+            _ => false,
+        };
+        let info = &mut self.decls.functions[id.index()];
+        if self.ast[written].body.is_none() || (is_lazy && info.definition.is_some()) {
+            return;
+        }
+        info.definition = Some(Source { written, scope });
+        if !is_lazy {
+            info.is_scheduled = true;
+            if in_open_struct { self.decls.waiting_methods.push(id) } else { self.check_body(id) }
+        }
+    }
+
+    pub(super) fn check_waiting_methods(&mut self) {
+        for id in std::mem::take(&mut self.decls.waiting_methods) {
+            self.check_body(id);
+        }
+    }
+
+    /// Notes a call, so that the callee gets its body if it lies in a template.
+    pub(in crate::check) fn note_call(&mut self, id: FunctionId, span: Span) -> Checked<()> {
+        if self.program[id].result.is_error() {
+            self.deduce_result(id, span)?;
+        }
+        if self.context.unevaluated {
+            return Ok(());
+        }
+        match self.context.function {
+            Some(caller) => self.program.functions[caller].calls.push((id, span)),
+            None => self.decls.initializer_calls.push((id, span)),
+        }
+        let info = self.decls.functions[id.index()];
+        if !info.is_scheduled && self.is_in_template(info.declaration.scope) {
+            self.decls.functions[id.index()].is_scheduled = true;
+            self.decls.waiting_instances.push_back((id, [&self.templates.active[..], &[span]].concat()));
+        }
+        Ok(())
+    }
+
+    /// A function with an `auto` result cannot wait.
+    fn deduce_result(&mut self, id: FunctionId, span: Span) -> Checked<()> {
+        let info = &mut self.decls.functions[id.index()];
+        let was_waiting = self.decls.waiting_methods.extract_if(.., |waiting| *waiting == id).count() > 0;
+        if was_waiting || !std::mem::replace(&mut info.is_scheduled, true) {
+            self.nested(span, |this| this.instantiate_body(id))?;
+        }
+        if self.program[id].result.is_error() {
+            fail!(self, span, "`{}` is called before its result type is deduced", self.program[id].name);
+        }
+        Ok(())
+    }
+
+    /// Checks the bodies that templates owe, now that all definitions and specialisations are known.
+    pub(in crate::check) fn instantiate_called_functions(&mut self) {
+        while let Some((id, mut chain)) = self.decls.waiting_instances.pop_front().filter(|_| !self.halted) {
+            let span = chain.pop().unwrap_or_default();
+            self.templates.active = chain;
+            let result = self.nested(span, |this| this.instantiate_body(id));
+            self.recover(result);
+        }
+        self.templates.active.clear();
+    }
+
+    fn instantiate_body(&mut self, id: FunctionId) -> Checked<()> {
+        let info = self.decls.functions[id.index()];
+        if let (None, Some(template)) = (info.definition, info.template) {
+            let definition = self.instance_definition(template, id)?;
+            self.decls.functions[id.index()].definition = definition.map(|(written, scope)| Source { written, scope });
+        }
+        if self.program[id].body.is_none() {
+            self.check_body(id);
+        }
+        Ok(())
+    }
+
+    fn check_body(&mut self, id: FunctionId) {
+        let info = self.decls.functions[id.index()];
+        let Some(Source { written, scope }) = info.definition else { return };
+        let written = self.ast[written];
+        let Some(body) = written.body else { return };
+        let constness = if info.is_const { Qualifiers::CONST } else { Qualifiers::empty() };
+        let this = self.program[id].this.map(|ty| ty.qualified(constness));
+        let first_local = self.program.locals.len();
+        let context =
+            Context { function: Some(id), this, first_local, ..Context::at(self.names.open(ScopeKind::Block, scope)) };
+        let errors = self.diagnostics.error_count();
+        let checked = self.within(context, |this| {
+            let declared = this.declare_parameters(id, &written);
+            this.recover(declared).map(|()| this.function_block(body))
+        });
+        let Some(checked) = checked else { return };
+        self.program.functions[id].body = Some(checked);
+        if self.program[id].result.is_error() && errors == self.diagnostics.error_count() {
+            self.program.functions[id].result = TypeId::VOID;
+        }
+        let returns_value = self.program[id].result.unqualified() != TypeId::VOID;
+        if returns_value && errors == self.diagnostics.error_count() && self.reaches_end(checked) {
+            let end = self.ast[body].span.end;
+            let message = format!("`{}` can reach its end without returning a value", self.program[id].name);
+            self.warn(warnings::MISSING_RETURN, Span { start: end.saturating_sub(1), end }, message);
+        }
+    }
+
+    fn declare_parameters(&mut self, id: FunctionId, written: &ast::Function) -> Checked<()> {
+        let result = self.program[id].result;
+        if result.unqualified() != TypeId::VOID && !result.is_error() {
+            self.require_complete(result, written.span)?;
+        }
+        for (index, parameter) in written.params.iter().enumerate() {
+            let ast::Variable { name, span, init, .. } = self.ast[parameter];
+            let local = self.program[id].parameters[index].local;
+            self.require_complete(self.program[local].ty, span)?;
+            self.check_variable_size(self.program[local].ty, span)?;
+            if let Some(default) = init.filter(|_| !self.is_in_template(self.context.scope)) {
+                self.unevaluated(|this| this.initial_value(default, this.program[local].ty))?;
+            }
+            self.declare(name.symbol, Entity::Local(local), span)?;
+        }
+        Ok(())
+    }
+}

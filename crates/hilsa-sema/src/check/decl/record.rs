@@ -1,0 +1,248 @@
+//! Structs, classes and interfaces.
+
+use hilsa_core::{Id, Number, Span};
+use hilsa_syntax::ast::{self, DeclKind, List, Modifiers as Keywords, RecordKind};
+use hilsa_syntax::sym;
+
+use super::modifiers::Place;
+use crate::check::attribute::Sites;
+use crate::check::names::{Entity, GLOBAL, ScopeId, ScopeKind};
+use crate::check::template::{Patterns, TemplateId};
+use crate::check::types::Footprint;
+use crate::check::{Checked, Checker, Failed, fail};
+use crate::{BitRange, Field, Name, ScalarType, Struct, StructId, Type, TypeId};
+
+#[derive(Default)]
+pub struct RecordInfo {
+    /// Exists from the moment that its definition begins.
+    pub scope: Option<ScopeId>,
+    pub template: Option<TemplateId>,
+    /// The arguments of the partial specialisation that it was made from.
+    pub partial: Option<Patterns>,
+    /// Whether an explicit specialisation stands in for the template.
+    pub is_specialized: bool,
+    /// Whether the error of a member has left it without a field.
+    pub is_broken: bool,
+    pub footprint: Option<Footprint>,
+    is_interface: bool,
+}
+
+/// The slot that the next bit-field may share: its width and how much of that is taken.
+#[derive(Clone, Copy, Default)]
+struct OpenUnit {
+    width: u8,
+    used: u8,
+}
+
+impl Checker<'_> {
+    pub(in crate::check) fn new_record(&mut self, name: Name, span: Span) -> StructId {
+        self.program.types.structs.push(Struct { name, span, ..Struct::default() })
+    }
+
+    pub(super) fn record_decl(&mut self, id: Id<ast::Record>) -> Checked<()> {
+        let ast::Record { name, span, members, .. } = self.ast[id];
+        if name.args.is_some() {
+            fail!(self, span, "a specialisation needs `template<>` before it");
+        }
+        let scope = self.declaring_scope(name, span)?;
+        self.in_scope(scope, |this| {
+            let earlier = this.names.binding(this.owner(), name.symbol).and_then(|binding| match binding.entity {
+                Entity::Type(ty) => Some(ty),
+                _ => binding.hidden,
+            });
+            let record = match earlier.map(|ty| this.program.types.get(ty)) {
+                Some(Type::Struct(record)) => record,
+                _ => this.new_record(this.qualified_name(name.symbol), span),
+            };
+            let ty = this.program.types.intern(Type::Struct(record));
+            if earlier != Some(ty) {
+                this.declare(name.symbol, Entity::Type(ty), span)?;
+            }
+            this.decls.inline_records.insert(id, ty);
+            if members.is_some() {
+                if this.decls.record_mut(record).scope.is_some() {
+                    return Err(this.redefinition(name.symbol, span, this.program.types.structs[record].span));
+                }
+                this.define_record(record, id);
+            }
+            Ok(())
+        })
+    }
+
+    /// The scope of a struct's members, once it has been instantiated if need be. `None` if it is only declared.
+    pub(in crate::check) fn record_scope(&mut self, id: StructId, span: Span) -> Checked<Option<ScopeId>> {
+        match *self.decls.record_mut(id) {
+            RecordInfo { scope: Some(_), .. } | RecordInfo { is_specialized: true, .. } => {}
+            RecordInfo { template: Some(template), .. } => self.instantiate_members(id, template, span)?,
+            _ if self.program.types.structs[id].builtin.is_some() => {
+                let scope = self.open_builtin_scope(id);
+                for (field, index) in self.program.types.structs[id].fields.iter().zip(0..) {
+                    self.names.bind(scope, self.ast.symbols.intern(&field.name), Entity::Field(id, index), Span::NONE);
+                }
+            }
+            _ => {}
+        }
+        Ok(self.decls.record_mut(id).scope)
+    }
+
+    fn open_builtin_scope(&mut self, id: StructId) -> ScopeId {
+        let scope = self.names.open_named(ScopeKind::Record(id), GLOBAL, &self.program.types.structs[id].name.base);
+        *self.decls.record_mut(id).scope.insert(scope)
+    }
+
+    /// A struct with one constant, `value`.
+    pub(in crate::check) fn truth_type(&mut self, value: bool) -> TypeId {
+        if let Some(known) = self.decls.truth_types[usize::from(value)] {
+            return known;
+        }
+        let id = self.new_record(Name { scope: Some("std".into()), base: format!("{value}_type").into() }, Span::NONE);
+        self.program.types.structs[id].is_complete = true;
+        let scope = self.open_builtin_scope(id);
+        let constant = Entity::Constant(Number::bool(value), TypeId::BOOL);
+        self.names.bind(scope, self.ast.symbols.intern("value"), constant, Span::NONE);
+        *self.decls.truth_types[usize::from(value)].insert(self.program.types.intern(Type::Struct(id)))
+    }
+
+    pub(in crate::check) fn define_record(&mut self, id: StructId, written: Id<ast::Record>) {
+        let written = self.ast[written];
+        let is_outermost = !matches!(self.names.scopes[self.owner()].kind, ScopeKind::Record(_));
+        let ty = self.program.types.intern(Type::Struct(id));
+        let scope = self.names.open_named(ScopeKind::Record(id), self.context.scope, &self.ast[written.name.symbol]);
+        self.decls.record_mut(id).scope = Some(scope);
+        self.decls.record_mut(id).is_interface = written.kind == RecordKind::Interface;
+        self.program.types.structs[id].span = written.span;
+        self.program.types.structs[id].attributes = self.attributes(written.attributes, Sites::STRUCT);
+        if written.kind == RecordKind::Union {
+            self.error(written.span, "unions are not supported");
+        }
+        let inherited = self.inherit(id, scope, written.bases);
+        self.decls.record_mut(id).is_broken = self.recover(inherited).is_none();
+        if written.name.symbol != sym::EMPTY {
+            self.names.bind(scope, written.name.symbol, Entity::Type(ty), written.span);
+        }
+        self.in_scope(scope, |this| this.members(id, written.members.unwrap_or_default()));
+        let finished = self.finish_record(id);
+        self.recover(finished);
+        if is_outermost && self.names.scopes[scope].horizon.is_none() {
+            self.check_waiting_methods();
+        }
+    }
+
+    fn inherit(&mut self, id: StructId, scope: ScopeId, bases: List<ast::Type>) -> Checked<()> {
+        for written in bases {
+            let (base, span) = (self.ty(written)?.unqualified(), self.ast[written].span);
+            let Type::Struct(base_id) = self.program.types.get(base) else {
+                fail!(self, span, "{} cannot be a base", self.show(base))
+            };
+            self.require_complete(base, span)?;
+            if self.decls.record_mut(base_id).is_interface {
+                continue;
+            }
+            if self.program.types.structs[id].base.replace(base).is_some() {
+                fail!(self, span, "a struct can have only one base that is not an interface");
+            }
+            self.program.types.structs[id].slots.push(base);
+            self.names.scopes[scope].base = self.record_scope(base_id, span)?;
+        }
+        Ok(())
+    }
+
+    fn members(&mut self, id: StructId, members: List<ast::Decl>) {
+        let mut unit = OpenUnit::default();
+        for member in members {
+            match self.ast[member].kind {
+                DeclKind::Variable(variable) if !self.ast[variable].modifiers.contains(Keywords::STATIC) => {
+                    let field = self.or_broken(variable, |this| this.field(id, variable, &mut unit));
+                    self.decls.record_mut(id).is_broken |= self.recover(field).is_none();
+                }
+                _ => self.decl(member),
+            }
+        }
+    }
+
+    fn field(&mut self, owner: StructId, id: Id<ast::Variable>, unit: &mut OpenUnit) -> Checked<()> {
+        let variable = self.declarator(id, Place::Field)?;
+        let (ast::Variable { name, span, init, bit_width, .. }, ty) = (variable.written, variable.ty);
+        self.require_complete(ty, span)?;
+        if init.is_some() {
+            fail!(self, span, "a field cannot have an initializer");
+        } else if self.program.types.element_count(ty).is_none() {
+            fail!(self, span, "an array in a struct needs a length");
+        } else if bit_width.is_some() && !variable.written.annotations.is_empty() {
+            fail!(self, span, "a bit-field cannot have annotations");
+        }
+        let bits = match bit_width {
+            Some(width) => Some(self.allocate_bits(owner, ty, width, name.symbol == sym::EMPTY, unit)?),
+            None => {
+                *unit = OpenUnit::default();
+                self.program.types.structs[owner].slots.push(ty);
+                None
+            }
+        };
+        if name.symbol == sym::EMPTY {
+            return Ok(());
+        }
+        let record = &mut self.program.types.structs[owner];
+        let (index, slot) = (record.fields.len() as u32, record.slots.len() as u32 - 1);
+        record.fields.push(Field {
+            name: self.ast[name.symbol].into(),
+            span,
+            ty,
+            slot,
+            bits,
+            attributes: variable.attributes,
+        });
+        self.declare(name.symbol, Entity::Field(owner, index), span)
+    }
+
+    /// Neighbouring bit-fields share a slot while their types have one size and they fit.
+    fn allocate_bits(
+        &mut self,
+        owner: StructId,
+        ty: TypeId,
+        written: Id<ast::Expr>,
+        is_padding: bool,
+        unit: &mut OpenUnit,
+    ) -> Checked<BitRange> {
+        let span = self.ast[written].span;
+        let Some(scalar) = self.integral_scalar(ty) else {
+            fail!(self, span, "a bit-field is an integer or an enum, not {}", self.show(ty))
+        };
+        let storage = if scalar == ScalarType::Bool { ScalarType::Uint } else { scalar };
+        let capacity = storage.machine().bits() as u8;
+        let width = match self.integer_constant(written, "the width of a bit-field")? {
+            0 if is_padding => {
+                *unit = OpenUnit::default();
+                return Ok(BitRange { offset: 0, width: 0 });
+            }
+            width if (1..=capacity.into()).contains(&width) => width as u8,
+            width => fail!(self, span, "a bit-field of type {} has 1 to {capacity} bits, not {width}", self.show(ty)),
+        };
+        if unit.width != capacity || unit.used + width > capacity {
+            *unit = OpenUnit { width: capacity, used: 0 };
+            self.program.types.structs[owner].slots.push(TypeId::scalar(storage));
+        }
+        unit.used += width;
+        Ok(BitRange { offset: unit.used - width, width })
+    }
+
+    fn finish_record(&mut self, id: StructId) -> Checked<()> {
+        let types = &self.program.types;
+        let record = &types.structs[id];
+        let is_intangible = record.parts().any(|part| types.is_intangible(part));
+        let leaf_count = record.parts().map(|part| types.leaf_count(part)).fold(0, u64::saturating_add);
+        let (footprint, span) = (self.struct_footprint(&record.slots), record.span);
+        let record = &mut self.program.types.structs[id];
+        (record.is_complete, record.is_intangible, record.leaf_count) = (true, is_intangible, leaf_count);
+        self.decls.record_mut(id).footprint = Some(footprint);
+        self.check_footprint(footprint, span).inspect_err(|_| self.halted = true)
+    }
+
+    /// Fails without a word if an earlier error has left the struct without some of its fields.
+    pub(in crate::check) fn require_intact(&self, ty: TypeId) -> Checked<()> {
+        match self.program.types.get(self.program.types.innermost(ty)) {
+            Type::Struct(id) if self.decls.record(id).is_some_and(|record| record.is_broken) => Err(Failed),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Parts of values: fields, swizzles and subscripts.
+
+use hilsa_core::{Access, Diagnostic, Id, LanguageVersion, Number, ResourceKind, Span};
+use hilsa_syntax::{ast, sym};
+use smallvec::SmallVec;
+
+use crate::check::names::{Entity, Wanted};
+use crate::check::report::suggest;
+use crate::check::{Checked, Checker, Failed, fail};
+use crate::{
+    Category, Expr, ExprId, ExprKind, Field, Numeric, Resource, ScalarType, Shape, StructId, Swizzle, Type, TypeId,
+    builtins, warnings,
+};
+
+type Positions = SmallVec<[u8; 4]>;
+
+/// The components that a swizzle names, or `None` if it is malformed or out of range.
+fn swizzle_positions(name: &str, shape: Shape) -> Option<Positions> {
+    let (rows, columns) = shape.extents();
+    let positions: Positions = if shape.is_matrix() {
+        let (separator, origin) = if name.starts_with("_m") { ("_m", b'0') } else { ("_", b'1') };
+        let position = |part: &str| {
+            let [row, column] = <[u8; 2]>::try_from(part.as_bytes()).ok()?.map(|digit| digit.wrapping_sub(origin));
+            (row < rows && column < columns).then(|| row * columns + column)
+        };
+        name.strip_prefix(separator)?.split(separator).map(position).collect::<Option<_>>()?
+    } else {
+        let letters = if b"xyzw".contains(name.as_bytes().first()?) { b"xyzw" } else { b"rgba" };
+        let position = |letter| letters[..columns.into()].iter().position(|&known| known == letter).map(|at| at as u8);
+        name.bytes().map(position).collect::<Option<_>>()?
+    };
+    (positions.len() <= 4).then_some(positions)
+}
+
+impl Checker<'_> {
+    pub(super) fn member(&mut self, base: ExprId, name: ast::Name, span: Span) -> Checked<ExprId> {
+        let base = self.look_through_buffer(base);
+        let ty = self.program[base].ty;
+        match (self.program.types.get(ty), self.text(name.symbol)) {
+            (Type::Numeric(numeric), text) => match swizzle_positions(text, numeric.shape) {
+                Some(positions) => Ok(self.swizzle(base, numeric.scalar, &positions, span)),
+                None => fail!(self, span, "`{text}` is not a swizzle of {}", self.show(ty)),
+            },
+            (Type::Struct(_), _) => {
+                let entity = self.struct_member(ty, name, span)?;
+                self.member_value(base, entity, name, span)
+            }
+            (Type::Patch { count, .. }, "Length") => Ok(self.number(Number::u32(count), TypeId::UINT, span)),
+            (Type::Array(_, Some(length)), "Length") if !self.since(LanguageVersion::V2017) => {
+                self.warn(warnings::ARRAY_LENGTH, span, "the `Length` of an array is deprecated");
+                Ok(self.number(Number::u32(length), TypeId::UINT, span))
+            }
+            (Type::Resource(resource), text) if slices_name(resource) == Some(text) => {
+                let slices = self.program.types.intern(Type::Slices { texture: ty, chosen: false });
+                Ok(self.value(ExprKind::Slices(base), slices, span))
+            }
+            _ => Err(self.no_member(ty, name, span)),
+        }
+    }
+
+    /// A `ConstantBuffer<T>` stands for its contents.
+    pub(super) fn look_through_buffer(&mut self, id: ExprId) -> ExprId {
+        match self.buffer_contents(self.program[id].ty) {
+            Some(contents) => self.push(ExprKind::Contents(id), contents, Category::ReadOnly, self.program[id].span),
+            None => id,
+        }
+    }
+
+    pub(super) fn buffer_contents(&self, ty: TypeId) -> Option<TypeId> {
+        match self.program.types.get(ty) {
+            Type::Resource(Resource {
+                kind: ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer,
+                element,
+                ..
+            }) => element,
+            _ => None,
+        }
+    }
+
+    pub(super) fn swizzle(&mut self, base: ExprId, scalar: ScalarType, positions: &[u8], span: Span) -> ExprId {
+        let repeats = positions.iter().enumerate().any(|(index, position)| positions[..index].contains(position));
+        let category = match self.program[base].category {
+            Category::Writable if repeats => Category::ReadOnly,
+            category => category,
+        };
+        let shape = if positions.len() == 1 { Shape::Scalar } else { Shape::Vector(positions.len() as u8) };
+        let kind = ExprKind::Swizzle { base, components: Swizzle::new(positions) };
+        self.push(kind, TypeId::new(scalar, shape), category, span)
+    }
+
+    /// What `name` means after an object of a struct type.
+    pub(super) fn struct_member(&mut self, ty: TypeId, name: ast::Name, span: Span) -> Checked<Entity> {
+        let mut scope = self.member_scope(ty, span)?.ok_or(Failed)?;
+        if let Some(qualifier) = name.qualifier {
+            let inside = self.attempt(|this| this.in_scope(scope, |this| this.qualifier(qualifier, span)));
+            scope = inside.map_or_else(|| self.qualifier(qualifier, span), Ok)?;
+        }
+        match self.find_in(scope, name.symbol, Wanted::Anything) {
+            Some(Entity::Broken) => Err(Failed),
+            Some(entity) => self.apply_arguments(entity, name, span),
+            None => {
+                self.require_intact(ty)?;
+                Err(self.no_member(ty, name, span))
+            }
+        }
+    }
+
+    pub(super) fn member_value(
+        &mut self,
+        object: ExprId,
+        entity: Entity,
+        name: ast::Name,
+        span: Span,
+    ) -> Checked<ExprId> {
+        match entity {
+            Entity::Field(owner, index) => self.field_of(object, owner, index, span),
+            _ => {
+                let value = self.entity_value(entity, name, span)?;
+                Ok(self.after_object(object, value))
+            }
+        }
+    }
+
+    /// A static member that is reached through an object does not need it, but the object's effects happen.
+    pub(super) fn after_object(&mut self, object: ExprId, value: ExprId) -> ExprId {
+        let Expr { ty, span, .. } = self.program[value];
+        if self.program[object].category.is_place() {
+            value
+        } else {
+            self.value(ExprKind::Comma(object, value), ty, span)
+        }
+    }
+
+    pub(super) fn field_of(&mut self, object: ExprId, owner: StructId, index: u32, span: Span) -> Checked<ExprId> {
+        let base = self.as_base(object, owner, span)?;
+        let Field { ty, slot, bits, .. } = self.program.types.structs[owner].fields[index as usize];
+        let kind = match bits {
+            Some(bits) => ExprKind::BitField { base, slot, bits },
+            None => ExprKind::Field { base, slot },
+        };
+        Ok(self.push(kind, ty, self.program[base].category, span))
+    }
+
+    /// The part of an object that is of the struct `base`.
+    pub(super) fn as_base(&mut self, mut object: ExprId, base: StructId, span: Span) -> Checked<ExprId> {
+        let whole = self.program[object];
+        while self.program.types.get(self.program[object].ty) != Type::Struct(base) {
+            let Some(next) = self.program.types.as_struct(self.program[object].ty).and_then(|record| record.base)
+            else {
+                fail!(
+                    self,
+                    span,
+                    "{} does not derive from `{}`",
+                    self.show(whole.ty),
+                    self.program.types.structs[base].name
+                )
+            };
+            object = self.push(ExprKind::Field { base: object, slot: 0 }, next, whole.category, whole.span);
+        }
+        Ok(object)
+    }
+
+    #[cold]
+    pub(super) fn no_member(&mut self, ty: TypeId, name: ast::Name, span: Span) -> Failed {
+        if self.context.tentative {
+            return Failed;
+        }
+        let own = self.attempt(|this| this.member_scope(ty, span)).flatten();
+        let scopes: Vec<_> = std::iter::successors(own, |&scope| self.names.scopes[scope].base).collect();
+        let text = self.text(name.symbol);
+        let mut error = Diagnostic::error(span, format!("{} has no member named `{text}`", self.show(ty)));
+        if self.wants_suggestions() {
+            let declared = self.names.symbols_in(&scopes).map(|symbol| self.text(symbol));
+            error = suggest(error, text, declared.chain(builtins::names(&self.program.types, Some(ty))));
+        }
+        self.report(error)
+    }
+
+    pub(super) fn subscript(&mut self, base: Id<ast::Expr>, index: Id<ast::Expr>, span: Span) -> Checked<ExprId> {
+        let (base, index) = (self.expr(base), self.expr(index));
+        let (base, index) = (self.look_through_buffer(base?), index?);
+        let Expr { ty, mut category, .. } = self.program[base];
+        let (element, length) = match self.program.types.get(ty) {
+            Type::Array(element, length) => (element, length),
+            Type::Numeric(Numeric { scalar, shape: Shape::Vector(length) }) => {
+                (TypeId::scalar(scalar), Some(length.into()))
+            }
+            Type::Numeric(Numeric { scalar, shape: Shape::Matrix { rows, columns } }) => {
+                (TypeId::vector(scalar, columns), Some(rows.into()))
+            }
+            Type::Patch { element, count, .. } => {
+                category = Category::ReadOnly;
+                (element, Some(count))
+            }
+            Type::Heap { samplers } => {
+                let (index, ty) =
+                    (self.convert(index, TypeId::UINT)?, self.program.types.intern(Type::HeapEntry { samplers }));
+                return Ok(self.value(ExprKind::HeapResource { samplers, index }, ty, span));
+            }
+            Type::Struct(_) => return self.operator_call(sym::OPERATOR_INDEX, &[base, index], span),
+            _ => match builtins::subscript(&mut self.program.types, ty) {
+                Some(signature) => return self.apply_signature(&signature, Some(base), &[index], span),
+                None => fail!(self, span, "{} cannot be indexed", self.show(ty)),
+            },
+        };
+        let index = self.index(index, length)?;
+        Ok(self.push(ExprKind::Index { base, index }, element, category, span))
+    }
+
+    fn index(&mut self, index: ExprId, length: Option<u32>) -> Checked<ExprId> {
+        let Expr { ty, span, .. } = self.program[index];
+        let Some(numeric) = self.program.types.arithmetic(ty).filter(|numeric| numeric.shape.count() == 1) else {
+            fail!(self, span, "an index must be a scalar, not {}", self.show(ty))
+        };
+        let is_signed = numeric.scalar.machine().is_signed();
+        let index = self.cast(index, if is_signed { TypeId::INT } else { TypeId::UINT }, span)?;
+        if let Some(position) = self.folded(index).map(Number::to_i64)
+            && !(0..length.map_or(i64::MAX, i64::from)).contains(&position)
+            && !self.context.dead
+            && !self.context.unevaluated
+            && self.since(LanguageVersion::V2017)
+        {
+            self.warn(warnings::ARRAY_BOUNDS, span, format!("the index {position} is out of bounds"));
+        }
+        Ok(index)
+    }
+}
+
+/// The member through which a texture's levels or samples are indexed.
+fn slices_name(resource: Resource) -> Option<&'static str> {
+    match resource.kind {
+        ResourceKind::Texture(shape) | ResourceKind::SampledTexture(shape) if shape.is_multisampled() => Some("sample"),
+        ResourceKind::Texture(shape) | ResourceKind::SampledTexture(shape) if !shape.is_cube() => {
+            (resource.access == Access::Read).then_some("mips")
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,162 @@
+//! Writing to places: assignments, increments, and `out` arguments.
+
+use hilsa_core::op::BinaryOp;
+use hilsa_core::{Diagnostic, Id, Number, Span};
+use hilsa_syntax::ast;
+
+use super::convert::{Route, reshape};
+use super::operator::{Class, classify};
+use crate::check::{Checked, Checker, fail};
+use crate::{Category, Conversion, Expr, ExprId, ExprKind, Passing, ScalarType, Storage, Type, TypeId, warnings};
+
+impl Checker<'_> {
+    pub(super) fn assignment(
+        &mut self,
+        op: Option<ast::BinaryOp>,
+        target: Id<ast::Expr>,
+        value: Id<ast::Expr>,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let (target, value) = (self.expr(target), self.expr(value));
+        let (target, value) = (target?, value?);
+        self.write_to(target)?;
+        let ty = self.program[target].ty;
+        match op {
+            Some(op) => self.compound_assignment(op, target, value, span),
+            None if matches!(self.program.types.get(ty), Type::Array(_, None)) => {
+                fail!(self, span, "an array without a length cannot be assigned to")
+            }
+            None => {
+                let value = self.convert(value, ty)?;
+                Ok(self.value(ExprKind::Assign { target, value }, ty, span))
+            }
+        }
+    }
+
+    fn compound_assignment(
+        &mut self,
+        written: ast::BinaryOp,
+        target: ExprId,
+        value: ExprId,
+        span: Span,
+    ) -> Checked<ExprId> {
+        let (ty, spelling) = (self.program[target].ty, written.spelling());
+        let (own, other) = (self.operand_type(target, spelling, span)?, self.operand_type(value, spelling, span)?);
+        let op = match classify(written) {
+            Class::Bitwise(op) => op,
+            Class::Arithmetic(op) | Class::Shift(op) if own.scalar != ScalarType::Bool => op,
+            _ => fail!(self, span, "`{spelling}=` cannot be applied to {}", self.show(ty)),
+        };
+        if ty.numeric().is_none() && self.program[value].ty != ty {
+            fail!(
+                self,
+                span,
+                "cannot convert {} to {} without a cast",
+                self.show(self.program[value].ty),
+                self.show(ty)
+            );
+        }
+        let scalar = self.operation_scalar(written, (target, own.scalar), (value, other.scalar), span)?;
+        let value = self.convert_operand(value, TypeId::new(scalar, own.shape))?;
+        Ok(self.value(ExprKind::Update { op, target, value, gives_old: false }, ty, span))
+    }
+
+    pub(super) fn increment(&mut self, written: ast::UnaryOp, target: ExprId, span: Span) -> Checked<ExprId> {
+        use ast::UnaryOp::{PostDecrement, PostIncrement, PreIncrement};
+        let ty = self.program[target].ty;
+        let Some(numeric) = ty.numeric().filter(|numeric| numeric.scalar != ScalarType::Bool) else {
+            fail!(self, span, "`{}` cannot be applied to {}", written.spelling(), self.show(ty))
+        };
+        self.write_to(target)?;
+        let one = self.number(Number::int(numeric.scalar.machine(), 1), TypeId::scalar(numeric.scalar), span);
+        let value = self.convert(one, ty)?;
+        let op = if matches!(written, PreIncrement | PostIncrement) { BinaryOp::Add } else { BinaryOp::Sub };
+        let gives_old = matches!(written, PostIncrement | PostDecrement);
+        Ok(self.value(ExprKind::Update { op, target, value, gives_old }, ty, span))
+    }
+
+    /// Whether an argument of one type can be given for an `out` or `inout` parameter of another.
+    pub(super) fn output_route(&self, argument: TypeId, parameter: TypeId) -> Option<Route> {
+        match (self.implicit_route(argument, parameter)?, self.implicit_route(parameter, argument)) {
+            (route @ (Route::Same | Route::Base(..)), _) => Some(route),
+            (route @ Route::Numeric(_), Some(_)) => {
+                let count = |ty| self.program.types.leaf_count(ty);
+                (count(argument) == count(parameter) || count(argument) == 1).then_some(route)
+            }
+            (Route::Reinterpret, Some(_)) => Some(Route::Same),
+            _ => None,
+        }
+    }
+
+    pub(super) fn output_argument(&mut self, mut place: ExprId, ty: TypeId, passing: Passing) -> Checked<ExprId> {
+        self.write_to(place)?;
+        let (Expr { ty: own, span, .. }, ty) = (self.program[place], ty.unqualified());
+        let (mut copy_in, mut copy_out) = (Conversion::Identity, Conversion::Identity);
+        match (self.output_route(own, ty), own.numeric().zip(ty.numeric())) {
+            (Some(Route::Base(base, _)), _) => place = self.as_base(place, base, span)?,
+            (Some(Route::Numeric(conversion)), Some((argument, parameter))) => {
+                if argument.shape.count() < parameter.shape.count() {
+                    let message =
+                        format!("only the first component of the `{parameter}` comes back to this `{argument}`");
+                    self.warn(warnings::SCALAR_OUTPUT, span, message);
+                }
+                (copy_in, copy_out) =
+                    (conversion, reshape(parameter.shape, argument.shape).unwrap_or(Conversion::Leading));
+            }
+            (Some(_), _) => {}
+            (None, _) => fail!(self, span, "an output of type {} cannot go to {}", self.show(ty), self.show(own)),
+        }
+        Ok(self.value(
+            ExprKind::Output { place, copy_in: (passing == Passing::InOut).then_some(copy_in), copy_out },
+            ty,
+            span,
+        ))
+    }
+
+    /// The variable, or other expression, that a place is a part of.
+    pub(super) fn root_of(&self, mut place: ExprId) -> ExprId {
+        while let ExprKind::Field { base, .. }
+        | ExprKind::BitField { base, .. }
+        | ExprKind::Index { base, .. }
+        | ExprKind::Swizzle { base, .. } = self.program[place].kind
+        {
+            place = base;
+        }
+        place
+    }
+
+    pub(super) fn mark_written(&mut self, place: ExprId) {
+        match self.program[self.root_of(place)].kind {
+            _ if self.context.unevaluated || self.program[place].category != Category::Writable => {}
+            ExprKind::Local(id) => self.program.locals[id].is_written = true,
+            ExprKind::Global(id) => self.program.globals[id].is_written = true,
+            _ => {}
+        }
+    }
+
+    fn write_to(&mut self, place: ExprId) -> Checked<()> {
+        if self.program[place].category == Category::Writable {
+            self.mark_written(place);
+            return Ok(());
+        }
+        let (span, root) = (self.program[place].span, self.program[self.root_of(place)]);
+        let error = |reason: &str| Diagnostic::error(span, format!("cannot write to {reason}"));
+        let error = match (root.kind, root.category) {
+            (ExprKind::Constant(_), _) => error("a constant"),
+            (_, Category::Value) => error("a temporary value"),
+            (ExprKind::Local(id), _) if matches!(self.program.types.get(root.ty), Type::Patch { .. }) => {
+                error(&format!("the patch `{}`", self.program[id].name))
+            }
+            (_, Category::Writable) => error("a swizzle that repeats a component"),
+            (ExprKind::Local(id), _) => error(&format!("`{}`, which is `const`", self.program[id].name)),
+            (ExprKind::Global(id), _) if self.program[id].storage == Storage::Uniform => {
+                error(&format!("`{}`, which the host provides", self.program[id].name))
+                    .help("declare it `static` to make it a variable of the shader")
+            }
+            (ExprKind::Global(id), _) => error(&format!("`{}`, which is `const`", self.program[id].name)),
+            (ExprKind::This, _) => error("the object of a `const` method"),
+            _ => error("a read-only resource"),
+        };
+        Err(self.report(error))
+    }
+}

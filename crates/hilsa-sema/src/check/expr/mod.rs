@@ -1,0 +1,244 @@
+//! Expressions: which kind each is, and literals and names.
+
+mod access;
+mod assign;
+mod builtin;
+mod call;
+mod convert;
+mod init;
+mod operator;
+mod overload;
+mod settle;
+
+use hilsa_core::{Id, LanguageVersion, Number, Span};
+use hilsa_syntax::ast::{self, FloatSuffix, IntSuffix, List};
+use smallvec::SmallVec;
+
+use super::names::{Entity, Wanted};
+use super::{Checked, Checker, Failed, fail};
+use crate::{Category, Expr, ExprId, ExprKind, Modifiers, ScalarType, Storage, Type, TypeId};
+
+type Operands = SmallVec<[ExprId; 8]>;
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn push(&mut self, kind: ExprKind, ty: TypeId, category: Category, span: Span) -> ExprId {
+        self.program.exprs.push(Expr { kind, ty: ty.unqualified(), category, span })
+    }
+
+    #[inline]
+    pub(super) fn value(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
+        self.push(kind, ty, Category::Value, span)
+    }
+
+    pub(super) fn number(&mut self, number: Number, ty: TypeId, span: Span) -> ExprId {
+        self.value(ExprKind::Constant(number), ty, span)
+    }
+
+    /// The value of an expression that has been folded already.
+    pub(super) fn folded(&self, id: ExprId) -> Option<Number> {
+        if let ExprKind::Constant(number) = self.program[id].kind { Some(number) } else { None }
+    }
+
+    pub(super) fn expr(&mut self, id: Id<ast::Expr>) -> Checked<ExprId> {
+        use ast::ExprKind as Written;
+        let ast::Expr { kind, span } = self.ast[id];
+        match kind {
+            Written::Bool(value) => Ok(self.number(Number::bool(value), TypeId::BOOL, span)),
+            Written::Int { value, suffix, decimal } => Ok(self.integer_literal(value, suffix, decimal, span)),
+            Written::Float { value, suffix } => Ok(self.float_literal(value, suffix, span)),
+            Written::Char(code) => Ok(self.number(Number::u32(code.into()), TypeId::UINT, span)),
+            Written::String(text) => {
+                let text = self.program.strings.push(self.ast[text].into());
+                Ok(self.value(ExprKind::String(text), TypeId::STRING, span))
+            }
+            Written::This => self.this(span),
+            Written::Name(name) => {
+                let entity = self.resolve(name, Wanted::Anything, span)?;
+                self.entity_value(entity, name, span)
+            }
+            Written::Paren(inner) => self.expr(inner),
+            Written::Unary(op, operand) => self.unary(op, operand, span),
+            Written::Chain { first, rest } => self.chain(first, rest),
+            Written::Assign { op, target, value } => self.assignment(op, target, value, span),
+            Written::Conditional { condition, then, otherwise } => self.conditional([condition, then, otherwise], span),
+            Written::Call { callee, args } => self.call(callee, args, span),
+            Written::Construct { ty, args } => {
+                let ty = self.ty(ty)?;
+                self.construct(ty, args, span)
+            }
+            Written::Index { base, index } => self.subscript(base, index, span),
+            Written::Member { base, name } => {
+                let base = self.expr(base)?;
+                self.member(base, name, span)
+            }
+            Written::Cast { ty, value } => {
+                let (ty, value) = (self.ty(ty), self.expr(value));
+                self.cast(value?, ty?, span)
+            }
+            Written::SizeOfType(ty) => {
+                let ty = self.ty(ty)?;
+                self.size_expr(ty, span)
+            }
+            Written::SizeOfValue(operand) => {
+                let ty = self.unevaluated(|this| this.type_or_type_of(operand))?;
+                self.size_expr(ty, span)
+            }
+            Written::Trait(which, types) => {
+                let holds = self.type_trait(which, types)?;
+                Ok(self.number(Number::bool(holds), TypeId::BOOL, span))
+            }
+            Written::InitList(_) => fail!(self, span, "an initializer list can only initialise a variable"),
+            Written::Type(_) => fail!(self, span, "expected a value, not a type"),
+            Written::Error => Err(Failed),
+        }
+    }
+
+    /// Checks them all even if one fails, since their errors are independent.
+    fn operands(&mut self, written: List<ast::Expr>) -> Checked<Operands> {
+        let checked: Operands = written.iter().filter_map(|id| self.expr(id).ok()).collect();
+        if checked.len() == written.len() { Ok(checked) } else { Err(Failed) }
+    }
+
+    /// The `bool` that a statement branches on.
+    pub(super) fn condition(&mut self, written: Id<ast::Expr>) -> Checked<ExprId> {
+        let value = self.expr(written)?;
+        self.truth(value)
+    }
+
+    pub(super) fn truth(&mut self, value: ExprId) -> Checked<ExprId> {
+        let Expr { ty, span, .. } = self.program[value];
+        if ty.numeric().is_some_and(|numeric| numeric.shape.count() > 1) {
+            let error =
+                hilsa_core::Diagnostic::error(span, format!("a condition must be a scalar, not {}", self.show(ty)));
+            return Err(self.report(error.help("reduce it with `any` or `all`")));
+        }
+        self.convert(value, TypeId::BOOL)
+    }
+
+    fn integer_literal(&mut self, value: u64, suffix: IntSuffix, decimal: bool, span: Span) -> ExprId {
+        use ScalarType::{Int, Int64, LiteralInt, Uint, Uint64};
+        let choices: &[ScalarType] = match (suffix, decimal) {
+            (IntSuffix::None, _) if !self.since(LanguageVersion::V202x) => &[LiteralInt],
+            (IntSuffix::None, true) => &[Int, Int64, Uint64],
+            (IntSuffix::None, false) => &[Int, Uint, Int64, Uint64],
+            (IntSuffix::Unsigned, _) => &[Uint, Uint64],
+            (IntSuffix::Long, _) => &[Int64, Uint64],
+            (IntSuffix::UnsignedLong, _) => &[Uint64],
+        };
+        let fits = |scalar: &&ScalarType| {
+            value.leading_zeros() + scalar.machine().bits() >= 64 + u32::from(!scalar.is_unsigned())
+        };
+        let scalar = *choices.iter().find(fits).unwrap_or(&choices[choices.len() - 1]);
+        self.number(Number::from_bits(scalar.machine(), value), TypeId::scalar(scalar), span)
+    }
+
+    fn float_literal(&mut self, value: f64, suffix: FloatSuffix, span: Span) -> ExprId {
+        let scalar = match suffix {
+            FloatSuffix::None if !self.since(LanguageVersion::V202x) => ScalarType::LiteralFloat,
+            FloatSuffix::None | FloatSuffix::Float => ScalarType::Float,
+            FloatSuffix::Half if self.dialect.native_16bit => ScalarType::Float16,
+            FloatSuffix::Half => ScalarType::Half,
+            FloatSuffix::Double => ScalarType::Double,
+        };
+        self.number(Number::float(scalar.machine(), value), TypeId::scalar(scalar), span)
+    }
+
+    fn this(&mut self, span: Span) -> Checked<ExprId> {
+        let Some(ty) = self.context.this else {
+            fail!(self, span, "`this` exists only in a method that is not static")
+        };
+        Ok(self.push(ExprKind::This, ty, place(!ty.is_const()), span))
+    }
+
+    /// The value that a name stands for.
+    pub(super) fn entity_value(&mut self, entity: Entity, name: ast::Name, span: Span) -> Checked<ExprId> {
+        let (kind, ty, initializer, is_writable) = match entity {
+            Entity::Local(id) => {
+                let local = &self.program[id];
+                let initializer = local.ty.is_const().then(|| self.decls.constant_locals.get(&id)).flatten();
+                let is_writable = !local.ty.is_const() && !local.attributes.has(Modifiers::PAYLOAD);
+                (ExprKind::Local(id), local.ty, initializer, is_writable)
+            }
+            Entity::Global(id) => {
+                let global = &self.program[id];
+                let initializer = global.ty.is_const().then(|| self.decls.constant_globals.get(&id)).flatten();
+                let is_provided = matches!(global.storage, Storage::Uniform | Storage::SpecConstant { .. });
+                (ExprKind::Global(id), global.ty, initializer, !global.ty.is_const() && !is_provided)
+            }
+            Entity::Constant(number, ty) => return Ok(self.number(number, ty, span)),
+            Entity::Field(owner, index) => {
+                let object = self.implicit_object(owner, name, span)?;
+                return self.field_of(object, owner, index, span);
+            }
+            Entity::Text(text) => return Ok(self.value(ExprKind::String(text), TypeId::STRING, span)),
+            Entity::Heap { samplers } => {
+                let ty = self.program.types.intern(Type::Heap { samplers });
+                return Ok(self.value(ExprKind::Heap, ty, span));
+            }
+            Entity::Functions(_) | Entity::Intrinsic(_) => {
+                fail!(self, span, "the function `{}` can only be called", self.text(name.symbol))
+            }
+            _ => fail!(self, span, "`{}` is not a value", self.text(name.symbol)),
+        };
+        match initializer.and_then(|&value| self.folded(value)) {
+            Some(number) => Ok(self.number(number, ty, span)),
+            None => {
+                self.check_capture(entity, name, span)?;
+                Ok(self.push(kind, ty, place(is_writable), span))
+            }
+        }
+    }
+
+    /// A method of a local struct cannot use the variables of the function around it.
+    fn check_capture(&mut self, entity: Entity, name: ast::Name, span: Span) -> Checked<()> {
+        if matches!(entity, Entity::Local(id) if id.index() < self.context.first_local && !self.is_parameter(id))
+            && !self.context.unevaluated
+        {
+            fail!(self, span, "`{}` belongs to another function", self.text(name.symbol));
+        }
+        Ok(())
+    }
+
+    fn is_parameter(&self, local: crate::LocalId) -> bool {
+        let parameters = self.context.function.map_or(&[][..], |function| &self.program[function].parameters);
+        parameters
+            .first()
+            .zip(parameters.last())
+            .is_some_and(|(first, last)| (first.local..=last.local).contains(&local))
+    }
+
+    /// The object of a member that is named without one.
+    fn implicit_object(&mut self, owner: crate::StructId, name: ast::Name, span: Span) -> Checked<ExprId> {
+        match self.context.this {
+            Some(_) => self.this(span),
+            None if self.context.unevaluated => {
+                let ty = self.program.types.intern(Type::Struct(owner));
+                Ok(self.push(ExprKind::This, ty, Category::Writable, span))
+            }
+            None => fail!(self, span, "the member `{}` needs an object", self.text(name.symbol)),
+        }
+    }
+
+    /// The operand of `sizeof`, which the parser may have taken for a value.
+    fn type_or_type_of(&mut self, written: Id<ast::Expr>) -> Checked<TypeId> {
+        let value = match self.ast[written] {
+            ast::Expr { kind: ast::ExprKind::Paren(inner), .. } => return self.type_or_type_of(inner),
+            ast::Expr { kind: ast::ExprKind::Name(name), span } => match self.resolve(name, Wanted::Anything, span)? {
+                Entity::Type(ty) => return Ok(ty),
+                entity => self.entity_value(entity, name, span)?,
+            },
+            _ => self.expr(written)?,
+        };
+        Ok(self.program[value].ty)
+    }
+
+    fn size_expr(&mut self, ty: TypeId, span: Span) -> Checked<ExprId> {
+        let size = self.size_of(ty, span)?;
+        Ok(self.number(Number::u32(size), TypeId::UINT, span))
+    }
+}
+
+fn place(is_writable: bool) -> Category {
+    if is_writable { Category::Writable } else { Category::ReadOnly }
+}

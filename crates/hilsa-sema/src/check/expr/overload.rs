@@ -1,0 +1,229 @@
+//! Choosing among the functions of one name.
+//!
+//! DXC does not compare candidates argument by argument as C++ does. It adds up a cost for each conversion, in which
+//! any number of milder ones weighs less than a single worse one, and takes the cheapest.
+
+use hilsa_core::{Diagnostic, Span};
+use hilsa_syntax::Symbol;
+use smallvec::SmallVec;
+
+use super::convert::Route;
+use crate::check::names::Overload;
+use crate::check::{Checked, Checker, Failed};
+use crate::{Category, ExprId, FunctionId, Passing, ScalarType, TemplateArgument, TypeId};
+
+/// How many candidates an error lists.
+const SHOWN_CANDIDATES: usize = 6;
+
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub name: Symbol,
+    pub object: Option<ExprId>,
+    /// `Some` if there are angle brackets.
+    pub explicit: Option<&'a [TemplateArgument]>,
+    pub arguments: &'a [ExprId],
+    pub span: Span,
+}
+
+/// From the mildest to the worst. An element is converted in two steps, by way of the common type of both.
+#[derive(Clone, Copy)]
+enum Penalty {
+    Splat,
+    PromotionFromCommon,
+    PromotionToCommon,
+    SignFromCommon,
+    SignToCommon,
+    CastFromCommon,
+    CastToCommon,
+    Truncation,
+}
+
+impl Penalty {
+    fn weight(self) -> u128 {
+        1 << (self as u32 * 16)
+    }
+}
+
+/// The cost of one step, given the penalties for a promotion, a change of sign and anything else.
+fn step_cost(from: ScalarType, to: ScalarType, [promotion, sign, cast]: [Penalty; 3]) -> u128 {
+    let is_plain = |scalar: ScalarType| {
+        !scalar.machine().is_min_precision()
+            && !matches!(scalar, ScalarType::Bool | ScalarType::PackedInt8 | ScalarType::PackedUint8)
+    };
+    let same_class = from.is_float() == to.is_float() && is_plain(to);
+    let (from_bits, to_bits) = (from.machine().bits(), to.machine().bits());
+    if from == to || (same_class && is_plain(from) && (from.is_literal() || to.is_literal())) {
+        0
+    } else if !same_class || from.is_literal() {
+        cast.weight()
+    } else if from.is_float() {
+        if from < to { promotion.weight() } else { cast.weight() }
+    } else if from.machine().is_min_precision() {
+        if from.is_unsigned() == to.is_unsigned() { promotion.weight() } else { cast.weight() }
+    } else if is_plain(from) && from_bits <= to_bits {
+        if from_bits < to_bits { promotion.weight() } else { sign.weight() }
+    } else {
+        cast.weight()
+    }
+}
+
+/// Why a candidate cannot take a call.
+#[derive(Clone, Copy)]
+enum Refusal {
+    Count,
+    NotTemplate,
+    Deduction,
+    Argument(FunctionId, usize),
+}
+
+#[derive(Clone, Copy)]
+struct Viable {
+    function: FunctionId,
+    cost: u128,
+}
+
+impl Checker<'_> {
+    pub(super) fn choose_overload(&mut self, candidates: &[Overload], call: &Call) -> Checked<FunctionId> {
+        for &argument in call.arguments {
+            self.complete(self.program[argument].ty, call.span)?;
+        }
+        let mut best = SmallVec::<[Viable; 2]>::new();
+        for &candidate in candidates {
+            let Ok(viable) = self.assess(candidate, call) else { continue };
+            match best.first().map(|leader| viable.cost.cmp(&leader.cost)) {
+                Some(std::cmp::Ordering::Greater) => continue,
+                Some(std::cmp::Ordering::Less) => best.clear(),
+                _ => {}
+            }
+            best.push(viable);
+        }
+        let mut wins =
+            |a: &Viable| best.iter().all(|b| a.function == b.function || self.breaks_tie(a.function, b.function, call));
+        match best.iter().find(|viable| wins(viable)) {
+            Some(winner) => Ok(winner.function),
+            None if self.context.tentative || self.halted => Err(Failed),
+            None if best.is_empty() => Err(self.no_overload(candidates, call)),
+            None => {
+                let error =
+                    Diagnostic::error(call.span, format!("the call to `{}` is ambiguous", self.text(call.name)));
+                let places = best.iter().take(SHOWN_CANDIDATES).map(|viable| self.program[viable.function].span);
+                let error = places.fold(error, |error, place| error.related(place, "this one fits"));
+                Err(self.report(error))
+            }
+        }
+    }
+
+    fn assess(&mut self, candidate: Overload, call: &Call) -> Result<Viable, Refusal> {
+        let function = match candidate {
+            Overload::Function(_) if call.explicit.is_some() => return Err(Refusal::NotTemplate),
+            Overload::Function(function) => function,
+            Overload::Template(template) => {
+                let types: SmallVec<[_; 8]> =
+                    call.arguments.iter().map(|&argument| self.program[argument].ty).collect();
+                self.deduce_call(template, call.explicit.unwrap_or_default(), &types, call.span)
+                    .ok_or(Refusal::Deduction)?
+            }
+        };
+        let parameters = &self.program[function].parameters;
+        if !(self.decls.functions[function.index()].required..=parameters.len()).contains(&call.arguments.len()) {
+            return Err(Refusal::Count);
+        }
+        let mut cost = 0;
+        for (index, (parameter, &argument)) in parameters.iter().zip(call.arguments).enumerate() {
+            let ty = self.program[parameter.local].ty.unqualified();
+            cost += self.argument_cost(argument, ty, parameter.passing).ok_or(Refusal::Argument(function, index))?;
+        }
+        Ok(Viable { function, cost })
+    }
+
+    fn argument_cost(&self, argument: ExprId, parameter: TypeId, passing: Passing) -> Option<u128> {
+        let (ty, category) = (self.program[argument].ty, self.program[argument].category);
+        match passing {
+            Passing::In => Some(self.conversion_cost(self.implicit_route(ty, parameter)?, ty, parameter)),
+            Passing::Reference => (category.is_place() && self.is_same_leaf(ty, parameter)).then_some(0),
+            Passing::Out | Passing::InOut => {
+                let route = self.output_route(ty, parameter).filter(|_| category == Category::Writable)?;
+                Some(self.conversion_cost(route, ty, parameter) + self.conversion_cost(route, parameter, ty))
+            }
+        }
+    }
+
+    fn conversion_cost(&self, route: Route, from: TypeId, to: TypeId) -> u128 {
+        use Penalty::*;
+        let (source, target) = match (route, self.program.types.arithmetic(from), self.program.types.arithmetic(to)) {
+            (Route::Same, ..) => return 0,
+            (Route::Base(_, generations), ..) => return Truncation.weight() * u128::from(generations),
+            (Route::Numeric(_), Some(source), Some(target)) => (source, target),
+            _ => return Splat.weight(),
+        };
+        let common = source.scalar.common(target.scalar);
+        let shape = match source.shape.count().cmp(&target.shape.count()) {
+            std::cmp::Ordering::Less => Splat.weight(),
+            std::cmp::Ordering::Equal => 0,
+            std::cmp::Ordering::Greater => Truncation.weight(),
+        };
+        let from_enum = if from.numeric().is_none() { CastToCommon.weight() } else { 0 };
+        let widening = step_cost(source.scalar, common, [PromotionToCommon, SignToCommon, CastToCommon]);
+        shape
+            + from_enum.max(widening)
+            + step_cost(common, target.scalar, [PromotionFromCommon, SignFromCommon, CastFromCommon])
+    }
+
+    /// Whether `first` is to be preferred to `second`, whose conversions cost the same.
+    fn breaks_tie(&mut self, first: FunctionId, second: FunctionId, call: &Call) -> bool {
+        let exact = |function: FunctionId| {
+            let pairs = self.program[function].parameters.iter().zip(call.arguments);
+            pairs
+                .filter(|&(parameter, &argument)| {
+                    self.program[parameter.local].ty.unqualified() == self.program[argument].ty
+                })
+                .count()
+        };
+        let (a, b) = (self.decls.functions[first.index()], self.decls.functions[second.index()]);
+        if exact(first) != exact(second) {
+            return exact(first) > exact(second);
+        } else if a.is_const != b.is_const {
+            let is_read_only = match call.object {
+                Some(object) => self.program[object].category == Category::ReadOnly,
+                None => self.context.this.is_some_and(TypeId::is_const),
+            };
+            return a.is_const == is_read_only;
+        }
+        match (a.template, b.template) {
+            (Some(a), Some(b)) => self.is_more_specialized(a, b, call.arguments.len()),
+            (a, b) => a.is_none() && b.is_some(),
+        }
+    }
+
+    #[cold]
+    fn no_overload(&mut self, candidates: &[Overload], call: &Call) -> Failed {
+        let types: Vec<_> =
+            call.arguments.iter().map(|&id| self.program.types.display(self.program[id].ty).to_string()).collect();
+        let message = format!("no matching function for the call `{}({})`", self.text(call.name), types.join(", "));
+        let mut error = Diagnostic::error(call.span, message);
+        for &candidate in candidates.iter().take(SHOWN_CANDIDATES) {
+            let Err(refusal) = self.assess(candidate, call) else { continue };
+            let place = match candidate {
+                Overload::Function(function) => self.program[function].span,
+                Overload::Template(template) => self.templates[template].span,
+            };
+            error = error.related(place, self.explain(refusal, call));
+        }
+        self.report(error)
+    }
+
+    fn explain(&self, refusal: Refusal, call: &Call) -> String {
+        let (function, index) = match refusal {
+            Refusal::Count => return format!("this one does not take {} argument(s)", call.arguments.len()),
+            Refusal::NotTemplate => return "this one is not a template".into(),
+            Refusal::Deduction => return "no template arguments make this one fit".into(),
+            Refusal::Argument(function, index) => (function, index),
+        };
+        let (parameter, argument) = (self.program[function].parameters[index], self.program[call.arguments[index]]);
+        if parameter.passing != Passing::In && argument.category != Category::Writable {
+            return format!("this one writes to argument {}, which must therefore be a writable variable", index + 1);
+        }
+        let wanted = self.show(self.program[parameter.local].ty.unqualified());
+        format!("this one takes {wanted} as argument {}, not {}", index + 1, self.show(argument.ty))
+    }
+}

@@ -1,0 +1,146 @@
+//! Giving literal types a real one.
+//!
+//! A constant is simply converted. But `flag ? 1 : 2` is a `literal int` too, and must be computed in some type. That
+//! is the type that the context asks for wherever this gives the result that 64 bits would.
+
+use hilsa_core::op::BinaryOp;
+
+use crate::check::Checker;
+use crate::{Conversion, Expr, ExprId, ExprKind, ExprList, ScalarType, Type, TypeId};
+
+fn literal_of(ty: TypeId) -> Option<ScalarType> {
+    ty.numeric().map(|numeric| numeric.scalar).filter(|scalar| scalar.is_literal())
+}
+
+impl Checker<'_> {
+    /// Replaces the element type of an expression by `wanted`, if it is a literal type.
+    #[inline]
+    pub(super) fn settle(&mut self, id: ExprId, wanted: ScalarType) -> ExprId {
+        match literal_of(self.program[id].ty) {
+            Some(literal) => self.settle_literal(id, literal, wanted),
+            None => id,
+        }
+    }
+
+    /// For a context that asks for no type.
+    pub(in crate::check) fn settle_alone(&mut self, id: ExprId) -> ExprId {
+        match literal_of(self.program[id].ty) {
+            Some(literal) => self.settle(id, self.roomy_type(id, literal)),
+            None => id,
+        }
+    }
+
+    /// For a value that goes into leaves of `target`, whose types may differ.
+    pub(super) fn settle_for_leaves(&mut self, id: ExprId, target: TypeId) -> ExprId {
+        let types = &self.program.types;
+        let is_precise = literal_of(self.program[id].ty) == Some(ScalarType::LiteralFloat)
+            && types.leaves(types.innermost(target)).any(|leaf| leaf == TypeId::scalar(ScalarType::Double));
+        if is_precise { self.settle(id, ScalarType::Double) } else { self.settle_alone(id) }
+    }
+
+    /// An expression that is evaluated for its effects alone.
+    pub(in crate::check) fn discarded(&mut self, id: ExprId) -> ExprId {
+        let Expr { kind, ty, span, .. } = self.program[id];
+        match (self.program.types.get(ty), kind) {
+            (Type::HeapEntry { .. }, ExprKind::HeapResource { index, .. }) => index,
+            (Type::HeapEntry { .. }, ExprKind::Conditional { condition, .. } | ExprKind::Select { condition, .. }) => {
+                condition
+            }
+            (Type::HeapEntry { .. }, ExprKind::Comma(first, _)) => first,
+            (Type::Heap { .. } | Type::String, _) => self.number(hilsa_core::Number::bool(false), TypeId::BOOL, span),
+            _ => self.settle_alone(id),
+        }
+    }
+
+    fn settle_literal(&mut self, id: ExprId, literal: ScalarType, wanted: ScalarType) -> ExprId {
+        let Expr { kind, ty, span, .. } = self.program[id];
+        let same_class = wanted.is_float() == literal.is_float() && wanted != ScalarType::Bool;
+        let working = match kind {
+            ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Builtin(..) if !same_class => {
+                self.roomy_type(id, literal)
+            }
+            ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem | BinaryOp::Shl | BinaryOp::Shr, ..)
+            | ExprKind::Builtin(..)
+                if !literal.is_float() =>
+            {
+                if wanted.machine().bits() == 64 {
+                    ScalarType::Int64
+                } else {
+                    self.roomy_type(id, literal)
+                }
+            }
+            // Most floating-point intrinsics have no `double` form.
+            ExprKind::Builtin(..) if wanted == ScalarType::Double => ScalarType::Float,
+            _ => wanted,
+        };
+        let kind = self.settle_operands(kind, literal, working);
+        self.program.exprs[id] = Expr { kind, ty: ty.with_scalar(working), ..self.program[id] };
+        if working == wanted {
+            id
+        } else {
+            self.value(ExprKind::Convert(Conversion::Leading, id), ty.with_scalar(wanted), span)
+        }
+    }
+
+    fn settle_operands(&mut self, kind: ExprKind, literal: ScalarType, scalar: ScalarType) -> ExprKind {
+        let mut settle = |id| self.settle(id, scalar);
+        match kind {
+            ExprKind::Constant(number) => ExprKind::Constant(number.convert(scalar.machine())),
+            ExprKind::Unary(op, operand) => ExprKind::Unary(op, settle(operand)),
+            ExprKind::Binary(op, left, right) => ExprKind::Binary(op, settle(left), settle(right)),
+            ExprKind::Conditional { condition, then, otherwise } => {
+                ExprKind::Conditional { condition, then: settle(then), otherwise: settle(otherwise) }
+            }
+            ExprKind::Select { condition, then, otherwise } => {
+                ExprKind::Select { condition, then: settle(then), otherwise: settle(otherwise) }
+            }
+            ExprKind::Comma(first, value) => ExprKind::Comma(first, settle(value)),
+            ExprKind::Swizzle { base, components } => ExprKind::Swizzle { base: settle(base), components },
+            ExprKind::Index { base, index } => ExprKind::Index { base: settle(base), index },
+            ExprKind::Convert(conversion, operand) => ExprKind::Convert(conversion, settle(operand)),
+            ExprKind::Builtin(call, list) => {
+                let mut arguments = self.program[list].to_vec();
+                for argument in &mut arguments {
+                    let follows_result = literal_of(self.program[*argument].ty) == Some(literal);
+                    *argument =
+                        if follows_result { self.settle(*argument, scalar) } else { self.settle_alone(*argument) };
+                }
+                ExprKind::Builtin(call, ExprList::new(&mut self.program, &arguments))
+            }
+            other => other,
+        }
+    }
+
+    /// The plainest type that holds all constants of a literal expression.
+    pub(super) fn roomy_type(&self, id: ExprId, literal: ScalarType) -> ScalarType {
+        if literal.is_float() {
+            return ScalarType::Float;
+        }
+        let (mut lowest, mut highest, mut pending) = (0, 0, smallvec::SmallVec::<[_; 8]>::from_slice(&[id]));
+        while let Some(id) = pending.pop() {
+            match self.program[id].kind {
+                _ if literal_of(self.program[id].ty) != Some(literal) => {}
+                ExprKind::Constant(number) => {
+                    (lowest, highest) = (lowest.min(number.to_i64()), highest.max(number.to_i64()))
+                }
+                ExprKind::Binary(_, a, b)
+                | ExprKind::Conditional { then: a, otherwise: b, .. }
+                | ExprKind::Select { then: a, otherwise: b, .. } => pending.extend([a, b]),
+                ExprKind::Unary(_, a)
+                | ExprKind::Comma(_, a)
+                | ExprKind::Convert(_, a)
+                | ExprKind::Swizzle { base: a, .. }
+                | ExprKind::Index { base: a, .. } => pending.push(a),
+                ExprKind::Builtin(_, list) => pending.extend_from_slice(&self.program[list]),
+                _ => {}
+            }
+        }
+        if lowest >= i32::MIN.into() && highest <= i32::MAX.into() {
+            ScalarType::Int
+        } else if lowest >= 0 && highest <= u32::MAX.into() {
+            ScalarType::Uint
+        } else {
+            ScalarType::Int64
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The checker, which turns syntax into a [`Program`] one top-level declaration at a time.
+//!
+//! A template is kept as syntax and checked anew for each set of arguments, so no type or expression here is ever
+//! dependent. Every step returns [`Checked`]; a failure is reported where it is found, travels up to the statement
+//! or declaration around it, and ends there.
+
+mod attribute;
+mod constant;
+mod decl;
+mod expr;
+mod finish;
+mod names;
+mod report;
+mod stmt;
+mod template;
+mod types;
+
+use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, Target};
+use hilsa_syntax::ast::Ast;
+use hilsa_syntax::{Parser, Preprocessor};
+
+use self::decl::Declarations;
+use self::names::{Names, Oracle, ScopeId};
+use self::report::{Checked, Failed, fail};
+use self::template::Templates;
+use self::types::ObjectTypes;
+use crate::{BlockId, FunctionId, Options, Program, TypeId};
+
+/// Parses and checks all that `preprocessor` yields.
+pub fn check(
+    preprocessor: &mut Preprocessor,
+    dialect: Dialect,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Result<Program, Reported> {
+    let mut checker = Checker::new(dialect, options, diagnostics);
+    let mut parser = Parser::new(preprocessor);
+    while !checker.halted && !checker.diagnostics.is_full() {
+        let Checker { ast, names, decls, templates, program, context, diagnostics, .. } = &mut checker;
+        let mut oracle = Oracle { names, decls, templates, types: &program.types, scope: context.scope };
+        let Some(item) = parser.next_item(ast, &mut oracle, diagnostics) else { break };
+        checker.item(item);
+    }
+    checker.finish();
+    checker.diagnostics.check()?;
+    Ok(checker.program)
+}
+
+struct Checker<'a> {
+    dialect: Dialect,
+    options: &'a Options,
+    diagnostics: &'a mut Diagnostics,
+    ast: Ast,
+    program: Program,
+    names: Names,
+    decls: Declarations,
+    templates: Templates,
+    objects: ObjectTypes,
+    context: Context,
+    /// Set once a limit is passed, after which nothing more is checked or reported.
+    halted: bool,
+}
+
+/// Where the checker stands. Instantiating a template leaves it for a while.
+#[derive(Clone, Copy)]
+struct Context {
+    scope: ScopeId,
+    block: Option<BlockId>,
+    function: Option<FunctionId>,
+    /// The struct of the method being checked, `const` if the method is.
+    this: Option<TypeId>,
+    /// The locals before this one belong to other functions, or are parameters.
+    first_local: usize,
+    /// In the first clause of a `for` loop before HLSL 2021.
+    leaks_locals: bool,
+    can_break: bool,
+    can_continue: bool,
+    /// In the operand of `sizeof` or `decltype`.
+    unevaluated: bool,
+    /// Under a constant condition that keeps control from coming here.
+    dead: bool,
+    /// Trying something whose failure is no error, such as a substitution.
+    tentative: bool,
+}
+
+impl Context {
+    fn at(scope: ScopeId) -> Self {
+        Self {
+            scope,
+            block: None,
+            function: None,
+            this: None,
+            first_local: 0,
+            leaks_locals: false,
+            can_break: false,
+            can_continue: false,
+            unevaluated: false,
+            dead: false,
+            tentative: false,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    fn new(dialect: Dialect, options: &'a Options, diagnostics: &'a mut Diagnostics) -> Self {
+        Self {
+            dialect,
+            options,
+            diagnostics,
+            ast: Ast::default(),
+            program: Program::default(),
+            names: Names::new(dialect),
+            decls: Declarations::default(),
+            templates: Templates::default(),
+            objects: ObjectTypes::default(),
+            context: Context::at(names::GLOBAL),
+            halted: false,
+        }
+    }
+
+    fn within<T>(&mut self, context: Context, action: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.context, context);
+        let result = action(self);
+        self.context = outer;
+        result
+    }
+
+    fn in_scope<T>(&mut self, scope: ScopeId, action: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(Context { scope, ..self.context }, action)
+    }
+
+    fn unevaluated<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(Context { unevaluated: true, ..self.context }, action)
+    }
+
+    /// Runs `action` without reporting its mistakes.
+    fn attempt<T>(&mut self, action: impl FnOnce(&mut Self) -> Checked<T>) -> Option<T> {
+        self.within(Context { tentative: true, ..self.context }, action).ok()
+    }
+
+    fn since(&self, version: LanguageVersion) -> bool {
+        self.dialect.version >= version
+    }
+
+    fn targets_spirv(&self) -> bool {
+        self.dialect.target == Target::Spirv
+    }
+}

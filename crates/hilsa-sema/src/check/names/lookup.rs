@@ -1,0 +1,162 @@
+//! Finding a name in a scope, its bases, the scopes around it and the namespaces that they use.
+
+use hilsa_syntax::{Symbol, Symbols};
+use smallvec::SmallVec;
+
+use super::{Entity, GLOBAL, Moment, Names, Overloads, PREDECLARED, STD, ScopeId, ScopeKind, predeclared};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Anything,
+    /// A type, a template or a namespace; variables and functions are passed over.
+    Type,
+}
+
+#[derive(Clone, Copy)]
+struct Query<'a> {
+    symbols: &'a Symbols,
+    symbol: Symbol,
+    wanted: Wanted,
+    horizon: Moment,
+}
+
+impl Entity {
+    fn is_value(self) -> bool {
+        matches!(
+            self,
+            Self::Functions(_)
+                | Self::Intrinsic(_)
+                | Self::Local(_)
+                | Self::Global(_)
+                | Self::Field(..)
+                | Self::Constant(..)
+                | Self::Text(_)
+                | Self::Subobject
+                | Self::Heap { .. }
+        )
+    }
+}
+
+impl Names {
+    pub fn horizon(&self, scope: ScopeId) -> Moment {
+        self.scopes[scope].horizon.unwrap_or(Moment::MAX)
+    }
+
+    /// What an unqualified name means in `from`.
+    pub fn find(&mut self, symbols: &Symbols, from: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
+        let query = Query { symbols, symbol, wanted, horizon: self.horizon(from) };
+        let mut used = SmallVec::<[ScopeId; 8]>::new();
+        // C++ does not look into the base of a template, so a name that is found further out must win.
+        let mut inherited = None;
+        let mut next = Some(from);
+        while let Some(scope) = next {
+            let mut found = self.declared_in(scope, query);
+            if let (None, Some(base)) = (found, self.scopes[scope].base) {
+                found = self.member(base, query);
+                if self.scopes[scope].horizon.is_some() && self.scopes[base].horizon.is_some() {
+                    inherited = inherited.or(found.take());
+                }
+            }
+            if !self.directives.is_empty() {
+                self.add_used_namespaces(scope, &mut used);
+                found = self.add_through_directives(found, scope, &mut used, query);
+            }
+            if found.is_some() {
+                return found;
+            }
+            next = self.scopes[scope].parent;
+        }
+        inherited
+    }
+
+    /// What `scope::symbol` means to code that sees as far as `horizon`.
+    pub fn find_in(
+        &mut self,
+        symbols: &Symbols,
+        scope: ScopeId,
+        symbol: Symbol,
+        wanted: Wanted,
+        horizon: Moment,
+    ) -> Option<Entity> {
+        let query = Query { symbols, symbol, wanted, horizon };
+        let mut found = self.member(scope, query);
+        if found.is_none() && self.scopes[scope].kind == ScopeKind::Namespace {
+            let mut used = SmallVec::new();
+            self.add_used_namespaces(scope, &mut used);
+            for namespace in used {
+                let other = self.declared_in(namespace, query);
+                found = self.merge(found, other);
+            }
+        }
+        found.or_else(|| if scope == GLOBAL { self.declared_in(PREDECLARED, query) } else { None })
+    }
+
+    fn member(&mut self, scope: ScopeId, query: Query) -> Option<Entity> {
+        self.declared_in(scope, query).or_else(|| self.member(self.scopes[scope].base?, query))
+    }
+
+    #[inline]
+    fn declared_in(&mut self, scope: ScopeId, query: Query) -> Option<Entity> {
+        let (entity, hidden) = match self.binding(scope, query.symbol) {
+            Some(binding) if binding.moment <= query.horizon || self.scopes[scope].kind != ScopeKind::Namespace => {
+                (binding.entity, binding.hidden)
+            }
+            _ if scope <= STD && scope != GLOBAL => (self.builtin(query.symbols, scope, query.symbol)?, None),
+            _ => return None,
+        };
+        if query.wanted == Wanted::Type && entity.is_value() { hidden.map(Entity::Type) } else { Some(entity) }
+    }
+
+    /// What a name means in a built-in namespace if the shader does not declare it.
+    pub fn builtin(&mut self, symbols: &Symbols, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
+        let find = || predeclared::find(&self.dialect, scope, &symbols[symbol]);
+        *self.predeclared.entry((scope, symbol)).or_insert_with(find)
+    }
+
+    /// Adds the namespaces that `scope` uses, directly or through others.
+    fn add_used_namespaces(&self, scope: ScopeId, used: &mut SmallVec<[ScopeId; 8]>) {
+        for &namespace in self.directives.get(&scope).into_iter().flatten() {
+            if !used.contains(&namespace) {
+                used.push(namespace);
+                self.add_used_namespaces(namespace, used);
+            }
+        }
+    }
+
+    /// The names of a used namespace appear in the nearest namespace that encloses both it and the directive.
+    fn add_through_directives(
+        &mut self,
+        mut found: Option<Entity>,
+        scope: ScopeId,
+        used: &mut SmallVec<[ScopeId; 8]>,
+        query: Query,
+    ) -> Option<Entity> {
+        if self.scopes[scope].kind != ScopeKind::Namespace {
+            return found;
+        }
+        for namespace in std::mem::take(used) {
+            if self.chain(namespace).any(|outer| outer == scope) {
+                let other = self.declared_in(namespace, query);
+                found = self.merge(found, other);
+            } else {
+                used.push(namespace);
+            }
+        }
+        found
+    }
+
+    /// What a name means that was found in two places at once.
+    pub fn merge(&mut self, first: Option<Entity>, second: Option<Entity>) -> Option<Entity> {
+        match (first, second) {
+            (None, only) | (only, None) => only,
+            _ if first == second => first,
+            (Some(Entity::Functions(first)), Some(Entity::Functions(second))) => {
+                let mut merged: Overloads = self.overloads[first].clone();
+                let is_new = |new: &&(_, _)| self.overloads[first].iter().all(|known| known.0 != new.0);
+                merged.extend(self.overloads[second].iter().filter(is_new).copied());
+                Some(Entity::Functions(self.overloads.push(merged)))
+            }
+            _ => Some(Entity::Ambiguous),
+        }
+    }
+}

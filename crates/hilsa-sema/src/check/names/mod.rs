@@ -1,0 +1,202 @@
+//! Scopes, and what the names in them stand for.
+
+mod lookup;
+mod oracle;
+mod predeclared;
+mod resolve;
+
+use std::sync::Arc;
+
+use hilsa_core::{Arena, Dialect, Id, Number, Span};
+use hilsa_syntax::Symbol;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub use self::lookup::Wanted;
+pub use self::oracle::Oracle;
+use super::template::{PatternId, TemplateId};
+use super::types::ObjectTemplate;
+use crate::builtins::{Callee, Namespace};
+use crate::{BuiltinStruct, FunctionId, GlobalId, LocalId, ScalarType, Shape, StringId, StructId, TypeId};
+
+pub type ScopeId = Id<Scope>;
+pub type OverloadsId = Id<Overloads>;
+/// Functions of one name, each with the moment of its declaration.
+pub type Overloads = SmallVec<[(Overload, Moment); 1]>;
+/// Counts top-level declarations. A template sees only the names that were declared by its own moment.
+pub type Moment = u32;
+
+/// Holds the built-in names, which any declaration may hide.
+pub const PREDECLARED: ScopeId = Id::new(0);
+pub const GLOBAL: ScopeId = Id::new(1);
+const VK: ScopeId = Id::new(2);
+const DX: ScopeId = Id::new(3);
+const STD: ScopeId = Id::new(4);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entity {
+    /// Its declaration had an error.
+    Broken,
+    /// Several `using namespace` directives offer it.
+    Ambiguous,
+    Namespace(ScopeId),
+    Type(TypeId),
+    /// A minimum-precision type that stands for a wider one, with a warning.
+    Promoted(ScalarType, Shape),
+    BuiltinStruct(BuiltinStruct),
+    Object(ObjectTemplate),
+    /// A struct, alias or variable template.
+    Template(TemplateId),
+    /// A template parameter whose argument is yet to be deduced.
+    Undeduced(PatternId),
+    Functions(OverloadsId),
+    Intrinsic(Callee),
+    Local(LocalId),
+    Global(GlobalId),
+    Field(StructId, u32),
+    Constant(Number, TypeId),
+    Text(StringId),
+    Subobject,
+    Heap {
+        samplers: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overload {
+    Function(FunctionId),
+    Template(TemplateId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScopeKind {
+    Namespace,
+    Record(StructId),
+    Enum,
+    TemplateParameters,
+    Block,
+}
+
+#[derive(Debug)]
+pub struct Scope {
+    pub kind: ScopeKind,
+    pub parent: Option<ScopeId>,
+    /// The scope of a struct's base.
+    pub base: Option<ScopeId>,
+    /// The moment of the template that this scope lies in.
+    pub horizon: Option<Moment>,
+    /// The qualified name of a namespace or struct.
+    pub path: Option<Arc<str>>,
+    /// One bit for each class of symbol that is bound here, which spares most lookups the hash table.
+    filter: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Binding {
+    pub entity: Entity,
+    pub span: Span,
+    pub moment: Moment,
+    /// A struct or enum of the same name, which a variable or function hides except where a type is wanted.
+    pub hidden: Option<TypeId>,
+}
+
+pub struct Names {
+    pub scopes: Arena<Scope>,
+    pub overloads: Arena<Overloads>,
+    pub now: Moment,
+    dialect: Dialect,
+    bindings: FxHashMap<(ScopeId, Symbol), Binding>,
+    /// The namespaces that the `using namespace` directives of a scope name.
+    directives: FxHashMap<ScopeId, Vec<ScopeId>>,
+    predeclared: FxHashMap<(ScopeId, Symbol), Option<Entity>>,
+}
+
+impl Names {
+    pub fn new(dialect: Dialect) -> Self {
+        let mut names = Self {
+            scopes: Arena::default(),
+            overloads: Arena::default(),
+            now: 0,
+            dialect,
+            bindings: FxHashMap::default(),
+            directives: FxHashMap::default(),
+            predeclared: FxHashMap::default(),
+        };
+        let kind = ScopeKind::Namespace;
+        names.scopes.push(Scope { kind, parent: None, base: None, horizon: None, path: None, filter: 0 });
+        names.open(kind, PREDECLARED);
+        for name in ["vk", "dx", "std"] {
+            names.open_named(kind, GLOBAL, name);
+        }
+        names
+    }
+
+    pub fn open(&mut self, kind: ScopeKind, parent: ScopeId) -> ScopeId {
+        let horizon = self.scopes[parent].horizon;
+        self.scopes.push(Scope { kind, parent: Some(parent), base: None, horizon, path: None, filter: 0 })
+    }
+
+    pub fn open_named(&mut self, kind: ScopeKind, parent: ScopeId, name: &str) -> ScopeId {
+        let path = match self.path(parent) {
+            outer if name.is_empty() => outer,
+            Some(outer) => Some(format!("{outer}::{name}").into()),
+            None => Some(name.into()),
+        };
+        let scope = self.open(kind, parent);
+        self.scopes[scope].path = path;
+        scope
+    }
+
+    /// `scope` and those around it, innermost first.
+    pub fn chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
+    }
+
+    /// The scope that a declaration written in `scope` belongs to.
+    pub fn owner(&self, scope: ScopeId) -> ScopeId {
+        self.chain(scope).find(|&scope| self.scopes[scope].kind != ScopeKind::TemplateParameters).unwrap_or(GLOBAL)
+    }
+
+    pub fn enclosing_namespace(&self, scope: ScopeId) -> ScopeId {
+        self.chain(scope).find(|&scope| self.scopes[scope].kind == ScopeKind::Namespace).unwrap_or(GLOBAL)
+    }
+
+    /// The qualified name of the namespace or struct that `scope` is or directly belongs to.
+    pub fn path(&self, scope: ScopeId) -> Option<Arc<str>> {
+        self.scopes[self.owner(scope)].path.clone()
+    }
+
+    #[inline]
+    pub fn binding(&self, scope: ScopeId, symbol: Symbol) -> Option<&Binding> {
+        if self.scopes[scope].filter & filter_bit(symbol) == 0 { None } else { self.bindings.get(&(scope, symbol)) }
+    }
+
+    /// Binds a name, whatever it meant in that scope before.
+    pub fn bind(&mut self, scope: ScopeId, symbol: Symbol, entity: Entity, span: Span) -> &mut Binding {
+        self.scopes[scope].filter |= filter_bit(symbol);
+        let binding = Binding { entity, span, moment: self.now, hidden: None };
+        self.bindings.entry((scope, symbol)).insert_entry(binding).into_mut()
+    }
+
+    pub fn add_directive(&mut self, scope: ScopeId, namespace: ScopeId) {
+        let namespaces = self.directives.entry(scope).or_default();
+        if !namespaces.contains(&namespace) {
+            namespaces.push(namespace);
+        }
+    }
+
+    /// The names bound in any of `scopes`, in no particular order.
+    pub fn symbols_in(&self, scopes: &[ScopeId]) -> impl Iterator<Item = Symbol> {
+        self.bindings.keys().filter(|(scope, _)| scopes.contains(scope)).map(|&(_, symbol)| symbol)
+    }
+}
+
+fn filter_bit(symbol: Symbol) -> u64 {
+    1 << (symbol.index() % 64)
+}
+
+fn intrinsic_namespace(scope: ScopeId) -> Option<Namespace> {
+    [(PREDECLARED, Namespace::Global), (VK, Namespace::Vk), (DX, Namespace::Dx)]
+        .into_iter()
+        .find_map(|(known, namespace)| (known == scope).then_some(namespace))
+}

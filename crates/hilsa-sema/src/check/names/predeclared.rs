@@ -1,0 +1,204 @@
+//! The names that need no declaration. They are recognised by their text when first used, so there is no prelude.
+
+use hilsa_core::{Dialect, LanguageVersion, Number, Target};
+
+use super::{DX, Entity, PREDECLARED, STD, ScopeId, VK, intrinsic_namespace};
+use crate::check::types::ObjectTemplate;
+use crate::{BuiltinStruct, ScalarType, Shape, TypeId, builtins};
+
+/// When a name of an element type exists, and what it means.
+#[derive(Clone, Copy)]
+enum Meaning {
+    Always(ScalarType),
+    Since2018(ScalarType),
+    /// Only with 16-bit types.
+    Native(ScalarType),
+    /// The second with 16-bit types.
+    Either(ScalarType, ScalarType),
+    /// Like `Either`, with a warning that the name promises less.
+    Promoted(ScalarType, ScalarType),
+}
+
+const SCALARS: [(&str, Meaning); 23] = {
+    use Meaning::*;
+    use ScalarType::*;
+    [
+        ("float", Always(Float)),
+        ("uint", Always(Uint)),
+        ("int", Always(Int)),
+        ("bool", Always(Bool)),
+        ("half", Either(Half, Float16)),
+        ("double", Always(Double)),
+        ("dword", Always(Uint)),
+        ("min16float", Either(Min16Float, Float16)),
+        ("min16int", Either(Min16Int, Int16)),
+        ("min16uint", Either(Min16Uint, Uint16)),
+        ("min10float", Promoted(Min16Float, Float16)),
+        ("min12int", Promoted(Min16Int, Int16)),
+        ("float16_t", Native(Float16)),
+        ("int16_t", Native(Int16)),
+        ("uint16_t", Native(Uint16)),
+        ("float32_t", Since2018(Float)),
+        ("int32_t", Since2018(Int)),
+        ("uint32_t", Since2018(Uint)),
+        ("float64_t", Since2018(Double)),
+        ("int64_t", Always(Int64)),
+        ("uint64_t", Always(Uint64)),
+        ("int8_t4_packed", Always(PackedInt8)),
+        ("uint8_t4_packed", Always(PackedUint8)),
+    ]
+};
+
+const CONSTANTS: &[(&str, u32)] = &[
+    ("RAY_FLAG_NONE", 0),
+    ("RAY_FLAG_FORCE_OPAQUE", 0x1),
+    ("RAY_FLAG_FORCE_NON_OPAQUE", 0x2),
+    ("RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH", 0x4),
+    ("RAY_FLAG_SKIP_CLOSEST_HIT_SHADER", 0x8),
+    ("RAY_FLAG_CULL_BACK_FACING_TRIANGLES", 0x10),
+    ("RAY_FLAG_CULL_FRONT_FACING_TRIANGLES", 0x20),
+    ("RAY_FLAG_CULL_OPAQUE", 0x40),
+    ("RAY_FLAG_CULL_NON_OPAQUE", 0x80),
+    ("RAY_FLAG_SKIP_TRIANGLES", 0x100),
+    ("RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200),
+    ("RAYQUERY_FLAG_NONE", 0),
+    ("HIT_KIND_NONE", 0),
+    ("HIT_KIND_TRIANGLE_FRONT_FACE", 0xFE),
+    ("HIT_KIND_TRIANGLE_BACK_FACE", 0xFF),
+    ("COMMITTED_NOTHING", 0),
+    ("COMMITTED_TRIANGLE_HIT", 1),
+    ("COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2),
+    ("CANDIDATE_NON_OPAQUE_TRIANGLE", 0),
+    ("CANDIDATE_PROCEDURAL_PRIMITIVE", 1),
+    // The misspelling is DXC's.
+    ("STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS", 0x1),
+    ("STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS", 0x2),
+    ("STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS", 0x4),
+    ("RAYTRACING_PIPELINE_FLAG_NONE", 0),
+    ("RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", 0x100),
+    ("RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200),
+    ("SAMPLER_FEEDBACK_MIN_MIP", 0),
+    ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
+    ("UAV_MEMORY", 0x1),
+    ("GROUP_SHARED_MEMORY", 0x2),
+    ("NODE_INPUT_MEMORY", 0x4),
+    ("NODE_OUTPUT_MEMORY", 0x8),
+    ("ALL_MEMORY", 0xF),
+    ("GROUP_SYNC", 0x1),
+    ("GROUP_SCOPE", 0x2),
+    ("DEVICE_SCOPE", 0x4),
+];
+
+const VK_CONSTANTS: &[(&str, u32)] = &[
+    ("CrossDeviceScope", 0),
+    ("DeviceScope", 1),
+    ("WorkgroupScope", 2),
+    ("SubgroupScope", 3),
+    ("InvocationScope", 4),
+    ("QueueFamilyScope", 5),
+];
+
+/// Names of features that hilsa does not compile, with the feature.
+const UNSUPPORTED: [(&[&str], &str); 2] = [
+    (
+        &[
+            "DispatchNodeInputRecord",
+            "RWDispatchNodeInputRecord",
+            "GroupNodeInputRecords",
+            "RWGroupNodeInputRecords",
+            "ThreadNodeInputRecord",
+            "RWThreadNodeInputRecord",
+            "EmptyNodeInput",
+            "NodeOutput",
+            "NodeOutputArray",
+            "EmptyNodeOutput",
+            "EmptyNodeOutputArray",
+            "ThreadNodeOutputRecords",
+            "GroupNodeOutputRecords",
+        ],
+        "work graphs",
+    ),
+    (
+        &[
+            "HitObject",
+            "MaybeReorderThread",
+            "REORDER_SCOPE",
+            "RAY_FLAG_FORCE_OMM_2_STATE",
+            "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS",
+            "RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS",
+        ],
+        "shader model 6.9",
+    ),
+];
+
+/// What `name` means in one of the built-in scopes.
+pub fn find(dialect: &Dialect, scope: ScopeId, name: &str) -> Option<Entity> {
+    let is_spirv = dialect.target == Target::Spirv;
+    let known = match scope {
+        _ if scope == PREDECLARED => numeric_type(dialect, name).or_else(|| global(name, is_spirv)),
+        _ if scope == VK && is_spirv => {
+            ObjectTemplate::in_vk(name).map(Entity::Object).or_else(|| constant(VK_CONSTANTS, name))
+        }
+        _ if scope == STD => (name == "is_same").then_some(Entity::Object(ObjectTemplate::IsSame)),
+        _ => None,
+    };
+    known.or_else(|| builtins::find_intrinsic(dialect, intrinsic_namespace(scope)?, name).map(Entity::Intrinsic))
+}
+
+/// Why a name that DXC may know is not declared.
+pub fn explain_absence(dialect: &Dialect, name: &str) -> Option<String> {
+    let permissive = Dialect { native_16bit: true, version: LanguageVersion::V2021, ..*dialect };
+    if let Some((_, feature)) = UNSUPPORTED.iter().find(|(names, _)| names.contains(&name)) {
+        Some(format!("`{name}` belongs to {feature}, which hilsa does not support"))
+    } else if numeric_type(&permissive, name).is_some() {
+        let needed = if name.contains("16_t") { "`-enable-16bit-types`" } else { "HLSL 2018" };
+        Some(format!("the type `{name}` needs {needed}"))
+    } else {
+        (name == "vk").then(|| "the namespace `vk` exists only with `-spirv`".into())
+    }
+}
+
+pub fn constant_names() -> impl Iterator<Item = &'static str> {
+    CONSTANTS.iter().map(|row| row.0)
+}
+
+fn global(name: &str, is_spirv: bool) -> Option<Entity> {
+    Some(match name {
+        "void" => Entity::Type(TypeId::VOID),
+        "string" => Entity::Type(TypeId::STRING),
+        "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" | "RAYQUERY_FLAG" => Entity::Type(TypeId::UINT),
+        "RayDesc" => Entity::BuiltinStruct(BuiltinStruct::RayDesc),
+        "BuiltInTriangleIntersectionAttributes" => Entity::BuiltinStruct(BuiltinStruct::TriangleIntersectionAttributes),
+        "ResourceDescriptorHeap" => Entity::Heap { samplers: false },
+        "SamplerDescriptorHeap" => Entity::Heap { samplers: true },
+        "hlsl" => Entity::Namespace(PREDECLARED),
+        "vk" if is_spirv => Entity::Namespace(VK),
+        "dx" => Entity::Namespace(DX),
+        "std" => Entity::Namespace(STD),
+        _ => return ObjectTemplate::global(name, is_spirv).map(Entity::Object).or_else(|| constant(CONSTANTS, name)),
+    })
+}
+
+fn constant(table: &[(&str, u32)], name: &str) -> Option<Entity> {
+    table.iter().find(|row| row.0 == name).map(|row| Entity::Constant(Number::u32(row.1), TypeId::UINT))
+}
+
+/// `float`, `float3`, `float3x4` and their kin.
+fn numeric_type(dialect: &Dialect, name: &str) -> Option<Entity> {
+    let (stem, shape) = match *name.as_bytes() {
+        [.., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+            (&name[..name.len() - 3], Shape::Matrix { rows: rows - b'0', columns: columns - b'0' })
+        }
+        [.., length @ b'1'..=b'4'] => (&name[..name.len() - 1], Shape::Vector(length - b'0')),
+        _ => (name, Shape::Scalar),
+    };
+    let pick = |plain, native| if dialect.native_16bit { native } else { plain };
+    let scalar = match SCALARS.iter().find(|row| row.0 == stem)?.1 {
+        Meaning::Always(scalar) => scalar,
+        Meaning::Since2018(scalar) => (dialect.version >= LanguageVersion::V2018).then_some(scalar)?,
+        Meaning::Native(scalar) => dialect.native_16bit.then_some(scalar)?,
+        Meaning::Either(plain, native) => pick(plain, native),
+        Meaning::Promoted(plain, native) => return Some(Entity::Promoted(pick(plain, native), shape)),
+    };
+    Some(Entity::Type(TypeId::new(scalar, shape)))
+}

@@ -1,0 +1,95 @@
+//! Reporting mistakes, once each.
+
+use hilsa_core::{Diagnostic, Span, Warning};
+use hilsa_syntax::Symbol;
+
+use super::Checker;
+use crate::TypeId;
+
+/// A file with more errors than this is broken in a way that spelling does not explain.
+const MAX_SUGGESTIONS: usize = 20;
+/// How many of the instantiations that lead to a diagnostic are shown, at each end of their chain.
+const SHOWN_INSTANTIATIONS: usize = 3;
+
+/// The mistake has been reported, unless the context is tentative.
+#[derive(Clone, Copy, Debug)]
+pub struct Failed;
+
+pub type Checked<T> = Result<T, Failed>;
+
+/// Reports an error with a formatted message and returns from the function.
+macro_rules! fail {
+    ($checker:expr, $span:expr, $($message:tt)+) => {
+        return Err(match $checker.context.tentative {
+            true => $crate::check::Failed,
+            false => {
+                let error = hilsa_core::Diagnostic::error($span, format!($($message)+));
+                $checker.report(error)
+            }
+        })
+    };
+}
+pub(super) use fail;
+
+impl Checker<'_> {
+    pub(super) fn report(&mut self, mut diagnostic: Diagnostic) -> Failed {
+        if !self.context.tentative && !self.halted {
+            let chain = &self.templates.active;
+            for (depth, &span) in chain.iter().rev().enumerate() {
+                if depth < SHOWN_INSTANTIATIONS || chain.len() - depth <= SHOWN_INSTANTIATIONS {
+                    diagnostic = diagnostic.related(span, "in a template instantiated here");
+                }
+            }
+            self.diagnostics.report(diagnostic);
+        }
+        Failed
+    }
+
+    pub(super) fn error(&mut self, span: Span, message: impl Into<String>) -> Failed {
+        self.report(Diagnostic::error(span, message))
+    }
+
+    pub(super) fn warn(&mut self, warning: &'static Warning, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::warning(warning, span, message));
+    }
+
+    /// Reports that a limit has been passed, and ends all checking.
+    pub(super) fn halt(&mut self, span: Span, message: String) -> Failed {
+        self.context.tentative = false;
+        self.error(span, message);
+        self.halted = true;
+        Failed
+    }
+
+    /// Ends a failure, so that checking goes on with the next statement or declaration.
+    pub(super) fn recover<T>(&mut self, result: Checked<T>) -> Option<T> {
+        assert!(result.is_ok() || self.context.tentative || self.diagnostics.error_count() > 0, "unreported failure");
+        result.ok()
+    }
+
+    pub(super) fn show(&self, ty: TypeId) -> String {
+        format!("`{}`", self.program.types.display(ty))
+    }
+
+    pub(super) fn text(&self, symbol: Symbol) -> &str {
+        &self.ast[symbol]
+    }
+
+    pub(super) fn wants_suggestions(&self) -> bool {
+        !self.context.tentative && self.diagnostics.error_count() < MAX_SUGGESTIONS
+    }
+}
+
+/// Adds the candidate that `name` is most likely a misspelling of, if there is one.
+pub fn suggest<'a>(error: Diagnostic, name: &str, candidates: impl Iterator<Item = &'a str>) -> Diagnostic {
+    let tolerance = name.len() / 3;
+    let lower = name.to_lowercase();
+    let nearest = candidates
+        .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= tolerance && name.len() < 100)
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
+        .min();
+    match nearest {
+        Some((distance, candidate)) if distance <= tolerance => error.help(format!("did you mean `{candidate}`?")),
+        _ => error,
+    }
+}

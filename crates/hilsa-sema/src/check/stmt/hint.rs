@@ -1,0 +1,63 @@
+//! The attributes of statements.
+
+use hilsa_syntax::ast::{self, List};
+
+use crate::check::{Checked, Checker, fail};
+use crate::{BranchHint, LoopHint, warnings};
+
+const BRANCH_HINTS: [(&str, BranchHint); 4] = [
+    ("branch", BranchHint::Branch),
+    ("flatten", BranchHint::Flatten),
+    ("forcecase", BranchHint::ForceCase),
+    ("call", BranchHint::Call),
+];
+
+/// The first that applies wins.
+const LOOP_HINTS: [(&str, LoopHint); 4] = [
+    ("unroll", LoopHint::Unroll(None)),
+    ("loop", LoopHint::Loop),
+    ("fastopt", LoopHint::FastOpt),
+    ("allow_uav_condition", LoopHint::AllowUavCondition),
+];
+
+impl Checker<'_> {
+    /// The attribute that comes first in `table`, with a warning for each that is not in it.
+    fn hint<T: Copy>(&mut self, written: List<ast::Attribute>, table: &[(&str, T)]) -> Option<(T, ast::Attribute)> {
+        let rows = written.iter().filter_map(|id| {
+            let attribute = self.ast[id];
+            let name = self.text(attribute.name);
+            let row = table.iter().position(|row| row.0.eq_ignore_ascii_case(name));
+            if row.is_none() {
+                self.warn(
+                    warnings::IGNORED_ATTRIBUTE,
+                    attribute.span,
+                    format!("`{name}` is ignored on this statement"),
+                );
+            }
+            Some((row?, attribute))
+        });
+        rows.min_by_key(|entry| entry.0).map(|(row, attribute)| (table[row].1, attribute))
+    }
+
+    pub(super) fn ignore_hints(&mut self, written: List<ast::Attribute>) {
+        self.hint::<()>(written, &[]);
+    }
+
+    pub(super) fn branch_hint(&mut self, written: List<ast::Attribute>) -> Option<BranchHint> {
+        self.hint(written, &BRANCH_HINTS).map(|(hint, _)| hint)
+    }
+
+    pub(super) fn loop_hint(&mut self, written: List<ast::Attribute>) -> Option<LoopHint> {
+        let (hint, attribute) = self.hint(written, &LOOP_HINTS)?;
+        let limit = if hint == LoopHint::Unroll(None) { self.unroll_limit(attribute) } else { return Some(hint) };
+        self.recover(limit).map(LoopHint::Unroll)
+    }
+
+    fn unroll_limit(&mut self, attribute: ast::Attribute) -> Checked<Option<u32>> {
+        let Some(argument) = attribute.args.first() else { return Ok(None) };
+        match u32::try_from(self.integer_constant(argument, "the argument of `unroll`")?) {
+            Ok(limit) if attribute.args.len() == 1 => Ok(Some(limit).filter(|&limit| limit > 0)),
+            _ => fail!(self, attribute.span, "`unroll` takes one count, which cannot be negative"),
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Statements.
+
+mod flow;
+mod hint;
+mod switch;
+
+use hilsa_core::{Id, LanguageVersion, Number, Span};
+use hilsa_syntax::ast::{self, Condition, DeclKind, List};
+use smallvec::SmallVec;
+
+use super::names::{ScopeKind, Wanted};
+use super::{Checked, Checker, Context, Failed, fail};
+use crate::{ExprId, LoopHint, Stmt, StmtId, StmtKind, StmtList, TypeId};
+
+/// The statements of a block that is being checked.
+type Sequence = SmallVec<[StmtId; 16]>;
+
+impl Checker<'_> {
+    fn push_stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
+        self.program.stmts.push(Stmt { kind, span })
+    }
+
+    fn block_of(&mut self, sequence: &[StmtId], span: Span) -> StmtId {
+        if let [only] = *sequence {
+            return only;
+        }
+        let list = StmtList::new(&mut self.program, sequence);
+        self.push_stmt(StmtKind::Block(list), span)
+    }
+
+    fn in_new_scope<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.names.open(ScopeKind::Block, self.context.scope);
+        self.in_scope(scope, action)
+    }
+
+    /// Checks a block in the current scope, which a function's body shares with its parameters.
+    pub(super) fn function_block(&mut self, id: Id<ast::Stmt>) -> StmtId {
+        let mut sequence = Sequence::new();
+        match self.ast[id].kind {
+            ast::StmtKind::Block(list) => list.iter().for_each(|id| self.stmt(id, &mut sequence)),
+            _ => self.stmt(id, &mut sequence),
+        }
+        self.block_of(&sequence, self.ast[id].span)
+    }
+
+    /// A statement with a scope of its own.
+    fn substatement(&mut self, id: Id<ast::Stmt>) -> StmtId {
+        self.in_new_scope(|this| this.function_block(id))
+    }
+
+    /// Adds what a statement becomes to `sequence`.
+    fn stmt(&mut self, id: Id<ast::Stmt>, sequence: &mut Sequence) {
+        let written = self.ast[id];
+        let checked = self.stmt_kind(id, written, sequence);
+        if let Some(kind) = self.recover(checked).flatten() {
+            sequence.push(self.push_stmt(kind, written.span));
+        }
+    }
+
+    fn stmt_kind(
+        &mut self,
+        id: Id<ast::Stmt>,
+        written: ast::Stmt,
+        sequence: &mut Sequence,
+    ) -> Checked<Option<StmtKind>> {
+        use ast::StmtKind as Written;
+        let ast::Stmt { kind, span, attributes } = written;
+        if !matches!(
+            kind,
+            Written::If { .. }
+                | Written::Switch { .. }
+                | Written::While { .. }
+                | Written::DoWhile { .. }
+                | Written::For { .. }
+        ) {
+            self.ignore_hints(attributes);
+        }
+        match kind {
+            Written::Empty => {}
+            Written::Expr(value) => {
+                let value = self.expr(value)?;
+                return Ok(Some(StmtKind::Expr(self.discarded(value))));
+            }
+            Written::Decls(decls) => decls.iter().for_each(|decl| self.decl_stmt(decl, sequence)),
+            Written::Block(_) => sequence.push(self.substatement(id)),
+            Written::If { branches, otherwise } => sequence.push(self.if_chain(branches, otherwise, span)?),
+            Written::While { condition, body } => {
+                let hint = self.loop_hint(attributes);
+                return self.in_new_scope(|this| this.loop_stmt(Some(condition), None, body, hint)).map(Some);
+            }
+            Written::DoWhile { body, condition } => {
+                let (hint, body) = (self.loop_hint(attributes), self.loop_body(body));
+                let condition = Some(self.condition(condition)?);
+                return Ok(Some(StmtKind::Loop { condition, tests_last: true, step: None, body, hint }));
+            }
+            Written::For { init, condition, step, body } => {
+                let hint = self.loop_hint(attributes);
+                let mut check = |this: &mut Self| {
+                    init.into_iter().for_each(|init| this.for_init(init, sequence));
+                    this.loop_stmt(condition, step, body, hint).map(Some)
+                };
+                return if self.since(LanguageVersion::V2021) { self.in_new_scope(check) } else { check(self) };
+            }
+            Written::Switch { selector, body } => {
+                let hint = self.branch_hint(attributes);
+                return self.in_new_scope(|this| this.switch(selector, body, hint, sequence)).map(Some);
+            }
+            Written::Case(_) | Written::Default => {
+                fail!(self, span, "a label must stand directly in the body of a `switch`")
+            }
+            Written::Break if !self.context.can_break => fail!(self, span, "`break` is outside any loop or `switch`"),
+            Written::Continue if !self.context.can_continue => fail!(self, span, "`continue` is outside any loop"),
+            Written::Break => return Ok(Some(StmtKind::Break)),
+            Written::Continue => return Ok(Some(StmtKind::Continue)),
+            Written::Discard => return Ok(Some(StmtKind::Discard)),
+            Written::Return(value) => return Ok(Some(StmtKind::Return(self.returned(value, span)?))),
+            Written::Error => return Err(Failed),
+        }
+        Ok(None)
+    }
+
+    fn decl_stmt(&mut self, id: Id<ast::Decl>, sequence: &mut Sequence) {
+        match self.ast[id] {
+            ast::Decl { kind: DeclKind::Variable(variable), span, templates } if templates.is_empty() => {
+                let declared = self.local_decl(variable);
+                sequence.extend(self.recover(declared).flatten().map(|kind| self.push_stmt(kind, span)));
+            }
+            ast::Decl { kind: DeclKind::Function(_), .. } => {
+                self.in_scope(self.names.enclosing_namespace(self.context.scope), |this| this.decl(id));
+            }
+            _ => self.decl(id),
+        }
+    }
+
+    /// Before HLSL 2021, the variables of a `for` loop belong to the block around it.
+    fn for_init(&mut self, init: Id<ast::Stmt>, sequence: &mut Sequence) {
+        let first = self.program.locals.len();
+        let leaks = !self.since(LanguageVersion::V2021);
+        self.within(Context { leaks_locals: leaks, ..self.context }, |this| this.stmt(init, sequence));
+        if leaks {
+            self.decls.leaked_locals.extend((first..self.program.locals.len()).map(Id::new));
+        }
+    }
+
+    /// The value of a condition. If it declares a variable, that statement goes to `sequence`.
+    fn condition_value(&mut self, condition: Condition, sequence: &mut Sequence) -> Checked<ExprId> {
+        let id = match condition {
+            Condition::Expr(value) => return self.expr(value),
+            Condition::Variable(id) => id,
+        };
+        let ast::Variable { name, span, .. } = self.ast[id];
+        let declaration = self.local_decl(id)?;
+        sequence.extend(declaration.map(|kind| self.push_stmt(kind, span)));
+        let entity = self.look_up(name, Wanted::Anything, span)?;
+        self.entity_value(entity, name, span)
+    }
+
+    fn if_chain(
+        &mut self,
+        branches: List<ast::Branch>,
+        otherwise: Option<Id<ast::Stmt>>,
+        span: Span,
+    ) -> Checked<StmtId> {
+        let outer = self.context;
+        let mut arms = SmallVec::<[_; 2]>::new();
+        for id in branches {
+            let ast::Branch { attributes, condition, body } = self.ast[id];
+            if let Condition::Variable(_) = condition {
+                self.context.scope = self.names.open(ScopeKind::Block, self.context.scope);
+            }
+            let (hint, mut before) = (self.branch_hint(attributes), Sequence::new());
+            let condition = self.condition_value(condition, &mut before).and_then(|value| self.truth(value));
+            let known = condition.ok().and_then(|condition| self.folded(condition)).map(Number::is_true);
+            let then = self.dead_if(known == Some(false), |this| this.substatement(body));
+            self.context.dead |= known == Some(true);
+            arms.push((before.pop(), condition, then, hint));
+        }
+        let mut rest = otherwise.map(|body| self.substatement(body));
+        self.context = outer;
+        for (index, (before, condition, then, hint)) in arms.into_iter().enumerate().rev() {
+            let condition = condition?;
+            let span = if index == 0 { span } else { self.program[condition].span };
+            let test = self.push_stmt(StmtKind::If { condition, then, otherwise: rest, hint }, span);
+            rest = Some(before.map_or(test, |before| self.block_of(&[before, test], span)));
+        }
+        rest.ok_or(Failed)
+    }
+
+    fn loop_body(&mut self, body: Id<ast::Stmt>) -> StmtId {
+        self.within(Context { can_break: true, can_continue: true, ..self.context }, |this| this.substatement(body))
+    }
+
+    fn loop_stmt(
+        &mut self,
+        condition: Option<Condition>,
+        step: Option<Id<ast::Expr>>,
+        body: Id<ast::Stmt>,
+        hint: Option<LoopHint>,
+    ) -> Checked<StmtKind> {
+        let mut before = Sequence::new();
+        let condition =
+            condition.map(|written| self.condition_value(written, &mut before).and_then(|value| self.truth(value)));
+        let step = step.map(|step| self.expr(step).map(|step| self.discarded(step)));
+        let mut body = self.loop_body(body);
+        let (mut condition, step) = (condition.transpose()?, step.transpose()?);
+        // A variable in the condition is declared anew on each turn.
+        if let Some(condition) = condition.take_if(|_| !before.is_empty()) {
+            let span = self.program[condition].span;
+            let otherwise = Some(self.push_stmt(StmtKind::Break, span));
+            before.push(self.push_stmt(StmtKind::If { condition, then: body, otherwise, hint: None }, span));
+            body = self.block_of(&before, span);
+        }
+        Ok(StmtKind::Loop { condition, tests_last: false, step, body, hint })
+    }
+
+    fn returned(&mut self, written: Option<Id<ast::Expr>>, span: Span) -> Checked<Option<ExprId>> {
+        let function = self.context.function.ok_or(Failed)?;
+        let result = self.program[function].result.unqualified();
+        match written {
+            None if result == TypeId::VOID || result.is_error() => Ok(None),
+            None => fail!(self, span, "`{}` must return a {}", self.program[function].name, self.show(result)),
+            Some(written) if result.is_error() => {
+                let value = self.deduced_value(written)?;
+                self.program.functions[function].result = self.program[value].ty;
+                Ok(Some(value))
+            }
+            Some(written) => {
+                let value = self.expr(written)?;
+                if result == TypeId::VOID && self.program[value].ty != result {
+                    fail!(self, span, "`{}` returns `void`, so it cannot return a value", self.program[function].name);
+                }
+                self.convert(value, result).map(Some)
+            }
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! From types as they are written to [`TypeId`]s.
+
+mod elements;
+mod handle;
+mod objects;
+mod size;
+
+use hilsa_core::{Id, Majorness, Span};
+use hilsa_syntax::ast::{self, Modifiers, TypeKind};
+
+pub use self::objects::{ObjectTemplate, ObjectTypes};
+pub use self::size::Footprint;
+use super::names::{Entity, ScopeId, Wanted};
+use super::{Checked, Checker, Failed, fail};
+use crate::{Qualifiers, ScalarType, Type, TypeId};
+
+const MAJORNESS: Qualifiers = Qualifiers::ROW_MAJOR.union(Qualifiers::COLUMN_MAJOR);
+const NORMALIZATION: Qualifiers = Qualifiers::UNORM.union(Qualifiers::SNORM);
+
+const QUALIFIERS: [(Modifiers, Qualifiers); 7] = [
+    (Modifiers::GLOBALLYCOHERENT, Qualifiers::COHERENT),
+    (Modifiers::CONST, Qualifiers::CONST),
+    (Modifiers::VOLATILE, Qualifiers::VOLATILE),
+    (Modifiers::ROW_MAJOR, Qualifiers::ROW_MAJOR),
+    (Modifiers::COLUMN_MAJOR, Qualifiers::COLUMN_MAJOR),
+    (Modifiers::UNORM, Qualifiers::UNORM),
+    (Modifiers::SNORM, Qualifiers::SNORM),
+];
+
+impl Checker<'_> {
+    pub(super) fn ty(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
+        let written = self.ast[id];
+        let ty = match written.kind {
+            TypeKind::Named(name) => match self.resolve(name, Wanted::Type, written.span)? {
+                Entity::Type(ty) => ty,
+                _ => fail!(self, written.span, "`{}` is not a type", self.text(name.symbol)),
+            },
+            TypeKind::Array { element, length } => {
+                let element = self.ty(element)?;
+                let length = length.map(|length| self.array_length(length)).transpose()?;
+                self.array_of(element, length, written.span)?
+            }
+            TypeKind::Record(record) => *self.decls.inline_records.get(&record).ok_or(Failed)?,
+            TypeKind::Enum(definition) => *self.decls.inline_enums.get(&definition).ok_or(Failed)?,
+            TypeKind::Decltype(value) => self.declared_type(value)?,
+            TypeKind::Auto => fail!(self, written.span, "`auto` needs an initializer to take its type from"),
+            TypeKind::Error => return Err(Failed),
+        };
+        let ty = if written.attributes.is_empty() { ty } else { self.attributed_type(ty, written.attributes)? };
+        self.modified_type(ty, written.modifiers, written.span)
+    }
+
+    /// The type of a variable, field, parameter or result, on which `#pragma pack_matrix` has a say.
+    pub(super) fn declaration_type(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
+        let ty = self.ty(id)?;
+        Ok(match self.ast[id].pack_matrix {
+            Some(majorness) if ty.majorness().is_none() && self.holds_matrices(ty) => {
+                ty.qualified(if majorness == Majorness::Row { Qualifiers::ROW_MAJOR } else { Qualifiers::COLUMN_MAJOR })
+            }
+            _ => ty,
+        })
+    }
+
+    fn holds_matrices(&self, ty: TypeId) -> bool {
+        self.program.types.innermost(ty).numeric().is_some_and(|numeric| numeric.shape.is_matrix())
+    }
+
+    #[inline]
+    pub(super) fn modified_type(&mut self, mut ty: TypeId, modifiers: Modifiers, span: Span) -> Checked<TypeId> {
+        if modifiers.is_empty() {
+            return Ok(ty);
+        }
+        if modifiers.intersects(Modifiers::UNSIGNED | Modifiers::SIGNED) {
+            ty = self.signed_type(ty, modifiers, span)?;
+        }
+        let added: Qualifiers = QUALIFIERS.iter().filter(|row| modifiers.contains(row.0)).map(|row| row.1).collect();
+        if added.contains(MAJORNESS) {
+            fail!(self, span, "a matrix cannot be both `row_major` and `column_major`");
+        } else if added.contains(NORMALIZATION) {
+            fail!(self, span, "a type cannot be both `unorm` and `snorm`");
+        }
+        if added.intersects(MAJORNESS) {
+            if !self.holds_matrices(ty) {
+                fail!(self, span, "`row_major` and `column_major` apply to matrices, not to {}", self.show(ty));
+            }
+            ty = ty.without(MAJORNESS);
+        }
+        if added.intersects(NORMALIZATION) {
+            if !self.program.types.innermost(ty).numeric().is_some_and(|numeric| numeric.scalar.is_float()) {
+                fail!(self, span, "`unorm` and `snorm` apply to floating-point types, not to {}", self.show(ty));
+            }
+            ty = ty.without(NORMALIZATION);
+        }
+        if modifiers.contains(Modifiers::REORDERCOHERENT) {
+            fail!(self, span, "`reordercoherent` belongs to shader model 6.9, which hilsa does not support");
+        }
+        Ok(ty.qualified(added))
+    }
+
+    fn signed_type(&mut self, ty: TypeId, modifiers: Modifiers, span: Span) -> Checked<TypeId> {
+        let unsigned = match ty.numeric().map(|numeric| numeric.scalar) {
+            Some(ScalarType::Int | ScalarType::Uint) => ScalarType::Uint,
+            Some(ScalarType::Int16 | ScalarType::Uint16) => ScalarType::Uint16,
+            Some(ScalarType::Int64 | ScalarType::Uint64) => ScalarType::Uint64,
+            Some(ScalarType::Min16Int | ScalarType::Min16Uint) => ScalarType::Min16Uint,
+            _ => fail!(self, span, "{} cannot be signed or unsigned", self.show(ty)),
+        };
+        Ok(if modifiers.contains(Modifiers::UNSIGNED) { ty.with_scalar(unsigned) } else { ty })
+    }
+
+    fn array_length(&mut self, written: Id<ast::Expr>) -> Checked<u32> {
+        let length = self.integer_constant(written, "an array's length")?;
+        let span = self.ast[written].span;
+        match u32::try_from(length) {
+            Ok(length) => Ok(length),
+            Err(_) if length < 0 => fail!(self, span, "an array cannot have the negative length {length}"),
+            Err(_) => fail!(self, span, "an array of {length} elements is too large"),
+        }
+    }
+
+    pub(super) fn array_of(&mut self, element: TypeId, length: Option<u32>, span: Span) -> Checked<TypeId> {
+        match self.program.types.get(element) {
+            Type::Void | Type::String => fail!(self, span, "an array cannot hold {}", self.show(element)),
+            Type::Array(_, None) => fail!(self, span, "only the first dimension of an array can lack a length"),
+            _ => {}
+        }
+        let array = self.program.types.intern(Type::Array(element, length));
+        self.check_footprint(self.footprint(array), span)?;
+        Ok(array)
+    }
+
+    /// `decltype(value)`: a variable's or field's type as declared, or else that of the expression.
+    pub(super) fn declared_type(&mut self, value: Id<ast::Expr>) -> Checked<TypeId> {
+        let ast::Expr { kind, span } = self.ast[value];
+        if let ast::ExprKind::Name(name) = kind {
+            match self.resolve(name, Wanted::Anything, span)? {
+                Entity::Local(id) => return Ok(self.program[id].ty),
+                Entity::Global(id) => return Ok(self.program[id].ty),
+                Entity::Field(owner, index) => return Ok(self.program.types.structs[owner].fields[index as usize].ty),
+                _ => {}
+            }
+        }
+        let value = self.unevaluated(|this| this.expr(value))?;
+        Ok(concrete(self.program[value].ty))
+    }
+
+    /// The scope of a struct's members or an enum's values.
+    pub(super) fn member_scope(&mut self, ty: TypeId, span: Span) -> Checked<Option<ScopeId>> {
+        match self.program.types.get(ty) {
+            Type::Enum(id) => Ok(Some(self.decls.enum_scopes[id.index()])),
+            Type::Struct(id) => match self.record_scope(id, span)? {
+                Some(scope) => Ok(Some(scope)),
+                None => fail!(self, span, "{} is declared but not defined", self.show(ty)),
+            },
+            _ => Ok(None),
+        }
+    }
+
+    /// Makes sure that there can be a value of the type, instantiating it if need be.
+    #[inline]
+    pub(super) fn require_complete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        if ty.numeric().is_some() {
+            return Ok(());
+        }
+        let element = self.program.types.innermost(ty);
+        if !self.complete(element, span)? || element.unqualified() == TypeId::VOID {
+            fail!(self, span, "the type {} is incomplete", self.show(element));
+        }
+        Ok(())
+    }
+
+    /// Instantiates a struct if need be, and tells whether it is defined.
+    pub(super) fn complete(&mut self, ty: TypeId, span: Span) -> Checked<bool> {
+        match self.program.types.get(self.program.types.innermost(ty)) {
+            Type::Error => Err(Failed),
+            Type::Struct(id) if !self.program.types.structs[id].is_complete => {
+                self.record_scope(id, span)?;
+                Ok(self.program.types.structs[id].is_complete)
+            }
+            _ => Ok(true),
+        }
+    }
+}
+
+/// The type that a literal type becomes when no context has a say.
+pub fn concrete(ty: TypeId) -> TypeId {
+    match ty.numeric() {
+        Some(numeric) if numeric.scalar.is_literal() => ty.with_scalar(numeric.scalar.concrete()),
+        _ => ty,
+    }
+}

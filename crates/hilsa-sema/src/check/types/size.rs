@@ -1,0 +1,102 @@
+//! How large types are: for `sizeof`, and for the limits that keep later phases in proportion.
+
+use hilsa_core::Span;
+
+use crate::check::{Checked, Checker, fail};
+use crate::{Type, TypeId};
+
+/// How deeply structs and arrays may nest.
+const MAX_TYPE_DEPTH: u32 = 256;
+/// How many scalars a type may have.
+const MAX_TYPE_PARTS: u64 = 1 << 32;
+/// How many scalars a variable may have that the shader itself must find room for.
+const MAX_VARIABLE_PARTS: u64 = 1 << 24;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    /// As C would lay the type out, which is how a byte-address buffer holds it.
+    pub size: u64,
+    pub alignment: u64,
+    depth: u32,
+    /// The leaves, with an empty struct counted as one.
+    parts: u64,
+}
+
+impl Default for Footprint {
+    fn default() -> Self {
+        Self { size: 0, alignment: 1, depth: 0, parts: 1 }
+    }
+}
+
+impl Checker<'_> {
+    pub(in crate::check) fn footprint(&self, ty: TypeId) -> Footprint {
+        let sized = |size: u32, alignment: u32, parts: u8| Footprint {
+            size: size.into(),
+            alignment: alignment.max(1).into(),
+            depth: 0,
+            parts: parts.into(),
+        };
+        let types = &self.program.types;
+        if let Some(numeric) = types.arithmetic(ty) {
+            let (bytes, count) = (numeric.scalar.concrete().machine().bytes(), numeric.shape.count());
+            return sized(bytes * u32::from(count), bytes, count);
+        }
+        match types.get(ty) {
+            Type::Array(element, length) => {
+                let (element, length) = (self.footprint(element), u64::from(length.unwrap_or(1)));
+                let (size, parts) = (element.size.saturating_mul(length), element.parts.saturating_mul(length.max(1)));
+                Footprint { size, parts, depth: element.depth + 1, ..element }
+            }
+            Type::Struct(id) => match self.decls.record(id).and_then(|record| record.footprint) {
+                Some(known) => known,
+                None => self.struct_footprint(&types.structs[id].slots),
+            },
+            Type::BufferPointer { .. } => sized(8, 8, 1),
+            Type::Spirv(id) => {
+                types.spirv[id].layout.map_or_else(Footprint::default, |(size, step)| sized(size, step, 1))
+            }
+            _ => Footprint::default(),
+        }
+    }
+
+    pub(in crate::check) fn struct_footprint(&self, slots: &[TypeId]) -> Footprint {
+        let mut whole = Footprint::default();
+        for slot in slots.iter().map(|&slot| self.footprint(slot)) {
+            whole.size = whole.size.next_multiple_of(slot.alignment).saturating_add(slot.size).min(u64::MAX / 2);
+            whole.alignment = whole.alignment.max(slot.alignment);
+            whole.depth = whole.depth.max(slot.depth + 1);
+            whole.parts = whole.parts.saturating_add(slot.parts);
+        }
+        Footprint { size: whole.size.next_multiple_of(whole.alignment), ..whole }
+    }
+
+    pub(in crate::check) fn check_footprint(&mut self, footprint: Footprint, span: Span) -> Checked<()> {
+        if footprint.depth > MAX_TYPE_DEPTH {
+            return Err(self.halt(span, format!("structs and arrays nest deeper than the limit of {MAX_TYPE_DEPTH}")));
+        }
+        if footprint.parts > MAX_TYPE_PARTS {
+            fail!(self, span, "this type is larger than the limit of {MAX_TYPE_PARTS} scalars");
+        }
+        Ok(())
+    }
+
+    /// For a variable or temporary that is not in a buffer.
+    pub(in crate::check) fn check_variable_size(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        if ty.numeric().is_none() && self.footprint(ty).parts > MAX_VARIABLE_PARTS {
+            fail!(self, span, "{} is larger than the limit of {MAX_VARIABLE_PARTS} scalars", self.show(ty));
+        }
+        Ok(())
+    }
+
+    pub(in crate::check) fn size_of(&mut self, ty: TypeId, span: Span) -> Checked<u32> {
+        self.require_complete(ty, span)?;
+        let types = &self.program.types;
+        if types.is_intangible(ty) || types.element_count(ty).is_none() {
+            fail!(self, span, "{} has no size", self.show(ty));
+        }
+        match u32::try_from(self.footprint(ty).size) {
+            Ok(size) => Ok(size),
+            Err(_) => fail!(self, span, "the size of {} does not fit a `uint`", self.show(ty)),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The checker's named warnings.
+
+use hilsa_core::Warning;
+use hilsa_core::WarningClass::{ErrorByDefault, Own, SharedWithDxc, Strict};
+
+use crate::builtins;
+
+macro_rules! warnings {
+    ($($constant:ident: $name:literal, $class:expr, $doc:literal;)*) => {
+        $(pub(crate) const $constant: &Warning = &Warning { name: $name, class: $class, doc: $doc };)*
+
+        /// Every warning of this crate.
+        pub const WARNINGS: &[&Warning] = &[$($constant,)* builtins::WARNINGS[0], builtins::WARNINGS[1]];
+    };
+}
+
+warnings! {
+    TRUNCATION: "conversion", SharedWithDxc, "An implicit conversion drops components of a vector or matrix.";
+    LITERAL_SHIFT: "ambig-lit-shift", SharedWithDxc, "A literal is shifted by a variable, so its width is a guess.";
+    FOR_REDEFINITION: "for-redefinition", SharedWithDxc,
+        "Before HLSL 2021, a variable clashes with that of an earlier `for` loop.";
+    UNKNOWN_ATTRIBUTE: "unknown-attributes", SharedWithDxc, "An attribute is not known.";
+    IGNORED_ATTRIBUTE: "ignored-attributes", Own, "An attribute has no effect where it stands, or for this target.";
+    IGNORED_INITIALIZER: "ignored-initializer", Own, "A constant that the host provides has an initializer.";
+    MISSING_RETURN: "return-type", ErrorByDefault, "A function can reach its end without returning a value.";
+    ARRAY_BOUNDS: "array-bounds", ErrorByDefault, "A constant index lies outside its array, vector or matrix.";
+    MIN_PRECISION: "conversion", SharedWithDxc, "A minimum-precision type is replaced by a wider one.";
+    ARRAY_LENGTH: "deprecated", SharedWithDxc, "The `Length` of an array exists only in HLSL 2016.";
+    IGNORED_REGISTER: "ignored-register", Strict, "A local variable has a `register`, which binds nothing.";
+    SCALAR_OUTPUT: "scalar-out-argument", Strict, "A scalar is passed to an `out` or `inout` vector parameter.";
+    OUTPUT_OVERLOAD: "out-inout-overload", Strict, "Two overloads differ only in `out` against `inout`.";
+    ELEMENT_TYPE: "resource-element-type", Strict,
+        "A typed resource holds `bool`, or a constant buffer holds resources.";
+    SPEC_CONSTANT: "spec-constant", Strict, "A specialisation constant is not `const`, or has two ids.";
+}
