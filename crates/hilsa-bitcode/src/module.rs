@@ -205,7 +205,7 @@ impl Module {
     }
 
     /// The type of an operand in `function`, whose code is `body`.
-    pub(crate) fn operand_type(&self, function: FunctionId, body: &Body, value: Value) -> TypeId {
+    pub fn operand_type(&self, function: FunctionId, body: &Body, value: Value) -> TypeId {
         match value {
             Value::Param(index) => self.signature(function).1[index as usize],
             Value::Inst(inst) => body.insts[inst].ty,

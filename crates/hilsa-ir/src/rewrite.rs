@@ -23,6 +23,11 @@ pub trait Rewrite<'f>: Sized {
         cx.copy_region(self, value);
     }
 
+    /// What the function returns, given the new values of its old result.
+    fn result(&mut self, b: &mut Builder, values: &[Value]) -> Option<Value> {
+        Some(b.function.result).filter(|&ty| ty != TypeId::VOID).map(|ty| b.construct(ty, values))
+    }
+
     /// The state of the pass's own that the old `region` may change. Every way into and out of it carries that.
     fn carried(&mut self, _region: RegionId, _state: &mut Values) {}
 
@@ -187,8 +192,7 @@ impl<'f> Rewriter<'f, '_> {
             (ExitKind::Return, Some(Call { scope: Some(scope), .. })) => self.b.break_(*scope, &values),
             (ExitKind::Return, Some(call)) => call.result = values,
             (ExitKind::Return, None) => {
-                let result = self.b.function.result;
-                let value = (result != TypeId::VOID).then(|| self.b.construct(result, &values));
+                let value = pass.result(&mut self.b, &values);
                 self.b.return_(value);
             }
             (ExitKind::Unreachable, _) => self.b.unreachable(),

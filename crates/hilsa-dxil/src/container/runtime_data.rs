@@ -1,0 +1,182 @@
+//! The part that tells the runtime what a library holds: RDAT.
+//!
+//! The validator builds it again and compares bytes, so strings and lists are added in the order that it uses.
+
+use hilsa_core::{Access, ResourceClass, ResourceId, Stage, Stages};
+use hilsa_interface::{Subobject, SubobjectKind};
+use rustc_hash::FxHashMap;
+
+use super::{Fields, Strings};
+use crate::analysis::ShaderFlags;
+use crate::ops::{StageMask, shader_kind};
+use crate::program::{Program, Unit};
+use crate::resources::{Range, bits, has_counter, kind_code};
+
+const VERSION: u32 = 0x10;
+const NONE: u32 = u32::MAX;
+
+const STRINGS: u32 = 1;
+const LISTS: u32 = 2;
+const RESOURCES: u32 = 3;
+const FUNCTIONS: u32 = 4;
+const BYTES: u32 = 5;
+const SUBOBJECTS: u32 = 6;
+
+/// `root_signatures` has the bytes of each subobject that is one.
+pub(super) fn part(program: &Program, unit_flags: &[ShaderFlags], root_signatures: &[Option<Vec<u8>>]) -> Vec<u8> {
+    let mut data = Data::default();
+    data.strings.insert("");
+    let resources: Vec<_> =
+        program.resources.all().map(|(range_id, id)| data.resource(program, range_id, id)).collect();
+    for import in program.imports() {
+        data.strings.insert(&program.imports[import].name);
+    }
+    let functions: Vec<_> =
+        program.units.iter().zip(unit_flags).map(|(unit, &flags)| data.function(program, unit, flags)).collect();
+    let subobjects = program.interface.subobjects.iter().zip(root_signatures);
+    let subobjects: Vec<_> = subobjects.map(|(subobject, bytes)| data.subobject(subobject, bytes.as_deref())).collect();
+
+    let mut lists = Vec::new();
+    lists.words(data.lists);
+    let mut sections = vec![
+        (STRINGS, data.strings.bytes),
+        (RESOURCES, table(&resources)),
+        (FUNCTIONS, table(&functions)),
+        (LISTS, lists),
+        (BYTES, data.bytes),
+        (SUBOBJECTS, table(&subobjects)),
+    ];
+    sections.retain(|(_, content)| !content.is_empty());
+    let (mut out, mut body) = (Vec::new(), Vec::new());
+    out.words([VERSION, sections.len() as u32]);
+    let start = 8 + 4 * sections.len();
+    for (kind, mut content) in sections {
+        content.align();
+        out.words([(start + body.len()) as u32]);
+        body.words([kind, content.len() as u32]);
+        body.extend(content);
+    }
+    out.extend(body);
+    out
+}
+
+fn table<const WORDS: usize>(records: &[[u32; WORDS]]) -> Vec<u8> {
+    let mut out = Vec::new();
+    if !records.is_empty() {
+        out.words([records.len() as u32, 4 * WORDS as u32].into_iter().chain(records.iter().flatten().copied()));
+    }
+    out
+}
+
+/// The name inside a mangled one.
+fn unmangled(symbol: &str) -> &str {
+    symbol.strip_prefix("\u{1}?").map_or(symbol, |rest| rest.split('@').next().unwrap_or(rest))
+}
+
+#[derive(Default)]
+struct Data<'p> {
+    strings: Strings<'p>,
+    /// Each list is its length and its items.
+    lists: Vec<u32>,
+    list_starts: FxHashMap<Vec<u32>, u32>,
+    bytes: Vec<u8>,
+    byte_starts: FxHashMap<&'p [u8], u32>,
+}
+
+impl<'p> Data<'p> {
+    fn list(&mut self, items: Vec<u32>) -> u32 {
+        *self.list_starts.entry(items).or_insert_with_key(|items| {
+            let start = self.lists.len() as u32;
+            self.lists.extend([items.len() as u32].iter().chain(items));
+            start
+        })
+    }
+
+    fn optional_list(&mut self, items: Vec<u32>) -> u32 {
+        if items.is_empty() { NONE } else { self.list(items) }
+    }
+
+    fn resource(&mut self, program: &Program<'p>, range_id: u32, id: ResourceId) -> [u32; 8] {
+        let resource = &program.interface[id];
+        let (range, name) = (Range::of(resource), self.strings.insert(&resource.name));
+        let is_counted = has_counter(resource, program.is_counted(id));
+        let flags = [
+            resource.globally_coherent,
+            is_counted,
+            resource.access == Access::Ordered,
+            false,
+            program.has_wide_atomics(id),
+        ];
+        let flags = if resource.class() == ResourceClass::Uav { bits(flags) } else { 0 };
+        [
+            resource.class() as u32,
+            kind_code(resource.kind),
+            range_id,
+            range.space,
+            range.first,
+            range.last(),
+            name,
+            flags,
+        ]
+    }
+
+    fn function(&mut self, program: &'p Program, unit: &'p Unit, flags: ShaderFlags) -> [u32; 13] {
+        let (facts, stage) = (&unit.facts, program.stage_of(unit));
+        let (name, plain_name) = (self.strings.insert(&unit.symbol), self.strings.insert(unmangled(&unit.symbol)));
+        let used = (0..).zip(program.resources.all()).filter(|(_, (_, id))| facts.resources.contains(id));
+        let resources = self.optional_list(used.map(|(position, _)| position).collect());
+        let imports = facts.imports.iter().map(|&import| self.strings.insert(&program.imports[import].name)).collect();
+        let imports = self.optional_list(imports);
+
+        let is_ray = stage.is_some_and(|stage| Stages::RAY_TRACING.contains(stage));
+        let (payload, attributes) = if is_ray { program.record_bytes(unit) } else { (0, 0) };
+        let waves = program.entry_of(unit).and_then(|entry| entry.point.wave_size);
+        let stage_model = match stage {
+            Some(Stage::Compute) if flags.contains(ShaderFlags::USES_DERIVATIVES) => 6,
+            Some(Stage::Mesh | Stage::Amplification) => 5,
+            _ if is_ray => 3,
+            _ => 0,
+        };
+        let wave_model = waves.map_or(0, |size| if size.max.is_some() { 8 } else { 6 });
+        let model = facts.model.max(flags.first_model()).max(stage_model).max(wave_model);
+        let (kind, features) = (shader_kind(stage), flags.feature_bits());
+        let stages = facts.stages & stage.map_or(StageMask::all(), |_| StageMask::of(stage));
+        let waves = waves.map_or(0, |size| size.min | size.max.unwrap_or(size.min) << 8);
+        let [low, high, target] = [features as u32, (features >> 32) as u32, super::version(kind, model)];
+        [name, plain_name, resources, imports, kind, payload, attributes, low, high, stages.bits(), target, waves, NONE]
+    }
+
+    fn subobject(&mut self, subobject: &'p Subobject, root_signature: Option<&'p [u8]>) -> [u32; 6] {
+        let name = self.strings.insert(&subobject.name);
+        let bytes = root_signature.map_or([0; 4], |bytes| {
+            let start = *self.byte_starts.entry(bytes).or_insert_with(|| {
+                self.bytes.extend(bytes);
+                (self.bytes.len() - bytes.len()) as u32
+            });
+            [start, bytes.len() as u32, 0, 0]
+        });
+        let (kind, [a, b, c, d]) = match &subobject.kind {
+            &SubobjectKind::StateObjectConfig { flags } => (0, [flags, 0, 0, 0]),
+            SubobjectKind::GlobalRootSignature(_) => (1, bytes),
+            SubobjectKind::LocalRootSignature(_) => (2, bytes),
+            SubobjectKind::Association { subobject, exports } => {
+                let subobject = self.strings.insert(subobject);
+                let exports = exports.iter().map(|export| self.strings.insert(export)).collect();
+                (8, [subobject, self.list(exports), 0, 0])
+            }
+            &SubobjectKind::ShaderConfig { max_payload_bytes, max_attribute_bytes } => {
+                (9, [max_payload_bytes, max_attribute_bytes, 0, 0])
+            }
+            &SubobjectKind::PipelineConfig { max_recursion_depth, flags: None } => (10, [max_recursion_depth, 0, 0, 0]),
+            SubobjectKind::HitGroup { procedural, any_hit, closest_hit, intersection } => {
+                let [any_hit, closest_hit, intersection] =
+                    [any_hit, closest_hit, intersection].map(|it| self.strings.insert(it));
+                (11, [u32::from(*procedural), any_hit, closest_hit, intersection])
+            }
+            &SubobjectKind::PipelineConfig { max_recursion_depth, flags: Some(flags) } => {
+                (12, [max_recursion_depth, flags, 0, 0])
+            }
+        };
+        [kind, name, a, b, c, d]
+    }
+}

@@ -1,0 +1,160 @@
+//! Emits calls: of `dx.op` functions, of those that make handles, and of other libraries' functions.
+
+use hilsa_bitcode::{self as ll, Opcode};
+use hilsa_core::{ResourceClass, ResourceId};
+use hilsa_interface::Placement;
+use hilsa_ir::{Flags, FunctionId, Op, TypeId, Value};
+use smallvec::smallvec;
+
+use super::Emitter;
+use super::function::{FunctionEmitter, Operands};
+use crate::analysis::immediate;
+use crate::ops::{DxOp, Letter};
+use crate::resources::{Range, properties};
+
+/// The position of a raw load's mask among its operands.
+const LOAD_MASK: usize = 3;
+
+impl Emitter<'_> {
+    fn operation(&mut self, op: DxOp, overload: Option<ll::TypeId>) -> ll::FunctionId {
+        let row = op.row();
+        if let Some(&known) = self.operations.get(&(row.name, overload)) {
+            return known;
+        }
+        let name = match overload {
+            Some(ty) => format!("dx.op.{}.{}", row.name, self.overload_name(ty)),
+            None => format!("dx.op.{}", row.name),
+        };
+        let result = self.letter_type(op.result(), overload);
+        let letters = [Letter::Int(32)].into_iter().chain(op.params());
+        let params: Vec<_> = letters.map(|letter| self.letter_type(letter, overload)).collect();
+        let declared = self.module.declare(&name, result, &params, row.behaviour.attributes());
+        self.operations.insert((row.name, overload), declared);
+        declared
+    }
+
+    fn aggregate(&mut self, letter: Letter, fields: &[ll::Value]) -> ll::Value {
+        let ty = self.letter_type(letter, None);
+        self.module.constant(ty, ll::Constant::Aggregate(fields.into()))
+    }
+}
+
+impl FunctionEmitter<'_, '_> {
+    pub fn call(&mut self, op: DxOp, overload: Option<ll::TypeId>, args: &[ll::Value]) -> ll::Value {
+        debug_assert_eq!(args.len(), op.params().len(), "{op:?}");
+        let callee = self.out.operation(op, overload);
+        let mut operands: Operands = smallvec![ll::Value::Function(callee), self.out.module.i32(op as u32)];
+        operands.extend_from_slice(args);
+        self.push(Opcode::Call, self.out.module.signature(callee).0, &operands)
+    }
+
+    pub fn operation(&mut self, op: DxOp, value: Value, args: &[Value]) -> ll::Value {
+        let (function, pool) = (self.function, &self.out.program.pool);
+        let overload = match op.result() {
+            Letter::Overload => Some(function[value].ty),
+            Letter::Texels | Letter::ConstantRow | Letter::Four => Some(pool.part(function[value].ty, 0)),
+            _ => op.params().position(|letter| letter == Letter::Overload).map(|at| function[args[at]].ty),
+        };
+        let overload = overload.map(|ty| self.out.value_type(ty));
+        let mut translate = |(letter, &arg): (Letter, &Value)| match letter {
+            _ if function[arg].ty == TypeId::VOID => {
+                let ty = self.out.letter_type(letter, overload);
+                self.out.module.undef(ty)
+            }
+            Letter::Int(8) => self.out.module.int(8, immediate(pool, function, arg).into()),
+            _ => self.value(arg),
+        };
+        let mut operands: Operands = op.params().zip(args).map(&mut translate).collect();
+        if op == DxOp::RawBufferLoad {
+            let lanes = (self.fields_used[value] & 0b1111 | 1).ilog2() + 1;
+            operands[LOAD_MASK] = self.out.module.int(8, (1 << lanes) - 1);
+        }
+        let result = self.call(op, overload, &operands);
+        if self.is_precise(value) && function[value].ty != TypeId::VOID {
+            let node = self.out.module.md_i32s(&[1]);
+            self.body.attach(self.out.module.md_kind("dx.precise"), node);
+        }
+        result
+    }
+
+    /// The callee's needs are its own, so the call goes straight into the body.
+    pub fn call_import(&mut self, import: FunctionId, value: Value) -> ll::Value {
+        let mut operands = self.operands(self.function.args(value));
+        operands.insert(0, ll::Value::Function(self.out.import(import)));
+        let ty = self.out.value_type(self.function[value].ty);
+        self.body.push(Opcode::Call, ty, &operands)
+    }
+
+    /// A descriptor in a heap need not be valid where the shader does not use it, so that handle stays in its place.
+    pub fn is_fixed_handle(&self, handle: Value) -> bool {
+        let Op::Handle(id) = self.function[handle].op else { return false };
+        self.out.program.interface[id].placement != Placement::Heap
+            && self.function.args(handle).iter().all(|&index| self.function.constant(index).is_some())
+    }
+
+    pub fn fixed_handle(&mut self, handle: Value) -> ll::Value {
+        let Op::Handle(id) = self.function[handle].op else { unreachable!("not a handle") };
+        let index = self.function.args(handle).first().and_then(|&it| self.function.number(&self.out.program.pool, it));
+        let key = (id, index.map(|index| index.bits()));
+        if let Some(&known) = self.fixed_handles.get(&key) {
+            return known;
+        }
+        let made = self.handle(id, handle);
+        self.fixed_handles.insert(key, made);
+        made
+    }
+
+    /// Outside a library, the operand is a register and not an index into the range.
+    pub fn handle(&mut self, id: ResourceId, handle: Value) -> ll::Value {
+        let program = self.out.program;
+        let (resource, range) = (&program.interface[id], Range::of(&program.interface[id]));
+        let index = match self.function.args(handle) {
+            &[index] => self.value(index),
+            _ => self.out.module.i32(if program.is_library() { 0 } else { range.first }),
+        };
+        let is_non_uniform = self.function[handle].flags.contains(Flags::NON_UNIFORM) && !self.is_fixed_handle(handle);
+        let (non_uniform, class) =
+            (self.out.module.int(1, is_non_uniform.into()), self.out.module.int(8, resource.class() as u64));
+        let annotates = program.dialect.model.0 >= 6;
+        let plain = if resource.placement == Placement::Heap {
+            let is_sampler = self.out.module.int(1, (resource.class() == ResourceClass::Sampler).into());
+            self.call(DxOp::CreateHandleFromHeap, None, &[index, is_sampler, non_uniform])
+        } else if let Some((variable, ty)) = self.out.resources[&id].variable {
+            let address = if resource.extents.is_empty() {
+                variable
+            } else {
+                self.descriptor(variable, ty, index, is_non_uniform)
+            };
+            let descriptor = self.push(Opcode::Load { alignment: 4 }, ty, &[address]);
+            self.call(DxOp::CreateHandleForLib, Some(ty), &[descriptor])
+        } else if annotates {
+            let [first, last, space] = [range.first, range.last(), range.space].map(|word| self.out.module.i32(word));
+            let binding = self.out.aggregate(Letter::Binding, &[first, last, space, class]);
+            self.call(DxOp::CreateHandleFromBinding, None, &[binding, index, non_uniform])
+        } else {
+            let range_id = self.out.module.i32(self.out.resources[&id].range_id);
+            self.call(DxOp::CreateHandle, None, &[class, range_id, index, non_uniform])
+        };
+        if !annotates {
+            return plain;
+        }
+        let words =
+            properties(program.interface, resource, program.is_counted(id)).map(|word| self.out.module.i32(word));
+        let properties = self.out.aggregate(Letter::parse(b'A'), &words);
+        self.call(DxOp::AnnotateHandle, None, &[plain, properties])
+    }
+
+    /// The address of an element of a library's array of resources.
+    fn descriptor(&mut self, array: ll::Value, ty: ll::TypeId, index: ll::Value, is_non_uniform: bool) -> ll::Value {
+        let module = &mut self.out.module;
+        let (pointer, operands) = (module.ty(ll::Type::Pointer(ty, 0)), [array, module.i32(0), index]);
+        if let ll::Value::Constant(_) = index {
+            return module.constant(pointer, ll::Constant::Address(operands.into()));
+        }
+        let address = self.body.push(Opcode::Address, pointer, &operands);
+        if is_non_uniform {
+            self.body.attach(module.md_kind("dx.nonuniform"), module.md_i32s(&[1]));
+        }
+        address
+    }
+}

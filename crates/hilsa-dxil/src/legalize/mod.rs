@@ -1,0 +1,327 @@
+//! Rewrites a function in the terms that DXIL has: scalars, flat arrays of them, and calls of `dx.op` functions.
+//!
+//! Every value stands for the list of its scalars, in order. Pointers stand for nothing: each load and store follows
+//! its pointer to the root, and becomes what suits the variable, buffer or signature element that it finds there.
+//!
+//! ```text
+//! %light = access %scene, 2                  %row = cbufferLoadLegacy %handle, 1
+//! %color = load %light            ->         %r = extract %row, 0    %g = extract %row, 1
+//! ```
+//!
+//! Vectors, matrices and structs remain only where a library's functions meet, and in payloads.
+
+mod bits;
+mod buffer;
+mod math;
+mod memory;
+mod ray;
+mod record;
+mod stage;
+mod texture;
+mod variable;
+mod varying;
+mod wave;
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use hilsa_core::op::{BinaryOp, CompareOp};
+use hilsa_core::{Diagnostic, Dialect, ResourceClass, ResourceId, Scalar, Span, Stage};
+use hilsa_interface::{Interface, Placement, Resource};
+use hilsa_ir::{Builder, ConstId, Flags, Function, Op, Pool, Rewrite, Rewriter, Type, TypeId, Value, Values, rewrite};
+use smallvec::{SmallVec, smallvec};
+
+use crate::analysis::resource_of;
+use crate::ops::DxOp;
+use crate::resources::Range;
+use crate::signature::Signatures;
+
+pub(crate) use record::{pass_aggregates_by_pointer, passes_opaque, record_types};
+pub(crate) use variable::Variables;
+
+/// The operands of a call.
+type Args = SmallVec<[Value; 20]>;
+
+/// What the functions of a module have in common while they are legalised.
+pub(crate) struct Context<'a> {
+    pub interface: &'a Interface,
+    pub dialect: Dialect,
+    pub fast_math: bool,
+    pub variables: Variables,
+    pub constants_read: BTreeSet<(ResourceId, u32)>,
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Where in the pipeline a function runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Position<'s> {
+    /// `None` for an exported function.
+    pub stage: Option<Stage>,
+    pub is_patch_constants: bool,
+    pub signatures: &'s Signatures<'s>,
+}
+
+pub(crate) fn legalize(context: &mut Context, pool: &mut Pool, function: &Function, position: Position) -> Function {
+    let expansions = math::Expansions::new(pool, function);
+    context.variables.plan_locals(pool, function);
+    let mut function = Cow::Borrowed(function);
+    let has_signature = !function.params.is_empty() || function.result != TypeId::VOID;
+    let returns_by_pointer = has_signature && pass_aggregates_by_pointer(pool, function.to_mut());
+    let (fast_math, asks_for_helper) = (context.fast_math, stage::asks_for_helper(&function));
+    let mut pass = Legalizer {
+        context,
+        position,
+        expansions: &expansions,
+        expanding: None,
+        returns_by_pointer,
+        asks_for_helper,
+        discarded: None,
+    };
+    let mut legal = rewrite(pool, &function, fast_math, &mut pass);
+    hilsa_opt::tidy(pool, &mut legal);
+    legal
+}
+
+struct Legalizer<'f, 'a> {
+    context: &'f mut Context<'a>,
+    position: Position<'f>,
+    expansions: &'f math::Expansions,
+    /// The place and flags of the composite function whose expansion is being copied.
+    expanding: Option<(Span, Flags)>,
+    returns_by_pointer: bool,
+    asks_for_helper: bool,
+    /// Before shader model 6.6, a variable that says whether the pixel has been discarded.
+    discarded: Option<Value>,
+}
+
+impl<'f> Rewrite<'f> for Legalizer<'f, '_> {
+    fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
+        if let Some(origin) = self.expanding {
+            (cx.b.span, cx.b.flags) = origin;
+        }
+        if let Some(expansion) = self.expansions.of(cx.old, value) {
+            let outer = self.expanding.replace((cx.b.span, cx.b.flags));
+            cx.inline(self, value, expansion, false);
+            self.expanding = outer;
+        } else {
+            let scalars = self.scalars(cx, value);
+            cx.define(value, &scalars);
+        }
+    }
+
+    fn region(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
+        if !self.conditional_discard(cx, value) {
+            cx.copy_region(self, value);
+        }
+    }
+
+    fn result(&mut self, b: &mut Builder, values: &[Value]) -> Option<Value> {
+        self.function_result(b, values)
+    }
+}
+
+impl<'f, 'a> Legalizer<'f, 'a> {
+    fn scalars(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) -> Values {
+        let (old, ty) = (cx.old, cx.old[value].ty);
+        let operands: SmallVec<[Values; 4]> = old.args(value).iter().map(|&arg| cx.values(arg).into()).collect();
+        let b = &mut cx.b;
+        match old[value].op {
+            Op::Const(constant) => {
+                let mut scalars = Values::new();
+                constant_scalars(b, constant, &mut scalars);
+                scalars
+            }
+            op @ (Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Convert | Op::Select) => {
+                let result = |b: &Builder, args: &[Value]| match op {
+                    Op::Select => b.type_of(args[1]),
+                    _ => TypeId::scalar(ty.component()),
+                };
+                each_lane(b, &operands, |b, args| b.emit(op, result(b, args), args))
+            }
+            Op::Bitcast => bits::reinterpret(b, &operands[0], ty.component()),
+            Op::Math(op) => self.math(b, op, ty, &operands),
+            Op::Derivative(op) => each_lane(b, &operands, |b, args| math::derivative(b, op, args[0])),
+            op @ (Op::Construct
+            | Op::Shuffle(_)
+            | Op::Extract(_)
+            | Op::Insert(_)
+            | Op::ExtractDynamic
+            | Op::InsertDynamic) => {
+                let first = old.args(value).first().map_or(ty, |&whole| old[whole].ty);
+                rearrange(b, op, (first, ty), &operands)
+            }
+            Op::Access => Values::new(),
+            Op::BufferPointer | Op::BytePointer | Op::TexelPointer => operands.concat().into(),
+            Op::Local(_) | Op::Global(_) => self.variable(b, old, value),
+            op @ Op::Varying(_) => smallvec![b.emit(op, ty, &[])],
+            Op::Param(position) => self.parameter(b, position, ty),
+            Op::Call(import) => self.call_import(cx, import, value),
+            Op::Load | Op::LoadWithStatus | Op::Store | Op::Atomic(_) | Op::Interpolate(_) => self.access(cx, value),
+            Op::Handle(id) => smallvec![self.handle(b, id, operands.first().map(|index| index[0]))],
+            Op::BufferLength => smallvec![self.buffer_length(b, operands[0][0])],
+            Op::UpdateCounter { increment } => {
+                let step = b.u32(if increment { 1 } else { u32::MAX });
+                smallvec![call(b, DxOp::BufferUpdateCounter, TypeId::U32, &[operands[0][0], step])]
+            }
+            Op::Texture(op, present) => self.texture(b, op, ty, present, &operands),
+            // A status has been turned into a Boolean number where it was read.
+            Op::IsResident => smallvec![b.convert(operands[0][0], Scalar::Bool)],
+            Op::Barrier(barrier) => stage::barrier(b, barrier),
+            Op::Wave(op) => self.wave(b, op, &operands),
+            Op::Stage(op) => self.stage(cx, op, value),
+            Op::RayQuery(op) => ray::query(b, op, ty, &operands.concat()),
+            Op::Printf(_) => self.refuse(b, ty, "`printf` is not available in DXIL"),
+            Op::Foreign(_) => self.refuse(b, ty, "inline SPIR-V is not available in DXIL"),
+            Op::AddressPointer(_) => self.refuse(b, ty, "device addresses are not available in DXIL"),
+            Op::SpecConstant(_) => self.refuse(b, ty, "specialisation constants are not available in DXIL"),
+            op @ (Op::Region(_) | Op::Merged(_) | Op::Precise | Op::NonUniform | Op::Native(..)) => {
+                unreachable!("{op:?} is not left by optimisation")
+            }
+        }
+    }
+
+    /// Reports an error, and gives a value of the type with which to go on.
+    fn refuse(&mut self, b: &mut Builder, ty: TypeId, message: impl Into<String>) -> Values {
+        self.context.errors.push(Diagnostic::error(b.span, message));
+        let (undefined, mut scalars) = (b.pool.undef(ty), Values::new());
+        constant_scalars(b, undefined, &mut scalars);
+        scalars
+    }
+
+    fn model(&self) -> u8 {
+        self.context.dialect.model.0
+    }
+
+    fn is_library(&self) -> bool {
+        self.context.dialect.stage.is_none()
+    }
+
+    fn handle(&self, b: &mut Builder, id: ResourceId, index: Option<Value>) -> Value {
+        let resource = &self.context.interface[id];
+        let counts_registers = !self.is_library() && resource.placement != Placement::Heap;
+        let first = if counts_registers { Range::of(resource).first } else { 0 };
+        let index = index.map(|index| {
+            let index = b.convert(index, Scalar::U32);
+            b.binary_int(BinaryOp::Add, index, first.into())
+        });
+        b.emit(Op::Handle(id), TypeId::HANDLE, index.as_slice())
+    }
+
+    fn resource(&self, b: &Builder, handle: Value) -> (ResourceId, &'a Resource) {
+        let id = resource_of(&b.function, handle).expect("optimisation has traced every handle");
+        (id, &self.context.interface[id])
+    }
+
+    /// Calls an operation that reads the resource whose handle comes first, and gives `count` values of `scalar`.
+    fn read(&self, b: &mut Builder, op: DxOp, (scalar, count): (Scalar, usize), args: &[Value]) -> Value {
+        let is_writable = self.resource(b, args[0]).1.class() == ResourceClass::Uav;
+        let mut fields: SmallVec<[TypeId; 8]> = smallvec![TypeId::scalar(scalar); count];
+        fields.extend((op.result() == crate::ops::Letter::Texels).then_some(TypeId::U32));
+        let ty = b.pool.tuple(&fields);
+        b.emit(Op::Native(op as u16, op.row().behaviour.effect(is_writable)), ty, args)
+    }
+}
+
+fn call(b: &mut Builder, op: DxOp, ty: TypeId, args: &[Value]) -> Value {
+    b.emit(Op::Native(op as u16, op.row().behaviour.effect(false)), ty, args)
+}
+
+/// Calls an operation that has no result.
+fn perform(b: &mut Builder, op: DxOp, args: &[Value]) -> Values {
+    call(b, op, TypeId::VOID, args);
+    Values::new()
+}
+
+/// Calls an operation that gives a struct of `count` values of `scalar`, and gives those.
+fn call_for_fields(b: &mut Builder, op: DxOp, (scalar, count): (Scalar, usize), args: &[Value]) -> Values {
+    let ty = b.pool.tuple(&[TypeId::scalar(scalar); 4][..count]);
+    let fields = call(b, op, ty, args);
+    b.parts(fields)
+}
+
+/// What stands for an operand that does not apply. Unlike a shader's own undefined value, it is written as `undef`.
+fn unused(b: &mut Builder) -> Value {
+    b.undef(TypeId::VOID)
+}
+
+/// `values`, filled up to `count` with [`unused`] operands.
+fn padded(b: &mut Builder, values: &[Value], count: usize) -> Args {
+    let mut all = Args::from_slice(values);
+    all.resize(count, unused(b));
+    all
+}
+
+/// Applies `build` to the operands of each lane. An operand of one scalar serves all lanes.
+fn each_lane(b: &mut Builder, operands: &[Values], mut build: impl FnMut(&mut Builder, &[Value]) -> Value) -> Values {
+    let lanes = operands.last().map_or(0, |last| last.len().max(operands[0].len() * usize::from(!last.is_empty())));
+    let in_lane = |lane: usize| operands.iter().map(|operand| operand[lane.min(operand.len() - 1)]).collect::<Values>();
+    (0..lanes).map(|lane| build(b, &in_lane(lane))).collect()
+}
+
+/// The scalars of the candidate that `index` picks. Past the end, that is the first.
+fn choose(b: &mut Builder, index: Value, count: u32, mut candidate: impl FnMut(&mut Builder, u32) -> Values) -> Values {
+    if let Some(known) = b.as_number(index) {
+        return candidate(b, (known.bits() as u32).min(count - 1));
+    }
+    (1..count).fold(candidate(b, 0), |chosen, position| {
+        let (next, is_picked) = (candidate(b, position), equals(b, index, position));
+        next.into_iter().zip(chosen).map(|(next, chosen)| b.select(is_picked, next, chosen)).collect()
+    })
+}
+
+fn equals(b: &mut Builder, value: Value, number: u32) -> Value {
+    let number = b.int(b.type_of(value), number.into());
+    b.compare(CompareOp::Eq, value, number)
+}
+
+fn constant_scalars(b: &mut Builder, constant: ConstId, scalars: &mut Values) {
+    match b.pool.part_count(b.pool.constant_type(constant)) {
+        None => scalars.push(b.constant(constant)),
+        Some(count) => {
+            for index in 0..count {
+                let part = b.pool.constant_part(constant, index);
+                constant_scalars(b, part, scalars);
+            }
+        }
+    }
+}
+
+fn scalar_count(pool: &Pool, ty: TypeId) -> usize {
+    pool.part_count(ty).map_or(1, |count| scalars_before(pool, ty, count))
+}
+
+/// How many scalars the first `parts` parts of a composite have.
+fn scalars_before(pool: &Pool, ty: TypeId, parts: u32) -> usize {
+    match pool.ty(ty) {
+        Type::Struct(_) => (0..parts).map(|field| scalar_count(pool, pool.part(ty, field))).sum(),
+        _ => parts as usize * scalar_count(pool, pool.part(ty, 0)),
+    }
+}
+
+/// An operation that only moves scalars about. The types are those of its first operand and of its result.
+fn rearrange(b: &mut Builder, op: Op, (whole, result): (TypeId, TypeId), operands: &[Values]) -> Values {
+    let part = |index| scalars_before(b.pool, whole, index)..scalars_before(b.pool, whole, index + 1);
+    match op {
+        Op::Extract(index) => operands[0][part(index)].into(),
+        Op::Insert(index) => {
+            let mut all = operands[0].clone();
+            all[part(index)].copy_from_slice(&operands[1]);
+            all
+        }
+        Op::Shuffle(picks) => {
+            let all: Args = operands.iter().flatten().copied().collect();
+            picks[..result.lanes().into()].iter().map(|&lane| all[usize::from(lane)]).collect()
+        }
+        Op::ExtractDynamic => {
+            choose(b, operands[1][0], whole.lanes().into(), |_, lane| smallvec![operands[0][lane as usize]])
+        }
+        Op::InsertDynamic => {
+            let replace = |(lane, &kept)| {
+                let is_picked = equals(b, operands[2][0], lane);
+                b.select(is_picked, operands[1][0], kept)
+            };
+            (0..).zip(&operands[0]).map(replace).collect()
+        }
+        _ => operands.iter().flatten().copied().collect(),
+    }
+}

@@ -1,0 +1,183 @@
+//! Memory that keeps its type because another shader or library sees it: payloads, and the parameters of exported and
+//! imported functions. Also how those functions pass their values.
+
+use hilsa_core::{EntryId, Scalar, VaryingId};
+use hilsa_interface::{Interface, LayoutId, Shape, VaryingType};
+use hilsa_ir::{Builder, Field, Function, FunctionId, Op, Pool, Rewriter, Space, Struct, Type, TypeId, Value, Values};
+use smallvec::smallvec;
+
+use super::memory::{Path, Root};
+use super::{Legalizer, scalar_count};
+use crate::ops::ASSEMBLE;
+
+/// Changes a signature to pass arrays and structs by pointer, as DXC does. Says whether the result is one, so that
+/// a pointer to it now comes first.
+pub(crate) fn pass_aggregates_by_pointer(pool: &mut Pool, function: &mut Function) -> bool {
+    let result = Some(function.result).filter(|&ty| pool.is_aggregate(ty));
+    if let Some(result) = result {
+        function.params.insert(0, result);
+        function.result = TypeId::VOID;
+    }
+    for param in &mut function.params {
+        if pool.is_aggregate(*param) {
+            *param = pool.pointer(Space::Local, *param);
+        }
+    }
+    result.is_some()
+}
+
+/// Whether a function takes or gives a resource or a ray query, which cannot cross a library's boundary.
+pub(crate) fn passes_opaque(pool: &Pool, function: &Function) -> bool {
+    let passed = |&ty: &TypeId| if let Type::Pointer(_, pointee) = pool.ty(ty) { pointee } else { ty };
+    function.params.iter().chain([&function.result]).any(|ty| pool.holds_opaque(passed(ty)))
+}
+
+/// The varyings of an entry point that are kept whole, with their types.
+pub(crate) fn record_types(
+    pool: &mut Pool,
+    interface: &Interface,
+    entry: EntryId,
+    function: &Function,
+) -> Vec<(VaryingId, TypeId)> {
+    let mut with_type = |(id, layout)| {
+        let pointer = function.insts.values().iter().find(|inst| inst.op == Op::Varying(id));
+        (id, pointer.map(|it| pool.pointee(it.ty).1).unwrap_or_else(|| type_of_layout(pool, interface, layout)))
+    };
+    let records = interface.varyings_of(entry).filter_map(|(id, varying)| match varying.ty {
+        VaryingType::Record(layout) => Some((id, layout)),
+        VaryingType::Numeric(_) => None,
+    });
+    records.map(&mut with_type).collect()
+}
+
+/// For a parameter that the code never mentions.
+fn type_of_layout(pool: &mut Pool, interface: &Interface, id: LayoutId) -> TypeId {
+    let layout = &interface.layouts[id];
+    match layout.shape {
+        Shape::Scalar(scalar) => TypeId::scalar(scalar),
+        Shape::Vector(scalar, lanes) => TypeId::vector(scalar, lanes),
+        Shape::Matrix(matrix) => pool.matrix(matrix.scalar, matrix.rows, matrix.columns),
+        Shape::Array { element, length, .. } => {
+            let element = type_of_layout(pool, interface, element);
+            pool.array(element, length.unwrap_or(0))
+        }
+        Shape::Struct(_) => {
+            let members = layout.members().map(|(_, member)| member);
+            let fields = members
+                .map(|it| Field { name: it.name.clone(), ty: type_of_layout(pool, interface, it.layout) })
+                .collect();
+            pool.new_struct(Struct { name: layout.name.clone(), fields })
+        }
+    }
+}
+
+pub(super) fn follow(b: &mut Builder, pointer: Value, path: &Path) -> Value {
+    path.iter().fold(pointer, |pointer, index| {
+        let index = index.value(b);
+        b.access(pointer, index)
+    })
+}
+
+/// A scalar, vector or matrix from its scalars.
+fn assemble(b: &mut Builder, ty: TypeId, scalars: &[Value]) -> Value {
+    match b.pool.ty(ty) {
+        Type::Matrix { columns, .. } => {
+            let rows: Values = scalars.chunks(columns.into()).map(|row| assemble(b, b.pool.part(ty, 0), row)).collect();
+            b.emit(ASSEMBLE, ty, &rows)
+        }
+        Type::Vector(..) if scalars.iter().any(|&it| b.function.constant(it).is_none()) => {
+            b.emit(ASSEMBLE, ty, scalars)
+        }
+        _ => b.construct(ty, scalars),
+    }
+}
+
+/// The scalars of a scalar, vector or matrix.
+fn take_apart(b: &mut Builder, value: Value) -> Values {
+    match b.pool.part_count(b.type_of(value)) {
+        None => smallvec![value],
+        Some(_) if b.function[value].op == ASSEMBLE => b.function.args(value).into(),
+        Some(_) => b.parts(value).into_iter().flat_map(|part| take_apart(b, part)).collect(),
+    }
+}
+
+impl<'f> Legalizer<'f, '_> {
+    /// How many parts a value in memory is moved in, or `None` if it is moved at once.
+    fn parts_moved(&self, pool: &Pool, ty: TypeId) -> Option<u32> {
+        let is_whole_vector = self.is_library() && ty.is_vector() && ty.component() != Scalar::Bool;
+        pool.part_count(ty).filter(|_| !is_whole_vector)
+    }
+
+    pub(super) fn load_record(&self, b: &mut Builder, pointer: Value) -> Values {
+        let Some(count) = self.parts_moved(b.pool, b.pool.pointee(b.type_of(pointer)).1) else {
+            let loaded = b.load(pointer);
+            return take_apart(b, loaded);
+        };
+        let load_part = |index| {
+            let part = b.access_at(pointer, index);
+            self.load_record(b, part)
+        };
+        (0..count).flat_map(load_part).collect()
+    }
+
+    pub(super) fn store_record(&self, b: &mut Builder, pointer: Value, mut scalars: &[Value]) {
+        let ty = b.pool.pointee(b.type_of(pointer)).1;
+        if scalars.iter().all(|&scalar| b.function.is_undef(b.pool, scalar)) {
+            return;
+        }
+        let Some(count) = self.parts_moved(b.pool, ty) else {
+            let value = assemble(b, ty, scalars);
+            return b.store(pointer, value);
+        };
+        for index in 0..count {
+            let own;
+            (own, scalars) = scalars.split_at(scalar_count(b.pool, b.pool.part(ty, index)));
+            let part = b.access_at(pointer, index);
+            self.store_record(b, part, own);
+        }
+    }
+
+    /// The pointer to pass on for an old one.
+    pub(super) fn record_pointer(&mut self, cx: &mut Rewriter<'f, '_>, pointer: Value) -> Value {
+        match self.place(cx, pointer) {
+            (Root::Record(root), path) => follow(&mut cx.b, root, &path),
+            _ => self.refuse(&mut cx.b, cx.old[pointer].ty, "only a variable can be passed on by its address")[0],
+        }
+    }
+
+    pub(super) fn parameter(&mut self, b: &mut Builder, position: u32, ty: TypeId) -> Values {
+        let param = b.param(position + u32::from(self.returns_by_pointer));
+        b.at_entry(|b| if b.pool.is_aggregate(ty) { self.load_record(b, param) } else { take_apart(b, param) })
+    }
+
+    pub(super) fn function_result(&mut self, b: &mut Builder, scalars: &[Value]) -> Option<Value> {
+        if self.returns_by_pointer {
+            let pointer = b.param(0);
+            self.store_record(b, pointer, scalars);
+        }
+        Some(b.function.result).filter(|&ty| ty != TypeId::VOID).map(|ty| assemble(b, ty, scalars))
+    }
+
+    pub(super) fn call_import(&mut self, cx: &mut Rewriter<'f, '_>, import: FunctionId, value: Value) -> Values {
+        let (old, result) = (cx.old, cx.old[value].ty);
+        let returned = cx.b.pool.is_aggregate(result).then(|| cx.b.local(result));
+        let mut args: Values = returned.into_iter().collect();
+        for &arg in old.args(value) {
+            let (ty, scalars) = (old[arg].ty, Values::from_slice(cx.values(arg)));
+            args.push(match cx.b.pool.ty(ty) {
+                Type::Pointer(..) => self.record_pointer(cx, arg),
+                Type::Array(..) | Type::Struct(_) => {
+                    let copy = cx.b.local(ty);
+                    self.store_record(&mut cx.b, copy, &scalars);
+                    copy
+                }
+                _ => assemble(&mut cx.b, ty, &scalars),
+            });
+        }
+        let call = cx.b.emit(Op::Call(import), if returned.is_some() { TypeId::VOID } else { result }, &args);
+        match returned {
+            Some(variable) => self.load_record(&mut cx.b, variable),
+            None => take_apart(&mut cx.b, call),
+        }
+    }
+}

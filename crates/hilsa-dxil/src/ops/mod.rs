@@ -1,0 +1,237 @@
+//! The `dx.op` functions, and how the IR holds calls of them.
+
+mod table;
+
+use bitflags::bitflags;
+use hilsa_bitcode::Attribute;
+use hilsa_core::Stage;
+use hilsa_core::op::MathOp;
+use hilsa_ir::{Effect, Function, Op, Value};
+
+pub(crate) use table::DxOp;
+
+/// Builds a vector or matrix from its parts. Unlike [`Op::Construct`], nothing rewrites it as other vector operations.
+pub(crate) const ASSEMBLE: Op = Op::Native(u16::MAX, Effect::Pure);
+
+pub(crate) struct Row {
+    /// The function's name between `dx.op.` and its overload. Operations with one signature may share it.
+    pub name: &'static str,
+    /// One letter for the result and one for each parameter after the opcode; see [`Letter`].
+    pub signature: &'static str,
+    pub behaviour: Behaviour,
+    /// The first shader model that has it.
+    pub model: u8,
+    pub stages: StageMask,
+}
+
+/// A type in a [`Row::signature`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Letter {
+    Void,
+    /// The type by which the function is overloaded.
+    Overload,
+    Int(u8),
+    Half,
+    Float,
+    Handle,
+    /// Four values of the overloaded type and a status.
+    Texels,
+    /// A row of a constant buffer, cut into values of the overloaded type.
+    ConstantRow,
+    /// Four values of the overloaded type.
+    Four,
+    /// A struct that is not overloaded: its name, and the count and letter of its fields.
+    Struct(&'static str, usize, u8),
+    Binding,
+}
+
+impl Letter {
+    pub fn parse(letter: u8) -> Self {
+        match letter {
+            b'v' => Self::Void,
+            b'o' => Self::Overload,
+            b't' => Self::Int(1),
+            b'b' => Self::Int(8),
+            b'i' => Self::Int(32),
+            b'h' => Self::Half,
+            b'f' => Self::Float,
+            b'r' => Self::Handle,
+            b'R' => Self::Texels,
+            b'C' => Self::ConstantRow,
+            b'V' => Self::Four,
+            b'B' => Self::Binding,
+            b'4' => Self::Struct("dx.types.fouri32", 4, b'i'),
+            b'A' => Self::Struct("dx.types.ResourceProperties", 2, b'i'),
+            b'D' => Self::Struct("dx.types.Dimensions", 4, b'i'),
+            b'P' => Self::Struct("dx.types.SamplePos", 2, b'f'),
+            b'S' => Self::Struct("dx.types.splitdouble", 2, b'i'),
+            _ => unreachable!("`{}` stands for no type", letter as char),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Behaviour {
+    Pure,
+    /// Reads what was given to the shader.
+    Input,
+    /// Reads the resource that is its first operand.
+    Resource,
+    /// Reads what other operations change.
+    State,
+    /// Takes differences across a quad, of its operand or to read a texture.
+    Derivative,
+    Gradient,
+    /// Reads what depends on the lane's place in the flow of control.
+    Lane,
+    Wave,
+    Writes,
+    Barrier,
+    Ends,
+}
+
+impl Behaviour {
+    /// `writable` says whether the first operand is a writable resource.
+    pub fn effect(self, writable: bool) -> Effect {
+        match self {
+            Self::Pure => Effect::Pure,
+            Self::Resource if writable => Effect::ReadsMemory,
+            Self::Input | Self::Resource => Effect::ReadsConstant,
+            Self::State => Effect::ReadsMemory,
+            Self::Derivative | Self::Gradient | Self::Lane | Self::Wave => Effect::Convergent,
+            Self::Writes | Self::Barrier | Self::Ends => Effect::Writes,
+        }
+    }
+
+    pub fn attributes(self) -> &'static [Attribute] {
+        use Attribute::*;
+        match self {
+            Self::Pure | Self::Input | Self::Derivative => &[NoUnwind, ReadNone],
+            Self::Resource | Self::State | Self::Gradient | Self::Lane => &[NoUnwind, ReadOnly],
+            Self::Wave | Self::Writes => &[NoUnwind],
+            Self::Barrier => &[NoDuplicate, NoUnwind],
+            Self::Ends => &[NoReturn, NoUnwind],
+        }
+    }
+}
+
+bitflags! {
+    /// One bit for each of DXIL's kinds of shader.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct StageMask: u32 {
+        const PIXEL = 1;
+        const VERTEX = 1 << 1;
+        const GEOMETRY = 1 << 2;
+        const HULL = 1 << 3;
+        const DOMAIN = 1 << 4;
+        const COMPUTE = 1 << 5;
+        const LIBRARY = 1 << 6;
+        const RAY_GENERATION = 1 << 7;
+        const INTERSECTION = 1 << 8;
+        const ANY_HIT = 1 << 9;
+        const CLOSEST_HIT = 1 << 10;
+        const MISS = 1 << 11;
+        const CALLABLE = 1 << 12;
+        const MESH = 1 << 13;
+        const AMPLIFICATION = 1 << 14;
+        const NODE = 1 << 15;
+        /// What has a thread group.
+        const GROUPED = Self::COMPUTE.bits() | Self::MESH.bits() | Self::AMPLIFICATION.bits() | Self::NODE.bits();
+    }
+}
+
+impl StageMask {
+    pub fn of(stage: Option<Stage>) -> Self {
+        Self::from_bits_retain(1 << shader_kind(stage))
+    }
+}
+
+/// DXIL's number for a stage, or for a library.
+pub(crate) fn shader_kind(stage: Option<Stage>) -> u32 {
+    const LIBRARY: u32 = 6;
+    stage.map_or(LIBRARY, |stage| stage as u32 + u32::from(stage as u32 >= LIBRARY))
+}
+
+/// The functions of the IR that are one operation, for floating-point, signed and unsigned operands.
+fn math(op: MathOp) -> Option<[DxOp; 3]> {
+    use DxOp::*;
+    let any = match op {
+        MathOp::Min => return Some([FMin, IMin, UMin]),
+        MathOp::Max => return Some([FMax, IMax, UMax]),
+        MathOp::Mad => return Some([FMad, IMad, UMad]),
+        MathOp::Abs => FAbs,
+        MathOp::Saturate => Saturate,
+        MathOp::Floor => RoundDown,
+        MathOp::Ceil => RoundUp,
+        MathOp::Round => RoundToEven,
+        MathOp::Trunc => RoundToZero,
+        MathOp::Frac => Frc,
+        MathOp::Sqrt => Sqrt,
+        MathOp::Rsqrt => Rsqrt,
+        MathOp::Exp2 => Exp,
+        MathOp::Log2 => Log,
+        MathOp::Sin => Sin,
+        MathOp::Cos => Cos,
+        MathOp::Tan => Tan,
+        MathOp::Asin => Asin,
+        MathOp::Acos => Acos,
+        MathOp::Atan => Atan,
+        MathOp::Sinh => Hsin,
+        MathOp::Cosh => Hcos,
+        MathOp::Tanh => Htan,
+        MathOp::IsNan => IsNan,
+        MathOp::IsInf => IsInf,
+        MathOp::IsFinite => IsFinite,
+        MathOp::Fma => Fma,
+        MathOp::ReverseBits => Bfrev,
+        MathOp::CountBits => Countbits,
+        MathOp::FirstBitLow => FirstbitLo,
+        MathOp::F16ToF32 => LegacyF16ToF32,
+        MathOp::F32ToF16 => LegacyF32ToF16,
+        MathOp::Msad => Msad,
+        _ => return None,
+    };
+    Some([any; 3])
+}
+
+impl DxOp {
+    /// The operation that an instruction of a legalised function calls, if any.
+    pub fn of(function: &Function, value: Value) -> Option<Self> {
+        match function[value].op {
+            Op::Native(code, _) => Self::from_code(code),
+            Op::Math(op) => {
+                let operand = function[function.args(value)[0]].ty.component();
+                Some(math(op)?[usize::from(operand.is_integer()) + usize::from(operand.is_unsigned())])
+            }
+            _ => None,
+        }
+    }
+
+    pub fn result(self) -> Letter {
+        Letter::parse(self.row().signature.as_bytes()[0])
+    }
+
+    pub fn params(self) -> impl ExactSizeIterator<Item = Letter> {
+        self.row().signature.as_bytes()[2..].iter().map(|&letter| Letter::parse(letter))
+    }
+
+    pub fn is_wave(self) -> bool {
+        self.row().behaviour == Behaviour::Wave || matches!(self, Self::WaveGetLaneIndex | Self::WaveGetLaneCount)
+    }
+
+    pub fn uses_derivatives(self) -> bool {
+        matches!(self.row().behaviour, Behaviour::Derivative | Behaviour::Gradient)
+    }
+
+    /// The positions of the three texel offsets among the operands of a sample or a load.
+    pub fn offsets(self) -> Option<std::ops::Range<usize>> {
+        match self {
+            Self::TextureLoad => Some(5..8),
+            _ => self.row().signature.starts_with("R rrffffiii").then_some(6..9).filter(|_| !self.is_gather()),
+        }
+    }
+
+    fn is_gather(self) -> bool {
+        matches!(self, Self::TextureGather | Self::TextureGatherCmp)
+    }
+}

@@ -1,0 +1,133 @@
+//! The table of bound resources, and the numbers by which DXIL describes a resource.
+
+use std::collections::BTreeSet;
+
+use hilsa_core::{Access, ResourceClass, ResourceId, ResourceKind, Scalar, TextureShape};
+use hilsa_interface::{Content, Interface, Placement, Resource, Shape, Texel};
+
+use crate::signature::component_type;
+
+/// The order of the classes in the container's tables.
+pub(crate) const CONTAINER_ORDER: [ResourceClass; 4] =
+    [ResourceClass::CBuffer, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav];
+
+/// What stands for an unbounded count, and for a register or space that a library leaves to its linker.
+pub(crate) const OPEN: u32 = u32::MAX;
+
+/// The resources that code refers to, by class. A resource's position in its class is its range id.
+#[derive(Default)]
+pub(crate) struct ResourceTable([Vec<ResourceId>; 4]);
+
+impl ResourceTable {
+    pub fn new(interface: &Interface, used: &BTreeSet<ResourceId>) -> Self {
+        let mut table = Self::default();
+        for &id in used.iter().filter(|&&id| interface[id].placement != Placement::Heap) {
+            table.0[interface[id].class() as usize].push(id);
+        }
+        // Hosts that reflect by position see DXC's order.
+        for list in &mut table.0 {
+            list.sort_by_key(|&id| {
+                (&*interface[id].name != "$Globals", interface[id].kind == ResourceKind::TextureBuffer)
+            });
+        }
+        table
+    }
+
+    pub fn class(&self, class: ResourceClass) -> &[ResourceId] {
+        &self.0[class as usize]
+    }
+
+    /// Every resource with its range id, in [`CONTAINER_ORDER`].
+    pub fn all(&self) -> impl Iterator<Item = (u32, ResourceId)> {
+        CONTAINER_ORDER.into_iter().flat_map(|class| (0..).zip(self.class(class).iter().copied()))
+    }
+}
+
+/// A resource's registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Range {
+    pub space: u32,
+    pub first: u32,
+    pub count: u32,
+}
+
+impl Range {
+    pub fn of(resource: &Resource) -> Self {
+        let (space, first) = match resource.binding {
+            Some(binding) => (binding.space, binding.slot),
+            None => (resource.request.space.unwrap_or(OPEN), OPEN),
+        };
+        Self { space, first, count: resource.count().unwrap_or(OPEN) }
+    }
+
+    pub fn last(self) -> u32 {
+        if self.count == OPEN { OPEN } else { self.first.wrapping_add(self.count - 1) }
+    }
+}
+
+pub(crate) fn kind_code(kind: ResourceKind) -> u32 {
+    use ResourceKind::*;
+    match kind {
+        // In the order of `TextureShape`.
+        Texture(shape) | SampledTexture(shape) => [1, 6, 2, 7, 3, 8, 4, 5, 9][shape as usize],
+        SubpassInput { multisampled } => 2 + u32::from(multisampled),
+        TypedBuffer => 10,
+        ByteBuffer => 11,
+        StructuredBuffer | AppendBuffer | ConsumeBuffer => 12,
+        ConstantBuffer => 13,
+        Sampler | ComparisonSampler => 14,
+        TextureBuffer => 15,
+        AccelerationStructure => 16,
+        FeedbackTexture(shape) => 17 + u32::from(shape == TextureShape::D2Array),
+    }
+}
+
+/// The type in which a texel's components travel. DXIL has no Boolean or 64-bit texels.
+pub(crate) fn texel_scalar(scalar: Scalar) -> Scalar {
+    if scalar == Scalar::Bool || scalar.bits() == 64 { Scalar::U32 } else { scalar }
+}
+
+pub(crate) fn texel_type(texel: Texel) -> u32 {
+    component_type(texel_scalar(texel.scalar), texel.normalized).into()
+}
+
+/// The size of a constant buffer, or of a structured buffer's element.
+pub(crate) fn data_bytes(interface: &Interface, resource: &Resource) -> u32 {
+    match resource.layout().map(|id| &interface.layouts[id]) {
+        Some(layout) => match layout.shape {
+            Shape::Array { length: None, stride, .. } => stride,
+            _ => layout.size,
+        },
+        None => 0,
+    }
+}
+
+pub(crate) fn has_counter(resource: &Resource, counted: bool) -> bool {
+    counted || matches!(resource.kind, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer)
+}
+
+/// The two words with which a handle is annotated.
+pub(crate) fn properties(interface: &Interface, resource: &Resource, counted: bool) -> [u32; 2] {
+    let alignment = match resource.layout() {
+        Some(layout) if resource.kind.is_structured() => interface.layouts[layout].align.max(1).ilog2(),
+        _ => 0,
+    };
+    let flags = [
+        resource.class() == ResourceClass::Uav,
+        resource.access == Access::Ordered,
+        resource.globally_coherent,
+        has_counter(resource, counted) || resource.kind == ResourceKind::ComparisonSampler,
+    ];
+    let details = match resource.content {
+        Content::Opaque => 0,
+        Content::Texel(texel) => texel_type(texel) | u32::from(texel.lanes) << 8 | resource.sample_count << 16,
+        Content::Data(_) => data_bytes(interface, resource),
+        Content::Feedback(kind) => kind as u32,
+    };
+    [kind_code(resource.kind) | alignment << 8 | bits(flags) << 12, details]
+}
+
+/// The flags as the bits of a word, lowest first.
+pub(crate) fn bits(flags: impl IntoIterator<Item = bool>) -> u32 {
+    (0..).zip(flags).map(|(bit, flag)| u32::from(flag) << bit).sum()
+}

@@ -1,0 +1,46 @@
+//! The numbers that DXIL gives to a stage's settings, in both the metadata and the container.
+
+use hilsa_interface::{Domain, GeometrySettings, HullSettings, InputPrimitive, MeshSettings, Topology};
+
+use crate::resources::bits;
+
+pub(crate) fn input_primitive(settings: &GeometrySettings) -> u32 {
+    match settings.input {
+        InputPrimitive::Point => 1,
+        InputPrimitive::Line => 2,
+        InputPrimitive::Triangle => 3,
+        InputPrimitive::LineAdjacent => 6,
+        InputPrimitive::TriangleAdjacent => 7,
+        InputPrimitive::Patch(points) => 7 + u32::from(points),
+    }
+}
+
+/// All streams have the same topology.
+pub(crate) fn stream_topology(settings: &GeometrySettings) -> u32 {
+    match settings.streams.iter().flatten().next() {
+        None => 0,
+        Some(Topology::Point) => 1,
+        Some(Topology::Line) => 3,
+        Some(Topology::Triangle) => 5,
+    }
+}
+
+pub(crate) fn stream_mask(settings: &GeometrySettings) -> u32 {
+    bits(settings.streams.map(|stream| stream.is_some()))
+}
+
+pub(crate) fn domain(domain: Domain) -> u32 {
+    domain as u32 + 1
+}
+
+pub(crate) fn partitioning(settings: &HullSettings) -> u32 {
+    settings.partitioning as u32 + 1
+}
+
+pub(crate) fn tessellator_output(settings: &HullSettings) -> u32 {
+    settings.output as u32 + 1
+}
+
+pub(crate) fn mesh_topology(settings: &MeshSettings) -> u32 {
+    settings.topology as u32
+}
