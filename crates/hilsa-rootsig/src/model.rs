@@ -69,6 +69,20 @@ impl Range {
         Self { class, register: 0, space: 0, count: 1, offset: Self::APPEND, flags: RangeFlags::empty() }
     }
 
+    /// The flags, with the version's default in place of none.
+    pub fn effective_flags(self, version: Version, in_table: bool) -> RangeFlags {
+        let data = match (self.class, version) {
+            (ResourceClass::Sampler, _) => RangeFlags::empty(),
+            (ResourceClass::Uav, _) | (_, Version::V1_0) => RangeFlags::DATA_VOLATILE,
+            _ => RangeFlags::DATA_STATIC_WHILE_SET_AT_EXECUTE,
+        };
+        match version {
+            Version::V1_0 if in_table => data | RangeFlags::DESCRIPTORS_VOLATILE,
+            Version::V1_1 if !self.flags.is_empty() => self.flags,
+            _ => data,
+        }
+    }
+
     /// The last register, which may be past the last that exists.
     pub(crate) fn last(self) -> u64 {
         match self.count {

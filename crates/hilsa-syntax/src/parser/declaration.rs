@@ -251,7 +251,7 @@ impl Grammar<'_, '_> {
             let open = self.state.tokens[start..self.state.at].iter();
             let mut braces: i32 =
                 open.map(|t| i32::from(t.kind == Kind::OpenBrace) - i32::from(t.kind == Kind::CloseBrace)).sum();
-            while !matches!(self.kind(), Kind::Semicolon | Kind::End) && !(braces == 0 && self.at(Kind::CloseBrace)) {
+            while !(matches!(self.kind(), Kind::Semicolon | Kind::End) || braces == 0 && self.at(Kind::CloseBrace)) {
                 let kind = self.bump().kind;
                 braces += i32::from(kind == Kind::OpenBrace) - i32::from(kind == Kind::CloseBrace);
             }
