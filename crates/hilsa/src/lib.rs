@@ -1,1 +1,97 @@
-//! A fast HLSL compiler for SPIR-V and DXIL that takes DXC's command line.
+//! A fast HLSL compiler for SPIR-V and DXIL.
+//!
+//! [`compile`] takes [`Options`] and a source of files, and returns an [`Output`]. It keeps no global state, so any
+//! number of threads may call it at once.
+//!
+//! ```
+//! use hilsa::{Memory, Options, Target};
+//!
+//! let files = Memory::from_iter([
+//!     ("colours.hlsli", "static const float4 Orange = float4(1, 0.5, 0, 1);"),
+//!     ("flat.hlsl", "#include \"colours.hlsli\"\nfloat4 main() : SV_Target { return Orange * BRIGHTNESS; }"),
+//! ]);
+//! let options = Options::new("flat.hlsl", "ps_6_0".parse()?, Target::Spirv).define("BRIGHTNESS", "0.5");
+//! let shader = hilsa::compile(&options, &files).into_result()?;
+//! assert!(shader.binary.starts_with(&0x0723_0203_u32.to_le_bytes()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Bad input never panics. It gives [`Diagnostic`]s, as data and as text:
+//!
+//! ```
+//! # use hilsa::{Memory, Options, Target};
+//! let files = Memory::from_iter([("bad.hlsl", "float4 main() : SV_Target {\n  return colour;\n}")]);
+//! let output = hilsa::compile(&Options::new("bad.hlsl", "ps_6_0".parse()?, Target::Dxil), &files);
+//! assert!(output.result.is_err());
+//! assert_eq!(output.diagnostics[0].location.as_ref().map(|place| place.line), Some(2));
+//! assert!(output.diagnostics[0].to_string().starts_with("bad.hlsl:2:10: error: "));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Disk`] reads real files, and [`CommandLine`] makes [`Options`] from DXC's arguments.
+
+pub mod command_line;
+mod diagnostic;
+mod files;
+mod options;
+mod output;
+mod pipeline;
+mod profile;
+
+use std::thread;
+
+pub use command_line::CommandLine;
+pub use diagnostic::{Diagnostic, Location, Note};
+pub use files::{Disk, Memory, normalize};
+pub use hilsa_core::{
+    LanguageVersion, Majorness, ResourceClass, Severity, ShaderModel, Stage, Target, Warning, WarningClass,
+    WarningPolicy,
+};
+pub use hilsa_describe::Options as InterfaceOptions;
+pub use hilsa_dxil::Denormals;
+pub use hilsa_interface::{Binding, BindingOptions, RegisterMapping, Shift, VulkanLayout};
+pub use hilsa_reflect as reflect;
+pub use hilsa_spirv::{DebugOptions as SpirvDebugOptions, Options as SpirvOptions, TargetEnv};
+pub use hilsa_syntax::{FileSystem, SourceFile};
+pub use options::{DxilOptions, Goal, LanguageOptions, Options};
+pub use output::{Artifacts, Error, Failure, Output};
+pub use profile::{Profile, ProfileError};
+
+/// The compiler's version.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Enough for the deepest nesting that the compiler's limits allow. Only the pages that are used cost memory.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Compiles `options.input`, reading it and all that it includes from `files`.
+///
+/// The work is done on a thread of its own, so the caller's stack may be small, and a bug in the compiler comes back
+/// as [`Failure::Internal`].
+pub fn compile(options: &Options, files: &(dyn FileSystem + Sync)) -> Output {
+    thread::scope(|scope| {
+        match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || pipeline::run(options, files)) {
+            Ok(worker) => worker.join().unwrap_or_else(|panic| {
+                let message =
+                    panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
+                Output::internal_error(&options.input, message.unwrap_or("a panic"))
+            }),
+            Err(error) => Output::internal_error(&options.input, &format!("cannot start a thread: {error}")),
+        }
+    })
+}
+
+/// Every warning that the compiler can give. Several may share a name.
+pub fn warnings() -> impl Iterator<Item = &'static Warning> {
+    [
+        hilsa_syntax::WARNINGS,
+        hilsa_sema::WARNINGS,
+        hilsa_describe::WARNINGS,
+        hilsa_lower::WARNINGS,
+        hilsa_rootsig::WARNINGS,
+        hilsa_spirv::WARNINGS,
+        hilsa_dxil::WARNINGS,
+    ]
+    .into_iter()
+    .flatten()
+    .copied()
+}

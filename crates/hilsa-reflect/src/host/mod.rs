@@ -13,7 +13,7 @@ use hilsa_core::Scalar;
 
 use crate::Reflection;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum HostLanguage {
     /// C11, which is also C++11.
     C,

@@ -1,0 +1,46 @@
+//! The `hilsa` command.
+
+mod batch;
+mod job;
+mod permutation;
+mod staging;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::{env, panic};
+
+use hilsa::command_line::{self, Action};
+use hilsa::{CommandLine, Disk, Failure};
+
+use crate::job::Outcome;
+
+fn main() -> ExitCode {
+    // The library turns a panic into a diagnostic, but only a hook can know where it happened.
+    if env::var_os("RUST_BACKTRACE").is_none() {
+        panic::set_hook(Box::new(|panic| {
+            _ = writeln!(io::stderr(), "internal compiler error: {}", panic.to_string().replace('\n', " "))
+        }));
+    }
+    let disk = Disk::default();
+    let failure = run(&disk).unwrap_or_else(|message| Outcome::refusal(message, &Default::default()).print());
+    // Freeing what was read would only delay the exit.
+    std::mem::forget(disk);
+    ExitCode::from(match failure {
+        None => 0,
+        Some(Failure::Input) => 1,
+        Some(Failure::Internal) => 101,
+    })
+}
+
+fn run(disk: &Disk) -> Result<Option<Failure>, String> {
+    let arguments =
+        env::args_os().skip(1).map(|it| it.into_string().map_err(|it| format!("argument {it:?} is not Unicode")));
+    let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+    let command = CommandLine::parse(&arguments, disk).map_err(|error| error.to_string())?;
+    Ok(match &command.action {
+        Action::Help => Outcome::text(command_line::help()).print(),
+        Action::Version => Outcome::text(format!("hilsa {}\n", hilsa::VERSION)).print(),
+        Action::Compile => job::run(&command, disk).print(),
+        Action::Batch(list) => batch::run(list, &command, &arguments, disk)?,
+    })
+}

@@ -1,0 +1,70 @@
+//! The flags that matter only for DXIL.
+
+use crate::command_line::Product;
+use crate::command_line::flag::{Flag, choice, parsed, switch, text};
+
+pub const FLAGS: &[Flag] = &[
+    text(&["-Fre"], "FILE", "Writes the parts that Direct3D's reflection reads.", |draft, path| {
+        draft.write(Product::Direct3dReflection, path)
+    }),
+    text(&["-Frs"], "FILE", "Writes the root signature.", |draft, path| draft.write(Product::RootSignature, path)),
+    text(&["-Fsh"], "FILE", "Writes the shader's hash.", |draft, path| draft.write(Product::Hash, path)),
+    switch(&["-Qstrip_reflect"], "Leaves reflection out of the binary.", |draft| {
+        draft.options().dxil.strip_reflection = true
+    }),
+    switch(&["-Qstrip_rootsignature"], "Leaves the root signature out of the binary.", |draft| {
+        draft.options().dxil.strip_root_signature = true
+    }),
+    text(&["-rootsig-define"], "MACRO", "Takes the root signature from a macro.", |draft, name| {
+        draft.options().dxil.root_signature_macro = Some(name.into());
+    }),
+    parsed(
+        &["-force-rootsig-ver", "-force_rootsig_ver"],
+        "VERSION",
+        "`rootsig_1_0` or `rootsig_1_1` (the default).",
+        |draft, values| {
+            choice(values[0], &[("rootsig_1_0", true), ("rootsig_1_1", false)])
+                .map(|old| draft.options().dxil.root_signature_1_0 = old)
+        },
+    ),
+    switch(
+        &["-all-resources-bound", "-all_resources_bound"],
+        "Tells the driver that every resource will be bound.",
+        |draft| {
+            draft.options().dxil.all_resources_bound = true;
+        },
+    ),
+    switch(&["-res-may-alias", "-res_may_alias"], "Tells the driver that two resources may share memory.", |draft| {
+        draft.options().dxil.resources_may_alias = true;
+    }),
+    switch(
+        &["-pack-prefix-stable", "-pack_prefix_stable"],
+        "Packs signatures so that a further element moves no other, as by default.",
+        |draft| {
+            draft.options().interface.pack_optimized = false;
+        },
+    ),
+    switch(
+        &["-pack-optimized", "-pack_optimized"],
+        "Packs signatures tightly. Connected stages must declare the same one.",
+        |draft| {
+            draft.options().interface.pack_optimized = true;
+        },
+    ),
+    text(&["-precise-output"], "SEMANTIC", "Makes an output `precise`.", |draft, semantic| {
+        draft.options().interface.precise_outputs.push(semantic.into())
+    }),
+    switch(
+        &["-flegacy-resource-reservation"],
+        "Unused resources keep their explicit registers from implicit ones.",
+        |draft| {
+            draft.options().bindings.reserve_unused = true;
+        },
+    ),
+    parsed(
+        &["-validator-version"],
+        "1.8",
+        "The container is always written for validator 1.8. Another version is refused.",
+        |_, values| choice(values[0], &[("1.8", ())]),
+    ),
+];

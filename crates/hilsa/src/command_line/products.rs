@@ -1,0 +1,88 @@
+//! The contents of each kind of output file.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::{CommandLine, Product, UsageError};
+use crate::Artifacts;
+
+const BYTES_PER_HEADER_LINE: usize = 12;
+
+impl CommandLine {
+    /// What the file of a product is to hold, after a compile with this command line's options.
+    pub fn contents<'a>(
+        &self,
+        product: Product,
+        artifacts: &'a Artifacts,
+        dependencies: &[String],
+    ) -> Result<Cow<'a, [u8]>, UsageError> {
+        let absent = |name: &str| UsageError(format!("the shader has no {name} to write"));
+        let part = |bytes: &'a Option<Vec<u8>>, name| bytes.as_deref().map(Cow::from).ok_or_else(|| absent(name));
+        let reflection = || artifacts.reflection.as_ref().ok_or_else(|| absent("reflection"));
+        let text = |text: String| Cow::from(text.into_bytes());
+        Ok(match product {
+            Product::Object => artifacts.binary.as_slice().into(),
+            Product::Text => artifacts.text.as_bytes().into(),
+            Product::Listing => artifacts.listing.as_ref().ok_or_else(|| absent("listing"))?.as_bytes().into(),
+            Product::Direct3dReflection => part(&artifacts.direct3d_reflection, "reflection")?,
+            Product::RootSignature => part(&artifacts.root_signature, "root signature")?,
+            // Four bytes of flags come first. None is set, as the hash is of the binary alone.
+            Product::Hash => [0; 4].into_iter().chain(artifacts.hash.ok_or_else(|| absent("hash"))?).collect(),
+            Product::Header => text(c_header(self, &artifacts.binary)),
+            Product::Dependencies => text(make_rule(self, dependencies).map_err(UsageError)?),
+            Product::Includes => text(dependencies.iter().skip(1).flat_map(|path| [path, "\n"]).collect()),
+            Product::Reflection => text(reflection()?.to_json()),
+            Product::Layouts => text(reflection()?.draw_layouts()),
+            Product::HostHeader(language) => text(reflection()?.host_header(language)),
+        })
+    }
+}
+
+fn c_header(command: &CommandLine, binary: &[u8]) -> String {
+    let entry = command.options.entry.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let variable = command.header_variable.clone().unwrap_or_else(|| format!("g_{entry}"));
+    let mut text = format!("const unsigned char {variable}[] = {{\n");
+    for line in binary.chunks(BYTES_PER_HEADER_LINE) {
+        text.push(' ');
+        text.extend(line.iter().map(|byte| format!(" {byte:#04x},")));
+        text.push('\n');
+    }
+    text + "};\n"
+}
+
+/// The rule's target is the first kind of product that is written to a file, or else the input.
+fn make_rule(command: &CommandLine, dependencies: &[String]) -> Result<String, String> {
+    let files =
+        command.outputs.iter().filter(|(product, path)| *product != Product::Dependencies && path != Path::new("-"));
+    let target = files.min_by_key(|(product, _)| product).map(|(_, path)| path);
+    let mut rule = escape(&target.unwrap_or(&command.options.input).to_string_lossy())? + ":";
+    for path in dependencies {
+        rule += &format!(" \\\n  {}", escape(path)?);
+    }
+    Ok(rule + "\n")
+}
+
+/// Spells a path so that both Make and Ninja read it back.
+fn escape(path: &str) -> Result<String, String> {
+    let (mut escaped, mut backslashes) = (String::new(), 0);
+    for (index, character) in path.char_indices() {
+        match character {
+            '\n' | '\r' => return Err(format!("a dependency file cannot name {path:?}, which holds a line break")),
+            ' ' | '\t' => escaped.extend(std::iter::repeat_n('\\', backslashes + 1)),
+            // Both tools know a Windows drive, as in `C:\`, by itself.
+            ':' if index == 1 && path[2..].starts_with(['/', '\\']) => {}
+            '#' | ':' => escaped.push('\\'),
+            '$' => escaped.push('$'),
+            _ => {}
+        }
+        backslashes = if character == '\\' { backslashes + 1 } else { 0 };
+        escaped.push(character);
+    }
+    Ok(escaped)
+}
+
+#[test]
+fn awkward_paths_are_escaped() {
+    assert_eq!(escape(r"C:\my game\#1\$a:b\ c").unwrap(), r"C:\my\ game\\#1\$$a\:b\\\ c");
+    assert!(escape("a\nb").is_err());
+}

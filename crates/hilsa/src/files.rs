@@ -1,0 +1,117 @@
+//! The two ready-made sources of files: the disk and memory.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
+use std::{fs, io};
+
+use hilsa_syntax::{FileSystem, SourceFile};
+use rustc_hash::FxHashMap;
+
+/// Files on disk. Each is read and decoded once, so compiles that share a `Disk` share that work.
+///
+/// It never notices a change: make a new one for each build.
+#[derive(Debug, Default)]
+pub struct Disk {
+    files: Cache<Result<Arc<SourceFile>, io::ErrorKind>>,
+    directories: Cache<Result<PathBuf, io::ErrorKind>>,
+}
+
+impl Disk {
+    fn load(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
+        let is_link = fs::symlink_metadata(path)?.is_symlink();
+        let bytes = fs::read(path)?;
+        // Resolving a path costs a system call for each of its parts, so it is done once for a whole directory.
+        let identity = match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) if !is_link => {
+                let resolve = || fs::canonicalize(Path::new(".").join(parent)).map_err(|error| error.kind());
+                self.directories.get_or_insert_with(parent, resolve)?.join(name)
+            }
+            // A pipe such as `/dev/stdin` is a link to no path at all.
+            _ => fs::canonicalize(path).unwrap_or_else(|_| path.into()),
+        };
+        Ok(Arc::new(SourceFile::new(identity, bytes)))
+    }
+}
+
+impl FileSystem for Disk {
+    fn read(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
+        Ok(self.files.get_or_insert_with(path, || self.load(path).map_err(|error| error.kind()))?)
+    }
+
+    fn list(&self, directory: &Path) -> Vec<String> {
+        let entries = fs::read_dir(Path::new(".").join(directory)).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    }
+}
+
+/// What is known about each path, as it is spelt.
+#[derive(Debug)]
+struct Cache<T>(RwLock<FxHashMap<OsString, T>>);
+
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
+        Self(RwLock::default())
+    }
+}
+
+impl<T: Clone> Cache<T> {
+    /// No lock is held during `find`. If two threads race, both get the answer of the first.
+    fn get_or_insert_with(&self, path: &Path, find: impl FnOnce() -> T) -> T {
+        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(path.as_os_str()) {
+            return known.clone();
+        }
+        let found = find();
+        self.0.write().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert(found).clone()
+    }
+}
+
+/// Files in memory. Collect it from pairs of a path and a text.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    files: BTreeMap<PathBuf, Arc<SourceFile>>,
+}
+
+impl Memory {
+    /// Adds a file, or replaces one. `contents` is UTF-8, or UTF-16 with a byte-order mark.
+    pub fn insert(&mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) {
+        let path = normalize(path.as_ref());
+        self.files.insert(path.clone(), Arc::new(SourceFile::new(path, contents.into())));
+    }
+}
+
+impl<P: AsRef<Path>, C: Into<Vec<u8>>> FromIterator<(P, C)> for Memory {
+    fn from_iter<I: IntoIterator<Item = (P, C)>>(files: I) -> Self {
+        let mut memory = Self::default();
+        files.into_iter().for_each(|(path, contents)| memory.insert(path, contents));
+        memory
+    }
+}
+
+impl FileSystem for Memory {
+    fn read(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
+        self.files.get(&normalize(path)).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn list(&self, directory: &Path) -> Vec<String> {
+        let directory = normalize(directory);
+        let below = self.files.keys().filter_map(|path| path.strip_prefix(&directory).ok()?.iter().next()?.to_str());
+        let mut names: Vec<String> = below.map(String::from).collect();
+        names.dedup();
+        names
+    }
+}
+
+/// Removes `.` and `name/..` from a path, without looking at any file.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}

@@ -1,0 +1,219 @@
+//! The phases of a compile, in order.
+
+use std::fmt::Write;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, Span, Target, WarningPolicy};
+use hilsa_interface::{Interface, RootSignatureText};
+use hilsa_ir::Module;
+use hilsa_reflect::Reflection;
+use hilsa_rootsig::{RootSignature, Scope, Version};
+use hilsa_syntax::{FileSystem, Preprocessor};
+
+use crate::{Artifacts, Denormals, Diagnostic, Failure, Goal, Options, Output, Profile};
+
+pub fn run(options: &Options, files: &dyn FileSystem) -> Output {
+    let conflicts: Vec<_> = options.conflicts().map(Diagnostic::error).collect();
+    if !conflicts.is_empty() {
+        return Output::failed(Failure::Input, conflicts);
+    }
+    let mut compile = Compile::new(options);
+    let input = match files.read(&options.input) {
+        Ok(input) => input,
+        Err(error) => {
+            let message = format!("cannot read `{}`: {error}", options.input.display());
+            return Output::failed(Failure::Input, vec![Diagnostic::error(message)]);
+        }
+    };
+    let preprocessing = preprocessor_options(options);
+    let mut preprocessor = Preprocessor::new(&options.input, input, files, &preprocessing, compile.dialect);
+    let result =
+        compile.reach_goal(&mut preprocessor).and_then(|artifacts| compile.diagnostics.check().map(|()| artifacts));
+
+    let sources = Arc::new(preprocessor.into_sources());
+    Output {
+        result: result.map_err(|_| Failure::Input),
+        diagnostics: compile.diagnostics.into_vec().into_iter().map(|it| Diagnostic::new(it, &sources)).collect(),
+        dependencies: sources.files().map(|(path, _)| path.into()).collect(),
+        timings: compile.timings,
+        ir: compile.ir,
+    }
+}
+
+fn preprocessor_options(options: &Options) -> hilsa_syntax::Options {
+    hilsa_syntax::Options {
+        defines: options.defines.clone(),
+        include_dirs: options.include_dirs.clone(),
+        legacy_macro_expansion: options.language.legacy_macro_expansion,
+        ignore_line_directives: options.language.ignore_line_directives,
+        spirv_version: (options.target == Target::Spirv).then(|| (1, options.spirv.target_env.minor_version())),
+        root_signature_macro: match (options.profile, options.target) {
+            (Profile::RootSignature { .. }, _) => Some(options.entry.clone()),
+            (_, Target::Dxil) => options.dxil.root_signature_macro.clone(),
+            (_, Target::Spirv) => None,
+        },
+    }
+}
+
+fn root_signature_alone(
+    preprocessor: &mut Preprocessor,
+    minor: u8,
+    diagnostics: &mut Diagnostics,
+) -> Result<Artifacts, Reported> {
+    preprocessor.print(diagnostics);
+    diagnostics.check()?;
+    let (text, span) = preprocessor.root_signature().expect("a missing macro is an error");
+    let version = if minor == 0 { Version::V1_0 } else { Version::V1_1 };
+    let binary = hilsa_dxil::root_signature_container(
+        &RootSignature::parse(text, span, version, Scope::Global, diagnostics)?.to_bytes(),
+    );
+    Ok(Artifacts { root_signature: Some(binary.clone()), binary, ..Artifacts::default() })
+}
+
+struct Compile<'a> {
+    options: &'a Options,
+    dialect: Dialect,
+    diagnostics: Diagnostics,
+    timings: Vec<(&'static str, Duration)>,
+    ir: String,
+}
+
+impl<'a> Compile<'a> {
+    fn new(options: &'a Options) -> Self {
+        let dialect = options.dialect();
+        let policy = WarningPolicy { strict: dialect.version == LanguageVersion::V202x, ..options.warnings.clone() };
+        Self { options, dialect, diagnostics: Diagnostics::new(policy), timings: Vec::new(), ir: String::new() }
+    }
+
+    /// Runs and times one phase. The next never starts after an error.
+    fn phase<T>(
+        &mut self,
+        name: &'static str,
+        work: impl FnOnce(&mut Diagnostics) -> Result<T, Reported>,
+    ) -> Result<T, Reported> {
+        let start = Instant::now();
+        let result = work(&mut self.diagnostics);
+        self.timings.push((name, start.elapsed()));
+        self.diagnostics.check().and(result)
+    }
+
+    fn reach_goal(&mut self, preprocessor: &mut Preprocessor) -> Result<Artifacts, Reported> {
+        let options = self.options;
+        if options.goal == Goal::Preprocessed {
+            let text = self.phase("preprocess", |sink| Ok(preprocessor.print(sink)))?;
+            return Ok(Artifacts { text, ..Artifacts::default() });
+        }
+        if let Profile::RootSignature { minor } = options.profile {
+            return self.phase("root signature", |sink| root_signature_alone(preprocessor, minor, sink));
+        }
+        let (module, interface) = self.translate(preprocessor)?;
+        let mut artifacts = match (options.goal, options.target) {
+            (Goal::Interface, _) => Artifacts::default(),
+            (_, Target::Spirv) => self.emit_spirv(module, &interface, preprocessor)?,
+            (_, Target::Dxil) => self.emit_dxil(module, &interface, preprocessor)?,
+        };
+        if options.reflect || options.listing || options.goal == Goal::Interface {
+            let reflection = Reflection::new(&interface, options.target);
+            artifacts.listing = artifacts.listing.map(|code| reflection.listing_header() + &code);
+            artifacts.reflection = Some(reflection);
+        }
+        Ok(artifacts)
+    }
+
+    /// All that the two targets share: from text to optimised IR and assigned bindings.
+    fn translate(&mut self, preprocessor: &mut Preprocessor) -> Result<(Module, Interface), Reported> {
+        let (options, dialect) = (self.options, self.dialect);
+        let checking = hilsa_sema::Options {
+            entry: dialect.stage.map(|_| options.entry.clone()),
+            export_by_default: options.language.export_by_default,
+            writable_uniforms: options.language.writable_uniforms,
+            strict_availability: options.language.strict_availability,
+        };
+        let program =
+            self.phase("parse and check", |sink| hilsa_sema::check(preprocessor, dialect, &checking, sink))?;
+        let mut description =
+            self.phase("describe", |sink| hilsa_describe::describe(&program, dialect, &options.interface, sink))?;
+        let mut module = self.phase("lower", |sink| hilsa_lower::lower(&program, &mut description, dialect, sink))?;
+        let availability = hilsa_lower::AvailabilityCheck::new(&program, dialect);
+        drop(program);
+
+        self.dump("before optimisation", &module);
+        let optimizing =
+            hilsa_opt::Options { target: options.target, optimize: options.optimize, ieee_strict: options.ieee_strict };
+        self.phase("optimise", |sink| hilsa_opt::optimize(&mut module, &optimizing, sink))?;
+        self.dump("after optimisation", &module);
+
+        let mut interface = description.interface;
+        self.phase("bind", |sink| {
+            availability.finish(&module, sink)?;
+            let usage = hilsa_opt::usage(&module);
+            interface.assign_bindings(&usage.resources, &usage.counters, dialect, &options.bindings, sink)
+        })?;
+        Ok((module, interface))
+    }
+
+    fn dump(&mut self, moment: &str, module: &Module) {
+        if self.options.dump_ir {
+            _ = writeln!(self.ir, "; The IR {moment}\n{module}");
+        }
+    }
+
+    fn emit_spirv(
+        &mut self,
+        module: Module,
+        interface: &Interface,
+        preprocessor: &Preprocessor,
+    ) -> Result<Artifacts, Reported> {
+        let (options, dialect, sources) = (self.options, self.dialect, preprocessor.sources());
+        let mut emitting = options.spirv.clone();
+        emitting.ieee_strict = options.ieee_strict;
+        emitting.preserve_denormals =
+            options.denormals.filter(|&mode| mode != Denormals::Any).map(|mode| mode == Denormals::Preserve);
+        // `-fspv-debug` says how much of it is wanted.
+        let debug = &mut emitting.debug;
+        debug.line |= options.debug_info && !debug.file && !debug.source && debug.tool.is_none();
+        let words =
+            self.phase("emit SPIR-V", |sink| hilsa_spirv::emit(module, interface, dialect, &emitting, sources, sink))?;
+        Ok(Artifacts {
+            binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            listing: options.listing.then(|| hilsa_spirv::disassemble(&words)),
+            ..Artifacts::default()
+        })
+    }
+
+    fn emit_dxil(
+        &mut self,
+        module: Module,
+        interface: &Interface,
+        preprocessor: &Preprocessor,
+    ) -> Result<Artifacts, Reported> {
+        let (options, dialect) = (self.options, self.dialect);
+        let emitting = hilsa_dxil::Options {
+            disable_optimizations: !options.optimize,
+            all_resources_bound: options.dxil.all_resources_bound,
+            resources_may_alias: options.dxil.resources_may_alias,
+            denormals: options.denormals,
+            auto_binding_space: options.bindings.default_space,
+            root_signature: preprocessor
+                .root_signature()
+                .map(|(text, span)| RootSignatureText { text: text.into(), span }),
+            root_signature_1_0: options.dxil.root_signature_1_0,
+            strip_root_signature: options.dxil.strip_root_signature,
+            strip_reflection: options.dxil.strip_reflection,
+            listing: options.listing,
+        };
+        let dxil = self.phase("emit DXIL", |sink| hilsa_dxil::emit(module, interface, dialect, &emitting, sink))?;
+        if options.debug_info {
+            self.diagnostics.report(hilsa_core::Diagnostic::note(Span::NONE, "DXIL carries no debug information yet"));
+        }
+        Ok(Artifacts {
+            binary: dxil.container,
+            listing: dxil.listing,
+            direct3d_reflection: Some(dxil.reflection),
+            root_signature: dxil.root_signature,
+            hash: Some(dxil.hash),
+            ..Artifacts::default()
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! The files that a compile writes.
+
+use crate::Project;
+
+const ROOTED: &str = "\
+#define SIGNATURE \"UAV(u0)\"
+RWStructuredBuffer<uint> Out : register(u0);
+[RootSignature(SIGNATURE)] [numthreads(1, 1, 1)] void main() { Out[0] = 1; }
+";
+
+fn holds(bytes: &[u8], tag: &[u8; 4]) -> bool {
+    bytes.windows(4).any(|window| window == tag)
+}
+
+#[test]
+fn a_failed_compile_leaves_earlier_files_alone() {
+    let project = Project::new().with("a.spv", "old");
+    project.fail("-T cs_6_0 -spirv a.hlsl -DVALUE=missing -Fo a.spv -Fh a.h", "missing");
+    project.fail("-T cs_6_0 -spirv a.hlsl -Fo a.spv -Fh no/such/a.h", "cannot write `no/such/a.h`");
+    project.fail("-T cs_6_0 a.hlsl -Fo a.spv -Frs a.rs", "no root signature");
+    project.fail("-T cs_6_0 a.hlsl -Fo a.spv -Fc a.spv", "two outputs");
+    assert_eq!(project.text("a.spv"), "old");
+    assert_eq!(project.names(), ["a.hlsl", "a.spv"]);
+}
+
+#[test]
+fn a_source_file_is_never_replaced() {
+    let project = Project::new();
+    project.fail("-T cs_6_0 a.hlsl -Fo ./a.hlsl", "one of the source files");
+    assert_eq!(project.text("a.hlsl"), crate::SHADER);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_keeps_its_link_and_has_the_usual_permissions() {
+    let project = Project::new().with("real.spv", "old");
+    std::os::unix::fs::symlink("real.spv", project.path("link.spv")).unwrap();
+    project.succeed("-T cs_6_0 -spirv a.hlsl -Fo link.spv -Fc /dev/null");
+    assert!(project.path("link.spv").is_symlink());
+    assert_eq!(project.read("real.spv"), project.binary("-T cs_6_0 -spirv a.hlsl"));
+    let permissions = |name| project.path(name).metadata().unwrap().permissions();
+    assert_eq!(permissions("binary.out"), permissions("a.hlsl"));
+}
+
+#[test]
+fn a_c_compiler_reads_the_binary_back_from_the_header() {
+    let program = "#include <stdio.h>\n#include \"a.h\"\n\
+                   int main(void) { fwrite(blob, 1, sizeof blob, fopen(\"copy\", \"wb\")); }";
+    let project = Project::new().with("copy.c", program);
+    let binary = project.binary("-T cs_6_0 a.hlsl -Fh a.h -Vn blob");
+    for line in [&["cc", "copy.c"][..], &["./a.out"]] {
+        hilsa_testkit::tools::run(std::process::Command::new(line[0]).args(&line[1..]).current_dir(project.path("")))
+            .unwrap();
+    }
+    assert_eq!(project.read("copy"), binary);
+    assert!(project.succeed("-T cs_6_0 a.hlsl -Fh -").stdout.starts_with("const unsigned char g_main[] = {"));
+}
+
+#[test]
+fn the_listing_is_printed_when_nothing_else_is_asked_for() {
+    let project = Project::new();
+    for (target, code) in [("-spirv", "OpStore"), ("", "dx.op.bufferStore")] {
+        let listing = project.succeed(&format!("-T cs_6_0 {target} a.hlsl")).stdout;
+        assert!(listing.contains("Out") && listing.contains(code), "{listing}");
+        assert_eq!(project.succeed(&format!("-T cs_6_0 {target} a.hlsl -Fc a.txt")).stdout, "");
+        assert_eq!(project.text("a.txt"), listing);
+    }
+}
+
+#[test]
+fn preprocessing_takes_each_form_of_output_name() {
+    let project = Project::new();
+    for (line, name) in
+        [("-P a.hlsl", "a.i"), ("-P -Fi b.i a.hlsl", "b.i"), ("-P c.i a.hlsl", "c.i"), ("a.hlsl -P d.i", "d.i")]
+    {
+        project.succeed(&format!("{line} -DVALUE=42"));
+        assert!(project.text(name).contains("Out[0] = 42;"), "{line}");
+    }
+}
+
+#[test]
+fn dependencies_name_every_file_that_was_read() {
+    let project =
+        Project::new().with("my lib/$1.hlsli", "#include \"../a.hlsl\"").with("b.hlsl", "#include <$1.hlsli>");
+    let compile = "-T cs_6_0 -I \"my lib\" b.hlsl";
+    let files = " \\\n  b.hlsl \\\n  my\\ lib/$$1.hlsli \\\n  my\\ lib/../a.hlsl\n";
+    assert_eq!(project.succeed(&format!("{compile} -M")).stdout, format!("b.hlsl:{files}"));
+    project.succeed(&format!("{compile} -MD -Fo b.cso"));
+    assert_eq!(project.text("b.d"), format!("b.cso:{files}"));
+    assert!(project.read("b.cso").starts_with(b"DXBC"));
+    project.succeed(&format!("{compile} -MD -MF other.d -Fh b.h"));
+    assert_eq!(project.text("other.d"), format!("b.h:{files}"));
+    assert_eq!(project.succeed(&format!("{compile} -H -Fo b.cso")).stdout, "my lib/$1.hlsli\nmy lib/../a.hlsl\n");
+}
+
+#[test]
+fn parts_can_be_written_apart_and_stripped() {
+    let project = Project::new().with("b.hlsl", ROOTED);
+    let whole = project.binary("-T cs_6_0 b.hlsl");
+    assert!(holds(&whole, b"RTS0") && holds(&whole, b"STAT"));
+    let stripped =
+        project.binary("-T cs_6_0 b.hlsl -Qstrip_rootsignature -Qstrip_reflect -Frs b.rs -Fre b.re -Fsh b.hash");
+    assert!(!holds(&stripped, b"RTS0") && !holds(&stripped, b"STAT"));
+    assert!(holds(&project.read("b.re"), b"STAT"));
+    assert!(stripped.windows(20).any(|window| window == project.read("b.hash")));
+    assert_eq!(project.read("b.rs"), project.binary("-T rootsig_1_1 -E SIGNATURE b.hlsl"));
+    assert_ne!(project.read("b.rs"), project.binary("-T rootsig_1_0 -E SIGNATURE b.hlsl"));
+}
+
+#[test]
+fn the_binary_does_not_depend_on_the_folder() {
+    let (here, there) = (Project::new(), Project::new());
+    for target in ["", "-spirv", "-Zi", "-spirv -Zi"] {
+        let line = format!("-T cs_6_0 {target} a.hlsl");
+        assert!(here.binary(&line) == there.binary(&line), "{line}");
+    }
+}
