@@ -14,8 +14,10 @@ pub use warnings::WARNINGS;
 /// What the command line says about checking, beyond the [`Dialect`](hilsa_core::Dialect).
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// `-E`. With a stage profile, `None` checks a file without looking for an entry point.
-    pub entry: Option<String>,
+    /// `-E`, which a library does not use.
+    pub entry: String,
+    /// A file without that function is checked as a header.
+    pub entry_is_optional: bool,
     /// `-default-linkage external`: a library exports every function that is not `static`.
     pub export_by_default: bool,
     /// `-Gec`: constants of `$Globals` and of buffer blocks can be written to, as in HLSL 2016 effects.

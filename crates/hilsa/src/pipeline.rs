@@ -125,7 +125,8 @@ impl<'a> Compile<'a> {
     fn translate(&mut self, preprocessor: &mut Preprocessor) -> Result<(Module, Interface), Reported> {
         let (options, dialect) = (self.options, self.dialect);
         let checking = hilsa_sema::Options {
-            entry: dialect.stage.map(|_| options.entry.clone()),
+            entry: options.entry.clone(),
+            entry_is_optional: options.goal == Goal::Interface,
             export_by_default: options.language.export_by_default,
             writable_uniforms: options.language.writable_uniforms,
             strict_availability: options.language.strict_availability,

@@ -58,8 +58,8 @@ impl Checker<'_> {
 
     fn find_entries(&mut self) -> Checked<()> {
         match (self.dialect.stage, &self.options.entry) {
-            (Some(_), None) => Ok(()),
-            (Some(stage), Some(name)) => {
+            (Some(_), name) if self.options.entry_is_optional && self.functions_named(name).is_empty() => Ok(()),
+            (Some(stage), name) => {
                 let function = self.entry_named(name)?;
                 self.add_entry(function, stage)
             }

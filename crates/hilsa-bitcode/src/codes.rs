@@ -1,5 +1,15 @@
 //! The numbers of blocks and records, as LLVM 3.7 assigns them.
 
+use crate::Attribute;
+
+pub const ATTRIBUTES: &[(Attribute, u64)] = &[
+    (Attribute::NoDuplicate, 12),
+    (Attribute::NoReturn, 17),
+    (Attribute::NoUnwind, 18),
+    (Attribute::ReadNone, 20),
+    (Attribute::ReadOnly, 21),
+];
+
 pub mod block {
     pub const MODULE: u32 = 8;
     pub const ATTRIBUTE_LISTS: u32 = 9;
@@ -28,11 +38,13 @@ pub mod ty {
     pub const VOID: u32 = 2;
     pub const FLOAT: u32 = 3;
     pub const DOUBLE: u32 = 4;
+    pub const LABEL: u32 = 5;
     pub const INTEGER: u32 = 7;
     pub const POINTER: u32 = 8;
     pub const HALF: u32 = 10;
     pub const ARRAY: u32 = 11;
     pub const VECTOR: u32 = 12;
+    pub const METADATA: u32 = 16;
     pub const LITERAL_STRUCT: u32 = 18;
     pub const STRUCT_NAME: u32 = 19;
     pub const NAMED_STRUCT: u32 = 20;
