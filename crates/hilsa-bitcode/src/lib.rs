@@ -1,4 +1,4 @@
-//! An LLVM 3.7 module, which can be written as bitcode or printed as text. Nothing here knows of shaders.
+//! An LLVM 3.7 module, which can be written as bitcode, read back or printed as text. Nothing here knows of shaders.
 //!
 //! Types, constants and metadata are interned, and each can refer only to those made before it. So the order in which
 //! they were made is an order in which they can be written, and the writer has nothing to sort.
@@ -17,9 +17,11 @@
 //! ```
 
 mod body;
+mod codes;
 mod metadata;
 mod module;
 mod print;
+mod read;
 mod stream;
 mod write;
 

@@ -6,7 +6,7 @@ use crate::{Module, Value};
 
 pub type MetadataId = Id<Metadata>;
 /// The name under which an instruction carries a node.
-pub type MetadataKind = Id<&'static str>;
+pub type MetadataKind = Id<Box<str>>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Metadata {
@@ -73,11 +73,20 @@ impl Module {
         self.metadata(Metadata::Unique(self.metadata.items.next_id(), operands.into()))
     }
 
-    pub fn md_kind(&mut self, name: &'static str) -> MetadataKind {
-        self.metadata_kinds.intern(name)
+    pub fn md_kind(&mut self, name: &str) -> MetadataKind {
+        self.metadata_kinds.intern(name.into())
     }
 
-    pub fn name_metadata(&mut self, name: &'static str, nodes: &[MetadataId]) {
-        self.named_metadata.push((name, nodes.into()));
+    pub fn name_metadata(&mut self, name: &str, nodes: &[MetadataId]) {
+        self.named_metadata.push((name.into(), nodes.into()));
+    }
+
+    pub fn metadata_of(&self, id: MetadataId) -> &Metadata {
+        &self.metadata[id]
+    }
+
+    /// The nodes under a name, which are none if the module does not have the name.
+    pub fn named_metadata(&self, name: &str) -> &[MetadataId] {
+        self.named_metadata.iter().find(|row| &*row.0 == name).map_or(&[], |row| &row.1)
     }
 }

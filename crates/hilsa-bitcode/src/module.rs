@@ -114,8 +114,8 @@ impl<T> Index<Id<T>> for Interner<T> {
 
 #[derive(Debug, Default)]
 pub struct Module {
-    pub(crate) triple: &'static str,
-    pub(crate) data_layout: &'static str,
+    pub(crate) triple: Box<str>,
+    pub(crate) data_layout: Box<str>,
     pub(crate) types: Interner<Type>,
     pub(crate) constants: Interner<(TypeId, Constant)>,
     /// Each with the type of its address.
@@ -123,13 +123,13 @@ pub struct Module {
     pub(crate) functions: Arena<Function>,
     pub(crate) attributes: Interner<Box<[Attribute]>>,
     pub(crate) metadata: Interner<Metadata>,
-    pub(crate) metadata_kinds: Interner<&'static str>,
-    pub(crate) named_metadata: Vec<(&'static str, Vec<MetadataId>)>,
+    pub(crate) metadata_kinds: Interner<Box<str>>,
+    pub(crate) named_metadata: Vec<(Box<str>, Vec<MetadataId>)>,
 }
 
 impl Module {
-    pub fn new(triple: &'static str, data_layout: &'static str) -> Self {
-        Self { triple, data_layout, ..Self::default() }
+    pub fn new(triple: &str, data_layout: &str) -> Self {
+        Self { triple: triple.into(), data_layout: data_layout.into(), ..Self::default() }
     }
 
     pub fn ty(&mut self, ty: Type) -> TypeId {
@@ -162,6 +162,16 @@ impl Module {
 
     pub fn i32(&mut self, value: u32) -> Value {
         self.int(32, value.into())
+    }
+
+    /// The bit pattern of a scalar constant.
+    pub fn bits_of(&self, value: Value) -> Option<u64> {
+        let Value::Constant(constant) = value else { return None };
+        match self.constants[constant].1 {
+            Constant::Zero => Some(0),
+            Constant::Bits(bits) => Some(bits),
+            _ => None,
+        }
     }
 
     pub fn undef(&mut self, ty: TypeId) -> Value {

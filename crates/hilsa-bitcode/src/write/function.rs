@@ -2,8 +2,8 @@
 
 use hilsa_core::SideTable;
 
-use super::codes::{block, inst, metadata};
 use super::{Writer, alignment, index, optional};
+use crate::codes::{block, inst, metadata};
 use crate::stream::signed;
 use crate::{Body, FunctionId, Instruction, Module, Opcode, Type, Value};
 

@@ -2,12 +2,11 @@
 //!
 //! Values are numbered in the order globals, functions, constants; a function's parameters and results follow.
 
-mod codes;
 mod function;
 
-use codes::{block, constant, metadata, module, ty};
 use hilsa_core::Id;
 
+use crate::codes::{ATTRIBUTES, block, constant, metadata, module, ty};
 use crate::module::sign_extend;
 use crate::stream::{Stream, signed};
 use crate::{Attribute, CastOp, Constant, DebugField, Metadata, Module, Type, Value};
@@ -85,16 +84,14 @@ impl Writer<'_> {
         self.out.enter(block::ATTRIBUTE_GROUPS);
         for (id, list) in lists.iter() {
             self.fields.extend([index(id) + 1, u32::MAX.into()]);
-            for &attribute in list {
+            for attribute in list {
                 match attribute {
-                    Attribute::NoDuplicate => self.fields.extend([0, 12]),
-                    Attribute::NoReturn => self.fields.extend([0, 17]),
-                    Attribute::NoUnwind => self.fields.extend([0, 18]),
-                    Attribute::ReadNone => self.fields.extend([0, 20]),
-                    Attribute::ReadOnly => self.fields.extend([0, 21]),
                     Attribute::Text(key, value) => {
                         self.fields.extend([4].into_iter().chain(bytes(key)).chain([0]).chain(bytes(value)).chain([0]));
                     }
+                    _ => self
+                        .fields
+                        .extend(ATTRIBUTES.iter().filter(|row| row.0 == *attribute).flat_map(|row| [0, row.1])),
                 }
             }
             self.record(module::ATTRIBUTE_GROUP, []);
@@ -139,8 +136,8 @@ impl Writer<'_> {
         const EXPLICIT_TYPE: u64 = 2;
         const INTERNAL: u64 = 3;
         let all = self.module;
-        self.record(module::TRIPLE, bytes(all.triple));
-        self.record(module::DATA_LAYOUT, bytes(all.data_layout));
+        self.record(module::TRIPLE, bytes(&all.triple));
+        self.record(module::DATA_LAYOUT, bytes(&all.data_layout));
         for (global, _) in &all.globals {
             let flags = u64::from(global.address_space) << 2 | EXPLICIT_TYPE | u64::from(global.is_constant);
             let initializer = global.initializer.map_or(0, |value| all.number(value) + 1);
