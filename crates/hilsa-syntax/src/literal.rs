@@ -27,8 +27,10 @@ fn integer(digits: &str, radix: u32, suffix: &str) -> Result<ExprKind, String> {
     let suffix = match suffix {
         "" => IntSuffix::None,
         "u" | "U" => IntSuffix::Unsigned,
-        _ if is_any(&["l", "ll"]) => IntSuffix::Long,
-        _ if is_any(&["ul", "lu", "ull", "llu"]) => IntSuffix::UnsignedLong,
+        "l" | "L" => IntSuffix::Long,
+        _ if is_any(&["ll"]) => IntSuffix::LongLong,
+        _ if is_any(&["ul", "lu"]) => IntSuffix::UnsignedLong,
+        _ if is_any(&["ull", "llu"]) => IntSuffix::UnsignedLongLong,
         _ => return Err(format!("invalid suffix `{suffix}` on an integer literal")),
     };
     let value = u64::from_str_radix(digits, radix).map_err(|error| match error.kind() {

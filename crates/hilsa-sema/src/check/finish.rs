@@ -110,8 +110,28 @@ impl Checker<'_> {
             },
             None => None,
         };
+        if let Some(other) =
+            patch_constants.filter(|&other| self.reaches(function, other) || self.reaches(other, function))
+        {
+            let (entry, other) = (&self.program[function], &self.program[other].name);
+            fail!(
+                self,
+                entry.span,
+                "the hull shader `{}` and its patch constant function `{other}` cannot call each other",
+                entry.name
+            );
+        }
         self.program.entries.push(EntryPoint { function, stage, patch_constants });
         Ok(())
+    }
+
+    fn reaches(&self, from: FunctionId, to: FunctionId) -> bool {
+        let (mut seen, mut pending) = (SideTable::new(&self.program.functions, false), vec![from]);
+        while let Some(caller) = pending.pop() {
+            let callees = self.program[caller].calls.iter().map(|call| call.0);
+            pending.extend(callees.filter(|&callee| !std::mem::replace(&mut seen[callee], true)));
+        }
+        seen[to]
     }
 
     /// Of several overloads, DXC takes the last that gives tessellation factors.

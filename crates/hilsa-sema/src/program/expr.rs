@@ -98,7 +98,7 @@ pub enum ExprKind {
         then: ExprId,
         otherwise: ExprId,
     },
-    /// Evaluates the first for its effects, and gives the value of the second.
+    /// Evaluates the first for its effects, and is then the second, which may be a place.
     Comma(ExprId, ExprId),
     /// A cast to `void`.
     Ignore(ExprId),

@@ -2,15 +2,20 @@
 
 use hilsa_core::Scalar;
 
-/// An element type. Under `-enable-16bit-types`, `half` and the `min16` names mean the true 16-bit types.
+/// An element type. Some differ from their [`canonical`](Self::canonical) type only for overloading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ScalarType {
     Bool,
     /// An unsuffixed integer before HLSL 202x: 64 bits wide until its context gives it a type.
     LiteralInt,
+    Min12Int,
     Min16Int,
     Min16Uint,
+    /// `min12int` with 16-bit types; the other `Native` types are alike.
+    NativeMin12Int,
+    NativeMin16Int,
     Int16,
+    NativeMin16Uint,
     Uint16,
     Int,
     Uint,
@@ -21,21 +26,28 @@ pub enum ScalarType {
     /// `uint8_t4_packed`.
     PackedUint8,
     LiteralFloat,
+    Min10Float,
     Min16Float,
     /// `half` without 16-bit types: a type of its own, 32 bits wide.
     Half,
+    NativeMin10Float,
+    NativeMin16Float,
     Float16,
     Float,
     Double,
 }
 
 /// Each element type with its name and machine type, in the order of the enum.
-const SCALARS: [(ScalarType, &str, Scalar); 18] = [
+const SCALARS: [(ScalarType, &str, Scalar); 25] = [
     (ScalarType::Bool, "bool", Scalar::Bool),
     (ScalarType::LiteralInt, "literal int", Scalar::I64),
+    (ScalarType::Min12Int, "min12int", Scalar::MinI16),
     (ScalarType::Min16Int, "min16int", Scalar::MinI16),
     (ScalarType::Min16Uint, "min16uint", Scalar::MinU16),
+    (ScalarType::NativeMin12Int, "min12int", Scalar::I16),
+    (ScalarType::NativeMin16Int, "min16int", Scalar::I16),
     (ScalarType::Int16, "int16_t", Scalar::I16),
+    (ScalarType::NativeMin16Uint, "min16uint", Scalar::U16),
     (ScalarType::Uint16, "uint16_t", Scalar::U16),
     (ScalarType::Int, "int", Scalar::I32),
     (ScalarType::Uint, "uint", Scalar::U32),
@@ -44,8 +56,11 @@ const SCALARS: [(ScalarType, &str, Scalar); 18] = [
     (ScalarType::PackedInt8, "int8_t4_packed", Scalar::U32),
     (ScalarType::PackedUint8, "uint8_t4_packed", Scalar::U32),
     (ScalarType::LiteralFloat, "literal float", Scalar::F64),
+    (ScalarType::Min10Float, "min10float", Scalar::MinF16),
     (ScalarType::Min16Float, "min16float", Scalar::MinF16),
     (ScalarType::Half, "half", Scalar::F32),
+    (ScalarType::NativeMin10Float, "min10float", Scalar::F16),
+    (ScalarType::NativeMin16Float, "min16float", Scalar::F16),
     (ScalarType::Float16, "half", Scalar::F16),
     (ScalarType::Float, "float", Scalar::F32),
     (ScalarType::Double, "double", Scalar::F64),
@@ -65,6 +80,18 @@ impl ScalarType {
 
     pub const fn machine(self) -> Scalar {
         SCALARS[self as usize].2
+    }
+
+    /// The plainest type that behaves like this one.
+    pub const fn canonical(self) -> Self {
+        match self {
+            Self::Min12Int => Self::Min16Int,
+            Self::Min10Float => Self::Min16Float,
+            Self::NativeMin12Int | Self::NativeMin16Int => Self::Int16,
+            Self::NativeMin16Uint => Self::Uint16,
+            Self::NativeMin10Float | Self::NativeMin16Float => Self::Float16,
+            other => other,
+        }
     }
 
     pub const fn is_literal(self) -> bool {
@@ -102,6 +129,25 @@ impl ScalarType {
             (Self::LiteralInt, Self::LiteralFloat) => Self::LiteralFloat,
             (_, Self::LiteralFloat) => Self::Float,
             _ => high,
+        }
+    }
+
+    /// Like [`common`](Self::common), but as DXC has it: unsigned if either integer is, whatever their widths.
+    pub fn common_unsigned(self, other: Self) -> Self {
+        let common = self.common(other);
+        if self.is_unsigned() || other.is_unsigned() { common.to_unsigned().unwrap_or(common) } else { common }
+    }
+
+    /// The unsigned integer of the same width as an integer.
+    pub const fn to_unsigned(self) -> Option<Self> {
+        match self {
+            Self::Min12Int | Self::Min16Int => Some(Self::Min16Uint),
+            Self::NativeMin12Int | Self::NativeMin16Int => Some(Self::NativeMin16Uint),
+            Self::Int16 => Some(Self::Uint16),
+            Self::Int => Some(Self::Uint),
+            Self::Int64 => Some(Self::Uint64),
+            _ if self.is_unsigned() => Some(self),
+            _ => None,
         }
     }
 

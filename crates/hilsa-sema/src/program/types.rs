@@ -12,7 +12,7 @@ use super::{
 bitflags! {
     /// What travels with a type through typedefs and template arguments. Those of an array are its elements' too.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Qualifiers: u8 {
+    pub struct Qualifiers: u16 {
         const CONST = 1;
         const ROW_MAJOR = 1 << 1;
         const COLUMN_MAJOR = 1 << 2;
@@ -23,6 +23,8 @@ bitflags! {
         const PRECISE = 1 << 6;
         /// The same for `globallycoherent`.
         const COHERENT = 1 << 7;
+        /// What `decltype` gives for an element. It matters only to the specialisations of templates.
+        const REFERENCE = 1 << 8;
     }
 }
 
@@ -87,7 +89,7 @@ pub enum Type {
     Subobject(SubobjectKind),
 }
 
-const QUALIFIER_SHIFT: u32 = 24;
+const QUALIFIER_SHIFT: u32 = 23;
 /// Each element type has this many ids: its scalar, four vectors and, from 16 on, its matrices.
 const SHAPE_IDS: u32 = 32;
 const NUMERIC_IDS: u32 = ScalarType::COUNT as u32 * SHAPE_IDS;
@@ -154,7 +156,7 @@ impl TypeId {
     }
 
     pub const fn qualifiers(self) -> Qualifiers {
-        Qualifiers::from_bits_retain((self.0 >> QUALIFIER_SHIFT) as u8)
+        Qualifiers::from_bits_retain((self.0 >> QUALIFIER_SHIFT) as u16)
     }
 
     /// With these qualifiers as well.

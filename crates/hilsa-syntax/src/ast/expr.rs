@@ -92,13 +92,14 @@ pub struct Operation {
     pub operand: Id<Expr>,
 }
 
-/// `l` and `ll` are both `Long`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IntSuffix {
     None,
     Unsigned,
     Long,
     UnsignedLong,
+    LongLong,
+    UnsignedLongLong,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

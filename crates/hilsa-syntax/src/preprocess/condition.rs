@@ -155,7 +155,8 @@ impl Evaluator<'_> {
             }
             Kind::Number => match literal::number(text).map_err(|message| fault(token, message))? {
                 ExprKind::Int { value, suffix, .. } => {
-                    let is_unsigned = matches!(suffix, IntSuffix::Unsigned | IntSuffix::UnsignedLong);
+                    let is_unsigned =
+                        matches!(suffix, IntSuffix::Unsigned | IntSuffix::UnsignedLong | IntSuffix::UnsignedLongLong);
                     Ok(Value { bits: value, is_unsigned: is_unsigned || value > i64::MAX as u64 })
                 }
                 _ => Err(fault(token, "a condition cannot hold a floating-point literal")),

@@ -163,7 +163,8 @@ impl Checker<'_> {
     ) -> Checked<Option<Attribute>> {
         let span = written.span;
         Ok(match written.kind {
-            AnnotationKind::Semantic(_) if site.intersects(Sites::LOCAL | Sites::BLOCK) => {
+            AnnotationKind::Semantic(_) if site == Sites::BLOCK => None,
+            AnnotationKind::Semantic(_) if site == Sites::LOCAL => {
                 fail!(self, span, "{} cannot have a semantic", site.name())
             }
             AnnotationKind::Semantic(name) => Some(Attribute::Semantic(self.text(name).into())),

@@ -101,6 +101,11 @@ impl Checker<'_> {
         let mut attributes = self.attributes(written.attributes, Sites::FUNCTION);
         attributes.modifiers |= modifiers;
         self.annotate(&mut attributes, written.annotations, Sites::FUNCTION);
+        let takes_shared =
+            self.ast.slice(written.params).iter().any(|parameter| parameter.modifiers.contains(Keywords::GROUPSHARED));
+        if takes_shared && attributes.has(Modifiers::EXPORT | Modifiers::NO_INLINE) {
+            fail!(self, written.span, "a function with a `groupshared` parameter must be inlined");
+        }
         let this = match self.names.scopes[self.owner()].kind {
             ScopeKind::Record(record) if !written.modifiers.contains(Keywords::STATIC) => {
                 Some(self.program.types.intern(Type::Struct(record)))

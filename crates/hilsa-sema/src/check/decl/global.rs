@@ -1,11 +1,11 @@
 //! Variables that outlive a call: globals, static members and static locals.
 
-use hilsa_core::{Id, Span};
+use hilsa_core::{Id, ShaderModel, Span};
 use hilsa_syntax::ast::{self, Modifiers as Keywords};
 
 use super::modifiers::Place;
 use super::variable::Declarator;
-use crate::check::names::{Entity, ScopeKind};
+use crate::check::names::{Entity, GLOBAL, PREDECLARED, ScopeKind};
 use crate::check::{Checked, Checker, fail};
 use crate::{
     Attribute, Category, ExprId, ExprKind, Global, GlobalId, Modifiers, Shape, StmtKind, Storage, Type, attributes,
@@ -28,6 +28,12 @@ impl Checker<'_> {
                 // A static member may have the type of the struct that is still being defined.
                 _ if in_struct && variable.written.init.is_none() => _ = this.complete(variable.ty, span)?,
                 _ => this.require_complete(variable.ty, span)?,
+            }
+            if this.dialect.model >= ShaderModel(6)
+                && this.owner() == GLOBAL
+                && let Some(Entity::Heap { .. }) = this.names.builtin(&this.ast.symbols, PREDECLARED, name.symbol)
+            {
+                fail!(this, span, "`{}` is built in from shader model 6.6 on", this.text(name.symbol));
             }
             if this.repeats_extern(&variable) {
                 return Ok(());

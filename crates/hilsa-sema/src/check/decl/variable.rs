@@ -5,7 +5,7 @@ use hilsa_syntax::ast::{self, Modifiers as Keywords, TypeKind};
 
 use super::modifiers::Place;
 use crate::check::attribute::Sites;
-use crate::check::names::Entity;
+use crate::check::names::{Entity, Wanted};
 use crate::check::types::concrete;
 use crate::check::{Checked, Checker, fail};
 use crate::{Attributes, ExprId, ExprKind, Local, Qualifiers, StmtKind, Type, TypeId};
@@ -68,6 +68,7 @@ impl Checker<'_> {
     pub(super) fn initialize(&mut self, variable: &mut Declarator) -> Checked<Option<ExprId>> {
         let value = match (variable.value, variable.written.init) {
             (Some(value), _) => value,
+            (None, Some(init)) if self.is_new_query(variable.ty, init) => return Ok(None),
             (None, Some(init)) => self.initial_value(init, variable.ty)?,
             (None, None) => return Ok(None),
         };
@@ -79,6 +80,15 @@ impl Checker<'_> {
             return Ok(Some(self.number(number, variable.ty.unqualified(), self.program[value].span)));
         }
         Ok(Some(value))
+    }
+
+    /// `RayQuery<0>()`, which says no more than having no initializer does.
+    fn is_new_query(&mut self, ty: TypeId, init: Id<ast::Expr>) -> bool {
+        let ast::ExprKind::Call { callee, args } = self.ast[init].kind else { return false };
+        let ast::Expr { kind: ast::ExprKind::Name(name), span } = self.ast[callee] else { return false };
+        args.is_empty()
+            && matches!(self.program.types.get(ty), Type::RayQuery { .. })
+            && self.attempt(|this| this.resolve(name, Wanted::Anything, span)) == Some(Entity::Type(ty.unqualified()))
     }
 
     /// For a variable that the shader itself must find room for.

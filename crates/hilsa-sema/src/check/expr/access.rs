@@ -185,8 +185,8 @@ impl Checker<'_> {
             Type::Numeric(Numeric { scalar, shape: Shape::Vector(length) }) => {
                 (TypeId::scalar(scalar), Some(length.into()))
             }
-            Type::Numeric(Numeric { scalar, shape: Shape::Matrix { rows, columns } }) => {
-                (TypeId::vector(scalar, columns), Some(rows.into()))
+            Type::Numeric(Numeric { scalar, shape: Shape::Matrix { columns, .. } }) => {
+                (TypeId::vector(scalar, columns), None)
             }
             Type::Patch { element, count, .. } => {
                 category = Category::ReadOnly;

@@ -18,7 +18,11 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<ExprId> {
         let (target, value) = (self.expr(target), self.expr(value));
-        let (target, value) = (target?, value?);
+        let (mut target, mut value) = (self.as_place(target?), value?);
+        if let (None, Some(inner)) = (op, self.recast_place(target)) {
+            value = self.convert(value, self.program[target].ty)?;
+            (target, value) = (inner, self.cast(value, self.program[inner].ty, span)?);
+        }
         self.write_to(target)?;
         let ty = self.program[target].ty;
         match op {
@@ -31,6 +35,14 @@ impl Checker<'_> {
                 Ok(self.value(ExprKind::Assign { target, value }, ty, span))
             }
         }
+    }
+
+    /// The place under an element-wise cast that drops nothing, which DXC lets be assigned to.
+    fn recast_place(&self, id: ExprId) -> Option<ExprId> {
+        let ExprKind::Flatten(operands) = self.program[id].kind else { return None };
+        let [inner] = self.program[operands] else { return None };
+        let count = |id: ExprId| self.program.types.leaf_count(self.program[id].ty);
+        (self.program[inner].category.is_place() && count(inner) == count(id)).then_some(inner)
     }
 
     fn compound_assignment(
@@ -63,6 +75,7 @@ impl Checker<'_> {
 
     pub(super) fn increment(&mut self, written: ast::UnaryOp, target: ExprId, span: Span) -> Checked<ExprId> {
         use ast::UnaryOp::{PostDecrement, PostIncrement, PreIncrement};
+        let target = self.as_place(target);
         let ty = self.program[target].ty;
         let Some(numeric) = ty.numeric().filter(|numeric| numeric.scalar != ScalarType::Bool) else {
             fail!(self, span, "`{}` cannot be applied to {}", written.spelling(), self.show(ty))
@@ -88,7 +101,8 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn output_argument(&mut self, mut place: ExprId, ty: TypeId, passing: Passing) -> Checked<ExprId> {
+    pub(super) fn output_argument(&mut self, place: ExprId, ty: TypeId, passing: Passing) -> Checked<ExprId> {
+        let mut place = self.as_place(place);
         self.write_to(place)?;
         let (Expr { ty: own, span, .. }, ty) = (self.program[place], ty.unqualified());
         let (mut copy_in, mut copy_out) = (Conversion::Identity, Conversion::Identity);
@@ -111,6 +125,38 @@ impl Checker<'_> {
             ty,
             span,
         ))
+    }
+
+    /// An assignment or prefix increment is its target, where a place is wanted and naming that twice is harmless.
+    pub(super) fn as_place(&mut self, id: ExprId) -> ExprId {
+        let Expr { kind, ty, span, .. } = self.program[id];
+        let (ExprKind::Assign { mut target, .. } | ExprKind::Update { mut target, gives_old: false, .. }) = kind else {
+            return id;
+        };
+        if let ExprKind::Comma(_, inner) = self.program[target].kind {
+            target = inner;
+        }
+        if self.is_plain_place(target) {
+            self.push(ExprKind::Comma(id, target), ty, Category::Writable, span)
+        } else {
+            id
+        }
+    }
+
+    pub(super) fn is_writable(&self, id: ExprId) -> bool {
+        let Expr { kind, category, .. } = self.program[id];
+        category == Category::Writable
+            || matches!(kind, ExprKind::Assign { .. } | ExprKind::Update { gives_old: false, .. })
+    }
+
+    fn is_plain_place(&self, id: ExprId) -> bool {
+        match self.program[id].kind {
+            ExprKind::Field { base, .. } | ExprKind::BitField { base, .. } | ExprKind::Swizzle { base, .. } => {
+                self.is_plain_place(base)
+            }
+            ExprKind::Index { base, index } => self.is_plain_place(base) && self.is_plain_place(index),
+            kind => matches!(kind, ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This | ExprKind::Constant(_)),
+        }
     }
 
     /// The variable, or other expression, that a place is a part of.

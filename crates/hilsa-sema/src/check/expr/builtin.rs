@@ -21,6 +21,7 @@ impl Checker<'_> {
         }
         let argument = |&id: &ExprId| {
             let Expr { ty, category, span, .. } = self.program[id];
+            let ty = ty.numeric().map_or(ty, |numeric| ty.with_scalar(numeric.scalar.canonical()));
             Argument { ty, category, constant: self.folded(id), span }
         };
         let arguments: SmallVec<[_; 6]> = call.arguments.iter().map(argument).collect();

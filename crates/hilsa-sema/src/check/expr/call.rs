@@ -299,6 +299,9 @@ impl Checker<'_> {
             Passing::In => self.convert(argument, ty),
             Passing::Out | Passing::InOut => self.output_argument(argument, ty, passing),
             Passing::Reference if !category.is_place() => fail!(self, span, "this argument must be a variable"),
+            Passing::Reference if matches!(self.program[argument].kind, ExprKind::BitField { .. }) => {
+                fail!(self, span, "a bit-field cannot be passed by reference")
+            }
             Passing::Reference if !self.is_same_leaf(own, ty) => {
                 fail!(
                     self,

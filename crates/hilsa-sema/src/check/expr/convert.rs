@@ -2,6 +2,7 @@
 
 use hilsa_core::{LanguageVersion, ResourceClass, Span};
 
+use crate::check::types::concrete;
 use crate::check::{Checked, Checker, fail};
 use crate::{
     Conversion, Expr, ExprId, ExprKind, ExprList, Numeric, Resource, ScalarType, Shape, StructId, Type, TypeId,
@@ -63,11 +64,13 @@ impl Checker<'_> {
                 reshape(Shape::Scalar, to.shape).map(Route::Numeric)
             }
             (Type::HeapEntry { samplers }, Type::Resource(resource)) => {
-                (samplers == (resource.class() == ResourceClass::Sampler)).then_some(Route::FromHeap)
+                (samplers == (resource.class() == ResourceClass::Sampler) || self.targets_spirv())
+                    .then_some(Route::FromHeap)
             }
             (Type::Resource(_), Type::Resource(_)) => self.is_same_leaf(from, to).then_some(Route::Reinterpret),
             (Type::BufferPointer { .. }, _) => (to == ADDRESS).then_some(Route::Reinterpret),
-            (Type::Array(element, _), Type::Array(wanted, None)) => {
+            (Type::Array(element, _), Type::Array(wanted, None))
+            | (Type::Array(element, None), Type::Array(wanted, _)) => {
                 self.is_same_leaf(element, wanted).then_some(Route::Same)
             }
             (Type::Array(..), Type::Array(..)) => self.have_same_leaves(from, to).then_some(Route::Flatten),
@@ -153,7 +156,7 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn cast(&mut self, id: ExprId, to: TypeId, span: Span) -> Checked<ExprId> {
-        let (Expr { ty: from, category, .. }, to) = (self.program[id], to.unqualified());
+        let (Expr { ty: from, category, .. }, to) = (self.program[id], concrete(to).unqualified());
         if to == TypeId::VOID {
             let operand = self.discarded(id);
             return Ok(self.value(ExprKind::Ignore(operand), to, span));

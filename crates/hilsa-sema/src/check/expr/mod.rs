@@ -118,13 +118,17 @@ impl Checker<'_> {
 
     fn integer_literal(&mut self, value: u64, suffix: IntSuffix, decimal: bool, span: Span) -> ExprId {
         use ScalarType::{Int, Int64, LiteralInt, Uint, Uint64};
+        let is_legacy = !self.since(LanguageVersion::V202x);
         let choices: &[ScalarType] = match (suffix, decimal) {
-            (IntSuffix::None, _) if !self.since(LanguageVersion::V202x) => &[LiteralInt],
+            (IntSuffix::None, _) if is_legacy => &[LiteralInt],
+            (IntSuffix::Long, true) if is_legacy => &[Int, Int64],
+            (IntSuffix::Long | IntSuffix::UnsignedLong, _) if is_legacy => &[Uint, Uint64],
             (IntSuffix::None, true) => &[Int, Int64, Uint64],
             (IntSuffix::None, false) => &[Int, Uint, Int64, Uint64],
             (IntSuffix::Unsigned, _) => &[Uint, Uint64],
-            (IntSuffix::Long, _) => &[Int64, Uint64],
-            (IntSuffix::UnsignedLong, _) => &[Uint64],
+            (IntSuffix::LongLong, _) if is_legacy => &[Int64],
+            (IntSuffix::Long | IntSuffix::LongLong, _) => &[Int64, Uint64],
+            (IntSuffix::UnsignedLong | IntSuffix::UnsignedLongLong, _) => &[Uint64],
         };
         let fits = |scalar: &&ScalarType| {
             value.leading_zeros() + scalar.machine().bits() >= 64 + u32::from(!scalar.is_unsigned())
@@ -136,9 +140,9 @@ impl Checker<'_> {
     fn float_literal(&mut self, value: f64, suffix: FloatSuffix, span: Span) -> ExprId {
         let scalar = match suffix {
             FloatSuffix::None if !self.since(LanguageVersion::V202x) => ScalarType::LiteralFloat,
-            FloatSuffix::None | FloatSuffix::Float => ScalarType::Float,
             FloatSuffix::Half if self.dialect.native_16bit => ScalarType::Float16,
-            FloatSuffix::Half => ScalarType::Half,
+            FloatSuffix::Half if self.since(LanguageVersion::V202x) => ScalarType::Half,
+            FloatSuffix::None | FloatSuffix::Half | FloatSuffix::Float => ScalarType::Float,
             FloatSuffix::Double => ScalarType::Double,
         };
         self.number(Number::float(scalar.machine(), value), TypeId::scalar(scalar), span)

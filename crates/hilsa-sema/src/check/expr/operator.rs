@@ -190,9 +190,11 @@ impl Checker<'_> {
                 self.show(types[1])
             );
         }
+        let is_scalar = |ty: TypeId| ty.numeric().is_none_or(|numeric| numeric.shape == Shape::Scalar);
+        let common = if types.into_iter().all(is_scalar) { a.common_unsigned(b) } else { a.common(b) };
         let scalar = match class {
             Class::Logical(_) => ScalarType::Bool,
-            Class::Compare(CompareOp::Eq | CompareOp::Ne) => a.common(b),
+            Class::Compare(CompareOp::Eq | CompareOp::Ne) => common,
             Class::Shift(_) if a.is_literal() && !b.is_literal() => {
                 let guess = if b == ScalarType::Uint { b } else { ScalarType::Int };
                 let warning = format!("a literal that is shifted by a variable is taken as `{}`", guess.name());
@@ -202,13 +204,13 @@ impl Checker<'_> {
                 guess
             }
             Class::Shift(_) => bool_as_int(a),
-            _ => bool_as_int(a.common(b)),
+            _ => bool_as_int(common),
         };
         match (class, scalar) {
             (Class::Arithmetic(BinaryOp::Rem), ScalarType::Double) => {
                 fail!(self, span, "`%` cannot be applied to `double`")
             }
-            (Class::Arithmetic(BinaryOp::Div | BinaryOp::Rem), ScalarType::Min16Int) => {
+            (Class::Arithmetic(BinaryOp::Div | BinaryOp::Rem), ScalarType::Min12Int | ScalarType::Min16Int) => {
                 fail!(self, span, "`min16int` cannot be divided; use `int` or `min16uint`")
             }
             _ => Ok(scalar),

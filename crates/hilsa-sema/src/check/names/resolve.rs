@@ -128,7 +128,11 @@ impl Checker<'_> {
             (Entity::BuiltinStruct(which), None) => Ok(Entity::Type(self.program.types.builtin_struct(which))),
             (Entity::Promoted(scalar, shape), None) => {
                 let ty = TypeId::new(scalar, shape);
-                let message = format!("`{}` is promoted to {}", self.text(name.symbol), self.show(ty));
+                let message = format!(
+                    "`{}` is promoted to {}",
+                    self.text(name.symbol),
+                    self.show(ty.with_scalar(scalar.canonical()))
+                );
                 self.warn(warnings::MIN_PRECISION, span, message);
                 Ok(Entity::Type(ty))
             }
@@ -136,13 +140,13 @@ impl Checker<'_> {
                 let arguments = self.written_arguments(written.unwrap_or_default())?;
                 self.object_type(template, &arguments, span).map(Entity::Type)
             }
-            (Entity::Template(_), None) => fail!(self, span, "`{}` needs template arguments", self.text(name.symbol)),
-            (Entity::Functions(_) | Entity::Intrinsic(_), _) | (_, None) => Ok(entity),
-            (_, Some(written)) => {
+            (Entity::Functions(_) | Entity::Intrinsic(_), _) => Ok(entity),
+            (_, None) if !matches!(entity, Entity::Template(_)) => Ok(entity),
+            (_, written) => {
                 let Some(template) = self.template_named_by(entity) else {
                     fail!(self, span, "`{}` is not a template", self.text(name.symbol))
                 };
-                let arguments = self.template_arguments(template, written, span)?;
+                let arguments = self.template_arguments(template, written.unwrap_or_default(), span)?;
                 self.instantiate(template, arguments, span)
             }
         }

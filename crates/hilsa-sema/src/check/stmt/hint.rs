@@ -55,7 +55,12 @@ impl Checker<'_> {
 
     fn unroll_limit(&mut self, attribute: ast::Attribute) -> Checked<Option<u32>> {
         let Some(argument) = attribute.args.first() else { return Ok(None) };
-        match u32::try_from(self.integer_constant(argument, "the argument of `unroll`")?) {
+        let count = self.expr(argument)?;
+        if self.integral_scalar(self.program[count].ty).is_none() {
+            self.warn(warnings::IGNORED_ATTRIBUTE, attribute.span, "a count of `unroll` that is no integer is ignored");
+            return Ok(None);
+        }
+        match u32::try_from(self.integral_value(count, "the argument of `unroll`")?.to_i64()) {
             Ok(limit) if attribute.args.len() == 1 => Ok(Some(limit).filter(|&limit| limit > 0)),
             _ => fail!(self, attribute.span, "`unroll` takes one count, which cannot be negative"),
         }

@@ -106,7 +106,7 @@ impl Checker<'_> {
                 return self.in_new_scope(|this| this.switch(selector, body, hint, sequence)).map(Some);
             }
             Written::Case(_) | Written::Default => {
-                fail!(self, span, "a label must stand directly in the body of a `switch`")
+                fail!(self, span, "a label must stand in a `switch`, outside any `if` or loop in it")
             }
             Written::Break if !self.context.can_break => fail!(self, span, "`break` is outside any loop or `switch`"),
             Written::Continue if !self.context.can_continue => fail!(self, span, "`continue` is outside any loop"),

@@ -11,6 +11,16 @@ use crate::{BranchHint, Case, ExprId, ScalarType, StmtKind, StmtList, TypeId};
 /// Where each label was seen; `default` is `None`.
 type Labels = FxHashMap<Option<Number>, Span>;
 
+struct OpenSwitch<'s> {
+    /// Of the selector.
+    ty: TypeId,
+    cases: Vec<Case>,
+    labels: Labels,
+    /// The statements since the last label.
+    sequence: Sequence,
+    before: &'s mut Sequence,
+}
+
 impl Checker<'_> {
     /// What must run before the switch goes to `before`.
     pub(super) fn switch(
@@ -24,8 +34,11 @@ impl Checker<'_> {
         let ty = selector.map_or(TypeId::INT, |selector| self.program[selector].ty);
         let known = selector.ok().and_then(|selector| self.folded(selector));
         let context = Context { can_break: true, dead: self.context.dead || known.is_some(), ..self.context };
-        let cases = self.within(context, |this| this.cases(body, ty, before));
-        Ok(StmtKind::Switch { selector: selector?, cases: cases.into(), hint })
+        let mut switch =
+            OpenSwitch { ty, cases: Vec::new(), labels: Labels::default(), sequence: Sequence::new(), before };
+        self.within(context, |this| this.add_cases(body, &mut switch));
+        self.close_case(&mut switch);
+        Ok(StmtKind::Switch { selector: selector?, cases: switch.cases.into(), hint })
     }
 
     fn selector(&mut self, value: ExprId) -> Checked<ExprId> {
@@ -40,36 +53,44 @@ impl Checker<'_> {
         self.cast(value, TypeId::scalar(scalar), span)
     }
 
-    fn cases(&mut self, body: List<ast::Stmt>, ty: TypeId, before: &mut Sequence) -> Vec<Case> {
-        let (mut cases, mut labels, mut sequence) = (Vec::<Case>::new(), Labels::default(), Sequence::new());
+    fn add_cases(&mut self, body: List<ast::Stmt>, switch: &mut OpenSwitch) {
         for id in body {
-            let value = match self.ast[id].kind {
-                ast::StmtKind::Case(value) => Some(value),
-                ast::StmtKind::Default => None,
-                _ => {
-                    self.stmt(id, &mut sequence);
-                    continue;
+            let ast::Stmt { kind, span, .. } = self.ast[id];
+            match kind {
+                ast::StmtKind::Case(value) => self.add_label(Some(value), span, switch),
+                ast::StmtKind::Default => self.add_label(None, span, switch),
+                ast::StmtKind::Block(inner) if self.holds_label(inner) => {
+                    self.in_new_scope(|this| this.add_cases(inner, switch))
                 }
-            };
-            if cases.is_empty() || !sequence.is_empty() {
-                self.close_case(cases.last_mut(), &mut sequence, before);
-                cases.push(Case::default());
-            }
-            let label = self.label(value, ty, self.ast[id].span, &mut labels);
-            match (self.recover(label), cases.last_mut()) {
-                (Some(Some(value)), Some(case)) => case.values.push(value),
-                (Some(None), Some(case)) => case.is_default = true,
-                _ => {}
+                _ => self.stmt(id, &mut switch.sequence),
             }
         }
-        self.close_case(cases.last_mut(), &mut sequence, before);
-        cases
+    }
+
+    fn holds_label(&self, block: List<ast::Stmt>) -> bool {
+        self.ast.slice(block).iter().any(|stmt| match stmt.kind {
+            ast::StmtKind::Block(inner) => self.holds_label(inner),
+            kind => matches!(kind, ast::StmtKind::Case(_) | ast::StmtKind::Default),
+        })
+    }
+
+    fn add_label(&mut self, value: Option<Id<ast::Expr>>, span: Span, switch: &mut OpenSwitch) {
+        if switch.cases.is_empty() || !switch.sequence.is_empty() {
+            self.close_case(switch);
+            switch.cases.push(Case::default());
+        }
+        let label = self.label(value, switch.ty, span, &mut switch.labels);
+        match (self.recover(label), switch.cases.last_mut()) {
+            (Some(Some(value)), Some(case)) => case.values.push(value),
+            (Some(None), Some(case)) => case.is_default = true,
+            _ => {}
+        }
     }
 
     /// Statements before the first label never run, but their variables exist.
-    fn close_case(&mut self, case: Option<&mut Case>, sequence: &mut Sequence, before: &mut Sequence) {
-        let sequence = std::mem::take(sequence);
-        if let Some(case) = case {
+    fn close_case(&mut self, switch: &mut OpenSwitch) {
+        let sequence = std::mem::take(&mut switch.sequence);
+        if let Some(case) = switch.cases.last_mut() {
             case.body = StmtList::new(&mut self.program, &sequence);
             return;
         }
@@ -77,7 +98,7 @@ impl Checker<'_> {
             if let StmtKind::Declare(local, initializer) = &mut self.program.stmts[id].kind {
                 *initializer = None;
                 self.program.locals[*local].is_written = true;
-                before.push(id);
+                switch.before.push(id);
             }
         }
     }

@@ -26,7 +26,7 @@ impl Checker<'_> {
         let value = match (named, argument) {
             (Some((Entity::Type(ty), ..)), _) => return Ok(TemplateArgument::Type(ty)),
             (Some((entity, name, span)), _) => self.entity_value(entity, name, span)?,
-            (None, TemplateArg::Type(ty)) => return self.declaration_type(ty).map(TemplateArgument::Type),
+            (None, TemplateArg::Type(ty)) => return self.packed_type(ty).map(TemplateArgument::Type),
             (None, TemplateArg::Value(value)) => self.expr(value)?,
         };
         self.integral_value(value, "a template argument").map(TemplateArgument::Value)
@@ -127,6 +127,15 @@ impl Checker<'_> {
                 };
                 let value = value.convert(scalar.machine());
                 return Ok((TemplateArgument::Value(value), Entity::Constant(value, ty)));
+            }
+            (TemplateParamKind::Type { .. }, TemplateArgument::Template(index)) => {
+                // As in DXC, a template whose parameters all have defaults needs no angle brackets.
+                let id = Id::new(index as usize);
+                let arguments = self.template_arguments(id, List::EMPTY, span)?;
+                match self.instantiate(id, arguments, span)? {
+                    Entity::Type(ty) => return Ok((TemplateArgument::Type(ty), Entity::Type(ty))),
+                    _ => "a type",
+                }
             }
             (TemplateParamKind::Type { .. }, _) => "a type",
             (TemplateParamKind::Value { .. }, _) => "a constant",

@@ -204,6 +204,7 @@ impl Checker<'_> {
         };
         let exact = |arguments: &[TemplateArgument]| arguments.iter().copied().map(Pattern::Exact).collect();
         Some(match self.program.types.get(ty) {
+            _ if ty.qualifiers().contains(Qualifiers::REFERENCE) => return None,
             _ if ty.is_const() => (Former::Const, Rc::new([Pattern::of(ty.without(Qualifiers::CONST))])),
             Type::Array(element, None) => (Former::UnboundedArray, Rc::new([Pattern::of(element)])),
             Type::Array(element, Some(length)) => {

@@ -12,7 +12,7 @@ pub use self::objects::{ObjectTemplate, ObjectTypes};
 pub use self::size::Footprint;
 use super::names::{Entity, ScopeId, Wanted};
 use super::{Checked, Checker, Failed, fail};
-use crate::{Qualifiers, ScalarType, Type, TypeId};
+use crate::{Category, Qualifiers, Type, TypeId};
 
 const MAJORNESS: Qualifiers = Qualifiers::ROW_MAJOR.union(Qualifiers::COLUMN_MAJOR);
 const NORMALIZATION: Qualifiers = Qualifiers::UNORM.union(Qualifiers::SNORM);
@@ -50,8 +50,14 @@ impl Checker<'_> {
         self.modified_type(ty, written.modifiers, written.span)
     }
 
-    /// The type of a variable, field, parameter or result, on which `#pragma pack_matrix` has a say.
+    /// The type of a variable, field, parameter or result.
     pub(super) fn declaration_type(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
+        let ty = self.packed_type(id)?;
+        Ok(concrete(ty).without(Qualifiers::REFERENCE))
+    }
+
+    /// A type on which `#pragma pack_matrix` has a say.
+    pub(super) fn packed_type(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
         let ty = self.ty(id)?;
         Ok(match self.ast[id].pack_matrix {
             Some(majorness) if ty.majorness().is_none() && self.holds_matrices(ty) => {
@@ -67,7 +73,7 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn modified_type(&mut self, mut ty: TypeId, modifiers: Modifiers, span: Span) -> Checked<TypeId> {
-        if modifiers.is_empty() {
+        if modifiers.is_empty() || ty.qualifiers().contains(Qualifiers::REFERENCE) {
             return Ok(ty);
         }
         if modifiers.intersects(Modifiers::UNSIGNED | Modifiers::SIGNED) {
@@ -98,12 +104,8 @@ impl Checker<'_> {
     }
 
     fn signed_type(&mut self, ty: TypeId, modifiers: Modifiers, span: Span) -> Checked<TypeId> {
-        let unsigned = match ty.numeric().map(|numeric| numeric.scalar) {
-            Some(ScalarType::Int | ScalarType::Uint) => ScalarType::Uint,
-            Some(ScalarType::Int16 | ScalarType::Uint16) => ScalarType::Uint16,
-            Some(ScalarType::Int64 | ScalarType::Uint64) => ScalarType::Uint64,
-            Some(ScalarType::Min16Int | ScalarType::Min16Uint) => ScalarType::Min16Uint,
-            _ => fail!(self, span, "{} cannot be signed or unsigned", self.show(ty)),
+        let Some(unsigned) = ty.numeric().and_then(|numeric| numeric.scalar.to_unsigned()) else {
+            fail!(self, span, "{} cannot be signed or unsigned", self.show(ty))
         };
         Ok(if modifiers.contains(Modifiers::UNSIGNED) { ty.with_scalar(unsigned) } else { ty })
     }
@@ -120,6 +122,9 @@ impl Checker<'_> {
 
     pub(super) fn array_of(&mut self, element: TypeId, length: Option<u32>, span: Span) -> Checked<TypeId> {
         match self.program.types.get(element) {
+            _ if element.qualifiers().contains(Qualifiers::REFERENCE) => {
+                fail!(self, span, "an array cannot hold references")
+            }
             Type::Void | Type::String => fail!(self, span, "an array cannot hold {}", self.show(element)),
             Type::Array(_, None) => fail!(self, span, "only the first dimension of an array can lack a length"),
             _ => {}
@@ -141,7 +146,13 @@ impl Checker<'_> {
             }
         }
         let value = self.unevaluated(|this| this.expr(value))?;
-        Ok(concrete(self.program[value].ty))
+        let qualifiers = match self.program[value].category {
+            _ if matches!(kind, ast::ExprKind::Member { .. } | ast::ExprKind::Name(_)) => Qualifiers::empty(),
+            Category::Value => Qualifiers::empty(),
+            Category::ReadOnly => Qualifiers::REFERENCE | Qualifiers::CONST,
+            Category::Writable => Qualifiers::REFERENCE,
+        };
+        Ok(self.program[value].ty.qualified(qualifiers))
     }
 
     /// The scope of a struct's members or an enum's values.

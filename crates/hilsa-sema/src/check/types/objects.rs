@@ -250,11 +250,13 @@ impl Checker<'_> {
             [rows, columns] => Shape::Matrix { rows: rows as u8, columns: columns as u8 },
             _ => Shape::Vector(arguments.counts[0] as u8),
         };
-        Ok(TypeId::new(numeric.scalar, shape).qualified(element.qualifiers() - Qualifiers::CONST))
+        Ok(TypeId::new(numeric.scalar, shape)
+            .qualified(element.qualifiers() - Qualifiers::CONST - Qualifiers::REFERENCE))
     }
 
     fn new_object_type(&mut self, template: ObjectTemplate, arguments: &Sorted, span: Span) -> Checked<TypeId> {
-        let first_type = arguments.types.first().map(|ty| ty.without(Qualifiers::CONST));
+        let first_type =
+            arguments.types.first().map(|ty| super::concrete(*ty).without(Qualifiers::CONST | Qualifiers::REFERENCE));
         let element = first_type.unwrap_or(TypeId::VOID);
         let bits = arguments.counts.first().copied().unwrap_or(0);
         let count = bits as u32;
@@ -273,6 +275,9 @@ impl Checker<'_> {
             }
             ObjectTemplate::Patch { output } => Type::Patch { output, element: self.varying(element, span)?, count },
             ObjectTemplate::Stream(topology) => Type::Stream(topology, self.varying(element, span)?),
+            ObjectTemplate::RayQuery if arguments.counts[1] != 0 => {
+                fail!(self, span, "opacity micromaps belong to shader model 6.9, which hilsa does not support")
+            }
             ObjectTemplate::RayQuery => Type::RayQuery { flags: count },
             ObjectTemplate::Subobject(kind) => Type::Subobject(kind),
             ObjectTemplate::BufferPointer => {
