@@ -1,0 +1,113 @@
+//! Random types and numbers.
+
+use std::rc::Rc;
+
+use super::Generator;
+use crate::number::{Class, ONE, Scalar};
+use crate::program::BufferKind;
+use crate::types::{Field, Shape, Struct, Type};
+
+/// Keeps a struct or array small enough to be worth copying about.
+const MOST_LEAVES: usize = 40;
+
+impl Generator {
+    /// Mostly small, so that it can go into a float; sometimes at the edge of the type.
+    pub(super) fn number(&mut self, scalar: Scalar) -> i128 {
+        let value = match scalar.class {
+            Class::Bool => self.rng.i128(0..2),
+            Class::Float => self.rng.i128(-6..12) * if self.one_in(3) { ONE / 2 } else { ONE },
+            _ if self.one_in(10) => (1 << self.rng.u32(..=scalar.bits)) - self.rng.i128(0..2),
+            _ if self.one_in(12) => self.rng.u64(..).into(),
+            Class::Signed => self.rng.i128(-6..12),
+            Class::Unsigned => self.rng.i128(0..16),
+        };
+        scalar.fit(value).expect("floats are small, and integers wrap")
+    }
+
+    pub(super) fn scalar(&mut self) -> Scalar {
+        self.palette[self.rng.usize(..self.palette.len())]
+    }
+
+    pub(super) fn extent(&mut self) -> usize {
+        if self.one_in(12) { 1 } else { self.rng.usize(2..=4) }
+    }
+
+    pub(super) fn numeric_type(&mut self) -> Type {
+        let shape = match self.rng.u8(..7) {
+            0..3 => Shape::Scalar,
+            3..6 => Shape::Vector(self.extent()),
+            _ => Shape::Matrix(self.extent(), self.extent()),
+        };
+        Type::Numeric(self.scalar(), shape)
+    }
+
+    /// What a function can return: anything but an array.
+    pub(super) fn value_type(&mut self) -> Type {
+        let small: Vec<_> = self
+            .program
+            .structs
+            .iter()
+            .cloned()
+            .map(Type::Struct)
+            .filter(|ty| ty.leaf_count() <= MOST_LEAVES)
+            .collect();
+        if !small.is_empty() && self.one_in(4) { self.pick(&small) } else { self.numeric_type() }
+    }
+
+    pub(super) fn any_type(&mut self) -> Type {
+        let mut ty = self.value_type();
+        while ty.leaf_count() * 3 <= MOST_LEAVES && self.one_in(4) {
+            ty = self.array_of(ty);
+        }
+        ty
+    }
+
+    pub(super) fn array_of(&mut self, element: Type) -> Type {
+        let length = if element == Type::UINT { self.rng.usize(3..24) } else { self.extent() };
+        Type::Array(Rc::new(element), length)
+    }
+
+    pub(super) fn buffer_element(&mut self, kind: BufferKind) -> Type {
+        if kind == BufferKind::Typed {
+            let scalar = self.pick(&[Scalar::INT, Scalar::UINT, Scalar::FLOAT]);
+            return Type::Numeric(scalar, self.pick(&[Shape::Scalar, Shape::Vector(2), Shape::Vector(4)]));
+        }
+        // The addresses of a byte-address buffer are multiples of four.
+        let is_aligned = |ty: &Type| kind != BufferKind::Bytes || ty.leaves().iter().any(|leaf| leaf.bits >= 32);
+        Some(self.value_type()).filter(is_aligned).unwrap_or(Type::UINT)
+    }
+
+    pub(super) fn declare_structs(&mut self) {
+        for _ in 0..self.rng.usize(1..4) {
+            let structs = self.program.structs.clone();
+            let base = (!structs.is_empty() && self.one_in(4)).then(|| self.pick(&structs));
+            self.new_struct(base);
+        }
+    }
+
+    pub(super) fn new_struct(&mut self, base: Option<Rc<Struct>>) -> Rc<Struct> {
+        let number = self.program.structs.len();
+        let mut fields = Vec::new();
+        let mut add = |ty, width, row_major| {
+            fields.push(Field { name: format!("m{number}_{}", fields.len()), ty, width, row_major })
+        };
+        for _ in 0..self.rng.usize(1..5) {
+            if self.one_in(8) {
+                let (scalar, mut left) = (self.pick(&[Scalar::INT, Scalar::UINT]), 32);
+                while left > 0 {
+                    let width = self.rng.u32(2..=20).min(left);
+                    add(Type::scalar(scalar), Some(width), false);
+                    left -= width;
+                }
+            } else {
+                let ty = self.any_type();
+                let is_matrix = |ty: &Type| matches!(ty, Type::Numeric(_, Shape::Matrix(..)));
+                let has_majorness = ty.contains(&is_matrix) && !ty.contains(&|ty| matches!(ty, Type::Struct(_)));
+                add(ty, None, has_majorness && self.rng.bool());
+            }
+        }
+        let definition = Rc::new(Struct { name: format!("S{number}"), base, fields });
+        self.program.structs.push(definition.clone());
+        definition
+    }
+}

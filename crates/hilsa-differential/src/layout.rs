@@ -1,0 +1,166 @@
+//! Where the leaves of a value lie in a buffer, and the text that tells the test harness so.
+
+use crate::number::{ONE, Scalar};
+use crate::types::{Shape, Struct, Type};
+
+/// The rules for constant buffers and for structured buffers that one compile uses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Convention {
+    /// What selects it. Without `-spirv`, the harness builds for both targets.
+    pub arguments: &'static str,
+    pub constants: Rule,
+    pub storage: Rule,
+}
+
+impl Convention {
+    pub const DIRECT3D: Self = Self { arguments: "", constants: Rule::Rows, storage: Rule::Natural };
+    pub const VULKAN_ONLY: [Self; 2] = [
+        Self {
+            arguments: "-spirv -fspv-target-env=vulkan1.3 -fvk-use-gl-layout",
+            constants: Rule::Std140,
+            storage: Rule::Std430,
+        },
+        Self {
+            arguments: "-spirv -fspv-target-env=vulkan1.3 -fvk-use-scalar-layout",
+            constants: Rule::Natural,
+            storage: Rule::Natural,
+        },
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rule {
+    /// Direct3D's constant buffers.
+    Rows,
+    /// As in C.
+    Natural,
+    Std140,
+    Std430,
+}
+
+const ROW: usize = 16;
+
+pub struct Layout {
+    pub size: usize,
+    align: usize,
+    /// The position of each leaf, in bits.
+    offsets: Vec<usize>,
+}
+
+impl Rule {
+    pub fn layout(self, ty: &Type) -> Layout {
+        self.member(ty, false)
+    }
+
+    fn member(self, ty: &Type, row_major: bool) -> Layout {
+        match *ty {
+            Type::Numeric(scalar, Shape::Matrix(rows, columns)) => self.matrix(scalar, rows, columns, row_major),
+            Type::Numeric(scalar, shape) => self.vector(scalar, shape.count()),
+            Type::Array(ref element, length) => self.array(&self.member(element, row_major), length),
+            Type::Struct(ref definition) => self.structure(definition),
+        }
+    }
+
+    fn vector(self, scalar: Scalar, length: usize) -> Layout {
+        let bytes = scalar.bits as usize / 8;
+        let align =
+            if matches!(self, Self::Std140 | Self::Std430) { bytes * length.next_power_of_two() } else { bytes };
+        Layout { size: bytes * length, align, offsets: (0..length).map(|lane| lane * bytes * 8).collect() }
+    }
+
+    fn matrix(self, scalar: Scalar, rows: usize, columns: usize, row_major: bool) -> Layout {
+        let (count, length) = if row_major { (rows, columns) } else { (columns, rows) };
+        let vector = self.vector(scalar, length);
+        let mut layout = if count == 1 { vector } else { self.array(&vector, count) };
+        if !row_major {
+            layout.offsets = (0..rows * columns).map(|at| layout.offsets[at % columns * rows + at / columns]).collect();
+        }
+        layout
+    }
+
+    fn aggregate_align(self, of_parts: usize) -> usize {
+        if matches!(self, Self::Rows | Self::Std140) { of_parts.max(ROW) } else { of_parts }
+    }
+
+    fn array(self, element: &Layout, length: usize) -> Layout {
+        let align = self.aggregate_align(element.align);
+        let stride = element.size.next_multiple_of(align);
+        let offsets = (0..length).flat_map(|index| element.offsets.iter().map(move |at| index * stride * 8 + at));
+        let size = if self == Self::Rows { (length - 1) * stride + element.size } else { length * stride };
+        Layout { size, align, offsets: offsets.collect() }
+    }
+
+    fn structure(self, definition: &Struct) -> Layout {
+        let mut whole =
+            definition.base.as_ref().map_or(Layout { size: 0, align: 1, offsets: vec![] }, |base| self.structure(base));
+        let mut used_bits = 0;
+        for field in &definition.fields {
+            if used_bits == 0 {
+                let part = self.member(&field.ty, field.row_major);
+                let mut start = whole.size.next_multiple_of(part.align);
+                if self == Self::Rows && start % ROW + part.size > ROW {
+                    start = start.next_multiple_of(ROW);
+                }
+                whole.offsets.extend(part.offsets.iter().map(|at| start * 8 + at));
+                (whole.size, whole.align) = (start + part.size, whole.align.max(part.align));
+            } else {
+                whole.offsets.push(whole.size * 8 - 32 + used_bits);
+            }
+            used_bits = field.width.map_or(0, |width| (used_bits + width as usize) % 32);
+        }
+        whole.align = self.aggregate_align(whole.align);
+        if self != Self::Rows {
+            whole.size = whole.size.next_multiple_of(whole.align);
+        }
+        whole
+    }
+
+    /// The contents of a buffer that holds `value`, padded to whole rows.
+    pub fn contents(self, ty: &Type, value: &[i128]) -> String {
+        let layout = self.layout(ty);
+        let mut leaves: Vec<_> = layout.offsets.iter().copied().zip(ty.leaves()).zip(value).collect();
+        leaves.sort_by_key(|&((offset, _), _)| offset);
+        let mut words = Words::default();
+        let mut unit = 0;
+        for ((offset, scalar), &number) in leaves {
+            if scalar.is_float() {
+                // Zero may have either sign.
+                let text = if number == 0 { "~0.0".into() } else { format!("{:?}", number as f64 / ONE as f64) };
+                words.push(offset, scalar.bits as usize, &text);
+                continue;
+            }
+            let width = if matches!(scalar.name, "int" | "uint") { 32 } else { scalar.bits as usize };
+            unit |= (number & ((1 << scalar.bits) - 1)) << (offset % width);
+            if (offset + scalar.bits as usize) % width == 0 {
+                words.push(offset - offset % width, width, &format!("{:#x}", std::mem::take(&mut unit)));
+            }
+        }
+        words.pad_to(layout.size.next_multiple_of(ROW) * 8);
+        words.text
+    }
+}
+
+#[derive(Default)]
+struct Words {
+    text: String,
+    width: usize,
+    end: usize,
+}
+
+impl Words {
+    fn push(&mut self, offset: usize, width: usize, word: &str) {
+        self.pad_to(offset);
+        if std::mem::replace(&mut self.width, width) != width {
+            self.text += &format!(" b{width}");
+        }
+        self.text += &format!(" {word}");
+        self.end += width;
+    }
+
+    fn pad_to(&mut self, offset: usize) {
+        if offset > self.end {
+            self.text += &format!(" b16 _*{}", (offset - self.end) / 16);
+            (self.width, self.end) = (16, offset);
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Tests an HLSL compiler with random programs whose results are known.
+//!
+//! A seed gives a well-defined program. An interpreter of this crate's own works out what it must write, and the two
+//! together make an execution test, which runs on lavapipe as SPIR-V and as DXIL, at `-Od` and at `-O3`.
+
+mod evaluate;
+mod generate;
+mod layout;
+mod number;
+mod print;
+mod program;
+mod reduce;
+mod types;
+
+use std::fmt;
+use std::path::Path;
+
+use hilsa_testkit::{Kind, Test};
+
+use crate::layout::Convention;
+use crate::program::{Program, Storage};
+use crate::types::{Shape, Type};
+
+/// One program in this many is also compiled with a layout that only Vulkan has.
+const VULKAN_LAYOUT_ODDS: u64 = 4;
+
+/// A program that the compiler refused, crashed on or got wrong.
+pub struct Finding {
+    pub seed: u64,
+    pub message: String,
+    program: Program,
+    convention: Convention,
+}
+
+/// The execution test for a seed.
+pub fn source(seed: u64) -> String {
+    render(&generate::generate(seed), Convention::DIRECT3D)
+}
+
+/// Runs the program of a seed through `compiler`, which takes DXC's command line.
+pub fn check(seed: u64, compiler: &Path) -> Result<(), Finding> {
+    let program = generate::generate(seed);
+    let vulkan = Convention::VULKAN_ONLY[(seed / VULKAN_LAYOUT_ODDS % 2) as usize];
+    let vulkan = (seed % VULKAN_LAYOUT_ODDS == 0 && has_vulkan_layout(&program)).then_some(vulkan);
+    for convention in [Convention::DIRECT3D].into_iter().chain(vulkan) {
+        if let Err(failure) = execute(&program, convention, compiler) {
+            return Err(Finding { seed, message: failure.to_string(), program, convention });
+        }
+    }
+    Ok(())
+}
+
+impl Finding {
+    /// Shrinks the program as far as it fails in the same way. That takes a few hundred compiles.
+    #[must_use]
+    pub fn reduced(mut self, compiler: &Path) -> Self {
+        let wanted = symptom(&self.message);
+        self.program = reduce::reduce(self.program, |candidate| {
+            let failure = execute(candidate, self.convention, compiler).err().map(|failure| failure.to_string());
+            failure.filter(|message| symptom(message) == wanted).map(|message| self.message = message).is_some()
+        });
+        self
+    }
+
+    /// The failing execution test.
+    pub fn source(&self) -> String {
+        render(&self.program, self.convention)
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "seed {} fails:\n{}\n\n{}", self.seed, self.message.trim_end(), self.source())
+    }
+}
+
+/// What stays the same about a failure while the program shrinks: the build, and the first words of the complaint.
+fn symptom(message: &str) -> String {
+    let complaint = message.lines().find_map(|line| Some(line.split_once("error")?.1));
+    let start = message.lines().next().and_then(|line| line.split(':').next());
+    start
+        .into_iter()
+        .chain(complaint)
+        .flat_map(|text| text.chars().filter(char::is_ascii_alphabetic).take(60))
+        .collect()
+}
+
+fn render(program: &Program, convention: Convention) -> String {
+    let Ok(outcome) = evaluate::run(program) else { panic!("generating and reducing keep a program well-defined") };
+    print::print(program, &outcome, convention)
+}
+
+fn execute(program: &Program, convention: Convention, compiler: &Path) -> hilsa_testkit::Result {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("generated.hlsl");
+    std::fs::write(&path, render(program, convention))?;
+    Test { kind: Kind::Execute, path }.run(compiler)
+}
+
+/// Vulkan's rules speak only of the matrices that SPIR-V has: floating-point, and at least two by two.
+fn has_vulkan_layout(program: &Program) -> bool {
+    let is_unruled = |ty: &Type| match *ty {
+        Type::Numeric(scalar, Shape::Matrix(rows, columns)) => !scalar.is_float() || rows == 1 || columns == 1,
+        _ => false,
+    };
+    let in_buffers =
+        program.variables.iter().filter(|it| matches!(it.storage, Storage::Constants { .. } | Storage::Buffer { .. }));
+    in_buffers.into_iter().all(|variable| !variable.ty.contains(&is_unruled))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_seed_always_gives_the_same_program() {
+        assert_eq!(source(7), source(7));
+        assert_ne!(source(7), source(8));
+    }
+
+    #[test]
+    fn programs_cover_the_language() {
+        let text: String = (0..60).map(source).collect();
+        let features = [
+            "switch (",
+            "continue;",
+            "do {",
+            "[unroll]",
+            "inout ",
+            "template <",
+            "::f",
+            "row_major ",
+            "._m",
+            "groupshared ",
+            "cbuffer ",
+            "ConstantBuffer<",
+            "RWStructuredBuffer<S",
+            ".Store<",
+            "RWBuffer<",
+            "Interlocked",
+            "int16_t",
+            "uint64_t",
+        ];
+        assert_eq!(features.into_iter().filter(|feature| !text.contains(feature)).collect::<Vec<_>>(), [""; 0]);
+    }
+
+    #[test]
+    fn reducing_keeps_little_but_what_fails() {
+        let has_switch = |program: &Program| render(program, Convention::DIRECT3D).contains("switch (");
+        let program = (0..).map(generate::generate).find(has_switch).expect("some seed has a switch");
+        let before = render(&program, Convention::DIRECT3D);
+        let reduced = reduce::reduce(program, has_switch);
+        assert!(has_switch(&reduced));
+        assert!(render(&reduced, Convention::DIRECT3D).len() * 4 < before.len());
+    }
+}
