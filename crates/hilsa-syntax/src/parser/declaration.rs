@@ -70,6 +70,9 @@ impl Grammar<'_, '_> {
             sym::NAMESPACE => self.namespace_alias()?,
             sym::TYPEDEF => {
                 self.bump();
+                if let Some(announcement) = self.announcement() {
+                    self.add(announcement, decls);
+                }
                 let specifiers = self.specifiers(attributes, List::EMPTY)?;
                 return self.typedefs(specifiers, decls);
             }

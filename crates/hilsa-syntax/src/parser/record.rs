@@ -10,11 +10,20 @@ use crate::ast::{
     Attribute, Decl, DeclKind, Enum, Enumerator, Function, List, Modifiers, Name, Record, RecordKind, TemplateHead,
     Type, TypeKind,
 };
-use crate::sym;
-use crate::token::Kind;
+use crate::token::{Kind, Token};
+use crate::{Symbol, sym};
 
 /// Methods, with their template parameters and the position of their `{`.
 pub(super) type DeferredBodies = Vec<(Id<Function>, List<TemplateHead>, usize)>;
+
+fn record_kind(keyword: Symbol) -> Option<RecordKind> {
+    match keyword {
+        sym::STRUCT => Some(RecordKind::Struct),
+        sym::CLASS => Some(RecordKind::Class),
+        sym::INTERFACE => Some(RecordKind::Interface),
+        _ => None,
+    }
+}
 
 impl Grammar<'_, '_> {
     /// `struct S`, and its declaration if this defines it or only announces it.
@@ -25,11 +34,7 @@ impl Grammar<'_, '_> {
         templates: List<TemplateHead>,
     ) -> Parsed<(TypeKind, Option<Decl>)> {
         let keyword = self.bump();
-        let kind = match keyword.symbol {
-            sym::CLASS => RecordKind::Class,
-            sym::INTERFACE => RecordKind::Interface,
-            _ => RecordKind::Struct,
-        };
+        let kind = record_kind(keyword.symbol).unwrap_or(RecordKind::Struct);
         let mut attributes = self.attributes()?;
         let parsed =
             (!matches!(self.kind(), Kind::OpenBrace | Kind::Colon)).then(|| self.name(Place::Type)).transpose()?;
@@ -47,6 +52,17 @@ impl Grammar<'_, '_> {
         }
         let record = self.ast.push(Record { kind, name, span, attributes, bases, members });
         Ok((TypeKind::Record(record), Some(Decl { kind: DeclKind::Record(record), span, templates })))
+    }
+
+    /// The `struct S;` that `typedef struct S T;` implies if `S` is new.
+    pub(super) fn announcement(&mut self) -> Option<Decl> {
+        let (kind, Token { symbol, span, .. }) = (record_kind(self.token().symbol)?, self.peek(1));
+        let name = Name::plain(symbol);
+        if !self.peek(1).is_name() || !self.peek(2).is_name() || self.meaning(name) != NameKind::Unknown {
+            return None;
+        }
+        let record = Record { kind, name, span, attributes: List::EMPTY, bases: List::EMPTY, members: None };
+        Some(Decl { kind: DeclKind::Record(self.ast.push(record)), span, templates: List::EMPTY })
     }
 
     fn record_body(&mut self, name: Name, templates: List<TemplateHead>) -> Parsed<(List<Type>, Option<List<Decl>>)> {

@@ -131,7 +131,7 @@ fn declarations() {
     let source = r#"[[vk::binding(1, 2)]] Box<S> t[] : register(ps, T3[1], space2) : register(space1), u;
         namespace n::m { cbuffer B : register(b1) { row_major float4 v : packoffset(c2.g); } }
         struct [raypayload] P : S { int x : read(caller, miss) : write(caller); int y : 3, : 0; } p;
-        typedef struct { int x; } A, B[2];
+        typedef struct { int x; } A, B[2]; typedef struct New N; typedef struct S Old;
         enum class E : int { X, Y = X + 1, };
         [numthreads(1, 2, 3)] [RootSignature("a" "b")] float4 main(in out nointerpolation S s : POS = 1, int) : SV_Target;
         void mesh(out indices int i[2], in payload payload payload);
@@ -142,27 +142,30 @@ fn declarations() {
     check(
         source,
         expect![[r#"
-        [vk::binding(1, 2)] t: []Box<type S> : register(ps Some(('t', 3)) Some(2)), register(None Some(1))
-        [vk::binding(1, 2)] u: Box<type S>
-        namespace n
-        namespace m
-        buffer B register(Some(('b', 1)) None)
-        v: row_major float4 : PackOffset { row: 2, component: Some(1) }
-        end
-        end
-        end
-        [raypayload] struct P(S) {x: int : access(false 2), access(true 1), y: int bits 3, : int bits 0}
-        p: struct P
-        struct () {x: int}
-        type A = struct 
-        type B = [2]struct 
-        enum E(int) {X, Y = (X + 1)}
-        [numthreads(1, 2, 3), RootSignature("ab")] fn main(in out nointerpolation s: S : POS = 1, : int) -> float4 : SV_Target
-        fn mesh(out indices i: [2]int, in payload payload: payload) -> void
-        h: __hlsl_resource_t [[hlsl::contained_type(type vector<type int, 2>), hlsl::is_rov]]
-        type M = S@Row
-        assert(IsIntangible([1]S@Row@Row), why)
-    "#]],
+            [vk::binding(1, 2)] t: []Box<type S> : register(ps Some(('t', 3)) Some(2)), register(None Some(1))
+            [vk::binding(1, 2)] u: Box<type S>
+            namespace n
+            namespace m
+            buffer B register(Some(('b', 1)) None)
+            v: row_major float4 : PackOffset { row: 2, component: Some(1) }
+            end
+            end
+            end
+            [raypayload] struct P(S) {x: int : access(false 2), access(true 1), y: int bits 3, : int bits 0}
+            p: struct P
+            struct () {x: int}
+            type A = struct 
+            type B = [2]struct 
+            struct New() {}
+            type N = New
+            type Old = S
+            enum E(int) {X, Y = (X + 1)}
+            [numthreads(1, 2, 3), RootSignature("ab")] fn main(in out nointerpolation s: S : POS = 1, : int) -> float4 : SV_Target
+            fn mesh(out indices i: [2]int, in payload payload: payload) -> void
+            h: __hlsl_resource_t [[hlsl::contained_type(type vector<type int, 2>), hlsl::is_rov]]
+            type M = S@Row
+            assert(IsIntangible([1]S@Row@Row), why)
+        "#]],
     );
 }
 

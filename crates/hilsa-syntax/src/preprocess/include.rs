@@ -79,11 +79,10 @@ impl<'f> Headers<'f> {
     fn bundled(&mut self, name: &Path) -> Option<FileId> {
         let (_, text) = BUNDLED.iter().find(|row| Path::new(row.0) == name)?;
         let path = Path::new("<built-in>").join(name);
-        if !self.by_path.contains_key(&path) {
-            let id = self.register(&path, Arc::new(SourceFile::generated((*text).to_owned())));
-            self.by_path.insert(path.clone(), Some(id));
-        }
-        self.by_path[&path]
+        let known = self.by_path.get(&path).copied().flatten();
+        let id = known.unwrap_or_else(|| self.register(&path, Arc::new(SourceFile::generated((*text).to_owned()))));
+        self.by_path.insert(path, Some(id));
+        Some(id)
     }
 
     fn read(&mut self, path: PathBuf) -> Result<Option<FileId>, String> {
