@@ -11,7 +11,6 @@ mod analysis;
 mod container;
 mod emit;
 mod legalize;
-mod listing;
 mod metadata;
 mod ops;
 mod options;
@@ -22,19 +21,18 @@ mod root_signature;
 mod signature;
 mod stage;
 
-use hilsa_core::{Diagnostics, Dialect, Reported, Warning};
+use hilsa_core::{Diagnostics, Dialect, Reported, Sources, Warning};
 use hilsa_interface::Interface;
 use hilsa_ir::Module;
 
 use analysis::ShaderFlags;
-use container::Modules;
-use emit::Emitter;
-use listing::Listing;
+use container::Contents;
+use emit::{DebugInfo, Emitter};
 use metadata::Audience;
 use root_signature::RootSignatures;
 
 pub use container::root_signature_container;
-pub use options::{Denormals, Options, Output};
+pub use options::{Database, DebugOptions, Denormals, Options, Output};
 
 pub const WARNINGS: &[&Warning] = &[];
 
@@ -44,30 +42,42 @@ pub fn emit(
     interface: &Interface,
     dialect: Dialect,
     options: &Options,
+    sources: &dyn Sources,
     diagnostics: &mut Diagnostics,
 ) -> Result<Output, Reported> {
     let program = &prepare::prepare(module, interface, dialect, options, diagnostics)?;
     let root_signatures = RootSignatures::compile(program, diagnostics)?;
 
-    let mut code = Emitter::new(program);
+    let mut code = Emitter::new(program, None);
     let annotations = metadata::declare_resources(&mut code, Audience::Driver);
     let unit_flags = code.define_functions();
     let flags = ShaderFlags::of_module(program, &unit_flags);
-    metadata::describe(&mut code, annotations, flags, Audience::Driver);
+    metadata::describe(&mut code, annotations, flags);
 
-    // Reflection reads a second module, which has the names and no code.
-    let mut reflection = Emitter::new(program);
+    // Reflection reads a module with the names and no code, and a debugger one with both.
+    let mut reflection = Emitter::new(program, None);
     let annotations = metadata::declare_resources(&mut reflection, Audience::Reflection);
-    metadata::describe(&mut reflection, annotations, flags, Audience::Reflection);
+    metadata::describe(&mut reflection, annotations, flags);
+    let debug = options.debug.as_ref().filter(|debug| debug.embed || debug.database).map(|options| {
+        let mut debug = Emitter::new(program, Some(DebugInfo::new(sources)));
+        let annotations = metadata::declare_resources(&mut debug, Audience::Debugger);
+        debug.define_functions();
+        metadata::describe(&mut debug, annotations, flags);
+        debug.debug.take().into_iter().for_each(|info| info.finish(&mut debug.module, options));
+        debug.module.to_bitcode()
+    });
 
-    let modules = Modules { code: code.module.to_bitcode(), reflection: reflection.module.to_bitcode() };
-    let hash = container::md5(&modules.code);
-    let (container, reflection) = container::build(program, (flags, &unit_flags), &modules, &root_signatures, hash);
-    Ok(Output {
-        container,
-        reflection,
-        root_signature: root_signatures.main.as_deref().map(root_signature_container),
-        hash,
-        listing: options.listing.then(|| Listing { program, flags, hash, code: &code.module }.to_string()),
-    })
+    let (code, reflection) = (code.module, reflection.module.to_bitcode());
+    let contents = Contents { flags, unit_flags, root_signatures, code: code.to_bitcode(), reflection, debug };
+    let output = container::build(program, &contents);
+    let listing = options.listing.then(|| {
+        let needs: String = flags.descriptions().map(|feature| format!("; Needs {feature}\n")).collect();
+        format!("; Hash {:032x}\n{needs}\n{code}", u128::from_be_bytes(output.hash))
+    });
+    Ok(Output { listing, ..output })
+}
+
+/// The optional features that a shader needs, as the runtime is told of them, given the flags in its metadata.
+pub fn required_features(flags: u64) -> u64 {
+    ShaderFlags::from_bits_retain(flags).feature_bits()
 }

@@ -22,8 +22,31 @@ pub struct Options {
     pub strip_root_signature: bool,
     /// `-Qstrip_reflect`.
     pub strip_reflection: bool,
+    /// `-Zi`.
+    pub debug: Option<DebugOptions>,
     /// Whether to fill in [`Output::listing`].
     pub listing: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DebugOptions {
+    /// `-Qembed_debug`: the container itself holds the debug information.
+    pub embed: bool,
+    /// Whether to fill in [`Output::database`].
+    pub database: bool,
+    /// The file in which the container says that the debug information is; by default its hash and `.pdb`.
+    pub name: Option<String>,
+    /// The macros and arguments of the command line, with which a debugger compiles an edited shader.
+    pub defines: Vec<String>,
+    pub arguments: Vec<String>,
+}
+
+/// A program database (PDB).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Database {
+    /// The name under which a debugger looks for it.
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 /// What becomes of 32-bit denormal numbers.
@@ -44,6 +67,8 @@ pub struct Output {
     pub root_signature: Option<Vec<u8>>,
     /// The hash by which tools know the shader: `-Fsh`.
     pub hash: [u8; 16],
-    /// Signatures, buffers, bindings and code as text: `-Fc`.
+    /// The debug information: `-Fd`.
+    pub database: Option<Database>,
+    /// The features that the shader needs, and its code, as text: `-Fc`.
     pub listing: Option<String>,
 }

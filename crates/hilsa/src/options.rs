@@ -102,6 +102,12 @@ pub struct DxilOptions {
     pub strip_root_signature: bool,
     /// `-Qstrip_reflect`.
     pub strip_reflection: bool,
+    /// `-Qembed_debug` or `-Qstrip_debug`. By default the binary holds the debug information unless a database does.
+    pub embed_debug: Option<bool>,
+    /// `-Fd`: whether to fill in [`Artifacts::debug_database`](crate::Artifacts::debug_database).
+    pub debug_database: bool,
+    /// The database's name as the binary gives it; by default the shader's hash and `.pdb`.
+    pub debug_name: Option<String>,
 }
 
 impl Options {
@@ -178,6 +184,7 @@ impl Options {
                 is_library && target == Target::Dxil && model < ShaderModel(3),
                 "a DXIL library needs shader model 6.3 or later",
             ),
+            (self.dxil.debug_database && !self.debug_info, "`-Fd` needs `-Zi`"),
             (is_root_signature && target == Target::Spirv, "SPIR-V has no root signatures"),
         ];
         rules.into_iter().filter_map(|(is_broken, message)| is_broken.then_some(message))

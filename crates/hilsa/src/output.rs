@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::Diagnostic;
 use crate::reflect::Reflection;
+use crate::{Database, Diagnostic};
 
 /// All that a compile produced, whether or not it succeeded.
 #[derive(Debug)]
@@ -42,6 +42,8 @@ pub struct Artifacts {
     pub root_signature: Option<Vec<u8>>,
     /// DXIL only: the hash by which debuggers know the shader.
     pub hash: Option<[u8; 16]>,
+    /// DXIL only: the debug information as a program database (PDB).
+    pub debug_database: Option<Database>,
 }
 
 /// Whose fault a failed compile is.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, Span, Target, WarningPolicy};
+use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Majorness, Reported, Stage, Target, WarningPolicy};
 use hilsa_interface::{Interface, RootSignatureText};
 use hilsa_ir::Module;
 use hilsa_reflect::Reflection;
@@ -54,6 +54,27 @@ fn preprocessor_options(options: &Options) -> hilsa_syntax::Options {
             (_, Target::Spirv) => None,
         },
     }
+}
+
+/// The arguments are spelled from the options, so that the names of output files never change a binary.
+fn debug_options(options: &Options) -> hilsa_dxil::DebugOptions {
+    let (dxil, dialect) = (&options.dxil, options.dialect());
+    let profile = format!("{}_6_{}", dialect.stage.and_then(Stage::profile_prefix).unwrap_or("lib"), dialect.model.0);
+    let version = format!("{:?}", dialect.version).replace('V', "");
+    let mut arguments =
+        vec!["-T".into(), profile, "-E".into(), options.entry.clone(), "-HV".into(), version, "-Zi".into()];
+    let switches = [
+        (dialect.native_16bit, "-enable-16bit-types"),
+        (dialect.majorness == Majorness::Row, "-Zpr"),
+        (!options.optimize, "-Od"),
+        (options.ieee_strict, "-Gis"),
+    ];
+    arguments.extend(switches.into_iter().filter(|switch| switch.0).map(|switch| switch.1.into()));
+    arguments.extend(options.include_dirs.iter().flat_map(|directory| ["-I".into(), directory.display().to_string()]));
+    let defines: Vec<_> = options.defines.iter().map(|(name, text)| format!("{name}={text}")).collect();
+    arguments.extend(defines.iter().flat_map(|define| ["-D".into(), define.clone()]));
+    let embed = dxil.embed_debug.unwrap_or(!dxil.debug_database);
+    hilsa_dxil::DebugOptions { embed, database: dxil.debug_database, name: dxil.debug_name.clone(), defines, arguments }
 }
 
 fn root_signature_alone(
@@ -202,18 +223,19 @@ impl<'a> Compile<'a> {
             root_signature_1_0: options.dxil.root_signature_1_0,
             strip_root_signature: options.dxil.strip_root_signature,
             strip_reflection: options.dxil.strip_reflection,
+            debug: options.debug_info.then(|| debug_options(options)),
             listing: options.listing,
         };
-        let dxil = self.phase("emit DXIL", |sink| hilsa_dxil::emit(module, interface, dialect, &emitting, sink))?;
-        if options.debug_info {
-            self.diagnostics.report(hilsa_core::Diagnostic::note(Span::NONE, "DXIL carries no debug information yet"));
-        }
+        let dxil = self.phase("emit DXIL", |sink| {
+            hilsa_dxil::emit(module, interface, dialect, &emitting, preprocessor.sources(), sink)
+        })?;
         Ok(Artifacts {
             binary: dxil.container,
             listing: dxil.listing,
             direct3d_reflection: Some(dxil.reflection),
             root_signature: dxil.root_signature,
             hash: Some(dxil.hash),
+            debug_database: dxil.database,
             ..Artifacts::default()
         })
     }

@@ -151,6 +151,9 @@ impl Checker<'_> {
         match op {
             AtomicBinOp | AtomicCompareExchange => self.atomic(value),
             Barrier if immediate(pool, function, args[0]) != DEVICE_BARRIER => self.needs_group(value, "this barrier"),
+            LoadOutputControlPoint if self.program.is_library() => {
+                self.error(value, "in a library, a patch-constant function cannot read the output patch");
+            }
             BufferUpdateCounter => self.counter(value, args),
             EvalCentroid | EvalSampleIndex | EvalSnapped | AttributeAtVertex => self.interpolation(op, value, args[0]),
             CalculateLod if self.kind_of(args[1]) == ResourceKind::ComparisonSampler => {

@@ -1,5 +1,6 @@
 //! The container that Direct3D loads: a signed list of tagged parts.
 
+mod database;
 mod digest;
 mod pipeline;
 mod runtime_data;
@@ -12,47 +13,82 @@ use crate::ops::shader_kind;
 use crate::program::Program;
 use crate::root_signature::RootSignatures;
 use crate::signature::Side;
+use crate::{Database, Output};
 
-pub(crate) use digest::md5;
-
-/// The two modules of a shader, as bitcode.
-pub(crate) struct Modules {
+/// All that goes into a container beside the program's own description.
+pub(crate) struct Contents {
+    pub flags: ShaderFlags,
+    /// Those of each of the program's units.
+    pub unit_flags: Vec<ShaderFlags>,
+    pub root_signatures: RootSignatures,
+    /// The bitcode for the driver, for reflection and for a debugger.
     pub code: Vec<u8>,
     pub reflection: Vec<u8>,
+    pub debug: Option<Vec<u8>>,
 }
 
-/// Gives the container, and the parts that reflection needs if it is to do without.
-pub(crate) fn build(
-    program: &Program,
-    (flags, unit_flags): (ShaderFlags, &[ShaderFlags]),
-    modules: &Modules,
-    root_signatures: &RootSignatures,
-    hash: [u8; 16],
-) -> (Vec<u8>, Vec<u8>) {
-    let (options, native_16bit) = (program.options, program.dialect.native_16bit);
-    let statistics = Part(b"STAT", program_part(program, &modules.reflection));
+/// Gives every output but the listing.
+pub(crate) fn build(program: &Program, contents: &Contents) -> Output {
+    let (options, hash) = (program.options, digest::md5(&contents.code));
+    let features = Part(b"SFI0", contents.flags.feature_bits().to_le_bytes().into());
+    let description = describe(program, contents);
+    let root_signature = contents.root_signatures.main.clone().map(|bytes| Part(b"RTS0", bytes));
+    let statistics = Part(b"STAT", program_part(program, &contents.reflection));
+    let hashed = Part(b"HASH", [&[0; 4], &hash[..]].concat());
+    let code = Part(b"DXIL", program_part(program, &contents.code));
+    let debug = contents.debug.as_ref().map(|bitcode| Part(b"ILDB", program_part(program, bitcode)));
+    let name = options
+        .debug
+        .as_ref()
+        .map(|debug| debug.name.clone().unwrap_or_else(|| format!("{:032x}.pdb", u128::from_be_bytes(hash))));
+    let named = name.as_deref().map(name_part);
+
+    let mut parts = vec![&features];
+    parts.extend(&description);
+    parts.extend(root_signature.iter().filter(|_| !options.strip_root_signature));
+    parts.extend(debug.iter().filter(|_| options.debug.as_ref().is_some_and(|debug| debug.embed)));
+    parts.extend((!options.strip_reflection).then_some(&statistics));
+    parts.extend(named.iter().chain([&hashed, &code]));
+
     let mut reflection = Vec::new();
     statistics.write(&mut reflection);
-
-    let mut parts = vec![Part(b"SFI0", flags.feature_bits().to_le_bytes().into())];
-    if let Some(main @ (entry, _)) = program.main() {
-        for (tag, side) in [b"ISG1", b"OSG1", b"PSG1"].into_iter().zip(Side::ALL) {
-            let is_listed = side != Side::Shared || !entry.signatures.list(side).is_empty();
-            parts.extend(is_listed.then(|| Part(tag, signature::part(entry, side, native_16bit))));
-        }
-        parts.push(Part(b"PSV0", pipeline::part(program, main, flags)));
-        parts.extend(
-            root_signatures.main.clone().filter(|_| !options.strip_root_signature).map(|bytes| Part(b"RTS0", bytes)),
-        );
-    } else {
-        let runtime_data = Part(b"RDAT", runtime_data::part(program, unit_flags, &root_signatures.subobjects));
-        runtime_data.write(&mut reflection);
-        parts.push(runtime_data);
+    description.iter().filter(|_| program.is_library()).for_each(|part| part.write(&mut reflection));
+    let database =
+        name.zip(debug.as_ref().zip(named.as_ref())).filter(|_| options.debug.as_ref().is_some_and(|it| it.database));
+    Output {
+        container: assemble(&parts),
+        reflection,
+        root_signature: root_signature.as_ref().map(|part| assemble(&[part])),
+        hash,
+        database: database.map(|(name, (debug, named))| Database {
+            name,
+            bytes: database::database(&assemble(&[named, &hashed, &statistics, debug]), hash),
+        }),
+        listing: None,
     }
-    parts.extend((!options.strip_reflection).then_some(statistics));
-    parts.push(Part(b"HASH", [&[0; 4], &hash[..]].concat()));
-    parts.push(Part(b"DXIL", program_part(program, &modules.code)));
-    (assemble(&parts), reflection)
+}
+
+/// The parts from which the runtime learns of signatures, resources and a library's functions.
+fn describe(program: &Program, contents: &Contents) -> Vec<Part> {
+    let Some(main @ (entry, _)) = program.main() else {
+        return vec![Part(
+            b"RDAT",
+            runtime_data::part(program, &contents.unit_flags, &contents.root_signatures.subobjects),
+        )];
+    };
+    let sides = [b"ISG1", b"OSG1", b"PSG1"].into_iter().zip(Side::ALL);
+    let listed = sides.filter(|&(_, side)| side != Side::Shared || !entry.signatures.list(side).is_empty());
+    let signatures = listed.map(|(tag, side)| Part(tag, signature::part(entry, side, program.dialect.native_16bit)));
+    signatures.chain([Part(b"PSV0", pipeline::part(program, main, contents.flags))]).collect()
+}
+
+/// The name of the file in which a debugger finds the debug information.
+fn name_part(name: &str) -> Part {
+    let mut out = Vec::new();
+    out.words([(name.len() as u32) << 16]);
+    out.extend(name.bytes().chain([0]));
+    out.align();
+    Part(b"ILDN", out)
 }
 
 /// A kind of shader and a shader model in one word.
@@ -116,11 +152,11 @@ impl Part {
     }
 }
 
-fn assemble(parts: &[Part]) -> Vec<u8> {
+fn assemble(parts: &[&Part]) -> Vec<u8> {
     const DIGEST: std::ops::Range<usize> = 4..20;
     const VERSION: u32 = 1;
     let mut end = 32 + 4 * parts.len() as u32;
-    let mut place = |part: &Part| {
+    let mut place = |part: &&Part| {
         let next = end + 8 + part.1.len() as u32;
         std::mem::replace(&mut end, next)
     };
@@ -139,5 +175,5 @@ fn assemble(parts: &[Part]) -> Vec<u8> {
 
 /// A signed container that holds nothing but this serialised root signature.
 pub fn root_signature_container(root_signature: &[u8]) -> Vec<u8> {
-    assemble(&[Part(b"RTS0", root_signature.into())])
+    assemble(&[&Part(b"RTS0", root_signature.into())])
 }

@@ -1,7 +1,7 @@
 //! Emits one function: its prologue, its basic blocks and their phis.
 
 use hilsa_bitcode::{self as ll, Opcode};
-use hilsa_core::{ResourceId, Scalar, SideTable};
+use hilsa_core::{ResourceId, Scalar, SideTable, Span};
 use hilsa_interface::Role as VaryingRole;
 use hilsa_ir::{Function, Hint, Inst, Op, RegionKind, Type, TypeId, Value};
 use rustc_hash::FxHashMap;
@@ -62,6 +62,8 @@ pub(super) fn define<'p>(out: &mut Emitter<'p>, unit: &'p Unit, id: ll::Function
         mesh_payload: None,
         always: None,
     };
+    emitter.body.location =
+        emitter.out.debug.as_mut().map(|debug| debug.begin_function(&mut emitter.out.module, unit, id));
     let uses = emitter.count_uses();
     let graph = Graph::new(function, &uses, |value| emitter.is_silent(value, &uses));
     emitter.prologue(&graph, &uses);
@@ -323,7 +325,15 @@ impl FunctionEmitter<'_, '_> {
         self.body.attach(module.md_kind(kind), module.md_unique(&operands));
     }
 
+    /// Code without a place of its own keeps that of the code before it.
+    fn locate(&mut self, span: Span) {
+        if let Some(debug) = &mut self.out.debug {
+            self.body.location = debug.locate(&mut self.out.module, span).or(self.body.location);
+        }
+    }
+
     fn instruction(&mut self, value: Value) {
+        self.locate(self.function[value].span);
         let args = self.function.args(value);
         let result = match self.function[value].op {
             Op::Unary(op) => self.unary(op, value, args[0]),

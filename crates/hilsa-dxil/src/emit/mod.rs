@@ -1,6 +1,7 @@
 //! Translates a legalised program into an LLVM module, nearly one instruction for one.
 
 mod call;
+mod debug;
 mod function;
 mod graph;
 mod memory;
@@ -17,6 +18,8 @@ use crate::analysis::{ShaderFlags, size_and_alignment};
 use crate::ops::Letter;
 use crate::program::{Program, Unit};
 
+pub(crate) use debug::DebugInfo;
+
 const TRIPLE: &str = "dxil-ms-dx";
 const MIN_PRECISION_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
 const NATIVE_16BIT_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
@@ -29,6 +32,7 @@ type StructIdentity = (Box<[ll::TypeId]>, Box<str>);
 pub(crate) struct Emitter<'p> {
     pub program: &'p Program<'p>,
     pub module: ll::Module,
+    pub debug: Option<DebugInfo<'p>>,
     /// One for each of the program's units.
     pub functions: Vec<ll::FunctionId>,
     /// The IR's structs that have been translated, by name.
@@ -55,11 +59,12 @@ pub(crate) struct ResourceSymbol {
 }
 
 impl<'p> Emitter<'p> {
-    pub fn new(program: &'p Program<'p>) -> Self {
+    pub fn new(program: &'p Program<'p>, debug: Option<DebugInfo<'p>>) -> Self {
         let layout = if program.dialect.native_16bit { NATIVE_16BIT_LAYOUT } else { MIN_PRECISION_LAYOUT };
         let mut emitter = Self {
             program,
             module: ll::Module::new(TRIPLE, layout),
+            debug,
             functions: Vec::new(),
             structs: Vec::new(),
             resources: FxHashMap::default(),

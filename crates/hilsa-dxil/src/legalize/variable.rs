@@ -35,11 +35,10 @@ pub(crate) struct Variables {
 /// Visits the root of each pointer that cannot be cut by lane, with how it can be cut.
 fn visit_needs(pool: &Pool, function: &Function, mut visit: impl FnMut(Value, Cut)) {
     let is_pointer = |&&arg: &&Value| matches!(pool.ty(function[arg].ty), Type::Pointer(..));
+    let is_array = |pointer: Value| matches!(pool.ty(pool.pointee(function[pointer].ty).1), Type::Array(..));
     function.visit_insts(function.body, &mut |value| match (function[value].op, function.args(value)) {
-        (Op::Access, &[whole, index]) if function.constant(index).is_none() => {
-            if !matches!(pool.ty(pool.pointee(function[whole].ty).1), Type::Array(..)) {
-                visit(function.pointer_root(whole), Cut::ByField);
-            }
+        (Op::Access, &[whole, index]) if function.constant(index).is_none() && !is_array(whole) => {
+            visit(function.pointer_root(whole), Cut::ByField);
         }
         (Op::Call(_) | Op::Stage(_), args) => {
             args.iter().filter(is_pointer).for_each(|&pointer| visit(function.pointer_root(pointer), Cut::Whole));

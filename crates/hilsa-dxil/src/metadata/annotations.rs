@@ -64,7 +64,7 @@ impl<'a> Field<'a> {
 }
 
 pub(crate) struct Annotations {
-    audience: Audience,
+    pub(super) audience: Audience,
     types: FxHashMap<LayoutId, ll::TypeId>,
     annotated: FxHashSet<ll::TypeId>,
     /// An undefined value of each struct type, and its annotation.

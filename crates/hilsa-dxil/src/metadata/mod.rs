@@ -14,7 +14,9 @@ use crate::emit::Emitter;
 use crate::signature::component_type;
 
 pub(crate) use annotations::{Annotations, scalar_name};
-pub(crate) use resources::{declare_resources, type_name};
+pub(crate) use resources::declare_resources;
+
+pub(crate) const PRODUCER: &str = concat!("hilsa ", env!("CARGO_PKG_VERSION"));
 
 /// The version of the validator whose rules the output follows.
 const VALIDATOR_VERSION: [u32; 2] = [1, 8];
@@ -24,24 +26,25 @@ pub(crate) enum Audience {
     /// Needs no names, so that a shader's hash does not depend on them.
     Driver,
     Reflection,
+    Debugger,
 }
 
-pub(crate) fn describe(out: &mut Emitter, annotations: Annotations, flags: ShaderFlags, audience: Audience) {
-    let program = out.program;
+pub(crate) fn describe(out: &mut Emitter, annotations: Annotations, flags: ShaderFlags) {
+    let (program, audience) = (out.program, annotations.audience);
     let (module, minor) = (&mut out.module, program.dialect.model.0.into());
     let profile = program.dialect.stage.and_then(Stage::profile_prefix).unwrap_or("lib");
     let model = [module.md_string(profile), module.md_i32(6), module.md_i32(minor)];
-    let producer = module.md_string(concat!("hilsa ", env!("CARGO_PKG_VERSION")));
+    let producer = module.md_string(PRODUCER);
     let headings = [
         ("llvm.ident", module.md_node([producer])),
         ("dx.version", module.md_i32s(&[1, minor])),
         // Nothing validates the module for reflection, and it says so.
-        ("dx.valver", module.md_i32s(if audience == Audience::Driver { &VALIDATOR_VERSION } else { &[0, 0] })),
+        ("dx.valver", module.md_i32s(if audience == Audience::Reflection { &[0, 0] } else { &VALIDATOR_VERSION })),
         ("dx.shaderModel", module.md_node(model)),
     ];
     headings.into_iter().for_each(|(name, node)| module.name_metadata(name, &[node]));
 
-    let resources = resources::tables(out, audience == Audience::Reflection || program.is_library());
+    let resources = resources::tables(out, audience != Audience::Driver || program.is_library());
     let mut types: Vec<_> = annotations.into_node(&mut out.module).into_iter().collect();
     types.extend(function_annotations(out));
     let view_state = program.main().and_then(|(entry, _)| entry::view_state(out, entry, flags));

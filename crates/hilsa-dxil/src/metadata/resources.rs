@@ -29,7 +29,7 @@ pub(crate) fn declare_resources(out: &mut Emitter, audience: Audience) -> Annota
 }
 
 /// The name of a resource's type in HLSL. The validator and reflection both go by it.
-pub(crate) fn type_name(resource: &Resource) -> String {
+fn type_name(resource: &Resource) -> String {
     const SHAPES: [&str; 9] = ["1D", "1DArray", "2D", "2DArray", "2DMS", "2DMSArray", "3D", "Cube", "CubeArray"];
     let prefix = ["", "RW", "RasterizerOrdered"][resource.access as usize];
     match resource.kind {

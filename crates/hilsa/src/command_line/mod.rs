@@ -74,6 +74,8 @@ pub enum Product {
     RootSignature,
     /// `-Fsh`.
     Hash,
+    /// `-Fd`. Its path may be a directory, in which the database names its own file.
+    DebugDatabase,
     /// `-P`.
     Text,
     /// `--host-header`.
@@ -274,8 +276,12 @@ impl Draft {
             }
         }
         self.options().listing = self.command.output(Product::Listing).is_some();
-        let direct3d_only =
-            [(Product::Direct3dReflection, "-Fre"), (Product::RootSignature, "-Frs"), (Product::Hash, "-Fsh")];
+        let direct3d_only = [
+            (Product::Direct3dReflection, "-Fre"),
+            (Product::RootSignature, "-Frs"),
+            (Product::Hash, "-Fsh"),
+            (Product::DebugDatabase, "-Fd"),
+        ];
         match direct3d_only.iter().find(|row| self.command.output(row.0).is_some()) {
             Some((_, flag)) if self.command.options.target == Target::Spirv => {
                 Err(format!("`{flag}` cannot go with `-spirv`"))

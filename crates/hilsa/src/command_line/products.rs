@@ -28,6 +28,9 @@ impl CommandLine {
             Product::RootSignature => part(&artifacts.root_signature, "root signature")?,
             // Four bytes of flags come first. None is set, as the hash is of the binary alone.
             Product::Hash => [0; 4].into_iter().chain(artifacts.hash.ok_or_else(|| absent("hash"))?).collect(),
+            Product::DebugDatabase => {
+                artifacts.debug_database.as_ref().ok_or_else(|| absent("debug information"))?.bytes.as_slice().into()
+            }
             Product::Header => text(c_header(self, &artifacts.binary)),
             Product::Dependencies => text(make_rule(self, dependencies).map_err(UsageError)?),
             Product::Includes => text(dependencies.iter().skip(1).flat_map(|path| [path, "\n"]).collect()),

@@ -9,6 +9,22 @@ pub const FLAGS: &[Flag] = &[
     }),
     text(&["-Frs"], "FILE", "Writes the root signature.", |draft, path| draft.write(Product::RootSignature, path)),
     text(&["-Fsh"], "FILE", "Writes the shader's hash.", |draft, path| draft.write(Product::Hash, path)),
+    text(
+        &["-Fd"],
+        "FILE",
+        "Writes the debug information. After a final slash, the shader's hash names the file.",
+        |draft, path| {
+            let dxil = &mut draft.options().dxil;
+            (dxil.debug_database, dxil.debug_name) = (true, (!path.ends_with(['/', '\\'])).then(|| path.into()));
+            draft.write(Product::DebugDatabase, path);
+        },
+    ),
+    switch(&["-Qembed_debug"], "Keeps the debug information in the binary, as is done without `-Fd`.", |draft| {
+        draft.options().dxil.embed_debug = Some(true)
+    }),
+    switch(&["-Qstrip_debug"], "Leaves the debug information out of the binary.", |draft| {
+        draft.options().dxil.embed_debug = Some(false)
+    }),
     switch(&["-Qstrip_reflect"], "Leaves reflection out of the binary.", |draft| {
         draft.options().dxil.strip_reflection = true
     }),

@@ -12,11 +12,8 @@ pub const IGNORED: &[Flag] = &[
     ignored(&["-fdiagnostics-show-option", "-fno-diagnostics-show-option"], "", "A warning always shows its name."),
     ignored(&["-Ges", "-no-legacy-cbuf-layout", "-not_use_legacy_cbuf_load"], "", NOT_FOR_DXC),
     ignored(&["-Qstrip_priv"], "", "No private data is written."),
-    ignored(
-        &["-Qembed_debug", "-Qstrip_debug", "-Qsource_in_debug_module", "-Zss", "-Zsb"],
-        "",
-        "DXIL carries no debug information yet.",
-    ),
+    ignored(&["-Qsource_in_debug_module"], "", "The source is always in the debug module."),
+    ignored(&["-Zss", "-Zsb"], "", "A shader's hash is always that of its code."),
     ignored(&["-Qstrip_reflect_from_dxil"], "", "Reflection is always in a part of its own."),
     ignored(&["-fspv-use-emulated-heap"], "", "Descriptor heaps are always arrays of descriptors."),
     ignored(
@@ -85,7 +82,6 @@ const LEFT_FROM_CLANG: &str = "DXC lists this option of Clang's, but does not ta
 pub const REFUSED: &[Flag] = &[
     refused(&["-dumpbin", "-link", "-recompile", "-extractrootsignature"], "", NO_CONTAINER_TOOLS),
     refused(&["-setrootsignature", "-verifyrootsignature", "-setprivate", "-getprivate"], "FILE", NO_CONTAINER_TOOLS),
-    refused(&["-Fd"], "FILE", "DXIL carries no debug information yet."),
     refused(
         &["-Qpdb_in_private", "-Qkeep_reflect_in_dxil"],
         "",
