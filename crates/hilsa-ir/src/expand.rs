@@ -147,7 +147,11 @@ fn times(b: &mut Builder, vector: Value, scalar: Value) -> Value {
 }
 
 fn dot(b: &mut Builder, x: Value, y: Value) -> Value {
-    if b.type_of(x).is_scalar() { b.binary(Mul, x, y) } else { b.math(MathOp::Dot, &[x, y]) }
+    if b.type_of(x).is_vector() && b.type_of(x).component().is_float() {
+        return b.math(MathOp::Dot, &[x, y]);
+    }
+    let (x, y) = (b.parts(x), b.parts(y));
+    sum_of_products(b, &x, &y)
 }
 
 fn reduce(b: &mut Builder, op: BinaryOp, values: &[Value]) -> Value {

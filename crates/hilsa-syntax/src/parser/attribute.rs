@@ -1,4 +1,4 @@
-//! `[attribute]` and `[[namespace::attribute]]`.
+//! `[attribute]`, `[[namespace::attribute]]` and `__attribute__((attribute))`.
 
 use smallvec::SmallVec;
 
@@ -12,24 +12,38 @@ impl Grammar<'_, '_> {
         self.at(Kind::OpenBracket) && self.peek(1).kind == Kind::OpenBracket
     }
 
+    fn at_gnu_attribute(&self) -> bool {
+        self.at(Kind::Word) && self.token().symbol == sym::GNU_ATTRIBUTE
+    }
+
     #[inline]
     pub(super) fn attributes(&mut self) -> Parsed<List<Attribute>> {
-        if self.at(Kind::OpenBracket) { self.more_attributes(List::EMPTY) } else { Ok(List::EMPTY) }
+        if self.at(Kind::OpenBracket) || self.at_gnu_attribute() {
+            self.more_attributes(List::EMPTY)
+        } else {
+            Ok(List::EMPTY)
+        }
     }
 
     /// `earlier`, followed by the attributes that stand here.
     pub(super) fn more_attributes(&mut self, earlier: List<Attribute>) -> Parsed<List<Attribute>> {
         let mut attributes = SmallVec::<[Attribute; 4]>::from_slice(self.ast.slice(earlier));
-        while self.eat(Kind::OpenBracket) {
-            let double_brackets = self.eat(Kind::OpenBracket);
-            while !(double_brackets && self.at(Kind::CloseBracket)) {
+        while self.at(Kind::OpenBracket) || self.at_gnu_attribute() {
+            let (double_brackets, close) = if self.bump().kind == Kind::OpenBracket {
+                (self.eat(Kind::OpenBracket), Kind::CloseBracket)
+            } else {
+                self.expect(Kind::OpenParen)?;
+                self.expect(Kind::OpenParen)?;
+                (true, Kind::CloseParen)
+            };
+            while !(double_brackets && self.at(close)) {
                 attributes.push(self.attribute(double_brackets)?);
                 if !self.eat(Kind::Comma) {
                     break;
                 }
             }
             for _ in 0..=u8::from(double_brackets) {
-                self.expect(Kind::CloseBracket)?;
+                self.expect(close)?;
             }
         }
         Ok(self.ast.push_list(&attributes))

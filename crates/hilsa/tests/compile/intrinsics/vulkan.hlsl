@@ -4,7 +4,7 @@
 // SPIRV: OpReadClockKHR
 // SPIRV: OpString "%d of %v2f"
 // SPIRV: OpLoad %v2float ... Aligned 8
-// SPIRV: OpStore ... Aligned 16
+// SPIRV: OpStore ... Aligned 8
 // SPIRV: SubpassData
 // SPIRV: OpImageSampleImplicitLod
 
