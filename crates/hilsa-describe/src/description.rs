@@ -16,6 +16,8 @@ pub struct Description {
     /// In the order of the interface's entry points, which is the program's.
     pub entries: Vec<EntryWiring>,
     pub(crate) layouter: Layouter,
+    /// For byte-address buffers, whose matrices have a default majorness of their own.
+    pub(crate) byte_layouter: Layouter,
 }
 
 /// Where a global's value comes from.

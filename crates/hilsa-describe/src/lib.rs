@@ -16,7 +16,7 @@ mod resource;
 mod vulkan;
 mod warnings;
 
-use hilsa_core::{Diagnostics, Dialect, Reported, SideTable, Target};
+use hilsa_core::{Diagnostics, Dialect, Majorness, Reported, SideTable, Target};
 use hilsa_interface::{Interface, LayoutRules, VulkanLayout};
 use hilsa_sema::Program;
 
@@ -30,6 +30,8 @@ pub use warnings::WARNINGS;
 pub struct Options {
     /// `-fvk-use-dx-layout`, `-fvk-use-gl-layout` or `-fvk-use-scalar-layout`.
     pub vulkan_layout: VulkanLayout,
+    /// `-fspv-use-legacy-buffer-matrix-order`.
+    pub row_major_byte_buffers: bool,
     /// `-pack-optimized`.
     pub pack_optimized: bool,
     /// `-fvk-stage-io-order=alpha`.
@@ -53,12 +55,19 @@ pub fn describe(
         Target::Dxil => LayoutRules::DIRECT3D,
         Target::Spirv => LayoutRules::vulkan(options.vulkan_layout),
     };
+    // For SPIR-V, DXC does not let `-Zpr` reach byte-address buffers.
+    let majorness = match dialect.target {
+        Target::Dxil => dialect.majorness,
+        Target::Spirv if options.row_major_byte_buffers => Majorness::Row,
+        Target::Spirv => Majorness::Column,
+    };
     let out = Description {
         interface: Interface::default(),
         homes: SideTable::new(&program.globals, Home::Shader),
         block_members: Default::default(),
         entries: Vec::new(),
         layouter: Layouter::new(dialect, rules),
+        byte_layouter: Layouter::new(Dialect { majorness, ..dialect }, rules),
     };
     let mut describer = Describer { program, dialect, options, diagnostics, out };
     describer.describe_globals()?;

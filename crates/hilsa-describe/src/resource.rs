@@ -65,9 +65,9 @@ impl Description {
         self.intern(Resource { placement: Placement::DeviceAddress, ..memory })
     }
 
-    /// How a byte-address buffer's `Load<T>` and `Store<T>` lay out `ty`, which is the same on both targets.
+    /// How a byte-address buffer's `Load<T>` and `Store<T>` lay out `ty`.
     pub fn byte_layout(&mut self, program: &Program, ty: TypeId) -> LayoutId {
-        self.contents(&program.types, ty, LayoutRule::Natural)
+        self.byte_layouter.contents(&program.types, &mut self.interface.layouts, ty, LayoutRule::Natural)
     }
 
     /// The bytes from one element of a structured buffer of `ty` to the next.

@@ -90,7 +90,6 @@ pub const REFUSED: &[Flag] = &[
     refused(&["-Gfa", "-Gfp"], "", "Put `[flatten]` or `[branch]` on the statements."),
     refused(&["-exports"], "NAMES", "Mark the functions with `export`."),
     refused(&["-export-shaders-only"], "", "Leave `export` off the functions."),
-    refused(&["-fspv-use-legacy-buffer-matrix-order"], "", "Transpose the matrices."),
     refused(&["-import-binding-table", "-binding-table-define"], "TABLE", "Bind resources with `register`."),
     refused(&["-fspv-use-descriptor-heap"], "", "Descriptor heaps are always arrays of descriptors."),
     refused(&["-metal"], "", "The targets are DXIL and SPIR-V."),

@@ -106,6 +106,9 @@ pub const INTERFACE: &[Flag] = &[
     switch(&["-fvk-use-scalar-layout"], "Aligns each member only to its scalars.", |draft| {
         draft.options().interface.vulkan_layout = VulkanLayout::Scalar
     }),
+    switch(&["-fspv-use-legacy-buffer-matrix-order"], "Matrices in byte-address buffers lie row by row.", |draft| {
+        draft.options().interface.row_major_byte_buffers = true
+    }),
     parsed(
         &["-fvk-stage-io-order="],
         "ORDER",
