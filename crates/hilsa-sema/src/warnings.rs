@@ -16,6 +16,12 @@ macro_rules! warnings {
 
 warnings! {
     TRUNCATION: "conversion", SharedWithDxc, "An implicit conversion drops components of a vector or matrix.";
+    NARROWING: "conversion", Own, "A value is stored in a variable of a narrower type.";
+    LITERAL_CONVERSION: "literal-conversion", Own, "A constant with a fraction is stored in an integer.";
+    ASSIGNED_CONDITION: "parentheses", SharedWithDxc, "An assignment is used as a condition.";
+    UNUSED_COMPARISON: "unused-comparison", Own, "A comparison stands as a statement.";
+    COMMA_INITIALIZER: "comma-in-init", SharedWithDxc, "A vector is initialised by a list in bare parentheses.";
+    UNWRITTEN_OUTPUT: "parameter-usage", Own, "A function never writes to one of its `out` parameters.";
     LITERAL_SHIFT: "ambig-lit-shift", SharedWithDxc, "A literal is shifted by a variable, so its width is a guess.";
     FOR_REDEFINITION: "for-redefinition", SharedWithDxc,
         "Before HLSL 2021, a variable clashes with that of an earlier `for` loop.";

@@ -43,6 +43,7 @@ pub fn check(
     }
     checker.finish();
     checker.diagnostics.check()?;
+    debug_assert!(checker.program.find_flaw().is_none(), "ill-formed: {:?}", checker.program.find_flaw());
     Ok(checker.program)
 }
 

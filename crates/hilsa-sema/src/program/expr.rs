@@ -37,7 +37,6 @@ impl Category {
 
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
-    Error,
     /// A scalar or an enum, in its machine type.
     Constant(Number),
     String(StringId),

@@ -1,8 +1,8 @@
 //! The checked program: what a shader means, with no language rule left to apply.
 //!
 //! Templates are instantiated, overloads chosen and conversions spelled out. All nodes of all functions lie in the
-//! flat arenas of one [`Program`]. A program is only handed out if it has no errors, so [`Type::Error`], literal
-//! types and [`ExprKind::Error`] are never met on the way down from a declaration.
+//! flat arenas of one [`Program`]. A program is only handed out if it has no errors, so [`Type::Error`] and literal
+//! types are never met on the way down from a declaration.
 
 mod attribute;
 mod decl;
@@ -13,6 +13,7 @@ mod object;
 mod record;
 mod stmt;
 mod types;
+mod verify;
 
 use std::ops::Index;
 

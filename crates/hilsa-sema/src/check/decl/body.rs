@@ -6,7 +6,7 @@ use hilsa_syntax::ast;
 use super::function::Source;
 use crate::check::names::{Entity, ScopeKind};
 use crate::check::{Checked, Checker, Context, fail};
-use crate::{FunctionId, Qualifiers, TypeId, warnings};
+use crate::{FunctionId, Local, Parameter, Passing, Qualifiers, StmtId, TypeId, warnings};
 
 impl Checker<'_> {
     /// Takes note of the body of a declaration, if it has one.
@@ -107,14 +107,30 @@ impl Checker<'_> {
         });
         let Some(checked) = checked else { return };
         self.program.functions[id].body = Some(checked);
-        if self.program[id].result.is_error() && errors == self.diagnostics.error_count() {
+        if errors == self.diagnostics.error_count() {
+            self.check_outputs(id, checked, self.ast[body].span.end);
+        }
+    }
+
+    /// Whether a function gives all that it promises.
+    fn check_outputs(&mut self, id: FunctionId, body: StmtId, end: u32) {
+        if self.program[id].result.is_error() {
             self.program.functions[id].result = TypeId::VOID;
         }
-        let returns_value = self.program[id].result.unqualified() != TypeId::VOID;
-        if returns_value && errors == self.diagnostics.error_count() && self.reaches_end(checked) {
-            let end = self.ast[body].span.end;
+        if self.program[id].result.unqualified() != TypeId::VOID && self.reaches_end(body) {
             let message = format!("`{}` can reach its end without returning a value", self.program[id].name);
             self.warn(warnings::MISSING_RETURN, Span { start: end.saturating_sub(1), end }, message);
+        }
+        for index in 0..self.program[id].parameters.len() {
+            let Parameter { local, passing } = self.program[id].parameters[index];
+            let Local { ref name, span, ty, is_written, .. } = self.program[local];
+            if passing == Passing::Out && !is_written && ty.numeric().is_some() && !name.is_empty() {
+                self.warn(
+                    warnings::UNWRITTEN_OUTPUT,
+                    span,
+                    format!("the `out` parameter `{name}` is never written to"),
+                );
+            }
         }
     }
 

@@ -31,6 +31,7 @@ impl Checker<'_> {
                 fail!(self, span, "an array without a length cannot be assigned to")
             }
             None => {
+                self.lint_store(value, ty);
                 let value = self.convert(value, ty)?;
                 Ok(self.value(ExprKind::Assign { target, value }, ty, span))
             }

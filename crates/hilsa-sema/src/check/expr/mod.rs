@@ -6,6 +6,7 @@ mod builtin;
 mod call;
 mod convert;
 mod init;
+mod lint;
 mod operator;
 mod overload;
 mod settle;
@@ -102,6 +103,7 @@ impl Checker<'_> {
 
     /// The `bool` that a statement branches on.
     pub(super) fn condition(&mut self, written: Id<ast::Expr>) -> Checked<ExprId> {
+        self.lint_condition(written);
         let value = self.expr(written)?;
         self.truth(value)
     }

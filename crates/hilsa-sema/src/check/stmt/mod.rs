@@ -79,6 +79,7 @@ impl Checker<'_> {
             Written::Empty => {}
             Written::Expr(value) => {
                 let value = self.expr(value)?;
+                self.lint_statement(value);
                 return Ok(Some(StmtKind::Expr(self.discarded(value))));
             }
             Written::Decls(decls) => decls.iter().for_each(|decl| self.decl_stmt(decl, sequence)),
@@ -145,7 +146,10 @@ impl Checker<'_> {
     /// The value of a condition. If it declares a variable, that statement goes to `sequence`.
     fn condition_value(&mut self, condition: Condition, sequence: &mut Sequence) -> Checked<ExprId> {
         let id = match condition {
-            Condition::Expr(value) => return self.expr(value),
+            Condition::Expr(value) => {
+                self.lint_condition(value);
+                return self.expr(value);
+            }
             Condition::Variable(id) => id,
         };
         let ast::Variable { name, span, .. } = self.ast[id];
