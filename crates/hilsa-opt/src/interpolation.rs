@@ -49,7 +49,7 @@ fn interpolate(b: &mut Builder, op: Op, input: Value, place: Option<Value>) -> O
     let (inst, mut args) = (b.function[input], Values::from_slice(b.function.args(input)));
     let traced = match inst.op {
         Op::Load if b.pool.pointee(b.type_of(args[0])).0 == Space::Input => return Some(read(b, op, args[0], place)),
-        Op::Const(_) => return Some(input),
+        Op::Const(_) if b.function.is_undef(b.pool, input) => return Some(input),
         Op::Construct | Op::Shuffle(_) | Op::Insert(_) | Op::Extract(_) | Op::Convert | Op::Bitcast => 0..args.len(),
         Op::ExtractDynamic | Op::Compare(_) => 0..1,
         Op::Select => 1..3,

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use hilsa_core::{Diagnostic, Diagnostics, Dialect, ShaderModel, Span, Stage, Stages, Warning, WarningClass};
+use hilsa_core::{Diagnostic, Diagnostics, Dialect, ShaderModel, Span, Stage, Stages, Target, Warning, WarningClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::row::Availability;
@@ -35,27 +35,29 @@ pub struct UnavailableCall {
     pub diagnostic: Diagnostic,
 }
 
-/// Reports the faults that do not depend on optimisation: all of them under `-fhlsl-strict-availability`, and
-/// otherwise those of functions declared with an `availability` attribute.
+/// Reports the faults that do not depend on optimisation, which under `-fhlsl-strict-availability` are all of them.
 pub fn check_program(program: &Program, dialect: &Dialect, options: &Options, diagnostics: &mut Diagnostics) {
-    let is_restricted = |function: &Function| function.body.is_none() && declared_models(function).next().is_some();
-    if !options.strict_availability && !program.functions.values().iter().any(is_restricted) {
-        return;
-    }
-    let mut search = Search::new(program, dialect, &UNAVAILABLE);
-    (search.checks_intrinsics, search.checks_declarations) = (options.strict_availability, true);
+    let mut search = Search::new(program, dialect);
     search.visit_roots();
     if options.strict_availability {
         program.functions.ids().for_each(|function| search.scan(function, dialect.stage));
     }
-    search.found.into_iter().for_each(|call| diagnostics.report(call.diagnostic));
+    for (call, may_be_dead) in search.found {
+        if options.strict_availability || !may_be_dead {
+            diagnostics.report(call.diagnostic);
+        }
+    }
 }
 
 /// The calls of intrinsics that are at fault unless they turn out to be dead.
 pub fn unavailable_calls(program: &Program, dialect: &Dialect) -> Vec<UnavailableCall> {
-    let mut search = Search::new(program, dialect, &UNAVAILABLE_BUT_HARMLESS);
+    let mut search = Search::new(program, dialect);
     search.visit_roots();
-    search.found
+    let soften = |(mut call, may_be_dead): (UnavailableCall, bool)| {
+        call.diagnostic.warning = Some(&UNAVAILABLE_BUT_HARMLESS);
+        may_be_dead.then_some(call)
+    };
+    search.found.into_iter().filter_map(soften).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,26 +68,24 @@ enum Fault {
         stage: Option<Stage>,
     },
     Stage(Stage),
-    Barrier(Stage, &'static str),
+    Barrier(&'static str),
+    NotInSpirv,
 }
 
 struct Search<'p> {
     program: &'p Program,
-    model: ShaderModel,
-    warning: &'static Warning,
-    checks_intrinsics: bool,
-    checks_declarations: bool,
+    dialect: Dialect,
     /// The call by which each function was first reached from the current root.
     callers: FxHashMap<FunctionId, (FunctionId, Span)>,
     seen: FxHashSet<(Span, Fault)>,
-    found: Vec<UnavailableCall>,
+    /// Each with whether it is forgiven in dead code.
+    found: Vec<(UnavailableCall, bool)>,
 }
 
 impl<'p> Search<'p> {
-    fn new(program: &'p Program, dialect: &Dialect, warning: &'static Warning) -> Self {
+    fn new(program: &'p Program, dialect: &Dialect) -> Self {
         let (callers, seen, found) = Default::default();
-        let model = dialect.model;
-        Self { program, model, warning, checks_intrinsics: true, checks_declarations: false, callers, seen, found }
+        Self { program, dialect: *dialect, callers, seen, found }
     }
 
     fn visit_roots(&mut self) {
@@ -111,34 +111,35 @@ impl<'p> Search<'p> {
     }
 
     fn scan(&mut self, id: FunctionId, stage: Option<Stage>) {
-        let (program, checks_intrinsics) = (self.program, self.checks_intrinsics);
-        for &expr in program[id].builtin_calls.iter().filter(|_| checks_intrinsics) {
+        let program = self.program;
+        for &expr in &program[id].builtin_calls {
             if let ExprKind::Builtin(call, arguments) = program[expr].kind
                 && let Some(fault) = self.intrinsic_fault(call, &program[arguments], stage)
             {
-                self.record(id, program[expr].span, call.name(), fault);
+                let may_be_dead = matches!(fault, Fault::Model { .. } | Fault::Stage(_));
+                self.record(id, program[expr].span, call.name(), fault, may_be_dead);
             }
         }
         for &(callee, span) in &program[id].calls {
-            if self.checks_declarations
-                && program[callee].body.is_none()
+            if program[callee].body.is_none()
                 && let Some(fault) = self.declaration_fault(&program[callee], stage)
             {
-                self.record(id, span, &program[callee].name.to_string(), fault);
+                self.record(id, span, &program[callee].name.to_string(), fault, false);
             }
         }
     }
 
     fn intrinsic_fault(&self, call: BuiltinCall, arguments: &[ExprId], stage: Option<Stage>) -> Option<Fault> {
-        let Availability { stages, mut model, grouped_model } = call.row.get().availability;
+        let Availability { stages, mut model, grouped_model, in_spirv } = call.row.get().availability;
         let is_wide = |&id: &ExprId| self.program[id].ty.numeric().is_some_and(|it| it.scalar.machine().bits() == 64);
         if matches!(call.lowering(), Lowering::Atomic(_)) && arguments.first().is_some_and(is_wide) {
             model = ShaderModel(6);
         }
         match stage {
+            _ if !in_spirv && self.dialect.target == Target::Spirv => Some(Fault::NotInSpirv),
             Some(stage) if !stages.contains(stage) => Some(Fault::Stage(stage)),
-            _ if self.model < model => Some(Fault::Model { needed: (6, model.0), stage: None }),
-            Some(stage) if Stages::GROUPED.contains(stage) && self.model < grouped_model => {
+            _ if self.dialect.model < model => Some(Fault::Model { needed: (6, model.0), stage: None }),
+            Some(stage) if Stages::GROUPED.contains(stage) && self.dialect.model < grouped_model => {
                 Some(Fault::Model { needed: (6, grouped_model.0), stage: Some(stage) })
             }
             Some(stage) if call.lowering() == Lowering::BarrierByFlags => self.barrier_fault(arguments, stage),
@@ -153,37 +154,44 @@ impl<'p> Search<'p> {
         };
         let memory = known(arguments[0]).unwrap_or(BarrierFlags::UAV_MEMORY.bits().into());
         let flags = BarrierFlags::new(memory, known(arguments[1])?).ok()?;
-        Some(Fault::Barrier(stage, flags.barrier(Stages::GROUPED.contains(stage)).err()?))
+        Some(Fault::Barrier(flags.barrier(Stages::GROUPED.contains(stage)).err()?))
     }
 
     fn declaration_fault(&self, function: &Function, stage: Option<Stage>) -> Option<Fault> {
         let is_per_stage = declared_models(function).any(|(_, stage)| stage.is_some());
         let wanted = if is_per_stage { Some(stage?) } else { None };
         match declared_models(function).find(|&(_, stage)| stage == wanted) {
-            Some((needed, stage)) => ((6, self.model.0) < needed).then_some(Fault::Model { needed, stage }),
+            Some((needed, stage)) => ((6, self.dialect.model.0) < needed).then_some(Fault::Model { needed, stage }),
             None => wanted.map(Fault::Stage),
         }
     }
 
-    fn record(&mut self, mut function: FunctionId, span: Span, name: &str, fault: Fault) {
+    fn record(&mut self, mut function: FunctionId, span: Span, name: &str, fault: Fault, may_be_dead: bool) {
         if !self.seen.insert((span, fault)) {
             return;
         }
         let (stage, message) = match fault {
             Fault::Model { needed: (major, minor), stage } => {
                 let place = stage.map(|stage| format!(" in {stage} shaders")).unwrap_or_default();
-                (None, format!("`{name}` needs shader model {major}.{minor}{place}, but the target is {}", self.model))
+                (
+                    None,
+                    format!(
+                        "`{name}` needs shader model {major}.{minor}{place}, but the target is {}",
+                        self.dialect.model
+                    ),
+                )
             }
             Fault::Stage(stage) => (Some(stage), format!("`{name}` is not available in {stage} shaders")),
-            Fault::Barrier(stage, reason) => (Some(stage), reason.into()),
+            Fault::Barrier(reason) => (None, reason.into()),
+            Fault::NotInSpirv => (None, format!("`{name}` has no counterpart in SPIR-V")),
         };
-        let mut diagnostic = Diagnostic::warning(self.warning, span, message);
+        let mut diagnostic = Diagnostic::warning(&UNAVAILABLE, span, message);
         while let Some(&(caller, call)) = self.callers.get(&function) {
             let (inner, outer) = (&self.program[function].name, &self.program[caller].name);
             diagnostic = diagnostic.related(call, format!("`{inner}` is called here, by `{outer}`"));
             function = caller;
         }
-        self.found.push(UnavailableCall { stage, diagnostic });
+        self.found.push((UnavailableCall { stage, diagnostic }, may_be_dead));
     }
 }
 

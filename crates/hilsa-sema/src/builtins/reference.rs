@@ -148,6 +148,7 @@ fn conditions(row: &Row) -> Vec<String> {
         list(shapes.collect()),
         is_generic.then(|| format!("{}{only}", row.scalars.description)),
         list(stage_names.collect()).map(|names| format!("{names} shaders")),
+        (!row.availability.in_spirv).then(|| "DXIL only".into()),
         (model > ShaderModel(0)).then(|| format!("from {model}")),
         (grouped > model).then(|| format!("outside pixel shaders from {grouped}")),
     ]

@@ -45,6 +45,7 @@ pub(super) struct Availability {
     pub model: ShaderModel,
     /// What the stages that run in thread groups need, if that is more.
     pub grouped_model: ShaderModel,
+    pub in_spirv: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +75,12 @@ impl Row {
             is_variadic: false,
             result,
             scalars: Scalars::REAL,
-            availability: Availability { stages: Stages::ALL, model: ShaderModel(0), grouped_model: ShaderModel(0) },
+            availability: Availability {
+                stages: Stages::ALL,
+                model: ShaderModel(0),
+                grouped_model: ShaderModel(0),
+                in_spirv: true,
+            },
             check: None,
             lowering,
             doc: "",
@@ -101,6 +107,10 @@ impl Row {
     /// Exists from shader model 6.`minor`.
     pub const fn since(self, minor: u8) -> Self {
         Self { availability: Availability { model: ShaderModel(minor), ..self.availability }, ..self }
+    }
+
+    pub const fn dxil_only(self) -> Self {
+        Self { availability: Availability { in_spirv: false, ..self.availability }, ..self }
     }
 
     pub const fn takes_derivatives(self) -> Self {

@@ -43,7 +43,8 @@ pub(super) const PIXELS: &[Row] = &[
         .doc("A `nointerpolation` input at one vertex of the primitive."),
     Row::new("GetRenderTargetSampleCount", &[], UINT, Lowering::Stage(StageOp::RenderTargetSampleCount))
         .stages(PIXEL)
-        .doc("The number of samples in each pixel. DXIL only."),
+        .dxil_only()
+        .doc("The number of samples in each pixel."),
     Row::new(
         "GetRenderTargetSamplePosition",
         &[input("sample", INT)],
@@ -51,7 +52,8 @@ pub(super) const PIXELS: &[Row] = &[
         Lowering::Stage(StageOp::RenderTargetSamplePosition),
     )
     .stages(PIXEL)
-    .doc("Where a sample lies, relative to the centre of its pixel. DXIL only."),
+    .dxil_only()
+    .doc("Where a sample lies, relative to the centre of its pixel."),
 ];
 
 const fn factors(edges: u8, scales: u8, insides: u8) -> [Parameter; 5] {

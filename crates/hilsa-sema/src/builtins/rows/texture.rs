@@ -112,15 +112,16 @@ pub(super) const GATHERING: &[Row] = &[
     gather_compared("GatherCmp", 0),
     gather_compared("GatherCmpRed", 0),
     corners("GatherCmpRed", COMPARED_CORNERS, 0),
-    gather_compared("GatherCmpGreen", 1),
-    corners("GatherCmpGreen", COMPARED_CORNERS, 1),
-    gather_compared("GatherCmpBlue", 2),
-    corners("GatherCmpBlue", COMPARED_CORNERS, 2),
-    gather_compared("GatherCmpAlpha", 3),
-    corners("GatherCmpAlpha", COMPARED_CORNERS, 3),
+    gather_compared("GatherCmpGreen", 1).dxil_only(),
+    corners("GatherCmpGreen", COMPARED_CORNERS, 1).dxil_only(),
+    gather_compared("GatherCmpBlue", 2).dxil_only(),
+    corners("GatherCmpBlue", COMPARED_CORNERS, 2).dxil_only(),
+    gather_compared("GatherCmpAlpha", 3).dxil_only(),
+    corners("GatherCmpAlpha", COMPARED_CORNERS, 3).dxil_only(),
     Row::new("GatherRaw", PLAIN, FOUR_TEXELS, Lowering::Texture(TextureOp::GatherRaw))
         .on(READ_ONLY.union(FLAT))
         .since(7)
+        .dxil_only()
         .check(checks::raw_texel)
         .doc("The unconverted bits of those four texels."),
 ];
@@ -184,6 +185,7 @@ const fn feedback(name: &'static str, parameters: &'static [Parameter]) -> Row {
     Row::new(name, parameters, VOID, Lowering::Texture(TextureOp::WriteFeedback))
         .on(Owners::FEEDBACK_TEXTURE.union(FLAT))
         .since(5)
+        .dxil_only()
 }
 
 pub(super) const FEEDBACK: &[Row] = &[
