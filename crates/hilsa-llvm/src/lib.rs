@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use hilsa_core::Dialect;
 use hilsa_interface::{Interface, LayoutId};
 use hilsa_ir::{FunctionId, GlobalId, Module, StructId};
-pub use hilsa_rootsig::RootSignature;
+use hilsa_rootsig::RootSignature;
 use rustc_hash::FxHashMap;
 
 use text::{Names, Operand};

@@ -60,6 +60,8 @@ pub enum Goal {
     Preprocessed,
     /// The reflection alone. The file may be a header without the entry point.
     Interface,
+    /// `-emit-llvm`: the optimised module as LLVM IR, in the form that Clang gives it for DirectX.
+    LlvmIr,
     /// The shader.
     Binary,
 }
@@ -186,6 +188,10 @@ impl Options {
             ),
             (self.dxil.debug_database && !self.debug_info, "`-Fd` needs `-Zi`"),
             (is_root_signature && target == Target::Spirv, "SPIR-V has no root signatures"),
+            (
+                self.goal == Goal::LlvmIr && (is_root_signature || target == Target::Spirv),
+                "`-emit-llvm` needs a shader for DXIL",
+            ),
         ];
         rules.into_iter().filter_map(|(is_broken, message)| is_broken.then_some(message))
     }

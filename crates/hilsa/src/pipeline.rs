@@ -131,6 +131,7 @@ impl<'a> Compile<'a> {
         let (module, interface) = self.translate(preprocessor)?;
         let mut artifacts = match (options.goal, options.target) {
             (Goal::Interface, _) => Artifacts::default(),
+            (Goal::LlvmIr, _) => self.emit_llvm(module, &interface, preprocessor)?,
             (_, Target::Spirv) => self.emit_spirv(module, &interface, preprocessor)?,
             (_, Target::Dxil) => self.emit_dxil(module, &interface, preprocessor)?,
         };
@@ -179,6 +180,25 @@ impl<'a> Compile<'a> {
         if self.options.dump_ir {
             _ = writeln!(self.ir, "; The IR {moment}\n{module}");
         }
+    }
+
+    fn emit_llvm(
+        &mut self,
+        module: Module,
+        interface: &Interface,
+        preprocessor: &Preprocessor,
+    ) -> Result<Artifacts, Reported> {
+        let dialect = self.dialect;
+        let version = if self.options.dxil.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 };
+        let defined = preprocessor.root_signature().filter(|_| dialect.stage.is_some());
+        self.phase("emit LLVM IR", |sink| {
+            let signatures = interface.entries.iter().map(|entry| {
+                let (text, span) = defined.or(entry.root_signature.as_ref().map(|it| (&*it.text, it.span)))?;
+                RootSignature::parse(text, span, version, Scope::Global, sink).ok()
+            });
+            let text = hilsa_llvm::emit(module, interface, dialect, &signatures.collect::<Vec<_>>());
+            Ok(Artifacts { text, ..Artifacts::default() })
+        })
     }
 
     fn emit_spirv(

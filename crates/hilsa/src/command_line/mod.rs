@@ -241,7 +241,9 @@ impl Draft {
         self.choose_goal()?;
         match self.profile {
             Some(profile) => self.options().profile = profile,
-            None if self.command.options.goal == Goal::Binary && !self.command.options.input.as_os_str().is_empty() => {
+            None if matches!(self.command.options.goal, Goal::Binary | Goal::LlvmIr)
+                && !self.command.options.input.as_os_str().is_empty() =>
+            {
                 return Err("no target profile; name one with `-T`, such as `-T cs_6_0`".into());
             }
             None => {}
@@ -268,6 +270,15 @@ impl Draft {
             matches!(output.0, Product::HostHeader(_) | Product::Reflection | Product::Layouts)
         };
         self.options().reflect = self.command.outputs.iter().any(is_reflected);
+        if self.options().goal == Goal::LlvmIr {
+            if !self.command.outputs.iter().all(|it| it.0 == Product::Object || is_about_files(it) || is_reflected(it))
+            {
+                return Err("`-emit-llvm` makes no binary, so of the `-F` outputs it takes only `-Fo`".into());
+            }
+            let path = self.command.output(Product::Object).map_or("-".into(), Path::to_owned);
+            self.command.outputs.retain(|output| output.0 != Product::Object);
+            self.write(Product::Text, path);
+        }
         if self.command.outputs.iter().all(|output| is_about_files(output) || is_reflected(output)) {
             match self.command.output(Product::Dependencies) {
                 _ if self.command.options.reflect => self.options().goal = Goal::Interface,

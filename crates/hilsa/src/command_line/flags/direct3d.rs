@@ -1,5 +1,6 @@
 //! The flags that matter only for DXIL.
 
+use crate::Goal;
 use crate::command_line::Product;
 use crate::command_line::flag::{Flag, choice, parsed, switch, text};
 
@@ -24,6 +25,9 @@ pub const FLAGS: &[Flag] = &[
     }),
     switch(&["-Qstrip_debug"], "Leaves the debug information out of the binary.", |draft| {
         draft.options().dxil.embed_debug = Some(false)
+    }),
+    switch(&["-emit-llvm"], "Prints LLVM IR instead of making a binary: to `-Fo`, or to standard output.", |draft| {
+        draft.options().goal = Goal::LlvmIr;
     }),
     switch(&["-Qstrip_reflect"], "Leaves reflection out of the binary.", |draft| {
         draft.options().dxil.strip_reflection = true
