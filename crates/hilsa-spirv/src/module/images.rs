@@ -129,17 +129,13 @@ impl ModuleEmitter<'_> {
         image
     }
 
-    fn image_format(&mut self, resource: &Resource, texel: Texel) -> Format {
+    fn image_format(&self, resource: &Resource, texel: Texel) -> Format {
         let Some(stated) = resource.vulkan.format else {
             let has_format = resource.access != Access::Read || resource.kind == ResourceKind::TypedBuffer;
             let infers = has_format && !self.options.unknown_image_format;
             return if infers { inferred_format(texel) } else { Format::Unknown };
         };
-        let format = Format::from_u32(stated.enumerant()).expect("the interface names SPIR-V's formats");
-        if format_row(format).is_some_and(|row| row.scalar != sampled_scalar(texel.scalar)) {
-            self.error(format!("the format `{}` does not suit the element type of `{}`", stated.name(), resource.name));
-        }
-        format
+        Format::from_u32(stated.enumerant()).expect("the interface names SPIR-V's formats")
     }
 
     fn require_image(&mut self, image: Image, is_arrayed: bool) {

@@ -66,6 +66,9 @@ impl ModuleEmitter<'_> {
 
     fn declare_descriptor(&mut self, id: ResourceId, facet: Facet, element: Option<u32>) -> Descriptor {
         let resource = &self.interface[id];
+        // A decoration can only name what is declared before its target.
+        let names_counter = self.options.reflect && facet == Facet::Main && resource.counter.is_some();
+        let counter = names_counter.then(|| self.descriptor(id, Facet::Counter, element).variable.id);
         let mut descriptor = self.descriptor_type(resource, facet);
         let ty = match resource.count() {
             _ if element.is_some() || resource.extents.is_empty() && resource.placement != Placement::Heap => {
@@ -89,10 +92,10 @@ impl ModuleEmitter<'_> {
         }
         if facet != Facet::Counter {
             self.decorate_resource(variable, resource);
-        } else if self.options.reflect {
-            let buffer = self.descriptor(id, Facet::Main, element).variable.id;
+        }
+        if let Some(counter) = counter {
             self.require_extension(Extension::HLSL_FUNCTIONALITY);
-            self.out.annotations.push(Opcode::DecorateId, &[buffer, Decoration::CounterBuffer as Word], &[variable]);
+            self.out.annotations.push(Opcode::DecorateId, &[variable, Decoration::CounterBuffer as Word], &[counter]);
         }
         descriptor
     }

@@ -1,0 +1,6 @@
+// ARGS: -spirv -T cs_6_6
+// SPIRV: OpExecutionMode %main DerivativeGroupQuads
+RWTexture2D<float> Slopes;
+
+[numthreads(4, 2, 1)]
+void main(uint2 id : SV_DispatchThreadID) { Slopes[id] = ddx_fine(Slopes[id]); }
