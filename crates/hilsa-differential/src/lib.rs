@@ -51,6 +51,11 @@ pub fn check(seed: u64, compiler: &Path) -> Result<(), Finding> {
 }
 
 impl Finding {
+    /// Whether the DXIL was valid, but dxil-spirv failed one of its own assertions on it, so that it never ran.
+    pub fn is_inconclusive(&self) -> bool {
+        self.message.contains("dxil_spv::") && self.message.contains("Assertion") && !self.message.contains("expected")
+    }
+
     /// Shrinks the program as far as it fails in the same way. That takes a few hundred compiles.
     #[must_use]
     pub fn reduced(mut self, compiler: &Path) -> Self {

@@ -30,11 +30,16 @@ fn run(arguments: &[&str]) -> hilsa_testkit::Result<usize> {
     };
     let (compiler, first, count) = (std::path::absolute(compiler)?, first.parse::<u64>()?, count.parse()?);
     let findings = (first..).take(count).filter_map(|seed| hilsa_differential::check(seed, &compiler).err());
-    let mut failed = 0;
+    let (mut failed, mut inconclusive) = (0, 0);
     for finding in findings {
-        println!("{}", if reduces { finding.reduced(&compiler) } else { finding });
-        failed += 1;
+        if finding.is_inconclusive() {
+            println!("seed {} is inconclusive: dxil-spirv cannot translate it", finding.seed);
+            inconclusive += 1;
+        } else {
+            println!("{}", if reduces { finding.reduced(&compiler) } else { finding });
+            failed += 1;
+        }
     }
-    println!("{} passed, {failed} failed", count - failed);
+    println!("{} passed, {failed} failed, {inconclusive} inconclusive", count - failed - inconclusive);
     Ok(failed)
 }

@@ -7,6 +7,7 @@ use hilsa_ir::{Hint, RegionId, Value};
 use hilsa_sema::{BranchHint, ExprId, ExprKind, StmtId, StmtKind, TypeId};
 use smallvec::SmallVec;
 
+use crate::FlowControl;
 use crate::context::Lowerer;
 
 /// The most arms of a chain that are nested.
@@ -21,20 +22,20 @@ struct Arm<Body> {
 
 type Arms<Body> = SmallVec<[Arm<Body>; 2]>;
 
-pub fn branch_hint(hint: Option<BranchHint>) -> Hint {
-    match hint {
-        Some(BranchHint::Branch) => Hint::Branch,
-        Some(BranchHint::Flatten) => Hint::Flatten,
-        Some(BranchHint::ForceCase | BranchHint::Call) | None => Hint::None,
-    }
-}
-
 impl Lowerer<'_, '_> {
+    pub fn branch_hint(&self, attribute: Option<BranchHint>) -> Hint {
+        match (attribute, self.cx.options.flow_control) {
+            (Some(BranchHint::Branch), _) | (None, Some(FlowControl::Prefer)) => Hint::Branch,
+            (Some(BranchHint::Flatten), _) | (None, Some(FlowControl::Avoid)) => Hint::Flatten,
+            (Some(BranchHint::ForceCase | BranchHint::Call), _) | (None, None) => Hint::None,
+        }
+    }
+
     pub fn if_statement(&mut self, id: StmtId) {
         let mut arms = Arms::new();
         let mut rest = Some(id);
         while let Some(&StmtKind::If { condition, then, otherwise, hint }) = rest.map(|id| &self.program[id].kind) {
-            arms.push(Arm { condition, hint: branch_hint(hint), body: then });
+            arms.push(Arm { condition, hint: self.branch_hint(hint), body: then });
             rest = otherwise;
         }
         self.chain(&arms, rest, |this, body| {

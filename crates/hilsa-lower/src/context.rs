@@ -6,6 +6,7 @@ use hilsa_ir::{self as ir, Builder, Pool, Value};
 use hilsa_sema::{FunctionId, GlobalId, LocalId, Program, TypeId};
 use rustc_hash::FxHashMap;
 
+use crate::Options;
 use crate::function::Instance;
 use crate::place::Place;
 use crate::statics::Variable;
@@ -15,6 +16,7 @@ use crate::types::TypeFacts;
 pub struct Context<'p> {
     pub program: &'p Program,
     pub dialect: Dialect,
+    pub options: Options,
     pub description: &'p mut Description,
     pub diagnostics: &'p mut Diagnostics,
     pub functions: Arena<ir::Function>,
@@ -44,12 +46,14 @@ impl<'p> Context<'p> {
         program: &'p Program,
         description: &'p mut Description,
         dialect: Dialect,
+        options: Options,
         diagnostics: &'p mut Diagnostics,
     ) -> Self {
         let (functions, references, instances, pending, variables, types, blocks, leaves) = Default::default();
         Self {
             program,
             dialect,
+            options,
             description,
             diagnostics,
             functions,

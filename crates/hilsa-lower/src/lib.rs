@@ -32,15 +32,32 @@ use crate::context::Context;
 /// The warnings that this crate gives.
 pub const WARNINGS: &[&Warning] = &[];
 
+/// What the command line says about lowering.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// `-Gfa` or `-Gfp`.
+    pub flow_control: Option<FlowControl>,
+}
+
+/// The attribute that each `if` and `switch` without one is taken to have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlowControl {
+    /// `[flatten]`.
+    Avoid,
+    /// `[branch]`.
+    Prefer,
+}
+
 /// Lowers a program. The descriptor heaps and device addresses that it uses are added to the interface.
 pub fn lower(
     program: &Program,
     description: &mut Description,
     dialect: Dialect,
+    options: Options,
     diagnostics: &mut Diagnostics,
 ) -> Result<Module, Reported> {
     let mut pool = Pool::default();
-    let mut cx = Context::new(program, description, dialect, diagnostics);
+    let mut cx = Context::new(program, description, dialect, options, diagnostics);
     let entries = (0..program.entries.len() as u32).map(|index| cx.entry(&mut pool, EntryId(index))).collect();
     let exports = program.exports.iter().map(|&function| cx.export(&mut pool, function)).collect();
     cx.diagnostics.check()?;

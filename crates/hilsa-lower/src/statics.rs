@@ -41,28 +41,19 @@ impl Lowerer<'_, '_> {
     pub fn global(&mut self, id: GlobalId) -> Place {
         let global = &self.program[id];
         self.require_capabilities(&global.attributes);
-        if !self.cx.is_variable(id) {
-            return self.provided(id);
-        }
-        match self.variable(id) {
-            Variable::Constant(constant) => Place::value(self.b.constant(constant), global.ty),
-            Variable::Alias(other) => self.provided(other),
-            Variable::Stored(stored) => Place::memory(self.b.global(stored.global), global.ty)
-                .precise_if(global.attributes.has(Modifiers::PRECISE)),
-        }
-    }
-
-    /// What the host or the hardware provides for a global.
-    fn provided(&mut self, id: GlobalId) -> Place {
-        let ty = self.program[id].ty;
         match self.cx.description.homes[id] {
-            Home::Uniform { constants, first_resource } => self.uniform(constants, first_resource, ty),
-            Home::BuiltIn(varying) => self.whole_varying(varying, ty),
+            Home::Uniform { constants, first_resource } => self.uniform(constants, first_resource, global.ty),
+            Home::BuiltIn(varying) => self.whole_varying(varying, global.ty),
             Home::SpecConstant(constant) => {
-                let ir_ty = self.ty(ty);
-                Place::value(self.b.emit(Op::SpecConstant(constant), ir_ty, &[]), ty)
+                let ty = self.ty(global.ty);
+                Place::value(self.b.emit(Op::SpecConstant(constant), ty, &[]), global.ty)
             }
-            Home::Shader => Place::value(self.blank_value(ty), ty),
+            Home::Shader => match self.variable(id) {
+                Variable::Constant(constant) => Place::value(self.b.constant(constant), global.ty),
+                Variable::Alias(other) => self.global(other),
+                Variable::Stored(stored) => Place::memory(self.b.global(stored.global), global.ty)
+                    .precise_if(global.attributes.has(Modifiers::PRECISE)),
+            },
         }
     }
 
@@ -76,10 +67,8 @@ impl Lowerer<'_, '_> {
 
     fn initial_value(&mut self, id: GlobalId) -> Value {
         let global = &self.program[id];
-        let initial = match global.initializer {
-            Some(initializer) => self.place_for(initializer, &global.attributes),
-            None => self.provided(id),
-        };
+        let Some(initializer) = global.initializer else { return self.blank_value(global.ty) };
+        let initial = self.place_for(initializer, &global.attributes);
         let value = self.load(&initial);
         self.mark_precise(value, global.ty, global.attributes.has(Modifiers::PRECISE))
     }
@@ -138,16 +127,9 @@ impl Lowerer<'_, '_> {
 }
 
 impl Context<'_> {
-    /// Whether the shader keeps the value itself. A uniform that the shader may write to is a static copy.
+    /// Whether the shader keeps the value itself.
     fn is_variable(&self, id: GlobalId) -> bool {
-        let global = &self.program[id];
-        match self.description.homes[id] {
-            Home::Shader => true,
-            Home::Uniform { .. } => {
-                global.is_written && !self.program.types.is_intangible(global.ty) && !global.ty.is_const()
-            }
-            Home::SpecConstant(_) | Home::BuiltIn(_) => false,
-        }
+        self.description.homes[id] == Home::Shader
     }
 
     /// Another library may call an export many times, so no call can start by resetting the statics.

@@ -4,7 +4,6 @@ use hilsa_core::op::StageOp;
 use hilsa_ir::{self as ir, Hint, Op, RegionId, Space};
 use hilsa_sema::{ExprId, LocalId, LoopHint, Modifiers, Program, StmtId, StmtKind, TypeId};
 
-use crate::branch::branch_hint;
 use crate::context::Lowerer;
 use crate::place::Place;
 
@@ -40,7 +39,7 @@ impl Lowerer<'_, '_> {
                 self.leave_unless(whole, condition.filter(|_| tests_last));
                 self.b.end();
             }
-            StmtKind::Switch { selector, ref cases, hint } => self.switch(selector, cases, branch_hint(hint)),
+            StmtKind::Switch { selector, ref cases, hint } => self.switch(selector, cases, self.branch_hint(hint)),
             StmtKind::Break => self.b.break_(self.enclosing.last().expect("a loop or switch to leave").whole, &[]),
             StmtKind::Continue => {
                 let iteration = self.enclosing.iter().rev().find_map(|enclosing| enclosing.iteration);

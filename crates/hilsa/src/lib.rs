@@ -50,6 +50,7 @@ pub use hilsa_core::{
 pub use hilsa_describe::Options as InterfaceOptions;
 pub use hilsa_dxil::{Database, Denormals};
 pub use hilsa_interface::{Binding, BindingOptions, RegisterMapping, Shift, VulkanLayout};
+pub use hilsa_lower::FlowControl;
 pub use hilsa_reflect as reflect;
 pub use hilsa_spirv::{DebugOptions as SpirvDebugOptions, Options as SpirvOptions, TargetEnv};
 pub use hilsa_syntax::{FileSystem, SourceFile};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use hilsa_core::{Dialect, LanguageVersion, Majorness, ShaderModel, Target, WarningPolicy};
 
-use crate::{BindingOptions, Denormals, InterfaceOptions, Profile, SpirvOptions};
+use crate::{BindingOptions, Denormals, FlowControl, InterfaceOptions, Profile, SpirvOptions};
 
 /// What to compile, and how. Start from [`Options::new`], whose defaults are DXC's, and set fields.
 #[derive(Clone, Debug)]
@@ -28,6 +28,8 @@ pub struct Options {
     pub optimize: bool,
     /// `-Gis`: no rewrite may change a floating-point value.
     pub ieee_strict: bool,
+    /// `-Gfa` or `-Gfp`.
+    pub flow_control: Option<FlowControl>,
     /// `-denorm`.
     pub denormals: Option<Denormals>,
     /// `-Zi`: the binary carries the source, and a line for each instruction.
@@ -125,6 +127,7 @@ impl Options {
             goal: Goal::Binary,
             optimize: true,
             ieee_strict: false,
+            flow_control: None,
             debug_info: false,
             listing: false,
             reflect: false,

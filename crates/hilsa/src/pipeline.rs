@@ -157,7 +157,9 @@ impl<'a> Compile<'a> {
             self.phase("parse and check", |sink| hilsa_sema::check(preprocessor, dialect, &checking, sink))?;
         let mut description =
             self.phase("describe", |sink| hilsa_describe::describe(&program, dialect, &options.interface, sink))?;
-        let mut module = self.phase("lower", |sink| hilsa_lower::lower(&program, &mut description, dialect, sink))?;
+        let lowering = hilsa_lower::Options { flow_control: options.flow_control };
+        let mut module =
+            self.phase("lower", |sink| hilsa_lower::lower(&program, &mut description, dialect, lowering, sink))?;
         let availability = hilsa_lower::AvailabilityCheck::new(&program, dialect);
         drop(program);
 

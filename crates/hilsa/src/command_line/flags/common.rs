@@ -2,10 +2,10 @@
 
 use hilsa_core::{LanguageVersion, Majorness, Target};
 
-use crate::Denormals;
 use crate::command_line::flag::{Flag, choice, number, parsed, switch, text};
 use crate::command_line::{Action, DiagnosticFormat, Draft, Product};
 use crate::reflect::HostLanguage;
+use crate::{Denormals, FlowControl};
 
 pub const INPUT: &[Flag] = &[
     parsed(
@@ -184,6 +184,12 @@ pub const CODE: &[Flag] = &[
     }),
     switch(&["-Gis"], "Forbids every rewrite that could change a floating-point value.", |draft| {
         draft.options().ieee_strict = true
+    }),
+    switch(&["-Gfa"], "Takes each `if` and `switch` without an attribute as `[flatten]`.", |draft| {
+        draft.options().flow_control = Some(FlowControl::Avoid)
+    }),
+    switch(&["-Gfp"], "Takes each `if` and `switch` without an attribute as `[branch]`.", |draft| {
+        draft.options().flow_control = Some(FlowControl::Prefer)
     }),
     switch(&["-Zi", "-Zs"], "Adds debug information: the source, and a line for each instruction.", |draft| {
         draft.options().debug_info = true

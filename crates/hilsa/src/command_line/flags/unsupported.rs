@@ -87,7 +87,6 @@ pub const REFUSED: &[Flag] = &[
         "",
         "Debug information and reflection are always in parts of their own.",
     ),
-    refused(&["-Gfa", "-Gfp"], "", "Put `[flatten]` or `[branch]` on the statements."),
     refused(&["-exports"], "NAMES", "Mark the functions with `export`."),
     refused(&["-export-shaders-only"], "", "Leave `export` off the functions."),
     refused(&["-import-binding-table", "-binding-table-define"], "TABLE", "Bind resources with `register`."),
