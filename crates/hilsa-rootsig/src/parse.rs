@@ -1,5 +1,7 @@
 //! The grammar of a root signature's string. It stops at the first fault.
 
+use std::fmt::Display;
+
 use bitflags::Flags;
 use hilsa_core::ResourceClass;
 
@@ -9,9 +11,10 @@ use crate::{Parameter, ParameterKind, Range, RootSignature, StaticSampler, Visib
 type Parsed<T> = Result<T, String>;
 
 pub fn parse(text: &str, signature: &mut RootSignature) -> Parsed<()> {
-    let mut parser = Parser { rest: text };
+    let mut parser = Parser { token: "", rest: text };
+    parser.next();
     let mut has_flags = false;
-    while !parser.peek().is_empty() {
+    while !parser.token.is_empty() {
         let word = parser.next();
         match word.to_ascii_uppercase().as_str() {
             "ROOTFLAGS" if has_flags => return Err("`RootFlags` is given twice".into()),
@@ -29,14 +32,14 @@ pub fn parse(text: &str, signature: &mut RootSignature) -> Parsed<()> {
                 None => return Err(expected("an element such as `CBV` or `DescriptorTable`", word)),
             },
         }
-        if !parser.peek().is_empty() {
+        if !parser.token.is_empty() {
             parser.expect(",")?;
         }
     }
     Ok(())
 }
 
-fn expected(what: &str, found: &str) -> String {
+fn expected(what: impl Display, found: &str) -> String {
     if found.is_empty() {
         format!("expected {what}, found its end")
     } else {
@@ -45,34 +48,31 @@ fn expected(what: &str, found: &str) -> String {
 }
 
 struct Parser<'a> {
+    /// A word, a number or one other character; nothing at the end.
+    token: &'a str,
     rest: &'a str,
 }
 
 impl<'a> Parser<'a> {
-    /// A word, a number or one other character; nothing at the end.
-    fn peek(&self) -> &'a str {
-        let rest = self.rest.trim_start();
-        let is_inside = |c: char| c.is_ascii_alphanumeric() || "_.+-".contains(c);
-        let length = rest.find(|c| !is_inside(c)).unwrap_or(rest.len());
-        &rest[..length.max(rest.chars().next().map_or(0, char::len_utf8))]
-    }
-
     fn next(&mut self) -> &'a str {
-        let token = self.peek();
-        self.rest = &self.rest.trim_start()[token.len()..];
-        token
+        let rest = self.rest.trim_ascii_start();
+        let is_inside = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-');
+        let length = rest.bytes().take_while(is_inside).count();
+        let taken = self.token;
+        (self.token, self.rest) = rest.split_at(length.max(rest.chars().next().map_or(0, char::len_utf8)));
+        taken
     }
 
     fn eat(&mut self, token: &str) -> bool {
-        self.peek().eq_ignore_ascii_case(token).then(|| self.next()).is_some()
+        self.token.eq_ignore_ascii_case(token).then(|| self.next()).is_some()
     }
 
     fn expect(&mut self, token: &str) -> Parsed<()> {
-        if self.eat(token) { Ok(()) } else { Err(expected(&format!("`{token}`"), self.peek())) }
+        if self.eat(token) { Ok(()) } else { Err(expected(format_args!("`{token}`"), self.token)) }
     }
 
     /// The next token, as `read` understands it in upper case.
-    fn value<T>(&mut self, what: &str, read: impl FnOnce(&str) -> Option<T>) -> Parsed<T> {
+    fn value<T>(&mut self, what: impl Display, read: impl FnOnce(&str) -> Option<T>) -> Parsed<T> {
         let token = self.next();
         read(&token.to_ascii_uppercase()).ok_or_else(|| expected(what, token))
     }
@@ -91,7 +91,7 @@ impl<'a> Parser<'a> {
     }
 
     fn word<T: Copy>(&mut self, words: &Words<T>) -> Parsed<T> {
-        self.value(&format!("a word such as `{}{}`", words.prefix, words.rows[1].0), |text| words.find(text))
+        self.value(format_args!("a word such as `{}{}`", words.prefix, words.rows[1].0), |text| words.find(text))
     }
 
     fn flags<F: Flags>(&mut self) -> Parsed<F> {
@@ -100,7 +100,7 @@ impl<'a> Parser<'a> {
             return Ok(flags);
         }
         loop {
-            flags.insert(self.value(&format!("0 or a flag such as `{}`", F::FLAGS[0].name()), F::from_name)?);
+            flags.insert(self.value(format_args!("0 or a flag such as `{}`", F::FLAGS[0].name()), F::from_name)?);
             if !self.eat("|") {
                 return Ok(flags);
             }
@@ -113,7 +113,7 @@ impl<'a> Parser<'a> {
         while !self.eat(")") {
             let first = self.next();
             argument(self, first)?;
-            if self.peek() != ")" {
+            if self.token != ")" {
                 self.expect(",")?;
             }
         }
@@ -139,7 +139,7 @@ impl<'a> Parser<'a> {
                 let digits = first.strip_prefix([letter, letter.to_ascii_uppercase()]);
                 let number = digits.filter(|digits| !digits.starts_with('+')).and_then(|digits| digits.parse().ok());
                 let what = || format!("a `{letter}` register or a parameter of `{element}`");
-                range.register = number.ok_or_else(|| expected(&what(), first))?;
+                range.register = number.ok_or_else(|| expected(what(), first))?;
             } else {
                 this.expect("=")?;
                 if *name == "space" { range.space = this.number()? } else { named(this, name, &mut range)? }
