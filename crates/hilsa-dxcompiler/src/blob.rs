@@ -1,0 +1,176 @@
+//! Blobs: ours, and reading those of the caller.
+
+use std::borrow::Cow;
+use std::ffi::c_void;
+use std::{ptr, slice};
+
+use widestring::{U32Str, WideChar, WideString};
+
+use crate::abi::Out;
+use crate::com::{Class, Guid, HResult, Interface, Lent, Result, This, Unknown, call, methods};
+
+const BLOB: Guid = Guid::new(0x8ba5fb08_5195_40e2_ac58_0d989c3a0102);
+const ENCODING: Guid = Guid::new(0x7241d424_2646_4191_97c0_98e96e42fc68);
+const UTF8_TEXT: Guid = Guid::new(0x3da636c9_ba71_4024_a301_30cbf125305b);
+const WIDE_TEXT: Guid = Guid::new(0xa3f84eab_0faa_497e_a39c_ee6ed60b2d84);
+
+const UNKNOWN_CODE_PAGE: u32 = 0;
+const UTF8: u32 = 65001;
+const UTF16: u32 = 1200;
+const UTF32: u32 = 12000;
+const WIDE: u32 = if size_of::<WideChar>() == 2 { UTF16 } else { UTF32 };
+
+pub struct Blob {
+    bytes: *const [u8],
+    code_page: u32,
+    /// Whatever keeps `bytes` alive.
+    _owner: Box<dyn Send + Sync>,
+}
+
+// SAFETY: a blob never changes its bytes.
+unsafe impl Send for Blob {}
+// SAFETY: as above.
+unsafe impl Sync for Blob {}
+
+impl Blob {
+    /// The copy is aligned for any scalar, since callers read SPIR-V and wide text from it in place.
+    pub fn copy(bytes: &[u8], code_page: u32) -> Unknown {
+        let word = |chunk: &[u8]| u64::from_ne_bytes(std::array::from_fn(|at| chunk.get(at).copied().unwrap_or(0)));
+        let words: Vec<u64> = bytes.chunks(8).map(word).collect();
+        let bytes = ptr::slice_from_raw_parts(words.as_ptr().cast(), bytes.len());
+        Unknown::new(Self { bytes, code_page, _owner: Box::new(words) })
+    }
+
+    pub fn binary(bytes: &[u8]) -> Unknown {
+        Self::copy(bytes, UNKNOWN_CODE_PAGE)
+    }
+
+    pub fn utf8(text: &str) -> Unknown {
+        Self::copy(&[text.as_bytes(), &[0]].concat(), UTF8)
+    }
+
+    pub fn wide(text: &str) -> Unknown {
+        let units = WideString::from_str(text).into_vec().into_iter().chain([0]);
+        Self::copy(&units.flat_map(WideChar::to_ne_bytes).collect::<Vec<_>>(), WIDE)
+    }
+
+    /// A view of the caller's memory, which the caller keeps alive for as long as the blob.
+    pub fn pinned(bytes: &[u8], code_page: u32) -> Unknown {
+        Unknown::new(Self { bytes, code_page, _owner: Box::new(()) })
+    }
+
+    fn bytes(&self) -> &[u8] {
+        // SAFETY: the owner or the caller keeps them alive.
+        unsafe { &*self.bytes }
+    }
+
+    /// The size of one unit of the text.
+    fn unit(&self) -> usize {
+        if self.code_page == WIDE { size_of::<WideChar>() } else { 1 }
+    }
+}
+
+impl Class for Blob {
+    const INTERFACES: &[Interface] = &[Interface {
+        ids: &[BLOB, ENCODING, UTF8_TEXT, WIDE_TEXT],
+        methods: methods![Self: pointer, size, encoding, pointer, string_length],
+    }];
+
+    fn offers(&self, id: Guid) -> bool {
+        let is_terminated = self.bytes().ends_with(&[0; 4][..self.unit()]);
+        match id {
+            UTF8_TEXT => self.code_page == UTF8 && is_terminated,
+            WIDE_TEXT => self.code_page == WIDE && is_terminated,
+            _ => true,
+        }
+    }
+}
+
+extern "system" fn pointer(this: &This<Blob>) -> *const c_void {
+    this.bytes.cast()
+}
+
+extern "system" fn size(this: &This<Blob>) -> usize {
+    this.bytes.len()
+}
+
+extern "system" fn encoding(this: &This<Blob>, mut is_known: Out<u32>, code_page: Out<u32>) -> HResult {
+    is_known.set((this.code_page != UNKNOWN_CODE_PAGE).into());
+    code_page.give(|| Ok(this.code_page))
+}
+
+extern "system" fn string_length(this: &This<Blob>) -> usize {
+    this.bytes.len() / this.unit() - 1
+}
+
+/// A reference to any `IDxcBlob`.
+pub struct AnyBlob(Unknown);
+
+/// An `IDxcBlob` as an argument.
+#[repr(transparent)]
+pub struct BlobArgument(Option<Lent>);
+
+impl BlobArgument {
+    pub fn get(&self) -> Result<AnyBlob> {
+        self.0.as_ref().map(|blob| AnyBlob(blob.share())).ok_or(HResult::POINTER)
+    }
+}
+
+impl AnyBlob {
+    /// # Safety
+    ///
+    /// The object must be an `IDxcBlob`.
+    pub unsafe fn new(blob: Unknown) -> Self {
+        Self(blob)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        // SAFETY: these are `GetBufferPointer` and `GetBufferSize`, whose answer holds while the blob lives.
+        unsafe {
+            let (start, length) = (call!(self.0, 3, () -> *const u8), call!(self.0, 4, () -> usize));
+            if start.is_null() { &[] } else { slice::from_raw_parts(start, length) }
+        }
+    }
+
+    pub fn code_page(&self) -> u32 {
+        let (mut is_known, mut code_page) = (0, UNKNOWN_CODE_PAGE);
+        if let Ok(encoded) = self.0.query(&ENCODING) {
+            // SAFETY: this is `GetEncoding`.
+            unsafe { call!(encoded, 5, (&mut is_known => &mut u32, &mut code_page => &mut u32) -> HResult) };
+        }
+        if is_known == 0 { UNKNOWN_CODE_PAGE } else { code_page }
+    }
+
+    /// A view of some of the bytes, which keeps this blob alive.
+    pub fn slice(&self, range: std::ops::Range<usize>) -> Option<Unknown> {
+        let bytes = self.bytes().get(range)?;
+        Some(Unknown::new(Blob { bytes, code_page: self.code_page(), _owner: Box::new(self.0.share()) }))
+    }
+
+    pub fn source(&self, path: &std::path::Path) -> hilsa::SourceFile {
+        source(path, self.bytes(), self.code_page())
+    }
+}
+
+/// Decodes text. With no code page given, it is read as a file on disk is.
+pub fn source(path: &std::path::Path, bytes: &[u8], code_page: u32) -> hilsa::SourceFile {
+    let bytes: Cow<[u8]> = match code_page {
+        UTF16 => {
+            let units: Vec<_> = bytes.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit)).collect();
+            String::from_utf16_lossy(&units).into_bytes().into()
+        }
+        UTF32 => {
+            let units: Vec<_> = bytes.as_chunks().0.iter().map(|&unit| u32::from_le_bytes(unit)).collect();
+            U32Str::from_slice(&units).to_string_lossy().into_bytes().into()
+        }
+        _ => bytes.into(),
+    };
+    let identity = hilsa::normalize(path);
+    let file = hilsa::SourceFile::new(identity.clone(), bytes.into_owned());
+    // Callers often count the zero that ends a C string.
+    if file.text().ends_with('\0') {
+        hilsa::SourceFile::new(identity, file.text().trim_end_matches('\0').into())
+    } else {
+        file
+    }
+}

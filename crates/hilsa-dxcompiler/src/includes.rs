@@ -1,0 +1,102 @@
+//! `IDxcIncludeHandler`: the default one, and the caller's as a source of files.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+use hilsa::{Disk, FileSystem, Options, Output, SourceFile};
+use widestring::{WideCString, WideChar};
+
+use crate::abi::{Out, Wide};
+use crate::blob::AnyBlob;
+use crate::com::{Class, Guid, HResult, Interface, Lent, This, Unknown, call, methods};
+use crate::utils;
+
+/// No interface of DXC's. It tells the default handler from one of the caller's.
+const IS_DEFAULT: Guid = Guid::new(0x6b1c7e55_30d4_4c0b_9a57_68696c736121);
+
+pub struct DefaultHandler;
+
+impl Class for DefaultHandler {
+    const INTERFACES: &[Interface] = &[Interface {
+        ids: &[Guid::new(0x7f61fc7d_950d_467f_b3e3_3c02fb49187c), IS_DEFAULT],
+        methods: methods![Self: load_source],
+    }];
+}
+
+extern "system" fn load_source(_: &This<DefaultHandler>, name: Wide, out: Out<Option<Unknown>>) -> HResult {
+    out.give_object(|| utils::load(&name, None))
+}
+
+/// An `IDxcIncludeHandler` as an argument. Without one, nothing can be included.
+#[repr(transparent)]
+pub struct Handler(Option<Lent>);
+
+type Answer = io::Result<Arc<SourceFile>>;
+
+impl Handler {
+    /// Compiles `input`, and asks the handler for what it includes.
+    pub fn compile(&self, options: &Options, input: SourceFile) -> Output {
+        let input = Arc::new(input);
+        match &self.0 {
+            None => hilsa::compile(options, &Files { input, others: hilsa::Memory::default() }),
+            Some(handler) if handler.query(&IS_DEFAULT).is_ok() => {
+                hilsa::compile(options, &Files { input, others: Disk::default() })
+            }
+            // A handler may rely on the caller's thread, so the compile sends its requests back here.
+            Some(handler) => thread::scope(|scope| {
+                let (requests, inbox) = mpsc::channel();
+                let compile = scope.spawn(move || hilsa::compile(options, &Files { input, others: Relay(requests) }));
+                inbox.into_iter().for_each(|(path, reply): Request| _ = reply.send(load(handler, &path)));
+                compile.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            }),
+        }
+    }
+}
+
+fn load(handler: &Lent, path: &Path) -> Answer {
+    // DXC's handlers are used to relative names that start with `./`.
+    let start = path.is_relative().then_some(Component::CurDir);
+    let spelt: PathBuf = start.into_iter().chain(path.components().filter(|part| *part != Component::CurDir)).collect();
+    let (name, mut blob) = (WideCString::from_os_str_truncate(spelt), None);
+    // SAFETY: this is `LoadSource`, which gives an `IDxcBlob`.
+    let blob = unsafe {
+        let status =
+            call!(handler, 3, (name.as_ptr() => *const WideChar, &mut blob => &mut Option<Unknown>) -> HResult);
+        AnyBlob::new(blob.filter(|_| status.ok().is_ok()).ok_or(io::ErrorKind::NotFound)?)
+    };
+    Ok(Arc::new(blob.source(path)))
+}
+
+type Request = (PathBuf, mpsc::Sender<Answer>);
+
+struct Relay(mpsc::Sender<Request>);
+
+impl FileSystem for Relay {
+    fn read(&self, path: &Path) -> Answer {
+        let (reply, answer) = mpsc::channel();
+        self.0.send((path.into(), reply)).map_err(|_| io::ErrorKind::BrokenPipe)?;
+        answer.recv().map_err(io::Error::other)?
+    }
+}
+
+/// The source that the caller passed, in front of all other files.
+struct Files<F> {
+    input: Arc<SourceFile>,
+    others: F,
+}
+
+impl<F: FileSystem> FileSystem for Files<F> {
+    fn read(&self, path: &Path) -> Answer {
+        if hilsa::normalize(path) == self.input.identity() {
+            Ok(Arc::clone(&self.input))
+        } else {
+            self.others.read(path)
+        }
+    }
+
+    fn list(&self, directory: &Path) -> Vec<String> {
+        self.others.list(directory)
+    }
+}

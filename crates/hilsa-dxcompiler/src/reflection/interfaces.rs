@@ -1,0 +1,254 @@
+//! `ID3D12ShaderReflection`, and the buffers, variables and types that it hands out.
+//!
+//! Those have no reference counts: they live as long as the shader's object. A failed look-up gives an object whose
+//! `GetDesc` fails instead of null, because callers chain their calls.
+
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::marker::PhantomData;
+use std::ptr;
+
+use super::buffers::{Buffer, Variable};
+use super::descriptions::{
+    BindDesc, BufferDesc, COUNTS, LATER_COUNTS, Name, ParameterDesc, ShaderDesc, TypeDesc, VariableDesc,
+};
+use super::types::Type;
+use super::{Named, Shader};
+use crate::abi::{Narrow, Out};
+use crate::com::{Class, Guid, HResult, Interface, Method, This, methods};
+
+/// The first field of an object without a reference count.
+#[repr(transparent)]
+pub struct Table<T>(&'static Method, PhantomData<fn() -> T>);
+
+pub trait Part: Sized + 'static {
+    const METHODS: &'static [Method];
+    /// The object that stands for a failed look-up.
+    const INVALID: &'static &'static Method;
+}
+
+impl<T: Part> Default for Table<T> {
+    fn default() -> Self {
+        Self(&T::METHODS[0], PhantomData)
+    }
+}
+
+impl<T> Clone for Table<T> {
+    fn clone(&self) -> Self {
+        Self(self.0, PhantomData)
+    }
+}
+
+type Pointer = *const c_void;
+
+fn or_invalid<T: Part>(part: Option<&T>) -> Pointer {
+    part.map_or(ptr::from_ref(T::INVALID).cast(), |part| ptr::from_ref(part).cast())
+}
+
+fn is_named(name: &CString, wanted: &Narrow) -> bool {
+    wanted.get() == Some(name)
+}
+
+impl Class for Shader {
+    const INTERFACES: &[Interface] = &[Interface {
+        ids: &[Guid::new(0x5a58797d_a72c_478d_8ba2_efc6b0efe88e)],
+        methods: methods![Self:
+            shader_desc, buffer_at, buffer_named, binding_at, parameter::<0>, parameter::<1>, parameter::<2>, variable_anywhere,
+            binding_named, zero, zero, zero, zero, input_primitive, zero, zero, feature_level, thread_group, requirements,
+        ],
+    }];
+}
+
+extern "system" fn shader_desc(this: &This<Shader>, out: Out<ShaderDesc>) -> HResult {
+    let sum = |names: &[&str]| {
+        let counters =
+            this.counters.iter().filter(|counter| names.iter().any(|name| name.as_bytes() == counter.0.as_bytes()));
+        counters.fold(0_u32, |sum, counter| sum.wrapping_add(counter.1))
+    };
+    let [inputs, outputs, patch_constants] = this.signatures.each_ref().map(|signature| signature.len() as u32);
+    out.give(|| {
+        Ok(ShaderDesc {
+            version: this.version,
+            creator: this.creator.as_ref().map(Name::from).unwrap_or_default(),
+            buffers: this.buffers.len() as u32,
+            resources: this.resources.len() as u32,
+            inputs,
+            outputs,
+            patch_constants,
+            counts: COUNTS.map(sum),
+            later_counts: LATER_COUNTS.map(sum),
+            ..this.stage.settings
+        })
+    })
+}
+
+extern "system" fn buffer_at(this: &This<Shader>, index: u32) -> Pointer {
+    or_invalid(this.buffers.get(index as usize).map(|buffer| &**buffer))
+}
+
+extern "system" fn buffer_named(this: &This<Shader>, name: Narrow) -> Pointer {
+    let namesakes = this.buffers.iter().filter(|buffer| is_named(&buffer.name, &name));
+    or_invalid(namesakes.min_by_key(|buffer| buffer.is_structured()).map(|buffer| &**buffer))
+}
+
+fn binding_desc(resource: &Named<BindDesc>) -> BindDesc {
+    BindDesc { name: Name::from(&resource.name), ..resource.desc }
+}
+
+extern "system" fn binding_at(this: &This<Shader>, index: u32, out: Out<BindDesc>) -> HResult {
+    out.give(|| this.resources.get(index as usize).map(binding_desc).ok_or(HResult::INVALID_ARGUMENT))
+}
+
+extern "system" fn binding_named(this: &This<Shader>, name: Narrow, out: Out<BindDesc>) -> HResult {
+    out.give(|| this.resources.iter().find(|it| is_named(&it.name, &name)).map(binding_desc).ok_or(HResult::NOT_FOUND))
+}
+
+extern "system" fn parameter<const SIGNATURE: usize>(
+    this: &This<Shader>,
+    index: u32,
+    out: Out<ParameterDesc>,
+) -> HResult {
+    let parameter = this.signatures[SIGNATURE].get(index as usize).ok_or(HResult::INVALID_ARGUMENT);
+    out.give(|| parameter.map(|it| ParameterDesc { name: Name::from(&it.name), ..it.desc }))
+}
+
+extern "system" fn variable_anywhere(this: &This<Shader>, name: Narrow) -> Pointer {
+    or_invalid(this.buffers.iter().flat_map(|buffer| &buffer.variables).find(|it| is_named(&it.name, &name)))
+}
+
+extern "system" fn input_primitive(this: &This<Shader>) -> u32 {
+    const GEOMETRY_SHADER: u32 = 2;
+    if this.version >> 16 == GEOMETRY_SHADER { this.stage.settings.input_primitive } else { 0 }
+}
+
+extern "system" fn feature_level(_: Pointer, out: Out<u32>) -> HResult {
+    const LEVEL_12_0: u32 = 0xC000;
+    out.give(|| Ok(LEVEL_12_0))
+}
+
+extern "system" fn thread_group(this: &This<Shader>, x: Out<u32>, y: Out<u32>, z: Out<u32>) -> u32 {
+    [x, y, z].iter_mut().zip(this.stage.threads).for_each(|(out, size)| out.set(size));
+    this.stage.threads.into_iter().fold(1, u32::wrapping_mul)
+}
+
+extern "system" fn requirements(this: &This<Shader>) -> u64 {
+    this.stage.requirements()
+}
+
+impl Part for Buffer {
+    const METHODS: &[Method] = methods![buffer_desc, variable_at, variable_named];
+    const INVALID: &&Method = &&methods![fail, invalid_for::<Variable, u32>, invalid_for::<Variable, Narrow>][0];
+}
+
+extern "system" fn buffer_desc(this: &Buffer, out: Out<BufferDesc>) -> HResult {
+    out.give(|| Ok(BufferDesc { name: Name::from(&this.name), ..this.desc }))
+}
+
+extern "system" fn variable_at(this: &Buffer, index: u32) -> Pointer {
+    or_invalid(this.variables.get(index as usize))
+}
+
+extern "system" fn variable_named(this: &Buffer, name: Narrow) -> Pointer {
+    or_invalid(this.variables.iter().find(|it| is_named(&it.name, &name)))
+}
+
+impl Part for Variable {
+    const METHODS: &[Method] = methods![variable_desc, variable_type, variable_buffer, no_slot];
+    const INVALID: &&Method = &&methods![fail, invalid::<Type>, invalid::<Buffer>, no_slot][0];
+}
+
+extern "system" fn variable_desc(this: &Variable, out: Out<VariableDesc>) -> HResult {
+    out.give(|| Ok(VariableDesc { name: Name::from(&this.name), ..this.desc }))
+}
+
+extern "system" fn variable_type(this: &Variable) -> &Type {
+    &this.ty
+}
+
+extern "system" fn variable_buffer(this: &Variable) -> *const Buffer {
+    this.buffer.as_ptr()
+}
+
+impl Part for Type {
+    const METHODS: &[Method] = methods![
+        type_desc,
+        member_at,
+        member_named,
+        member_name,
+        unrelated,
+        null,
+        null,
+        zero,
+        null_for,
+        unrelated,
+        unrelated
+    ];
+    const INVALID: &&Method = &&methods![
+        fail,
+        invalid_for::<Type, u32>,
+        invalid_for::<Type, Narrow>,
+        invalid_name,
+        fail,
+        invalid::<Type>,
+        invalid::<Type>,
+        zero,
+        invalid_for::<Type, u32>,
+        fail,
+        fail,
+    ][0];
+}
+
+extern "system" fn type_desc(this: &Type, out: Out<TypeDesc>) -> HResult {
+    out.give(|| Ok(TypeDesc { name: this.name.as_ref().map(Name::from).unwrap_or_default(), ..this.desc }))
+}
+
+extern "system" fn member_at(this: &Type, index: u32) -> Pointer {
+    or_invalid(this.members.get(index as usize).map(|member| &member.1))
+}
+
+extern "system" fn member_named(this: &Type, name: Narrow) -> Option<&Type> {
+    this.members.iter().find(|member| is_named(&member.0, &name)).map(|member| &member.1)
+}
+
+extern "system" fn member_name(this: &Type, index: u32) -> Name {
+    this.members.get(index as usize).map(|member| Name::from(&member.0)).unwrap_or_default()
+}
+
+// DXIL has no class interfaces and does not count DXBC's instructions, so the methods about them have fixed answers.
+
+extern "system" fn zero(_: Pointer) -> u32 {
+    0
+}
+
+extern "system" fn null(_: Pointer) -> Pointer {
+    ptr::null()
+}
+
+extern "system" fn null_for(_: Pointer, _index: u32) -> Pointer {
+    ptr::null()
+}
+
+extern "system" fn no_slot(_: Pointer, _index: u32) -> u32 {
+    u32::MAX
+}
+
+extern "system" fn unrelated(_: Pointer, _other: Pointer) -> HResult {
+    HResult::FALSE
+}
+
+// The methods of the objects that stand for a failed look-up.
+
+extern "system" fn fail(_: Pointer, _: Pointer) -> HResult {
+    HResult::FAIL
+}
+
+extern "system" fn invalid<T: Part>(_: Pointer) -> Pointer {
+    or_invalid::<T>(None)
+}
+
+extern "system" fn invalid_for<T: Part, Key>(_: Pointer, _key: Key) -> Pointer {
+    or_invalid::<T>(None)
+}
+
+extern "system" fn invalid_name(_: Pointer, _index: u32) -> *const c_char {
+    CStr::as_ptr(c"$Invalid")
+}

@@ -1,0 +1,142 @@
+//! `IDxcUtils` and the older `IDxcLibrary`, which offer mostly the same methods in another order.
+
+use std::ffi::c_void;
+use std::fs;
+use std::path::Path;
+
+use crate::abi::{Array, Buffer, Count, Define, Out, Wide};
+use crate::arguments::{self, Arguments};
+use crate::blob::{Blob, BlobArgument};
+use crate::com::{Class, Guid, HResult, Interface, Lent, Result, This, Unknown, call, methods};
+use crate::container::Container;
+use crate::includes::DefaultHandler;
+
+pub const CLASS: Guid = Guid::new(0x6245d6af_66e0_48fd_80b4_4d271796748c);
+
+pub struct Utils;
+
+type Object<'a> = Out<'a, Option<Unknown>>;
+
+impl Class for Utils {
+    const INTERFACES: &[Interface] = &[
+        Interface {
+            ids: &[Guid::new(0x4605c4cb_2019_492a_ada4_65f20bb7d67f)],
+            methods: methods![Self:
+                slice, pin, adopt, copy, load_file, stream, default_handler, as_utf8, as_wide, container_part, reflect,
+                build_arguments, pdb_contents,
+            ],
+        },
+        Interface {
+            ids: &[Guid::new(0xe5204dc7_d18c_4c3c_bdfb_851673980fe7)],
+            methods: methods![Self: set_allocator, slice, load_file, pin, copy, adopt, default_handler, stream, as_utf8, as_wide],
+        },
+    ];
+}
+
+pub fn load(name: &Wide, code_page: Option<&u32>) -> Result<Unknown> {
+    let bytes = fs::read(name.get().ok_or(HResult::POINTER)?).map_err(|_| HResult::FILE_NOT_FOUND)?;
+    Ok(Blob::copy(&bytes, code_page.copied().unwrap_or_default()))
+}
+
+extern "system" fn slice(_: &This<Utils>, blob: BlobArgument, offset: u32, length: u32, out: Object) -> HResult {
+    let range = offset as usize..(offset as usize).saturating_add(length as usize);
+    out.give_object(|| blob.get()?.slice(range).ok_or(HResult::INVALID_ARGUMENT))
+}
+
+extern "system" fn pin(_: &This<Utils>, bytes: Array<u8>, size: Count, code_page: u32, out: Object) -> HResult {
+    out.give_object(|| Ok(Blob::pinned(bytes.get(size)?, code_page)))
+}
+
+extern "system" fn copy(_: &This<Utils>, bytes: Array<u8>, size: Count, code_page: u32, out: Object) -> HResult {
+    out.give_object(|| Ok(Blob::copy(bytes.get(size)?, code_page)))
+}
+
+/// Takes over memory that the caller got from an `IMalloc`.
+extern "system" fn adopt(
+    _: &This<Utils>,
+    bytes: Array<u8>,
+    allocator: Option<Lent>,
+    size: Count,
+    code_page: u32,
+    out: Object,
+) -> HResult {
+    out.give_object(|| {
+        let (allocator, blob) = (allocator.ok_or(HResult::POINTER)?, Blob::copy(bytes.get(size)?, code_page));
+        // SAFETY: this is `IMalloc::Free`, and the memory is ours to free.
+        unsafe { call!(allocator, 5, (bytes.address() => *const c_void) -> ()) };
+        Ok(blob)
+    })
+}
+
+extern "system" fn load_file(_: &This<Utils>, name: Wide, code_page: Option<&u32>, out: Object) -> HResult {
+    out.give_object(|| load(&name, code_page))
+}
+
+extern "system" fn default_handler(_: &This<Utils>, out: Object) -> HResult {
+    out.give_object(|| Ok(Unknown::new(DefaultHandler)))
+}
+
+extern "system" fn as_utf8(_: &This<Utils>, blob: BlobArgument, out: Object) -> HResult {
+    out.give_object(|| Ok(Blob::utf8(blob.get()?.source(Path::new("")).text())))
+}
+
+extern "system" fn as_wide(_: &This<Utils>, blob: BlobArgument, out: Object) -> HResult {
+    out.give_object(|| Ok(Blob::wide(blob.get()?.source(Path::new("")).text())))
+}
+
+extern "system" fn container_part(
+    _: &This<Utils>,
+    binary: Option<&Buffer>,
+    tag: u32,
+    start: Out<*const u8>,
+    mut size: Out<u32>,
+) -> HResult {
+    start.give(|| {
+        let part = Container::parse(binary.ok_or(HResult::POINTER)?.bytes()?)?.part(&tag.to_le_bytes())?;
+        size.set(part.len() as u32);
+        Ok(part.as_ptr())
+    })
+}
+
+extern "system" fn reflect(_: &This<Utils>, binary: Option<&Buffer>, interface: Option<&Guid>, out: Object) -> HResult {
+    out.give_interface(interface, || {
+        Container::parse_reflection(binary.ok_or(HResult::INVALID_ARGUMENT)?.bytes()?)?.reflect()
+    })
+}
+
+extern "system" fn build_arguments(
+    _: &This<Utils>,
+    name: Wide,
+    entry: Wide,
+    profile: Wide,
+    arguments: Array<Wide>,
+    argument_count: Count,
+    defines: Array<Define>,
+    define_count: Count,
+    out: Object,
+) -> HResult {
+    out.give_object(|| {
+        let list = Arguments::default();
+        list.add(arguments::assemble(
+            &name,
+            Some(&entry),
+            Some(&profile),
+            arguments.get(argument_count)?,
+            defines.get(define_count)?,
+        ))?;
+        Ok(Unknown::new(list))
+    })
+}
+
+extern "system" fn stream(_: &This<Utils>, _blob: BlobArgument, out: Object) -> HResult {
+    out.give_object(|| Err(HResult::NOT_IMPLEMENTED))
+}
+
+extern "system" fn pdb_contents(_: &This<Utils>, _pdb: BlobArgument, mut hash: Object, container: Object) -> HResult {
+    hash.set(None);
+    container.give_object(|| Err(HResult::NOT_IMPLEMENTED))
+}
+
+extern "system" fn set_allocator(_: &This<Utils>, _allocator: Option<Lent>) -> HResult {
+    HResult::NOT_IMPLEMENTED
+}
