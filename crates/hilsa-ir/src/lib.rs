@@ -38,7 +38,9 @@ pub use expand::expand_math;
 pub use function::{
     Block, BlockId, Case, Exit, ExitKind, Flags, Function, Hint, Inst, Region, RegionId, RegionKind, Value,
 };
-pub use module::{Entry, Export, Foreign, ForeignOperand, FunctionId, Global, GlobalId, Module, Pool};
+pub use module::{
+    Entry, Export, Foreign, ForeignOperand, FunctionId, Global, GlobalId, MemberDecoration, Module, Pool,
+};
 pub use op::{Effect, Op};
 pub use rewrite::{Rewrite, Rewriter, rewrite};
 pub use texture::TextureArgs;

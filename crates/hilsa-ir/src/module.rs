@@ -63,6 +63,16 @@ pub struct Foreign {
     pub operands: Vec<ForeignOperand>,
     pub capabilities: Vec<u32>,
     pub extensions: Vec<Box<str>>,
+    /// Those of the structs that a type is made of, such as the offsets behind a pointer.
+    pub member_decorations: Vec<MemberDecoration>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MemberDecoration {
+    pub of: TypeId,
+    pub member: u32,
+    /// The enumerant and its literal operands.
+    pub words: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

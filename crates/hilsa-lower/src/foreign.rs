@@ -1,27 +1,52 @@
-//! Functions that stand for a SPIR-V instruction.
+//! Inline SPIR-V: functions that stand for an instruction, and the decorations of fields.
 
-use hilsa_ir::{self as ir, Foreign, ForeignOperand, Op, Value, Values};
-use hilsa_sema::{Attribute, Attributes, FunctionId, Modifiers, Passing, attributes};
+use hilsa_ir::{self as ir, Foreign, ForeignOperand, MemberDecoration, Op, Pool, Value, Values};
+use hilsa_sema::{
+    Attribute, Attributes, DecorationOperands, FunctionId, Instruction, Modifiers, Passing, TypeId, attributes,
+};
 
 use crate::call::Argument;
-use crate::context::Lowerer;
+use crate::context::{Context, Lowerer};
+
+impl Context<'_> {
+    /// Gathers each `vk::ext_decorate` on a field of `ty`, at any depth.
+    pub fn add_member_decorations(&mut self, pool: &mut Pool, ty: TypeId, all: &mut Vec<MemberDecoration>) {
+        let types = &self.program.types;
+        let (mut pending, mut seen) = (vec![ty], rustc_hash::FxHashSet::default());
+        while let Some(ty) = pending.pop().map(|ty| types.innermost(ty).unqualified()) {
+            let Some(definition) = types.as_struct(ty).filter(|_| seen.insert(ty)) else { continue };
+            pending.extend(&definition.slots);
+            let of = self.facts(pool, ty).ir;
+            for field in &definition.fields {
+                for (attribute, _) in &field.attributes.list {
+                    if let Attribute::VkExtDecorate { decoration, operands: DecorationOperands::Literals(rest) } =
+                        attribute
+                    {
+                        let words = [*decoration].into_iter().chain(rest.iter().map(|it| it.bits() as u32)).collect();
+                        all.push(MemberDecoration { of, member: field.slot, words });
+                    }
+                }
+            }
+        }
+    }
+}
 
 impl Lowerer<'_, '_> {
     pub fn is_foreign(&self, function: FunctionId) -> bool {
-        let attributes = &self.program[function].attributes.list;
-        attributes
-            .iter()
-            .any(|(it, _)| matches!(it, Attribute::VkExtInstruction { .. } | Attribute::VkExtTypeDef { .. }))
+        let function = &self.program[function];
+        function.instruction().is_some()
+            || attributes!(function.attributes, Attribute::VkExtTypeDef { .. } => ()).next().is_some()
     }
 
     pub fn foreign_call(&mut self, callee: FunctionId, arguments: &[Argument]) -> Value {
         let program = self.program;
         let function = &program[callee];
-        let instruction =
-            attributes!(function.attributes, Attribute::VkExtInstruction { opcode, set } => (*opcode, set));
         // The checker has already made a type of a call to a `vk::ext_type_def` function.
-        let Some(((opcode, set), _)) = instruction.last() else { return self.undefined(function.result) };
-        let (mut operands, mut values) = (Vec::new(), Values::new());
+        let Some(Instruction { opcode, set, type_operand }) = function.instruction() else {
+            return self.undefined(function.result);
+        };
+        let mut operands = Vec::from_iter(type_operand.map(|ty| ForeignOperand::Type(self.ty(ty))));
+        let mut values = Values::new();
         for (parameter, argument) in function.parameters.iter().zip(&arguments[function.this.is_some().into()..]) {
             let is_literal = program[parameter.local].attributes.has(Modifiers::VK_EXT_LITERAL);
             operands.push(if is_literal { ForeignOperand::LiteralArgument } else { ForeignOperand::Argument });
@@ -29,7 +54,7 @@ impl Lowerer<'_, '_> {
             values.push(pointer.unwrap_or_else(|| self.load(&argument.place)));
         }
         let result = self.ty(function.result);
-        self.foreign(Foreign { opcode, set: set.clone(), operands, ..Foreign::default() }, result, &values)
+        self.foreign(Foreign { opcode, set: set.map(Box::from), operands, ..Foreign::default() }, result, &values)
     }
 
     /// Has the module declare the capabilities and extensions that these attributes name.

@@ -81,13 +81,18 @@ impl Context<'_> {
             SpirvOperand::Constant(number) => ForeignOperand::Constant(pool.number(number)),
             SpirvOperand::Literal(number) => ForeignOperand::Literal(pool.number(number)),
         });
-        let foreign = Foreign {
+        let mut foreign = Foreign {
             opcode: spirv.opcode,
-            set: None,
             operands: operands.collect(),
             capabilities: spirv.capabilities.clone(),
             extensions: spirv.extensions.clone(),
+            ..Foreign::default()
         };
+        for operand in &spirv.operands {
+            if let SpirvOperand::Type(ty) = *operand {
+                self.add_member_decorations(pool, ty, &mut foreign.member_decorations);
+            }
+        }
         let id = pool.foreign.push(foreign);
         pool.intern(ir::Type::Foreign(id))
     }

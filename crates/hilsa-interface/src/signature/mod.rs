@@ -58,7 +58,7 @@ pub enum Role {
     RayPayload,
     HitAttributes,
     CallableData,
-    /// A global with `vk::ext_builtin_input` or `vk::ext_builtin_output`. No entry point lists it.
+    /// A global with `vk::ext_builtin_input`, `vk::ext_builtin_output` or `vk::ext_storage_class`. No entry point lists it.
     Global,
 }
 
@@ -156,6 +156,8 @@ pub enum VulkanSlot {
     },
     /// By SPIR-V's `BuiltIn` enumerant, from `vk::builtin` or `vk::ext_builtin_input`.
     BuiltIn(u32),
+    /// Only by its decorations, in this storage class: a variable with `vk::ext_storage_class`.
+    StorageClass(u32),
     /// From this index on, in the `ClipDistance` or `CullDistance` array of `total` floats.
     Distances {
         first: u32,

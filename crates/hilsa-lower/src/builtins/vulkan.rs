@@ -30,10 +30,10 @@ impl Lowerer<'_, '_> {
     pub(super) fn read_clock(&mut self, scope: Value) -> Value {
         let instruction = Foreign {
             opcode: OP_READ_CLOCK,
-            set: None,
             operands: vec![ForeignOperand::Argument],
             capabilities: vec![CAPABILITY_SHADER_CLOCK],
             extensions: vec!["SPV_KHR_shader_clock".into()],
+            ..Foreign::default()
         };
         self.foreign(instruction, ir::TypeId::scalar(Scalar::U64), &[scope])
     }

@@ -196,8 +196,7 @@ impl Checker<'_> {
 
     fn require_definition(&mut self, id: FunctionId, call: Span) {
         let function = &self.program[id];
-        let is_instruction =
-            function.attributes.list.iter().any(|entry| matches!(entry.0, Attribute::VkExtInstruction { .. }));
+        let is_instruction = self.dialect.target == Target::Spirv && function.instruction().is_some();
         let can_import = self.dialect.stage.is_none() && self.dialect.target == Target::Dxil;
         if function.body.is_none() && !is_instruction && !can_import {
             let error = Diagnostic::error(call, format!("`{}` is called but never defined", function.name));

@@ -74,6 +74,13 @@ impl Attributes {
         self.modifiers.intersects(modifier)
     }
 
+    /// The SPIR-V storage class that `vk::ext_storage_class` gives a variable, unless it is that of any local.
+    pub fn storage_class(&self) -> Option<u32> {
+        const FUNCTION: u32 = 7;
+        let written = crate::attributes!(self, Attribute::VkExtStorageClass(class) => *class).next_back();
+        written.map(|(class, _)| class).filter(|&class| class != FUNCTION)
+    }
+
     /// The last semantic.
     pub fn semantic(&self) -> Option<(&str, Span)> {
         crate::attributes!(self, Attribute::Semantic(name) => &**name).next_back()

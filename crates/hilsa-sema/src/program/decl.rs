@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hilsa_core::{Id, Number, Span};
 
-use super::{Attributes, ExprId, StmtId, SubobjectKind, TemplateArgument, TypeId};
+use super::{Attribute, Attributes, ExprId, StmtId, SubobjectKind, TemplateArgument, TypeId};
 
 pub type GlobalId = Id<Global>;
 pub type BlockId = Id<Block>;
@@ -94,6 +94,31 @@ pub struct Function {
     pub calls: Vec<(FunctionId, Span)>,
     /// The [`Builtin`](super::ExprKind::Builtin) expressions of the body.
     pub builtin_calls: Vec<ExprId>,
+}
+
+/// The SPIR-V instruction that a function stands for.
+#[derive(Clone, Copy, Debug)]
+pub struct Instruction<'a> {
+    pub opcode: u32,
+    /// The extended instruction set, if any.
+    pub set: Option<&'a str>,
+    /// A type whose id comes before the arguments.
+    pub type_operand: Option<TypeId>,
+}
+
+impl Function {
+    /// What `vk::ext_instruction` says. That cannot spell a type as an operand, so DXC's headers rely on one name.
+    pub fn instruction(&self) -> Option<Instruction<'_>> {
+        const COOPERATIVE_MATRIX_LENGTH: u32 = 4460;
+        if let [TemplateArgument::Type(matrix)] = *self.template_arguments
+            && &*self.name.base == "__builtin_spv_CooperativeMatrixLengthKHR"
+        {
+            return Some(Instruction { opcode: COOPERATIVE_MATRIX_LENGTH, set: None, type_operand: Some(matrix) });
+        }
+        let mut written =
+            crate::attributes!(self.attributes, Attribute::VkExtInstruction { opcode, set } => (opcode, set));
+        written.next_back().map(|((&opcode, set), _)| Instruction { opcode, set: set.as_deref(), type_operand: None })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -217,7 +217,10 @@ impl Body<'_, '_> {
     }
 
     fn parts(&mut self, place: &Place) -> Vec<Place> {
-        let count = self.module.pool.part_count(place.ty).expect("a scalar is accessed whole");
+        let Some(count) = self.module.pool.part_count(place.ty) else {
+            self.module.error("a `vk::SpirvType` in a buffer cannot be read or written; store it as integers");
+            return Vec::new();
+        };
         let part = |index| {
             let mut part = place.clone();
             self.step(&mut part, Index::Constant(index));

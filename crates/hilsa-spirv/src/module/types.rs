@@ -1,8 +1,8 @@
 //! The types and constants of values, which carry no layout.
 
 use hilsa_core::{Id, Number, Scalar, SpecConstantId};
-use hilsa_ir::{ConstId, Constant, Foreign, ForeignOperand, Pool, Space, StructId, Type, TypeId};
-use rustc_hash::FxHashMap;
+use hilsa_ir::{ConstId, Constant, Foreign, ForeignOperand, MemberDecoration, Pool, Space, StructId, Type, TypeId};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use spirv::{Capability, Decoration, Op as Opcode, StorageClass, Word};
 
@@ -16,12 +16,13 @@ pub(super) struct TypeCache {
     small_numbers: [Word; 32],
     constants: FxHashMap<ConstId, Word>,
     spec_constants: FxHashMap<SpecConstantId, Word>,
+    member_decorations: FxHashSet<MemberDecoration>,
 }
 
 impl TypeCache {
     pub fn new(pool: &Pool) -> Self {
-        let (small_numbers, constants, spec_constants) = Default::default();
-        Self { types: vec![0; pool.type_count()], small_numbers, constants, spec_constants }
+        let (small_numbers, constants, spec_constants, member_decorations) = Default::default();
+        Self { types: vec![0; pool.type_count()], small_numbers, constants, spec_constants, member_decorations }
     }
 }
 
@@ -106,6 +107,12 @@ impl ModuleEmitter<'_> {
         let foreign = &self.pool.foreign[id];
         self.require_spelled(&foreign.capabilities, &foreign.extensions);
         let operands: Words = foreign.operands.iter().flat_map(|&operand| self.fixed_operand(operand)).collect();
+        for decoration in &foreign.member_decorations {
+            if self.types.member_decorations.insert(decoration.clone()) {
+                let target = [self.ty(decoration.of), decoration.member];
+                self.out.annotations.push(Opcode::MemberDecorate, &target, &decoration.words);
+            }
+        }
         self.out.ty(foreign.opcode, &operands)
     }
 

@@ -73,9 +73,18 @@ impl ModuleEmitter<'_> {
             Role::RayPayload => StorageClass::IncomingRayPayloadKHR,
             Role::CallableData => StorageClass::IncomingCallableDataKHR,
             Role::HitAttributes => StorageClass::HitAttributeKHR,
+            Role::Global => self.spelled_class(varying.vulkan),
             _ => return self.task_payload(StorageClass::Input, seen, &varying.name),
         };
         self.plain_variable(class, seen, &varying.name)
+    }
+
+    fn spelled_class(&mut self, slot: VulkanSlot) -> StorageClass {
+        let VulkanSlot::StorageClass(class) = slot else { unreachable!("any other global is numeric") };
+        StorageClass::from_u32(class).unwrap_or_else(|| {
+            self.error(format!("SPIR-V has no storage class {class}"));
+            StorageClass::Private
+        })
     }
 
     /// What an amplification shader hands to its mesh shaders. NVIDIA's extension has it as an input or output.

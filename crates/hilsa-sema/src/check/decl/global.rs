@@ -58,6 +58,7 @@ impl Checker<'_> {
         let storage = match variable.written.modifiers {
             keywords if keywords.contains(Keywords::GROUPSHARED) => Storage::GroupShared,
             keywords if keywords.intersects(Keywords::STATIC | Keywords::CONSTEXPR) => Storage::Static,
+            _ if variable.attributes.storage_class().is_some() => Storage::Static,
             _ => Storage::Uniform,
         };
         self.program.globals.push(Global {
@@ -118,6 +119,9 @@ impl Checker<'_> {
             return Ok(());
         }
         match self.program[id].storage {
+            _ if value.is_some() && self.program[id].attributes.storage_class().is_some() => {
+                fail!(self, span, "a variable with `vk::ext_storage_class` cannot have an initializer")
+            }
             Storage::Uniform => return self.define_uniform(id, &variable),
             Storage::GroupShared
                 if self.program.types.is_intangible(variable.ty) && !self.is_spirv_object(variable.ty) =>

@@ -120,7 +120,7 @@ impl Checker<'_> {
             let mut variable = this.declarator(id, Place::Local)?;
             let ast::Variable { name, span, modifiers, .. } = variable.written;
             this.require_complete(variable.ty, span)?;
-            if modifiers.contains(Keywords::STATIC) {
+            if modifiers.contains(Keywords::STATIC) || variable.attributes.storage_class().is_some() {
                 return this.static_local(variable);
             }
             let local = this.new_local(&mut variable);
