@@ -117,6 +117,8 @@ pub struct Module {
     pub(crate) triple: Box<str>,
     pub(crate) data_layout: Box<str>,
     pub(crate) types: Interner<Type>,
+    /// The type of nearly every constant, which saves looking it up.
+    word: Option<TypeId>,
     pub(crate) constants: Interner<(TypeId, Constant)>,
     /// Each with the type of its address.
     pub(crate) globals: Vec<(Global, TypeId)>,
@@ -137,6 +139,9 @@ impl Module {
     }
 
     pub fn int_type(&mut self, bits: u8) -> TypeId {
+        if bits == 32 {
+            return *self.word.get_or_insert_with(|| self.types.intern(Type::Int(32)));
+        }
         self.ty(Type::Int(bits))
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use hilsa_core::{Access, ResourceClass, ResourceId, ResourceKind, Scalar, TextureShape};
-use hilsa_interface::{Content, Interface, Placement, Resource, Shape, Texel};
+use hilsa_core::{Access, Dialect, ResourceClass, ResourceId, ResourceKind, Scalar, TextureShape};
+use hilsa_interface::{Content, Interface, Normalized, Placement, Resource, Shape, Texel};
 
 use crate::signature::component_type;
 
@@ -65,6 +65,11 @@ impl Range {
     }
 }
 
+/// The index by which a handle names a resource's first descriptor. Where registers are settled, it is the register.
+pub(crate) fn first_index(dialect: Dialect, resource: &Resource) -> u32 {
+    if dialect.stage.is_none() || resource.placement == Placement::Heap { 0 } else { Range::of(resource).first }
+}
+
 pub(crate) fn kind_code(kind: ResourceKind) -> u32 {
     use ResourceKind::*;
     match kind {
@@ -88,7 +93,12 @@ pub(crate) fn texel_scalar(scalar: Scalar) -> Scalar {
 }
 
 pub(crate) fn texel_type(texel: Texel) -> u32 {
-    component_type(texel_scalar(texel.scalar), texel.normalized).into()
+    const SNORM: u32 = 13;
+    match texel.normalized.filter(|_| texel_scalar(texel.scalar).is_float()) {
+        // The validator takes these at 32 bits only.
+        Some(kind) => SNORM + u32::from(kind == Normalized::Unorm),
+        None => component_type(texel_scalar(texel.scalar)).into(),
+    }
 }
 
 /// The size of a constant buffer, or of a structured buffer's element.

@@ -1,7 +1,7 @@
 //! An entry point's three signatures as DXIL lists them, and the numbers by which code names their elements.
 
 use hilsa_core::{EntryId, Scalar, VaryingId};
-use hilsa_interface::{Direction, Interface, Normalized, PackedAt, SystemValue, Varying};
+use hilsa_interface::{Direction, Interface, PackedAt, SystemValue, Varying};
 use rustc_hash::FxHashMap;
 
 use crate::ops::DxOp;
@@ -156,13 +156,6 @@ pub(crate) fn listed_scalar(varying: &Varying) -> Scalar {
 }
 
 /// DXIL's number for the type of a component. It gives minimum precision as 16 bits.
-pub(crate) fn component_type(scalar: Scalar, normalized: Option<Normalized>) -> u8 {
-    const PLAIN: [u8; Scalar::ALL.len()] = [1, 2, 2, 4, 6, 3, 3, 5, 7, 8, 8, 9, 10];
-    const HALF: u8 = 8;
-    const SNORM_HALF: u8 = 11;
-    let plain = PLAIN[scalar as usize];
-    match normalized {
-        Some(kind) if scalar.is_float() => SNORM_HALF + 2 * (plain - HALF) + u8::from(kind == Normalized::Unorm),
-        _ => plain,
-    }
+pub(crate) fn component_type(scalar: Scalar) -> u8 {
+    [1, 2, 2, 4, 6, 3, 3, 5, 7, 8, 8, 9, 10][scalar as usize]
 }

@@ -2,7 +2,7 @@
 
 use hilsa_core::SideTable;
 
-use super::{Writer, alignment, index, optional};
+use super::{Writer, alignment, index};
 use crate::codes::{block, inst, metadata};
 use crate::stream::signed;
 use crate::{Body, FunctionId, Instruction, Module, Opcode, Type, Value};
@@ -112,7 +112,7 @@ impl Writer<'_> {
             Opcode::Call => {
                 let Value::Function(callee) = operands[0] else { panic!("a call of something but a function") };
                 let callee = &self.module.functions[callee];
-                self.fields.extend([optional(callee.attributes), EXPLICIT_CALL_TYPE, index(callee.signature)]);
+                self.fields.extend([0, EXPLICIT_CALL_TYPE, index(callee.signature)]);
                 self.record(inst::CALL, all_from(0));
             }
             Opcode::Phi => {

@@ -3,7 +3,7 @@
 //! They are checked on the final code, since a rule does not apply to what optimisation has removed.
 
 use hilsa_core::{Access, Diagnostic, ResourceId, ResourceKind, ShaderModel, Span, Stage, Stages};
-use hilsa_interface::{Interpolation, StageSettings, SystemValue};
+use hilsa_interface::{Interpolation, Placement, Resource, StageSettings, SystemValue};
 use hilsa_ir::{BlockId, ExitKind, Function, Op, RegionId, RegionKind, Space, Value};
 use rustc_hash::FxHashMap;
 
@@ -11,7 +11,7 @@ use super::facts::DEVICE_BARRIER;
 use super::{immediate, resource_of};
 use crate::ops::{DxOp, StageMask};
 use crate::program::{Entry, Program, Unit};
-use crate::resources::has_counter;
+use crate::resources::{has_counter, texel_scalar};
 use crate::signature::Side;
 
 const MAX_SHARED_BYTES: u32 = 32 << 10;
@@ -156,13 +156,16 @@ impl Checker<'_> {
             }
             BufferUpdateCounter => self.counter(value, args),
             EvalCentroid | EvalSampleIndex | EvalSnapped | AttributeAtVertex => self.interpolation(op, value, args[0]),
-            CalculateLod if self.kind_of(args[1]) == ResourceKind::ComparisonSampler => {
+            CalculateLod if self.resource(args[1]).kind == ResourceKind::ComparisonSampler => {
                 self.needs_model(value, 8, "a level of detail from a comparison sampler");
             }
-            Sample | SampleBias | SampleLevel | SampleGrad
-                if pool.part(function[value].ty, 0).component().is_integer() =>
-            {
+            Sample | SampleBias | SampleLevel | SampleGrad if self.holds_integers(args[0]) => {
                 self.needs_model(value, 7, "sampling a texture of integers");
+            }
+            SampleCmp | SampleCmpBias | SampleCmpGrad | SampleCmpLevel | SampleCmpLevelZero
+                if self.holds_integers(args[0]) =>
+            {
+                self.error(value, "a texture of integers cannot be sampled with a comparison");
             }
             _ => {}
         }
@@ -175,12 +178,20 @@ impl Checker<'_> {
         }
     }
 
-    fn kind_of(&self, handle: Value) -> ResourceKind {
-        self.program.interface[resource_of(self.function, handle).expect("a handle")].kind
+    fn resource(&self, handle: Value) -> &Resource {
+        &self.program.interface[resource_of(self.function, handle).expect("a handle")]
+    }
+
+    fn holds_integers(&self, texture: Value) -> bool {
+        self.resource(texture).texel().is_some_and(|texel| texel_scalar(texel.scalar).is_integer())
     }
 
     fn counter(&mut self, value: Value, args: &[Value]) {
         let id = resource_of(self.function, args[0]).expect("a handle");
+        // All descriptors of one type in a heap are one resource here.
+        if self.program.interface[id].placement == Placement::Heap {
+            return;
+        }
         let (step, span) = (immediate(&self.program.pool, self.function, args[1]), self.function[value].span);
         let (first_step, first) = *self.counter_steps.entry(id).or_insert((step, span));
         if step != first_step {
@@ -215,6 +226,7 @@ impl Checker<'_> {
         let shared_limit = if stage == Stage::Mesh { MAX_MESH_SHARED_BYTES } else { MAX_SHARED_BYTES };
         self.limit("`groupshared` memory", self.unit.facts.shared_bytes(self.program), shared_limit);
         self.unwritten_outputs(entry);
+        self.conservative_depth(entry);
         let payload = self.program.record_bytes(self.unit).0;
         if matches!(stage, Stage::Mesh | Stage::Amplification) {
             self.limit("the payload", payload, MAX_MESH_PAYLOAD_BYTES);
@@ -245,6 +257,22 @@ impl Checker<'_> {
                 let message = format!("not every component of the output `{}` is written", element.name);
                 self.errors.push(Diagnostic::error(element.varying.span, message));
             }
+        }
+    }
+
+    /// The bound on such a depth is the depth at a covered place in the pixel.
+    fn conservative_depth(&mut self, entry: &Entry) {
+        let signatures = &entry.signatures;
+        if let Some(position) = signatures.find(Side::Input, SystemValue::Position)
+            && signatures.has(Side::Output, &[SystemValue::DepthLessEqual, SystemValue::DepthGreaterEqual])
+            && position.varying.interpolation != Interpolation::NoPerspectiveCentroid
+            && !signatures.runs_per_sample()
+        {
+            let error = Diagnostic::error(
+                position.varying.span,
+                "with a conservative depth output, `SV_Position` cannot be at the pixel's centre",
+            );
+            self.errors.push(error.help("declare it `centroid` or `sample`"));
         }
     }
 
@@ -299,10 +327,11 @@ impl Checker<'_> {
         visit: &mut impl FnMut(Option<Value>, bool),
     ) {
         let function = self.function;
-        for &value in &function.blocks[block].insts {
-            visit(Some(value), passed);
-            passed |= DxOp::of(function, value) == Some(op);
-            if let Op::Region(id) = function[value].op {
+        for run in function.blocks[block].insts.split_inclusive(|&value| matches!(function[value].op, Op::Region(_))) {
+            // The validator looks at whole basic blocks.
+            passed |= run.iter().any(|&value| DxOp::of(function, value) == Some(op));
+            run.iter().for_each(|&value| visit(Some(value), passed));
+            if let Op::Region(id) = function[run[run.len() - 1]].op {
                 function.regions[id]
                     .blocks()
                     .into_iter()

@@ -114,6 +114,11 @@ impl Walk<'_, '_> {
         (id, &self.program.interface[id])
     }
 
+    /// Whether the validator finds no entry in the table for a handle of this resource, and knows only its annotation.
+    fn is_untraceable(&self, resource: &Resource) -> bool {
+        resource.placement == Placement::Heap || self.program.is_library() && !resource.extents.is_empty()
+    }
+
     fn operation(&mut self, op: DxOp, value: Value, args: &[Value]) {
         use DxOp::*;
         let (function, pool) = (self.function, &self.program.pool);
@@ -130,13 +135,14 @@ impl Walk<'_, '_> {
             TextureLoad | BufferLoad => {
                 let resource = self.resource(args[0]).1;
                 let is_wide = resource.texel().is_some_and(|texel| texel.lanes > 1);
-                ShaderFlags::TYPED_UAV_LOAD_FORMATS.when(is_wide && resource.class() == ResourceClass::Uav)
+                let is_known = self.program.dialect.model.0 >= 6 || !self.is_untraceable(resource);
+                ShaderFlags::TYPED_UAV_LOAD_FORMATS.when(is_wide && is_known && resource.class() == ResourceClass::Uav)
             }
             AtomicBinOp | AtomicCompareExchange if function[value].ty.component().bits() == 64 => {
                 let (id, resource) = self.resource(args[0]);
                 let flags = ShaderFlags::ATOMIC64_ON_TYPED.when(resource.texel().is_some())
-                    | ShaderFlags::ATOMIC64_ON_HEAP.when(resource.placement == Placement::Heap);
-                self.facts.wide_atomics.insert(id);
+                    | ShaderFlags::ATOMIC64_ON_HEAP.when(self.is_untraceable(resource));
+                self.facts.wide_atomics.extend((!self.is_untraceable(resource)).then_some(id));
                 self.facts.model = self.facts.model.max(6);
                 flags
             }
@@ -149,7 +155,10 @@ impl Walk<'_, '_> {
         self.facts.flags |= needed;
         match op {
             BufferUpdateCounter => _ = self.facts.counted.insert(self.resource(args[0]).0),
-            DispatchMesh => self.facts.dispatched_bytes = record_size(pool, pool.pointee(function[args[3]].ty).1),
+            // The validator wants at least the size of a pointer.
+            DispatchMesh => {
+                self.facts.dispatched_bytes = record_size(pool, pool.pointee(function[args[3]].ty).1).max(4)
+            }
             _ => {}
         }
     }

@@ -10,7 +10,7 @@ use super::Emitter;
 use super::function::{FunctionEmitter, Operands};
 use crate::analysis::immediate;
 use crate::ops::{DxOp, Letter};
-use crate::resources::{Range, properties};
+use crate::resources::{Range, first_index, properties};
 
 /// The position of a raw load's mask among its operands.
 const LOAD_MASK: usize = 3;
@@ -104,13 +104,20 @@ impl FunctionEmitter<'_, '_> {
         made
     }
 
-    /// Outside a library, the operand is a register and not an index into the range.
     pub fn handle(&mut self, id: ResourceId, handle: Value) -> ll::Value {
         let program = self.out.program;
         let (resource, range) = (&program.interface[id], Range::of(&program.interface[id]));
-        let index = match self.function.args(handle) {
-            &[index] => self.value(index),
-            _ => self.out.module.i32(if program.is_library() { 0 } else { range.first }),
+        let first = first_index(program.dialect, resource);
+        let index = match *self.function.args(handle) {
+            [index] => match self.function.number(&program.pool, index) {
+                // The validator refuses a constant index past the end, which can be left in code that never runs.
+                Some(fixed) => self
+                    .out
+                    .module
+                    .i32(first.wrapping_add((fixed.bits() as u32).wrapping_sub(first).min(range.count - 1))),
+                None => self.value(index),
+            },
+            _ => self.out.module.i32(first),
         };
         let is_non_uniform = self.function[handle].flags.contains(Flags::NON_UNIFORM) && !self.is_fixed_handle(handle);
         let (non_uniform, class) =

@@ -21,6 +21,7 @@ pub(super) struct FunctionEmitter<'e, 'p> {
     pub body: ll::Body,
     pub void: ll::TypeId,
     pub values: SideTable<Inst, Option<ll::Value>>,
+    pub uses: SideTable<Inst, u32>,
     /// For a call that gives a struct, one bit for each field that is used.
     pub fields_used: SideTable<Inst, u8>,
     /// The variable in which each matrix value is taken apart or put together.
@@ -53,6 +54,7 @@ pub(super) fn define<'p>(out: &mut Emitter<'p>, unit: &'p Unit, id: ll::Function
         function,
         body: ll::Body::default(),
         values: SideTable::new(&function.insts, None),
+        uses: SideTable::new(&function.insts, 0),
         fields_used: SideTable::new(&function.insts, 0),
         spills: FxHashMap::default(),
         fixed_handles: FxHashMap::default(),
@@ -64,9 +66,9 @@ pub(super) fn define<'p>(out: &mut Emitter<'p>, unit: &'p Unit, id: ll::Function
     };
     emitter.body.location =
         emitter.out.debug.as_mut().map(|debug| debug.begin_function(&mut emitter.out.module, unit, id));
-    let uses = emitter.count_uses();
-    let graph = Graph::new(function, &uses, |value| emitter.is_silent(value, &uses));
-    emitter.prologue(&graph, &uses);
+    emitter.count_uses();
+    let graph = Graph::new(function, &emitter.uses, |value| emitter.is_silent(value));
+    emitter.prologue(&graph);
     emitter.blocks(&graph);
     let FunctionEmitter { body, flags, .. } = emitter;
     out.module.define(id, body);
@@ -75,9 +77,8 @@ pub(super) fn define<'p>(out: &mut Emitter<'p>, unit: &'p Unit, id: ll::Function
 
 impl FunctionEmitter<'_, '_> {
     /// A pointer that only leads to other pointers counts as unused, since each address is worked out from its root.
-    fn count_uses(&mut self) -> SideTable<Inst, u32> {
+    fn count_uses(&mut self) {
         let function = self.function;
-        let mut uses = SideTable::new(&function.insts, 0);
         function.visit_blocks(function.body, &mut |id| {
             let block = &function.blocks[id];
             for &value in &block.insts {
@@ -87,30 +88,34 @@ impl FunctionEmitter<'_, '_> {
                     _ if self.is_free(value) => &[],
                     _ => args,
                 };
-                counted.iter().for_each(|&arg| uses[self.source(arg)] += 1);
+                counted.iter().for_each(|&arg| self.count_use(arg));
                 if let Op::Extract(field) = function[value].op {
                     self.fields_used[args[0]] |= 1 << field;
                 }
             }
-            block.exit.values.iter().for_each(|&value| uses[self.source(value)] += 1);
+            block.exit.values.iter().for_each(|&value| self.count_use(value));
         });
-        uses
     }
 
-    fn is_silent(&self, value: Value, uses: &SideTable<Inst, u32>) -> bool {
+    fn count_use(&mut self, value: Value) {
+        let source = self.source(value);
+        self.uses[source] += 1;
+    }
+
+    fn is_silent(&self, value: Value) -> bool {
         match self.function[value].op {
             Op::Local(_) => true,
             Op::Handle(_) => self.is_fixed_handle(value),
-            Op::Access => uses[value] == 0 || self.is_constant_address(value),
+            Op::Access => self.uses[value] == 0 || self.is_constant_address(value),
             _ => self.is_free(value),
         }
     }
 
-    fn prologue(&mut self, graph: &Graph, uses: &SideTable<Inst, u32>) {
+    fn prologue(&mut self, graph: &Graph) {
         let function = self.function;
         let is_matrix = |ty| matches!(self.out.program.pool.ty(ty), Type::Matrix { .. });
         let matrices: Vec<_> =
-            function.insts.iter().filter(|&(value, inst)| uses[value] > 0 && is_matrix(inst.ty)).collect();
+            function.insts.iter().filter(|&(value, inst)| self.uses[value] > 0 && is_matrix(inst.ty)).collect();
         for &(value, inst) in &matrices {
             if inst.op == ASSEMBLE || self.fields_used[value] != 0 {
                 let spill = self.allocate(inst.ty);
@@ -129,7 +134,7 @@ impl FunctionEmitter<'_, '_> {
             }
         });
         let reads_record =
-            function.insts.iter().any(|(value, inst)| matches!(inst.op, Op::Varying(_)) && uses[value] > 0);
+            function.insts.iter().any(|(value, inst)| matches!(inst.op, Op::Varying(_)) && self.uses[value] > 0);
         if let Some(&(id, ty)) = self.unit.records.first().filter(|_| reads_record)
             && self.out.program.interface[id].role == VaryingRole::MeshPayload
         {
@@ -171,6 +176,13 @@ impl FunctionEmitter<'_, '_> {
 
     /// Appends an instruction, and notes the features that its types need.
     pub fn push(&mut self, opcode: Opcode, ty: ll::TypeId, operands: &[ll::Value]) -> ll::Value {
+        if self.out.has_unusual_widths {
+            self.note_features(opcode, ty, operands);
+        }
+        self.body.push(opcode, ty, operands)
+    }
+
+    fn note_features(&mut self, opcode: Opcode, ty: ll::TypeId, operands: &[ll::Value]) {
         use ll::CastOp::{FpToSi, FpToUi, SiToFp, UiToFp};
         let module = &self.out.module;
         let data = operands.iter().filter(|operand| !matches!(operand, ll::Value::Label(_)));
@@ -192,7 +204,6 @@ impl FunctionEmitter<'_, '_> {
                 }
                 _ => ShaderFlags::empty(),
             };
-        self.body.push(opcode, ty, operands)
     }
 
     pub fn push_as(&mut self, opcode: Opcode, ty: TypeId, operands: &[ll::Value]) -> ll::Value {
@@ -232,11 +243,11 @@ impl FunctionEmitter<'_, '_> {
     /// A latch's parameters are its header's, and stand for the new values only until its own edge has been taken.
     fn enter(&mut self, node: &Node, arrivals: &mut Arrivals) {
         arrivals.is_emitted = true;
-        let is_complete = arrivals.edges.len() as u32 >= node.entrances && !matches!(node.role, Role::Header(_));
+        let awaits_more = matches!(node.role, Role::Header(_)) && node.entrances > 1;
         for (position, &param) in node.params.iter().enumerate() {
             let first = arrivals.edges[0].1[position];
             let ty = self.out.value_type(self.function[param].ty);
-            self.values[param] = Some(if !is_complete || arrivals.edges.iter().any(|edge| edge.1[position] != first) {
+            self.values[param] = Some(if awaits_more || arrivals.edges.iter().any(|edge| edge.1[position] != first) {
                 arrivals.phis.push((position, self.body.next_id()));
                 self.push(Opcode::Phi, ty, &[])
             } else if first == self.out.module.undef(ty) {

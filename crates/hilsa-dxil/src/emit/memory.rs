@@ -99,7 +99,11 @@ impl FunctionEmitter<'_, '_> {
                 let fields = [ty, self.out.scalar_type(Scalar::Bool)];
                 let outcome = self.out.module.struct_type("", &fields);
                 let outcome = self.push(Opcode::CompareExchange, outcome, &operands);
-                return self.push(Opcode::ExtractValue(0), ty, &[outcome]);
+                return if self.uses[value] == 0 {
+                    outcome
+                } else {
+                    self.push(Opcode::ExtractValue(0), ty, &[outcome])
+                };
             }
         };
         self.push(Opcode::Atomic(op), ty, &operands)

@@ -43,6 +43,8 @@ pub(crate) struct Emitter<'p> {
     globals: FxHashMap<GlobalId, ll::Value>,
     operations: FxHashMap<(&'static str, Option<ll::TypeId>), ll::FunctionId>,
     break_condition: Option<ll::Value>,
+    /// Whether a type of 16 or 64 bits has been made.
+    has_unusual_widths: bool,
     scalars: [Option<ll::TypeId>; Scalar::ALL.len()],
     memory_types: FxHashMap<TypeId, ll::TypeId>,
     struct_names: FxHashMap<Box<str>, Vec<StructIdentity>>,
@@ -72,6 +74,7 @@ impl<'p> Emitter<'p> {
             globals: FxHashMap::default(),
             operations: FxHashMap::default(),
             break_condition: None,
+            has_unusual_widths: false,
             scalars: Default::default(),
             memory_types: FxHashMap::default(),
             struct_names: FxHashMap::default(),

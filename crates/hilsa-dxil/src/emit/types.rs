@@ -27,6 +27,7 @@ fn stored(scalar: Scalar) -> Scalar {
 impl Emitter<'_> {
     pub(crate) fn scalar_type(&mut self, scalar: Scalar) -> ll::TypeId {
         *self.scalars[scalar as usize].get_or_insert_with(|| {
+            self.has_unusual_widths |= matches!(width(scalar), 16 | 64);
             self.module.ty(match (scalar.is_float(), width(scalar)) {
                 (true, 16) => ll::Type::Half,
                 (true, 32) => ll::Type::Float,

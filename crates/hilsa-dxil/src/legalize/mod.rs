@@ -27,13 +27,13 @@ use std::collections::BTreeSet;
 
 use hilsa_core::op::{BinaryOp, CompareOp};
 use hilsa_core::{Diagnostic, Dialect, ResourceClass, ResourceId, Scalar, Span, Stage};
-use hilsa_interface::{Interface, Placement, Resource};
+use hilsa_interface::{Interface, Resource};
 use hilsa_ir::{Builder, ConstId, Flags, Function, Op, Pool, Rewrite, Rewriter, Type, TypeId, Value, Values, rewrite};
 use smallvec::{SmallVec, smallvec};
 
 use crate::analysis::resource_of;
 use crate::ops::DxOp;
-use crate::resources::Range;
+use crate::resources::first_index;
 use crate::signature::Signatures;
 
 pub(crate) use record::{pass_aggregates_by_pointer, passes_opaque, record_types};
@@ -197,9 +197,7 @@ impl<'f, 'a> Legalizer<'f, 'a> {
     }
 
     fn handle(&self, b: &mut Builder, id: ResourceId, index: Option<Value>) -> Value {
-        let resource = &self.context.interface[id];
-        let counts_registers = !self.is_library() && resource.placement != Placement::Heap;
-        let first = if counts_registers { Range::of(resource).first } else { 0 };
+        let first = first_index(self.context.dialect, &self.context.interface[id]);
         let index = index.map(|index| {
             let index = b.convert(index, Scalar::U32);
             b.binary_int(BinaryOp::Add, index, first.into())

@@ -80,15 +80,20 @@ pub(super) fn follow(b: &mut Builder, pointer: Value, path: &Path) -> Value {
 
 /// A scalar, vector or matrix from its scalars.
 fn assemble(b: &mut Builder, ty: TypeId, scalars: &[Value]) -> Value {
-    match b.pool.ty(ty) {
+    let parts: Values = match b.pool.ty(ty) {
         Type::Matrix { columns, .. } => {
-            let rows: Values = scalars.chunks(columns.into()).map(|row| assemble(b, b.pool.part(ty, 0), row)).collect();
-            b.emit(ASSEMBLE, ty, &rows)
+            scalars.chunks(columns.into()).map(|row| assemble(b, b.pool.part(ty, 0), row)).collect()
         }
-        Type::Vector(..) if scalars.iter().any(|&it| b.function.constant(it).is_none()) => {
-            b.emit(ASSEMBLE, ty, scalars)
-        }
-        _ => b.construct(ty, scalars),
+        _ => scalars.into(),
+    };
+    let whole = b.function.args(parts[0]).first().copied().filter(|&whole| b.type_of(whole) == ty);
+    let is_in_place = |(index, &part): (u32, &Value)| {
+        b.function[part].op == Op::Extract(index) && b.function.args(part) == whole.as_slice()
+    };
+    match whole {
+        _ if ty.is_scalar() || parts.iter().all(|&part| b.function.constant(part).is_some()) => b.construct(ty, &parts),
+        Some(whole) if (0..).zip(&parts).all(is_in_place) => whole,
+        _ => b.emit(ASSEMBLE, ty, &parts),
     }
 }
 

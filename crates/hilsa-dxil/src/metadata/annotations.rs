@@ -17,9 +17,6 @@ const USED: u32 = 9;
 const BIT_FIELDS: u32 = 11;
 const BIT_WIDTH: u32 = 12;
 
-/// The first shader model whose annotations describe bit-fields.
-const BIT_FIELD_MODEL: u8 = 7;
-
 pub(crate) fn scalar_name(scalar: Scalar) -> &'static str {
     const NAMES: [&str; Scalar::ALL.len()] = [
         "bool",
@@ -156,18 +153,16 @@ fn annotate(out: &mut Emitter, field: &Field) -> MetadataId {
     | Shape::Vector(scalar, _)
     | Shape::Matrix(hilsa_interface::MatrixLayout { scalar, .. })) = shape
     {
-        pairs.push((COMPONENT_TYPE, out.module.md_i32(component_type(scalar, None).into())));
+        pairs.push((COMPONENT_TYPE, out.module.md_i32(component_type(scalar).into())));
     }
     if field.is_used {
         pairs.push((USED, out.module.md_int(1, 1)));
     }
-    if let MemberKind::BitFields(members) = field.kind
-        && out.program.dialect.model.0 >= BIT_FIELD_MODEL
-    {
+    if let MemberKind::BitFields(members) = field.kind {
         let describe = |member: &hilsa_interface::BitField| {
             let numbers = [
                 (OFFSET, member.first_bit),
-                (COMPONENT_TYPE, component_type(member.scalar, None)),
+                (COMPONENT_TYPE, component_type(member.scalar)),
                 (BIT_WIDTH, member.width),
             ];
             let numbers = numbers.map(|(tag, number)| (tag, out.module.md_i32(number.into())));

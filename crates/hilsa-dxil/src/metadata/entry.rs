@@ -132,13 +132,8 @@ fn element(out: &mut Emitter, id: u32, element: &Element) -> MetadataId {
     let extra = tagged_numbers(out, extra.map(|(tag, byte)| (tag, unless_zero(byte))));
     let (row, column) = element.packed.map_or((u32::MAX, u8::MAX), |at| (at.row, at.column));
     let module = &mut out.module;
-    let bytes = [
-        component_type(element.scalar, None),
-        element.kind(),
-        element.varying.interpolation as u8,
-        element.columns,
-        column,
-    ];
+    let bytes =
+        [component_type(element.scalar), element.kind(), element.varying.interpolation as u8, element.columns, column];
     let [ty, kind, interpolation, columns, column] = bytes.map(|byte| module.md_int(8, byte.into()));
     let [id, rows, row] = [id, element.rows(), row].map(|word| module.md_i32(word));
     let (name, indices) = (module.md_string(element.name), module.md_i32s(element.indices));

@@ -108,7 +108,7 @@ fn parameter_annotation(out: &mut Emitter, ty: Option<TypeId>, passing: Passing)
         Some((ty, _)) => (passing, Some(ty)),
         None => (Passing::InOut, None),
     };
-    let component = ty.and_then(TypeId::numeric).map(|(scalar, _)| component_type(scalar, None).into());
+    let component = ty.and_then(TypeId::numeric).map(|(scalar, _)| component_type(scalar).into());
     let nothing = out.module.md_i32s(&[]);
     let fields = tagged_numbers(out, [(annotations::COMPONENT_TYPE, component)]).unwrap_or(nothing);
     let passing = out.module.md_i32(passing as u32);

@@ -119,8 +119,8 @@ fn record(out: &mut Emitter, id: ResourceId, with_name: bool) -> MetadataId {
         fields.extend(flags.map(|flag| module.md_int(1, flag.into())));
     }
     let element = match resource.kind {
-        ResourceKind::TextureBuffer => Some(component_type(Scalar::U32, None).into()),
-        ResourceKind::AccelerationStructure => Some(component_type(Scalar::I32, None).into()),
+        ResourceKind::TextureBuffer => Some(component_type(Scalar::U32).into()),
+        ResourceKind::AccelerationStructure => Some(component_type(Scalar::I32).into()),
         _ => resource.texel().map(texel_type),
     };
     let feedback = if let Content::Feedback(kind) = resource.content { Some(kind as u32) } else { None };
