@@ -22,7 +22,6 @@ pub use listing::disassemble;
 pub use module::is_known_extension;
 pub use options::{DebugOptions, Options, TargetEnv};
 
-use legalize::Legalizer;
 use module::{Input, ModuleEmitter};
 
 /// The warnings that this crate gives.
@@ -37,10 +36,7 @@ pub fn emit(
     sources: &dyn Sources,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u32>, Reported> {
-    let mut legalizer = Legalizer::new(interface, options);
-    for root in module.roots() {
-        legalizer.run(&mut module.pool, &mut module.functions[root]);
-    }
+    legalize::legalize(&mut module, interface, options);
     let mut emitter = ModuleEmitter::new(&module, Input { interface, dialect, options, sources }, diagnostics);
     if module.entries.is_empty() && module.exports.is_empty() {
         emitter.emit_empty_library();

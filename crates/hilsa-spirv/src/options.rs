@@ -42,7 +42,7 @@ impl TargetEnv {
     }
 }
 
-/// What the module says about its source: `-fspv-debug=`, or all of it for `-Zi`.
+/// What the module says about its source: `-fspv-debug=` and `-Zi`.
 #[derive(Clone, Debug, Default)]
 pub struct DebugOptions {
     /// The name of the main file.
@@ -51,6 +51,8 @@ pub struct DebugOptions {
     pub source: bool,
     /// A line for each instruction. Implies `source`.
     pub line: bool,
+    /// `-fspv-debug=vulkan`: lines and any text are given as `NonSemantic.Shader.DebugInfo.100` instead.
+    pub non_semantic: bool,
     /// `-fspv-debug=tool`: the compiler's version and command line, as they are to be recorded.
     pub tool: Option<String>,
 }

@@ -72,7 +72,7 @@ impl Body<'_, '_> {
         if opcode == Opcode::FMul {
             for (vector, factor) in [(left, right), (right, left)] {
                 if let Some(scalar) = self.splatted(factor) {
-                    let operands = [self.id(vector), self.id(scalar)];
+                    let operands = [self.id(vector), scalar];
                     return self.arithmetic(Opcode::VectorTimesScalar, ty, &operands);
                 }
             }

@@ -8,7 +8,7 @@ use bitflags::bitflags;
 use hilsa_core::Span;
 use spirv::{Decoration, Op as Opcode, Word};
 
-use crate::module::ModuleEmitter;
+use crate::module::{Lines, ModuleEmitter};
 use crate::writer::Section;
 
 bitflags! {
@@ -103,9 +103,8 @@ impl Code {
     }
 
     /// Appends what is needed to the module, with its decorations and lines.
-    pub fn write(&self, module: &mut ModuleEmitter, first_id: Word) {
+    pub fn write<'a>(&self, module: &mut ModuleEmitter<'a>, first_id: Word, mut lines: Option<Lines<'a>>) {
         let needed = self.needed(first_id, module.out.bound());
-        let mut current_line = None;
         module.out.functions.has_overflowed |= self.section.has_overflowed;
         module.out.functions.words.reserve(self.position());
         for (index, record) in self.records.iter().enumerate().filter(|&(index, _)| needed[index]) {
@@ -113,13 +112,10 @@ impl Code {
             for (_, decoration) in DECORATIONS.into_iter().filter(|row| record.marks.contains(row.0)) {
                 module.out.decorate(words[2], decoration, &[]);
             }
-            if module.options.debug.line {
-                // A line holds until the end of its block.
-                current_line = current_line.filter(|_| words[0] & 0xFFFF != Opcode::Label as Word);
-                if let Some(line) = module.line(record.span).filter(|&line| current_line != Some(line)) {
-                    module.out.functions.push(Opcode::Line, &line, &[]);
-                    current_line = Some(line);
-                }
+            match &mut lines {
+                Some(lines) if words[0] & 0xFFFF == Opcode::Label as Word => lines.current = None,
+                Some(lines) => module.write_line(lines, record.span),
+                None => {}
             }
             module.out.functions.words.extend_from_slice(words);
         }

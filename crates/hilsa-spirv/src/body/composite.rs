@@ -4,15 +4,32 @@ use hilsa_core::Scalar;
 use hilsa_ir::{Op, TypeId, Value};
 use spirv::{Op as Opcode, Word};
 
-use super::Body;
+use super::{Body, Marks};
 use crate::writer::Words;
 
 impl Body<'_, '_> {
     /// The scalar that fills every lane of a vector that is not constant.
-    pub(super) fn splatted(&self, vector: Value) -> Option<Value> {
-        let parts = self.function.args(vector);
-        let is_splat = self.function[vector].op == Op::Construct && parts.iter().all(|&part| part == parts[0]);
-        parts.first().copied().filter(|&part| is_splat && self.type_of(part).is_scalar())
+    pub(super) fn splatted(&mut self, vector: Value) -> Option<Word> {
+        let (ty, parts) = (self.type_of(vector), self.function.args(vector));
+        match self.function[vector].op {
+            Op::Construct if parts.len() == ty.lanes().into() && parts.iter().all(|&part| part == parts[0]) => {
+                Some(self.id(parts[0]))
+            }
+            Op::Shuffle(picks)
+                if parts.len() == 1 && picks[..ty.lanes().into()].iter().all(|&pick| pick == picks[0]) =>
+            {
+                let source = self.id(parts[0]);
+                Some(self.lane(TypeId::scalar(ty.component()), source, picks[0].into()))
+            }
+            _ => None,
+        }
+    }
+
+    /// A component of a vector. A product may have taken it out before the IR does.
+    fn lane(&mut self, ty: TypeId, vector: Word, lane: u32) -> Word {
+        let marks = if self.module.is_relaxed(ty) { Marks::RELAXED } else { Marks::empty() };
+        let ty = self.module.ty(ty);
+        self.once(Opcode::CompositeExtract, ty, &[vector, lane], marks)
     }
 
     /// One instruction reaches through any number of levels.
@@ -27,7 +44,11 @@ impl Body<'_, '_> {
         if let Some(parts) = self.sparse_results.get(&whole) {
             return parts[index as usize];
         }
-        operands.push(self.id(whole));
+        let source = self.id(whole);
+        if self.type_of(whole).is_vector() {
+            return self.lane(ty, source, index);
+        }
+        operands.push(source);
         operands.reverse();
         self.op(Opcode::CompositeExtract, ty, &operands)
     }
@@ -53,19 +74,16 @@ impl Body<'_, '_> {
 
     /// Before SPIR-V 1.4, `OpSelect` only picks lanes.
     pub(super) fn select(&mut self, ty: TypeId, args: &[Value]) -> Word {
-        let (mut condition, is_negated) = self.without_negation(args[0]);
+        let (condition, is_negated) = self.without_negation(args[0]);
         let mut choices = [self.id(args[1]), self.id(args[2])];
         if is_negated {
             choices.reverse();
         }
-        if self.module.has_version(4) {
-            condition = self.splatted(condition).unwrap_or(condition);
-        }
-        let mut id = self.id(condition);
+        let common = if self.module.has_version(4) { self.splatted(condition) } else { None };
+        let mut id = common.unwrap_or_else(|| self.id(condition));
         if !self.module.has_version(4) && !ty.is_scalar() && self.type_of(condition).is_scalar() {
             let Some((_, lanes)) = ty.numeric() else {
-                let [taken, skipped] = self.conditionally(id, |_| {});
-                return self.phi(ty, &[choices[0], taken, choices[1], skipped]);
+                return self.refuse(ty, "choosing between values of an inline type needs SPIR-V 1.4");
             };
             id = self.op(Opcode::CompositeConstruct, TypeId::vector(Scalar::Bool, lanes), &[id; 4][..lanes.into()]);
         }

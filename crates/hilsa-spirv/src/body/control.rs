@@ -226,22 +226,6 @@ impl Body<'_, '_> {
         self.arrive(join, results);
     }
 
-    /// Runs `then` under a condition, in a construct that the IR does not have. Gives the labels of the block that
-    /// `then` ends in and of the one that goes round it, for a phi.
-    pub(super) fn conditionally(&mut self, condition: Word, then: impl FnOnce(&mut Self)) -> [Word; 2] {
-        let (merge, label) = (self.begin_construct(ExitKind::Unreachable), self.module.out.new_id());
-        let header = self.label();
-        self.statement(Opcode::SelectionMerge, &[merge, SelectionControl::NONE.bits()]);
-        self.terminate_merged(Opcode::BranchConditional, &[condition, label, merge]);
-        self.start_block(label, false);
-        then(self);
-        let end = self.label();
-        self.terminate(Opcode::Branch, &[merge]);
-        self.end_construct();
-        self.start_block(merge, true);
-        [end, header]
-    }
-
     /// Opens a construct that `exit` leaves, and gives the label of its merge block.
     pub(super) fn begin_construct(&mut self, exit: ExitKind) -> Word {
         self.leave_loop_header();

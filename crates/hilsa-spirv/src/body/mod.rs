@@ -21,7 +21,6 @@ use rustc_hash::FxHashMap;
 use spirv::{FunctionControl, Op as Opcode, StorageClass, Word};
 
 use code::{Code, Marks};
-pub(crate) use stage::emit_hull;
 
 use crate::module::{ModuleEmitter, Variable};
 use crate::writer::{Section, Words};
@@ -100,7 +99,8 @@ impl<'m, 'a> Body<'m, 'a> {
         }
         module.out.functions.push(Opcode::Label, &[self.first_label], &[]);
         module.out.functions.words.extend_from_slice(&self.variables.words);
-        self.code.write(module, self.id);
+        let lines = module.begin_lines(function, self.id);
+        self.code.write(module, self.id, lines);
         module.out.functions.push(Opcode::FunctionEnd, &[], &[]);
         self.id
     }

@@ -1,42 +1,21 @@
 //! Operations of the pixel, geometry, hull, mesh and amplification stages.
 
 use hilsa_core::op::{InterpolateOp, StageOp};
-use hilsa_core::{Number, Scalar, Stage, VaryingId};
-use hilsa_ir::{Function, TypeId, Value};
+use hilsa_core::{Number, Scalar, Stage};
+use hilsa_ir::{TypeId, Value};
 use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, MemorySemantics, Op as Opcode, Scope, StorageClass, Word};
 
 use super::memory::Place;
 use super::{Body, NO_RESULT};
 use crate::legalize::Native;
-use crate::module::{ModuleEmitter, Variable};
+use crate::module::{Form, Variable};
 use crate::writer::Words;
-
-/// Appends a hull shader's two phases and the function that runs them: the first for every control point, and the
-/// second for the first alone, once all are done. Gives that function's id.
-pub(crate) fn emit_hull<'a>(module: &mut ModuleEmitter<'a>, phases: [&'a Function; 2], point_id: VaryingId) -> Word {
-    let [points, patch] = phases.map(|phase| super::emit(module, phase));
-    module.out.name(points, &format!("src.{}", phases[0].name));
-    module.out.name(patch, &phases[1].name);
-    let mut body = Body::new(module, phases[0]);
-    body.effect(Opcode::FunctionCall, TypeId::VOID, &[points]);
-    // Without Vulkan's memory model, a barrier in this stage orders the outputs by itself.
-    match body.module.has_vulkan_memory_model() {
-        true => body.control_barrier(Scope::Workgroup, MemorySemantics::OUTPUT_MEMORY),
-        false => body.control_barrier(Scope::Invocation, MemorySemantics::RELAXED),
-    }
-    let variable = body.module.varying(point_id, TypeId::U32);
-    let operands = [body.load(Place::new(variable, TypeId::U32)), body.module.u32(0)];
-    let is_first = body.op(Opcode::IEqual, TypeId::BOOL, &operands);
-    body.conditionally(is_first, |body| _ = body.effect(Opcode::FunctionCall, TypeId::VOID, &[patch]));
-    body.terminate(Opcode::Return, &[]);
-    body.finish()
-}
 
 impl Body<'_, '_> {
     fn builtin_place(&mut self, builtin: BuiltIn, class: StorageClass, ty: TypeId) -> Place {
         let variable = self.module.implicit_builtin(builtin, class, ty);
         let stored = ty.numeric().map_or(ty, |(_, lanes)| TypeId::vector(variable.scalar, lanes));
-        let form = crate::module::Form::stored_as(stored, ty);
+        let form = Form::stored_as(stored, ty);
         Place { is_volatile: variable.is_volatile, ..Place::new(Variable { id: variable.id, class, form }, ty) }
     }
 

@@ -65,6 +65,13 @@ impl Body<'_, '_> {
 
     pub(super) fn barrier(&mut self, barrier: Barrier) {
         let stage = self.module.entry.stage();
+        // This is the one between the two phases. Without Vulkan's memory model it orders the outputs by itself.
+        if stage == Some(Stage::Hull) && barrier == Barrier::SYNC {
+            return match self.module.has_vulkan_memory_model() {
+                true => self.control_barrier(Scope::Workgroup, Semantics::OUTPUT_MEMORY),
+                false => self.control_barrier(Scope::Invocation, Semantics::RELAXED),
+            };
+        }
         let has_group = stage.is_none_or(|stage| Stages::GROUPED.contains(stage));
         if barrier.contains(Barrier::SYNC) && !has_group {
             return self.module.error("only compute, mesh and amplification shaders can wait for their group");

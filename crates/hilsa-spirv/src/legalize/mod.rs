@@ -6,12 +6,15 @@
 mod bits;
 mod bytes;
 mod conventions;
+mod hull;
 mod textures;
 
 use hilsa_core::Scalar;
 use hilsa_core::op::{MathOp, TextureOp, TextureOperands};
-use hilsa_interface::Interface;
-use hilsa_ir::{Builder, Effect, Function, GlobalId, Op, Pool, Rewrite, Rewriter, TextureArgs, TypeId, Value};
+use hilsa_interface::{Interface, StageSettings};
+use hilsa_ir::{
+    Builder, Effect, Entry, Function, GlobalId, Module, Op, Pool, Rewrite, Rewriter, TextureArgs, TypeId, Value,
+};
 
 use crate::Options;
 use conventions::Convention;
@@ -47,18 +50,29 @@ enum Need {
     AddedOffset(TextureOp),
 }
 
-pub(crate) struct Legalizer<'a> {
+/// Leaves each entry point one function, and every function with only what translation can handle.
+pub(crate) fn legalize(module: &mut Module, interface: &Interface, options: &Options) {
+    for position in 0..module.entries.len() {
+        let Entry { id, function, patch_constants } = module.entries[position];
+        if let (Some(patch_constants), StageSettings::Hull(settings)) = (patch_constants, &interface[id].settings) {
+            let function = hull::join_phases(module, [function, patch_constants], settings.control_point_id);
+            module.entries[position] = Entry { id, function, patch_constants: None };
+        }
+    }
+    let mut legalizer = Legalizer { interface, options, sample_positions: None };
+    for root in module.roots() {
+        legalizer.run(&mut module.pool, &mut module.functions[root]);
+    }
+}
+
+struct Legalizer<'a> {
     interface: &'a Interface,
     options: &'a Options,
     sample_positions: Option<GlobalId>,
 }
 
-impl<'a> Legalizer<'a> {
-    pub fn new(interface: &'a Interface, options: &'a Options) -> Self {
-        Self { interface, options, sample_positions: None }
-    }
-
-    pub fn run(&mut self, pool: &mut Pool, function: &mut Function) {
+impl Legalizer<'_> {
+    fn run(&mut self, pool: &mut Pool, function: &mut Function) {
         let mut has_needs = false;
         function.visit_insts(function.body, &mut |value| has_needs = has_needs || self.need(function, value).is_some());
         if has_needs {

@@ -1,7 +1,7 @@
 //! Entry points and exported functions.
 
 use hilsa_core::{Stage, Stages, VaryingId};
-use hilsa_interface::{EntryPoint, StageSettings};
+use hilsa_interface::EntryPoint;
 use hilsa_ir::{Entry, Export, Function, FunctionId, Op, Type, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, Decoration, ExecutionModel, FunctionControl, LinkageType, Op as Opcode, StorageClass, Word};
@@ -67,12 +67,7 @@ impl ModuleEmitter<'_> {
             self.preserve_bindings();
         }
 
-        let id = match (entry.patch_constants, &point.settings) {
-            (Some(patch_constants), StageSettings::Hull(hull)) => {
-                body::emit_hull(self, [function, &self.functions[patch_constants]], hull.control_point_id)
-            }
-            _ => body::emit(self, function),
-        };
+        let id = body::emit(self, function);
         self.span = point.span;
         self.out.name(id, &point.name);
         self.write_entry_point(id, model, self.options.entry_point_name.as_deref().unwrap_or(&point.name));

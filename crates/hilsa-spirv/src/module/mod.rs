@@ -18,6 +18,7 @@ use hilsa_ir::{Function, FunctionId, GlobalId, Module, Pool};
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Scope, Word};
 
+pub(crate) use debug::Lines;
 pub(crate) use features::Extension;
 pub use features::is_known_extension;
 pub(crate) use images::Image;

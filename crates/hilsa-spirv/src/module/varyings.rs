@@ -33,6 +33,11 @@ fn sets_sample_rate(varying: &Varying) -> bool {
         || interpolation_decorations(varying.interpolation).contains(&Decoration::Sample)
 }
 
+/// Whether an input comes from the previous stage's output, and declaring it asks nothing more of the device.
+fn is_plain_link(varying: &Varying) -> bool {
+    matches!(varying.vulkan, VulkanSlot::Location { .. }) && varying.numeric().is_some_and(|ty| ty.scalar.bytes() == 4)
+}
+
 fn class_of(varying: &Varying) -> StorageClass {
     if varying.direction == Direction::Input { StorageClass::Input } else { StorageClass::Output }
 }
@@ -42,8 +47,10 @@ impl ModuleEmitter<'_> {
     pub(super) fn declare_fixed_varyings(&mut self, varyings: &[VaryingId]) {
         for &id in varyings {
             let varying = &self.interface[id];
-            let is_fixed =
-                varying.direction == Direction::Output || self.options.preserve_interface || sets_sample_rate(varying);
+            let is_fixed = varying.direction == Direction::Output
+                || self.options.preserve_interface
+                || sets_sample_rate(varying)
+                || self.entry.stage() != Some(Stage::Vertex) && is_plain_link(varying);
             if is_fixed && varying.numeric().is_some() {
                 self.varying(id, TypeId::VOID);
             }

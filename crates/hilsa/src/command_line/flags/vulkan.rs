@@ -16,8 +16,8 @@ const DEBUG_KINDS: &[(&str, SetDebug)] = &[
     ("tool", |debug| debug.tool = Some(format!("hilsa {}", crate::VERSION))),
     ("rich", |debug| debug.line = true),
     ("rich-with-source", |debug| debug.line = true),
-    ("vulkan", |debug| debug.line = true),
-    ("vulkan-with-source", |debug| debug.line = true),
+    ("vulkan", |debug| debug.non_semantic = true),
+    ("vulkan-with-source", |debug| (debug.non_semantic, debug.source) = (true, true)),
 ];
 
 pub const FLAGS: &[Flag] = &[
@@ -46,7 +46,7 @@ pub const FLAGS: &[Flag] = &[
     parsed(
         &["-fspv-debug="],
         "KIND",
-        "Adds `file`, `source`, `line` or `tool`. The `rich` and `vulkan` kinds mean `line`.",
+        "Adds `file`, `source`, `line`, `tool`, `vulkan` or `vulkan-with-source`. The `rich` kinds mean `line`.",
         |draft, values| choice(values[0], DEBUG_KINDS).map(|set| set(&mut draft.options().spirv.debug)),
     ),
     text(&["-fspv-entrypoint-name="], "NAME", "The entry point's name in the module.", |draft, name| {

@@ -1,4 +1,5 @@
 // Each way in which a loop can come to its back edge, or fail to.
+// TARGET: spirv
 StructuredBuffer<uint> In : register(t0);    // in: 5 3 0 2
 RWStructuredBuffer<uint> Out : register(u1); // out: 15 3 9 4 21 2 7
 
