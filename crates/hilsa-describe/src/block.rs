@@ -59,9 +59,9 @@ impl Describer<'_> {
                 placed.push(Placed { global, layout, offset, span });
             }
         }
-        placed.retain(|&member| self.check_component(member));
         let is_mixed = !placed.is_empty() && placed.len() < members.len();
-        if is_mixed && self.diagnostics.error_count() == 0 {
+        placed.retain(|&member| self.check_component(member));
+        if is_mixed {
             let resource = &self.out.interface[buffer];
             let message = format!("only some members of `{}` have a `packoffset`", resource.name);
             let warning = Diagnostic::warning(&warnings::MIXED_PACKOFFSET, resource.span, message);
@@ -152,7 +152,7 @@ impl Describer<'_> {
     fn fill_buffer(&mut self, buffer: ResourceId, members: &[GlobalId], placed: &[Placed]) {
         let rule = self.rule_of(buffer);
         let mut cursor = Cursor::new(rule);
-        if self.dialect.target == Target::Dxil {
+        if self.dialect.target == Target::Dxil && !self.dialect.native_16bit {
             cursor = cursor.separating_precisions();
         }
         let end = |member: &Placed| member.offset.saturating_add(self.out.interface.layouts[member.layout].size);
@@ -177,6 +177,16 @@ impl Describer<'_> {
         let resource = &mut self.out.interface[buffer];
         (resource.content, resource.is_block) = (Content::Data(layout), true);
         self.out.block_members.insert(buffer, members.to_vec());
+        if let Some(&last) = members.last().filter(|_| self.dialect.target == Target::Dxil) {
+            self.note_structured_buffers(last);
+        }
+    }
+
+    /// Notes the structured buffers that DXC would give room in the buffer whose last constant is `last`.
+    fn note_structured_buffers(&mut self, last: GlobalId) {
+        let (program, block) = (self.program, self.program[last].block);
+        let within = self.holders_of_structured_buffers.iter().filter(|&&id| id <= last && program[id].block == block);
+        self.out.layouter.quirks.extend(within.map(|&id| (Quirk::StructuredBufferTakesNoRoom, program[id].span)));
     }
 
     /// Reports what was noticed while the buffers' types were laid out.
@@ -185,15 +195,7 @@ impl Describer<'_> {
         quirks.sort_by_key(|&(_, span)| span);
         quirks.dedup();
         for (quirk, span) in quirks {
-            let (warning, message) = match quirk {
-                Quirk::EmptyStructStartsRow => {
-                    (&warnings::LEGACY_LAYOUT, "this empty struct starts a new row; in HLSL 202x it does not")
-                }
-                Quirk::ResourceArrayStartsNoRow => {
-                    (&warnings::LAYOUT_DIFFERS, "this array of resources takes no room, but DXC starts a new row at it")
-                }
-                Quirk::MisalignedOffset => (&warnings::MISALIGNED_OFFSET, "the layout rule does not allow this offset"),
-            };
+            let (warning, message) = quirk.explanation();
             self.diagnostics.warn(warning, span, message);
         }
         let interface = &self.out.interface;

@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use hilsa_core::{Access, Reported, ResourceId, ResourceKind, Span};
+use hilsa_core::{Access, Reported, ResourceId, ResourceKind, Span, Target};
 use hilsa_interface::{Content, GLOBALS_NAME, Placement, Resource};
 use hilsa_sema::{Attributes, Block, BlockId, Global, GlobalId, Modifiers, Storage, Struct, Type, TypeId};
 
 use crate::register::{Registers, Subject};
 use crate::resource::{as_resource, extents};
-use crate::{Constants, Describer, Home, warnings};
+use crate::{Constants, Describer, Home, vulkan, warnings};
 
 /// The most resources that a shader may declare, each member of a struct instance counted.
 const MAX_RESOURCES: usize = 1 << 17;
@@ -39,7 +39,9 @@ impl Describer<'_> {
                 self.describe_block(&program[block]);
             }
             self.out.homes[id] = match global.storage {
-                Storage::Uniform => self.describe_uniform(id, &mut loose)?,
+                Storage::Uniform if vulkan::built_ins(global).next().is_none() => {
+                    self.describe_uniform(id, &mut loose)?
+                }
                 _ => self.vulkan_home(global),
             };
         }
@@ -56,19 +58,29 @@ impl Describer<'_> {
         let declared = as_resource(types, element);
         let mut constants = None;
         if declared.is_none() {
-            self.require_size(global.ty, &global.name.base, global.span);
+            if types.element_count(global.ty).is_none() {
+                let message = format!("`{}` needs a length: only an array of resources may be unbounded", global.name);
+                self.diagnostics.error(global.span, message);
+            }
             constants = self.own_buffer(global).map(Constants::Whole);
         }
         let is_loose = global.block.is_none() && constants.is_none() && self.takes_room(global.ty);
         if is_loose && loose.buffer.is_none() {
-            let buffer =
+            let mut buffer =
                 Resource::new(GLOBALS_NAME, ResourceKind::ConstantBuffer, Access::Read, Content::Opaque, global.span);
+            // In DXIL, `-auto-binding-space` does not move it.
+            buffer.request.space = (self.dialect.target == Target::Dxil).then_some(0);
             loose.buffer = Some(self.out.interface.add_resource(buffer));
         }
 
         let first = self.out.interface.resources.len();
         self.add_resources(global, global.ty, &mut global.name.base.to_string(), &global.attributes)?;
         let in_block = global.block.is_some();
+        if (in_block || declared.is_none())
+            && self.out.interface.resources[first..].iter().any(|it| it.kind.is_structured())
+        {
+            self.holders_of_structured_buffers.push(id);
+        }
         let subject = match declared {
             Some(resource) => Subject::Resource(resource.kind, resource.access),
             None if types.as_struct(element).is_some() => {
@@ -86,13 +98,6 @@ impl Describer<'_> {
             loose.members.push((id, registers.row));
         }
         Ok(Home::Uniform { constants, first_resource: ResourceId(first as u32) })
-    }
-
-    fn require_size(&mut self, ty: TypeId, name: &str, span: Span) {
-        if self.program.types.element_count(ty).is_none() {
-            let message = format!("`{name}` needs a size: only a global array of resources may be unbounded");
-            self.diagnostics.error(span, message);
-        }
     }
 
     /// Adds the resources of the part of `global` that has the type `ty` and is called `path`, depth first.
@@ -117,6 +122,9 @@ impl Describer<'_> {
             resource.globally_coherent =
                 [own, &global.attributes].iter().any(|it| it.has(Modifiers::GLOBALLY_COHERENT));
             self.apply_image_format(&mut resource, own);
+            if let Some(element) = declared.element.filter(|_| declared.kind.is_structured()) {
+                self.out.layouter.note_element(element, global.span);
+            }
             if ty == global.ty
                 && self.apply_placement(&mut resource, own)
                 && let Some(contents) = declared.element
@@ -156,7 +164,6 @@ impl Describer<'_> {
             path.truncate(stem);
         }
         for field in &record.fields {
-            self.require_size(field.ty, &field.name, field.span);
             path.push_str(&field.name);
             self.add_resources(global, field.ty, path, &field.attributes)?;
             path.truncate(stem);

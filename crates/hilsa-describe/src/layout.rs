@@ -1,9 +1,11 @@
 //! Lays out the program's types.
 
-use hilsa_core::{Dialect, LanguageVersion, Span};
+use hilsa_core::{Dialect, LanguageVersion, Scalar, Span, Target, Warning};
 use hilsa_interface::{BitField, Cursor, LayoutId, LayoutRule, LayoutRules, Layouts, Member, MemberKind};
 use hilsa_sema::{Attribute, Attributes, Field, Numeric, Qualifiers, Shape, Struct, Type, TypeId, Types, attributes};
 use rustc_hash::FxHashMap;
+
+use crate::warnings;
 
 /// Remembers each answer, since a struct may be used many times over at each level of nesting.
 #[derive(Debug)]
@@ -16,14 +18,39 @@ pub(crate) struct Layouter {
     pub quirks: Vec<(Quirk, Span)>,
 }
 
+/// Something about a layout that may surprise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Quirk {
-    /// An empty struct pushed the next field to a new row.
     EmptyStructStartsRow,
-    /// DXC starts a new row at an array of resources; we do not.
     ResourceArrayStartsNoRow,
-    /// `vk::offset` names an offset that the rule does not allow.
+    ElementMajorness,
+    MixedBitFields,
+    StructuredBufferTakesNoRoom,
     MisalignedOffset,
+}
+
+impl Quirk {
+    pub fn explanation(self) -> (&'static Warning, &'static str) {
+        use warnings::{LAYOUT_DIFFERS, LEGACY_LAYOUT, MISALIGNED_OFFSET};
+        match self {
+            Self::EmptyStructStartsRow => {
+                (&LEGACY_LAYOUT, "this empty struct starts a new row; in HLSL 202x it does not")
+            }
+            Self::ResourceArrayStartsNoRow => {
+                (&LAYOUT_DIFFERS, "this array of resources takes no room, but DXC starts a new row at it")
+            }
+            Self::StructuredBufferTakesNoRoom => {
+                (&LAYOUT_DIFFERS, "a structured buffer takes no room among constants, but DXC gives it some")
+            }
+            Self::ElementMajorness => {
+                (&LAYOUT_DIFFERS, "these matrices are stored as declared, but DXC's DXIL has them transposed")
+            }
+            Self::MixedBitFields => {
+                (&LAYOUT_DIFFERS, "this bit-field shares a unit with the one before, but not in DXC's SPIR-V")
+            }
+            Self::MisalignedOffset => (&MISALIGNED_OFFSET, "the layout rule does not allow this offset"),
+        }
+    }
 }
 
 impl Layouter {
@@ -44,11 +71,15 @@ impl Layouter {
                 Shape::Vector(lanes) => layouts.vector(rule, name(), scalar.machine(), lanes),
                 Shape::Matrix { rows, columns } => {
                     let majorness = ty.majorness().unwrap_or(self.dialect.majorness);
-                    layouts.matrix(rule, name(), scalar.machine(), (rows, columns), majorness)
+                    let matrix = layouts.matrix(rule, name(), scalar.machine(), (rows, columns), majorness);
+                    if (self.dialect.target, rule) == (Target::Dxil, LayoutRule::Rows) {
+                        layouts.widen_last_vector(matrix);
+                    }
+                    matrix
                 }
             }),
             Type::Enum(id) => Some(layouts.scalar(name(), types.enums[id].underlying.machine())),
-            Type::BufferPointer { .. } => Some(layouts.scalar(name(), hilsa_core::Scalar::U64)),
+            Type::BufferPointer { .. } => Some(layouts.scalar(name(), Scalar::U64)),
             Type::Spirv(id) => types.spirv[id].layout.map(|(size, align)| layouts.opaque(name(), size, align)),
             Type::Array(element, length @ Some(1..)) => {
                 self.layout(types, layouts, element, rule).map(|element| layouts.array(rule, element, length))
@@ -78,6 +109,17 @@ impl Layouter {
         *self.runtime_arrays.entry(element).or_insert_with(|| layouts.array(rule, element, None))
     }
 
+    /// Notes what is surprising about a structured buffer of `ty`.
+    pub fn note_element(&mut self, ty: TypeId, span: Span) {
+        let order_matters = ty.numeric().is_some_and(|it| it.shape.extents().0.min(it.shape.extents().1) > 1);
+        if self.dialect.target == Target::Dxil
+            && order_matters
+            && ty.majorness().is_some_and(|it| it != self.dialect.majorness)
+        {
+            self.quirks.push((Quirk::ElementMajorness, span));
+        }
+    }
+
     fn members(
         &mut self,
         types: &Types,
@@ -100,6 +142,11 @@ impl Layouter {
                 Some(field) => self.place(layouts, &mut cursor, layout, &field.attributes),
                 None => cursor.place(layouts, layout),
             };
+            if self.dialect.target == Target::Spirv
+                && let Some(other) = fields.iter().find(|field| field.ty.unqualified() != fields[0].ty.unqualified())
+            {
+                self.quirks.push((Quirk::MixedBitFields, other.span));
+            }
             let (name, kind) = match fields.first() {
                 None if slot == 0 && record.base.is_some() => (layouts[layout].name.clone(), MemberKind::Base),
                 Some(field) if field.bits.is_none() => (field.name.clone(), MemberKind::Field),
@@ -136,7 +183,7 @@ impl Layouter {
                 *cursor = at_row;
                 self.quirks.push((Quirk::EmptyStructStartsRow, span));
             }
-        } else if element != ty && types.resource(element).is_some() {
+        } else if self.dialect.target == Target::Dxil && element != ty && types.resource(element).is_some() {
             self.quirks.push((Quirk::ResourceArrayStartsNoRow, span));
         }
     }

@@ -18,7 +18,7 @@ mod warnings;
 
 use hilsa_core::{Diagnostics, Dialect, Majorness, Reported, SideTable, Target};
 use hilsa_interface::{Interface, LayoutRules, VulkanLayout};
-use hilsa_sema::Program;
+use hilsa_sema::{GlobalId, Program};
 
 pub use description::*;
 use layout::Layouter;
@@ -69,7 +69,8 @@ pub fn describe(
         layouter: Layouter::new(dialect, rules),
         byte_layouter: Layouter::new(Dialect { majorness, ..dialect }, rules),
     };
-    let mut describer = Describer { program, dialect, options, diagnostics, out };
+    let mut describer =
+        Describer { program, dialect, options, diagnostics, out, holders_of_structured_buffers: Vec::new() };
     describer.describe_globals()?;
     describer.check_stray_registers();
     describer.check_layouts();
@@ -84,4 +85,6 @@ struct Describer<'a> {
     options: &'a Options,
     diagnostics: &'a mut Diagnostics,
     out: Description,
+    /// The struct instances and block members that are or have one.
+    holders_of_structured_buffers: Vec<GlobalId>,
 }

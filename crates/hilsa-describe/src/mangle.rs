@@ -134,7 +134,7 @@ impl Mangler<'_> {
             Type::Array(..) => self.array(ty, ""),
             Type::Struct(id) => {
                 let record = &types.structs[id];
-                self.text.push('U');
+                self.text.push(if record.is_class { 'V' } else { 'U' });
                 self.qualified(&record.name, &record.template_arguments);
             }
             Type::Enum(id) => {

@@ -19,6 +19,12 @@ fn placement(attributes: &Attributes) -> Option<(Placement, &'static str)> {
     .find_map(|(modifier, placement, name)| attributes.has(modifier).then_some((placement, name)))
 }
 
+/// What `vk::ext_builtin_input` and `vk::ext_builtin_output` make of a global.
+pub(crate) fn built_ins(global: &Global) -> impl Iterator<Item = ((Direction, u32), Span)> {
+    let inputs = attributes!(global.attributes, Attribute::VkExtBuiltinInput(it) => (Direction::Input, *it));
+    inputs.chain(attributes!(global.attributes, Attribute::VkExtBuiltinOutput(it) => (Direction::Output, *it)))
+}
+
 /// Notes the capabilities and extensions that a declaration asks for.
 pub(crate) fn add_requirements(entry: &mut VulkanEntry, attributes: &Attributes) {
     entry.capabilities.extend(attributes!(attributes, Attribute::VkExtCapability(it) => *it).map(|it| it.0));
@@ -32,9 +38,15 @@ impl Describer<'_> {
             let constant = SpecConstant { name: global.name.base.clone(), id, default, span: global.span };
             return Home::SpecConstant(self.out.interface.add_spec_constant(constant));
         }
-        let input = attributes!(global.attributes, Attribute::VkExtBuiltinInput(it) => (Direction::Input, *it));
-        let output = attributes!(global.attributes, Attribute::VkExtBuiltinOutput(it) => (Direction::Output, *it));
-        let Some(((direction, builtin), span)) = input.chain(output).next() else { return Home::Shader };
+        let mut built_ins = built_ins(global);
+        let Some(((direction, builtin), span)) = built_ins.next() else { return Home::Shader };
+        if let Some((_, second)) = built_ins.find(|&(other, _)| other != (direction, builtin)) {
+            self.diagnostics.error(second, format!("`{}` cannot be two built-in variables", global.name));
+        } else if global.storage != Storage::Static || direction == Direction::Input && !global.ty.is_const() {
+            let keywords = if direction == Direction::Input { "static const" } else { "static" };
+            self.diagnostics
+                .error(global.span, format!("the built-in variable `{}` must be `{keywords}`", global.name));
+        }
         let Some(ty) = self.numeric_type(global.ty).map(VaryingType::Numeric) else {
             self.diagnostics.error(global.span, "a built-in variable must be a number, a vector or an array of them");
             return Home::Shader;
@@ -80,8 +92,8 @@ impl Describer<'_> {
 
     fn place_buffer(&mut self, buffer: &mut Resource, placement: Placement, attribute: &str, attributes: &Attributes) {
         buffer.placement = placement;
-        if attributes!(attributes, Attribute::VkBinding { .. } => ()).next().is_some() {
-            self.diagnostics.error(buffer.span, format!("`{attribute}` and `vk::binding` exclude each other"));
+        if let Some(((), span)) = attributes!(attributes, Attribute::VkBinding { .. } => ()).next() {
+            self.diagnostics.error(span, format!("`{attribute}` and `vk::binding` exclude each other"));
         }
         let earlier = self.out.interface.resources.iter().find(|it| it.placement == Placement::PushConstant);
         if let Some(earlier) = earlier.filter(|_| placement == Placement::PushConstant) {
@@ -128,9 +140,6 @@ impl Describer<'_> {
             resource.vulkan.input_attachment = attachment.map(|it| it.0);
             resource.vulkan.combined = attributes.has(Modifiers::VK_COMBINED_IMAGE_SAMPLER);
             resource.vulkan.decorations.clone_from(&decorations);
-            if is_subpass(resource) && attachment.is_none() {
-                self.diagnostics.error(resource.span, format!("`{name}` needs a `vk::input_attachment_index`"));
-            }
         }
     }
 

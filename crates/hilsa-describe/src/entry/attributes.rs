@@ -185,7 +185,7 @@ impl Entry<'_, '_> {
 
     /// The DXIL back end parses it and reports its faults; for SPIR-V that happens here.
     pub(super) fn root_signature(&mut self) -> Option<RootSignatureText> {
-        let (text, span) = attributes!(self.function.attributes, Attribute::RootSignature(it) => it.clone()).next()?;
+        let (text, span) = attributes!(self.function.attributes, Attribute::RootSignature(it) => it.clone()).last()?;
         if !self.is_dxil() {
             hilsa_rootsig::lint(&text, span, hilsa_rootsig::Scope::Global, self.cx.diagnostics);
         }

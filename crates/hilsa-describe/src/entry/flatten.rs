@@ -18,16 +18,23 @@ pub(super) struct Declaration<'a> {
     pub name: &'a str,
     pub ty: TypeId,
     pub attributes: &'a Attributes,
+    pub is_parameter: bool,
     pub span: Span,
 }
 
 impl<'a> Declaration<'a> {
     pub fn parameter(local: &'a Local) -> Self {
-        Self { name: &local.name, ty: local.ty, attributes: &local.attributes, span: local.span }
+        Self { name: &local.name, ty: local.ty, attributes: &local.attributes, is_parameter: true, span: local.span }
     }
 
     pub fn result(function: &'a Function) -> Self {
-        Self { name: &function.name.base, ty: function.result, attributes: &function.attributes, span: function.span }
+        Self {
+            name: &function.name.base,
+            ty: function.result,
+            attributes: &function.attributes,
+            is_parameter: false,
+            span: function.span,
+        }
     }
 }
 
@@ -107,7 +114,7 @@ impl<'a> Entry<'_, 'a> {
     }
 
     fn visit(&mut self, declaration: Declaration<'a>, mut scope: Scope<'a>, site: Site, leaves: &mut Vec<Leaf>) {
-        let Declaration { ty, attributes, span, .. } = declaration;
+        let Declaration { ty, attributes, is_parameter, span, .. } = declaration;
         let types = &self.cx.program.types;
         if types.leaf_count(ty) == 0 {
             return;
@@ -129,7 +136,8 @@ impl<'a> Entry<'_, 'a> {
             _ if types.as_struct(types.innermost(ty)).is_some() => self.visit_structs(ty, scope, site, leaves),
             (Some(mut ty), Some(semantic)) => {
                 ty.extents.splice(0..0, scope.extents);
-                let part = Part { name: scope.name, ty, semantic, modifiers: scope.modifiers, attributes, span };
+                let part =
+                    Part { name: scope.name, ty, semantic, modifiers: scope.modifiers, attributes, is_parameter, span };
                 let varying = self.element(part, site);
                 self.add_leaves(varying, scope.path, site, leaves);
             }
@@ -179,8 +187,13 @@ impl<'a> Entry<'_, 'a> {
                 Some(field) => {
                     inner.name = format!("{}.{}", scope.name, field.name);
                     let ty = if field.bits.is_some() { unit } else { field.ty };
-                    let declaration =
-                        Declaration { name: &field.name, ty, attributes: &field.attributes, span: field.span };
+                    let declaration = Declaration {
+                        name: &field.name,
+                        ty,
+                        attributes: &field.attributes,
+                        is_parameter: false,
+                        span: field.span,
+                    };
                     self.visit(declaration, inner, site, leaves);
                 }
                 None => self.visit_structs(unit, inner, site, leaves),

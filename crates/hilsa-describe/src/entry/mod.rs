@@ -42,7 +42,7 @@ impl Entry<'_, '_> {
         let (threads, wave_size) = (self.threads(), self.wave_size());
         let mut wiring = EntryWiring { main: self.wire_main(), ..EntryWiring::default() };
         if self.cx.diagnostics.error_count() == errors_before {
-            wiring.patch_constants = patch_constants.map(|function| self.wire_patch_constants(function));
+            wiring.patch_constants = patch_constants.map(|function| self.wire(&self.cx.program[function], true));
             wiring.clip_planes = self.clip_planes();
         }
         let settings = self.settings(patch_constants).unwrap_or(StageSettings::None);
@@ -107,9 +107,5 @@ impl Entry<'_, '_> {
 
     fn wire_main(&mut self) -> Wiring {
         if Stages::RAY_TRACING.contains(self.stage) { self.wire_ray_stage() } else { self.wire(self.function, false) }
-    }
-
-    fn wire_patch_constants(&mut self, id: FunctionId) -> Wiring {
-        self.wire(&self.cx.program[id], true)
     }
 }

@@ -133,7 +133,9 @@ impl<'a> Entry<'_, 'a> {
     fn primitive(&mut self, local: &'a Local) -> Result<Port, String> {
         let vertices = input_primitive(local).map_or(0, |primitive| primitive.vertices());
         match self.cx.program.types.get(local.ty) {
-            Type::Array(element, Some(length)) if length == vertices => {
+            Type::Array(element, Some(length))
+                if length == vertices || self.cx.program.types.leaf_count(element) == 0 =>
+            {
                 let site = Site::new(SignaturePoint::GeometryVertexIn, Direction::Input);
                 Ok(Port { inputs: self.each(local, element, length, site), ..Port::default() })
             }

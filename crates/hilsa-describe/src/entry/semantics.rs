@@ -81,6 +81,8 @@ pub(super) struct Part<'a> {
     pub modifiers: Modifiers,
     /// Its own.
     pub attributes: &'a Attributes,
+    /// Whether it is a whole parameter, and no field or result.
+    pub is_parameter: bool,
     pub span: Span,
 }
 
@@ -155,6 +157,7 @@ impl<'a> Entry<'_, 'a> {
             ty: NumericType { scalar, rows: 1, columns: 1, majorness: None, extents: Vec::new() },
             semantic: Semantic { name: value.name(), is_numbered: false, starts: vec![index] },
             modifiers: Modifiers::empty(),
+            is_parameter: true,
             attributes: const { &Attributes { modifiers: Modifiers::empty(), list: Vec::new() } },
             span,
         };
@@ -254,28 +257,31 @@ impl<'a> Entry<'_, 'a> {
     fn interpolation(&mut self, part: &Part, element: &Element) -> Interpolation {
         use SignaturePoint::*;
         let is_noted = match element.point {
-            VertexOut | PixelIn | MeshVertexOut | MeshPrimitiveOut => true,
-            HullPointIn | HullPointOut | DomainPointIn | DomainOut | GeometryVertexIn | GeometryOut => self.is_dxil(),
-            _ => false,
+            VertexOut | PixelIn => true,
+            VertexIn | PatchConstantIn | HullIn | PatchConstantOut | DomainIn | GeometryIn | PixelOut | ComputeIn
+            | MeshIn => false,
+            _ => self.is_dxil(),
         };
-        let mut modifiers = part.modifiers;
-        if self.is_dxil() && element.system_value == Some(SystemValue::Position) {
-            modifiers |= Modifiers::NO_PERSPECTIVE;
-        }
-        let (written, scalar) = (written_interpolation(modifiers), part.ty.scalar);
+        let scalar = part.ty.scalar;
+        let is_position = self.is_dxil() && element.system_value == Some(SystemValue::Position) && scalar.is_float();
+        let must_vary = is_position || element.system_value == Some(SystemValue::Barycentrics);
         let must_be_flat = !scalar.is_float()
             || scalar == Scalar::F64 && element.point == PixelIn
-            || self.is_dxil() && element.point == MeshPrimitiveOut;
-        let must_vary = element.system_value == Some(SystemValue::Barycentrics)
-            || self.is_dxil() && element.system_value == Some(SystemValue::Position);
+            || element.point == MeshPrimitiveOut;
+        // On a SPIR-V output the decoration has no effect, and DXC implies it only for a plain field or result.
+        let implies_flat =
+            self.is_dxil() || element.point == PixelIn || !part.is_parameter && part.ty.extents.is_empty();
+        let written = written_interpolation(
+            part.modifiers | if is_position { Modifiers::NO_PERSPECTIVE } else { Modifiers::empty() },
+        );
         match written {
             _ if !is_noted => return Interpolation::Undefined,
-            Interpolation::Undefined if must_be_flat => return Interpolation::Flat,
+            Interpolation::Undefined if must_be_flat && implies_flat => return Interpolation::Flat,
             Interpolation::Undefined if self.is_dxil() => return Interpolation::Linear,
             Interpolation::Flat if must_vary => {
                 self.error(part.span, format!("`{}` cannot be `nointerpolation`", element.semantic));
             }
-            Interpolation::Flat => {}
+            Interpolation::Undefined | Interpolation::Flat => {}
             _ if must_be_flat && element.interpretation.is_in_signature() => {
                 self.error(
                     part.span,
@@ -332,7 +338,10 @@ impl<'a> Entry<'_, 'a> {
                     varying.name,
                     earlier.name
                 );
-                faults.push(Diagnostic::error(varying.span, message).related(earlier.span, "the other one is here"));
+                // A system value that DXIL reads by an operation is a matter of the function, and of no signature.
+                let is_intrinsic = self.is_dxil() && !element.interpretation.is_in_signature();
+                let error = Diagnostic::error(if is_intrinsic { self.function.span } else { varying.span }, message);
+                faults.push(error.related(earlier.span, "the first one is here"));
             }
         }
         faults.into_iter().for_each(|fault| self.cx.diagnostics.report(fault));

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use hilsa_core::{Number, Scalar, Span, Stage};
+use hilsa_core::{Diagnostic, Number, Scalar, Span, Stage};
 use hilsa_interface::{
     Domain, DomainSettings, GeometrySettings, HullSettings, InputPrimitive, MeshSettings, Partitioning, PixelSettings,
     Role, SignaturePoint, StageSettings, SystemValue, TessellatorOutput, Topology, Varying,
@@ -119,6 +119,9 @@ impl<'a> Entry<'_, 'a> {
         let output = self.topology(TESSELLATOR_OUTPUTS);
         let output_points = self.required("outputcontrolpoints", self.output_points());
         let patch_constants = self.required("patchconstantfunc", patch_constants.map(|id| (id, Span::NONE)));
+        if !self.is_dxil() && !self.all().any(|(_, it)| it.system_value() == Some(SystemValue::OutputControlPointId)) {
+            self.error(self.function.span, "for SPIR-V, a hull shader needs an `SV_OutputControlPointID` parameter");
+        }
         let (domain, output) = (domain?, output?);
         let is_line = output == TessellatorOutput::Line;
         if self.is_dxil() && output != TessellatorOutput::Point && is_line != (domain == Domain::Isoline) {
@@ -204,7 +207,14 @@ impl<'a> Entry<'_, 'a> {
         if let (Some(indices), Some(primitives)) = (indices, primitives)
             && indices.0 != primitives.0
         {
-            self.error(indices.1.max(primitives.1), "the `indices` and `primitives` arrays must have the same length");
+            let error = Diagnostic::error(
+                self.function.span,
+                "a mesh shader's `indices` and `primitives` must be equally long",
+            );
+            let length = |(length, _): (u32, Span)| format!("this one has {length} elements");
+            self.cx
+                .diagnostics
+                .report(error.related(indices.1, length(indices)).related(primitives.1, length(primitives)));
         }
         if !self.is_dxil() && self.cx.diagnostics.error_count() == 0 && vertices.and(indices).is_none() {
             self.error(self.function.span, "a mesh shader needs both an `out vertices` and an `out indices` array");

@@ -141,6 +141,13 @@ impl Layouts {
         self.add(name, Shape::Matrix(matrix), size, align)
     }
 
+    /// Makes a matrix as long as DXC has it in a DXIL constant buffer: its last vector's 16-bit lanes count double.
+    pub fn widen_last_vector(&mut self, id: LayoutId) {
+        if let Shape::Matrix(matrix) = self[id].shape {
+            self.0[id].size += u32::from(matrix.vectors().1) * 4u32.saturating_sub(matrix.scalar.bytes());
+        }
+    }
+
     /// Without a length, the array has no size.
     pub fn array(&mut self, rule: LayoutRule, element: LayoutId, length: Option<u32>) -> LayoutId {
         let Layout { name, size, align, .. } = &self[element];
@@ -224,7 +231,11 @@ impl Cursor {
         if let Some(before) = self.row_is_min_precision
             && !matches!(layouts[member].shape, Shape::Array { .. })
         {
-            let now = layouts.last_scalar(member).is_some_and(Scalar::is_min_precision);
+            let now = match layouts[member].shape {
+                // DXC takes a matrix's one-bit Booleans for minimum precision.
+                Shape::Matrix(MatrixLayout { scalar: Scalar::Bool, .. }) => true,
+                _ => layouts.last_scalar(member).is_some_and(Scalar::is_min_precision),
+            };
             self.row_is_min_precision = Some(now);
             if now != before {
                 self.start_row();

@@ -24,6 +24,8 @@ pub struct Struct {
     pub builtin: Option<BuiltinStruct>,
     /// False if it was only declared, or is an instance that nothing looked into.
     pub is_complete: bool,
+    /// Defined with `class`, which only a linker's name tells from `struct`.
+    pub is_class: bool,
     pub is_intangible: bool,
     pub leaf_count: u64,
 }

@@ -57,6 +57,10 @@ impl Body<'_, '_> {
 
     pub(super) fn wave(&mut self, op: WaveOp, ty: TypeId, args: &[Value]) -> Word {
         self.module.require(Capability::GroupNonUniform);
+        let is_swap = matches!(op, WaveOp::QuadAcrossX | WaveOp::QuadAcrossY | WaveOp::QuadAcrossDiagonal);
+        if is_swap || matches!(op, WaveOp::QuadReadLaneAt | WaveOp::QuadAny | WaveOp::QuadAll) {
+            self.module.arrange_quads();
+        }
         let operands = self.ids(args);
         match op {
             WaveOp::LaneIndex => self.load_builtin(BuiltIn::SubgroupLocalInvocationId, ty),

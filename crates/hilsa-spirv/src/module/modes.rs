@@ -173,14 +173,23 @@ impl ModuleEmitter<'_> {
     /// Makes derivatives available, or reports that the stage has none.
     pub fn require_derivatives(&mut self) {
         let Some(point) = self.entry.point.filter(|point| point.stage != Stage::Pixel) else { return };
-        let mode = match point.threads {
+        match point.threads {
+            None => self.error(format!("a {} shader has no derivatives", point.stage)),
+            Some(_) if self.arrange_quads() => {}
+            Some(_) => self.error("derivatives need a row of threads in fours, or an even width and height"),
+        }
+    }
+
+    /// Makes a thread group's quads those that Direct3D defines. Tells whether the group divides into quads.
+    pub fn arrange_quads(&mut self) -> bool {
+        let mode = match self.entry.point.and_then(|point| point.threads) {
             Some([x, 1, 1]) if x % 4 == 0 => Mode::DerivativeGroupLinearKHR,
             Some([x, y, _]) if x % 2 == 0 && y % 2 == 0 => Mode::DerivativeGroupQuadsKHR,
-            Some(_) => return self.error("derivatives need a row of threads in fours, or an even width and height"),
-            None => return self.error(format!("a {} shader has no derivatives", point.stage)),
+            _ => return false,
         };
         self.require_extension(self.options.compute_derivatives());
         self.mode(mode, &[]);
+        true
     }
 
     /// Orders the critical sections of overlapping pixels, at the rate at which the shader runs.

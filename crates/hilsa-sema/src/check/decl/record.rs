@@ -111,6 +111,7 @@ impl Checker<'_> {
         self.decls.record_mut(id).scope = Some(scope);
         self.decls.record_mut(id).is_interface = written.kind == RecordKind::Interface;
         self.program.types.structs[id].span = written.span;
+        self.program.types.structs[id].is_class = written.kind == RecordKind::Class;
         self.program.types.structs[id].attributes = self.attributes(written.attributes, Sites::STRUCT);
         if written.kind == RecordKind::Union {
             self.error(written.span, "unions are not supported");
