@@ -201,6 +201,10 @@ impl Module {
         self.functions[function].body = Some(body);
     }
 
+    pub fn instruction_count(&self) -> u32 {
+        self.functions.values().iter().filter_map(|function| Some(function.body.as_ref()?.insts.len() as u32)).sum()
+    }
+
     /// The types of a function's result and parameters.
     pub fn signature(&self, function: FunctionId) -> (TypeId, &[TypeId]) {
         match &self.types[self.functions[function].signature] {

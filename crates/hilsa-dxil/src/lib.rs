@@ -58,6 +58,7 @@ pub fn emit(
     let mut reflection = Emitter::new(program, None);
     let annotations = metadata::declare_resources(&mut reflection, Audience::Reflection);
     metadata::describe(&mut reflection, annotations, flags);
+    metadata::count(&mut reflection, code.module.instruction_count());
     let debug = options.debug.as_ref().filter(|debug| debug.embed || debug.database).map(|options| {
         let mut debug = Emitter::new(program, Some(DebugInfo::new(sources)));
         let annotations = metadata::declare_resources(&mut debug, Audience::Debugger);

@@ -141,8 +141,7 @@ fn study(program: &mut Program) {
         entry.signatures = signatures;
         unit.facts.flags |= ShaderFlags::of_entry(entry).when(!unit.is_patch_constants);
     }
-    let used = program.units.iter().flat_map(|unit| &unit.facts.resources).copied().collect();
-    program.resources = ResourceTable::new(program.interface, &used);
+    program.resources = ResourceTable::new(program.interface, &program.units);
 }
 
 /// Reports each error once, though every lane and every inlined copy of an operation has given it.

@@ -67,14 +67,6 @@ impl<'a> Program<'a> {
         self.units.iter().flat_map(|unit| &unit.facts.imports).copied().collect()
     }
 
-    pub fn is_counted(&self, resource: ResourceId) -> bool {
-        self.units.iter().any(|unit| unit.facts.counted.contains(&resource))
-    }
-
-    pub fn has_wide_atomics(&self, resource: ResourceId) -> bool {
-        self.units.iter().any(|unit| unit.facts.wide_atomics.contains(&resource))
-    }
-
     /// The sizes of a function's payload or callable data, and of its hit attributes.
     pub fn record_bytes(&self, unit: &Unit) -> (u32, u32) {
         let size = |of_attributes: bool| {

@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use hilsa_core::{Access, Dialect, ResourceClass, ResourceId, ResourceKind, Scalar, TextureShape};
 use hilsa_interface::{Content, Interface, Normalized, Placement, Resource, Shape, Texel};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analysis::Facts;
+use crate::program::Unit;
 use crate::signature::component_type;
 
 /// The order of the classes in the container's tables.
@@ -16,25 +19,53 @@ pub(crate) const OPEN: u32 = u32::MAX;
 
 /// The resources that code refers to, by class. A resource's position in its class is its range id.
 #[derive(Default)]
-pub(crate) struct ResourceTable([Vec<ResourceId>; 4]);
+pub(crate) struct ResourceTable {
+    classes: [Vec<ResourceId>; 4],
+    /// The position of each in [`all`](Self::all).
+    positions: FxHashMap<ResourceId, u32>,
+    /// Those with a counter, heaps included.
+    counted: FxHashSet<ResourceId>,
+    wide_atomics: FxHashSet<ResourceId>,
+}
 
 impl ResourceTable {
-    pub fn new(interface: &Interface, used: &BTreeSet<ResourceId>) -> Self {
-        let mut table = Self::default();
-        for &id in used.iter().filter(|&&id| interface[id].placement != Placement::Heap) {
-            table.0[interface[id].class() as usize].push(id);
+    pub fn new(interface: &Interface, units: &[Unit]) -> Self {
+        let all =
+            |list: fn(&Facts) -> &BTreeSet<ResourceId>| units.iter().flat_map(move |unit| list(&unit.facts)).copied();
+        let (counted, wide_atomics) =
+            (all(|facts| &facts.counted).collect(), all(|facts| &facts.wide_atomics).collect());
+        let mut table = Self { counted, wide_atomics, ..Self::default() };
+        for id in all(|facts| &facts.resources).collect::<BTreeSet<_>>() {
+            let resource = &interface[id];
+            table.classes[resource.class() as usize].extend((resource.placement != Placement::Heap).then_some(id));
+            table.counted.extend(
+                matches!(resource.kind, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer).then_some(id),
+            );
         }
         // Hosts that reflect by position see DXC's order.
-        for list in &mut table.0 {
+        for list in &mut table.classes {
             list.sort_by_key(|&id| {
                 (&*interface[id].name != "$Globals", interface[id].kind == ResourceKind::TextureBuffer)
             });
         }
+        table.positions = table.all().map(|(_, id)| id).zip(0..).collect();
         table
     }
 
     pub fn class(&self, class: ResourceClass) -> &[ResourceId] {
-        &self.0[class as usize]
+        &self.classes[class as usize]
+    }
+
+    pub fn position(&self, id: ResourceId) -> Option<u32> {
+        self.positions.get(&id).copied()
+    }
+
+    pub fn has_counter(&self, id: ResourceId) -> bool {
+        self.counted.contains(&id)
+    }
+
+    pub fn has_wide_atomics(&self, id: ResourceId) -> bool {
+        self.wide_atomics.contains(&id)
     }
 
     /// Every resource with its range id, in [`CONTAINER_ORDER`].
@@ -112,12 +143,8 @@ pub(crate) fn data_bytes(interface: &Interface, resource: &Resource) -> u32 {
     }
 }
 
-pub(crate) fn has_counter(resource: &Resource, counted: bool) -> bool {
-    counted || matches!(resource.kind, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer)
-}
-
 /// The two words with which a handle is annotated.
-pub(crate) fn properties(interface: &Interface, resource: &Resource, counted: bool) -> [u32; 2] {
+pub(crate) fn properties(interface: &Interface, resource: &Resource, has_counter: bool) -> [u32; 2] {
     let alignment = match resource.layout() {
         Some(layout) if resource.kind.is_structured() => interface.layouts[layout].align.max(1).ilog2(),
         _ => 0,
@@ -126,7 +153,7 @@ pub(crate) fn properties(interface: &Interface, resource: &Resource, counted: bo
         resource.class() == ResourceClass::Uav,
         resource.access == Access::Ordered,
         resource.globally_coherent,
-        has_counter(resource, counted) || resource.kind == ResourceKind::ComparisonSampler,
+        has_counter || resource.kind == ResourceKind::ComparisonSampler,
     ];
     let details = match resource.content {
         Content::Opaque => 0,

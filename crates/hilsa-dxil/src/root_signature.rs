@@ -5,7 +5,7 @@ use hilsa_interface::{RootSignatureText, SubobjectKind};
 use hilsa_rootsig::{RootSignature, Scope, UsedResource, Version};
 
 use crate::program::Program;
-use crate::resources::{Range, has_counter};
+use crate::resources::Range;
 
 /// Each is serialised.
 pub(crate) struct RootSignatures {
@@ -53,7 +53,7 @@ fn used_resources<'p>(program: &'p Program) -> impl Iterator<Item = UsedResource
             space: range.space,
             register: range.first,
             count: resource.count(),
-            has_counter: has_counter(resource, program.is_counted(id)),
+            has_counter: program.resources.has_counter(id),
         }
     })
 }

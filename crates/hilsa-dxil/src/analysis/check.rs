@@ -11,7 +11,7 @@ use super::facts::DEVICE_BARRIER;
 use super::{immediate, resource_of};
 use crate::ops::{DxOp, StageMask};
 use crate::program::{Entry, Program, Unit};
-use crate::resources::{has_counter, texel_scalar};
+use crate::resources::texel_scalar;
 use crate::signature::Side;
 
 const MAX_SHARED_BYTES: u32 = 32 << 10;
@@ -43,7 +43,7 @@ fn resource_fault(program: &Program, id: ResourceId) -> Option<&'static str> {
     let resource = &program.interface[id];
     if resource.access == Access::Ordered && program.dialect.stage.is_some_and(|stage| stage != Stage::Pixel) {
         Some("is rasteriser-ordered, which only a pixel shader allows")
-    } else if resource.globally_coherent && has_counter(resource, program.is_counted(id)) {
+    } else if resource.globally_coherent && program.resources.has_counter(id) {
         Some("cannot both have a counter and be `globallycoherent`")
     } else {
         None

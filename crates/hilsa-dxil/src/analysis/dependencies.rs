@@ -14,6 +14,8 @@ use crate::signature::{Side, Signatures};
 
 /// The components of a signature: 32 rows of four.
 const COMPONENTS: usize = 128;
+/// Each walk carries sources one step backward. Past this many, every output is said to depend on all that is read.
+const MOST_WALKS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Sources {
@@ -79,12 +81,17 @@ impl Dependencies {
             values: SideTable::new(&function.insts, Sources::default()),
             repeats: SideTable::new(&function.regions, Sources::default()),
             open: Vec::new(),
-            grew: true,
+            grew: false,
         };
-        while std::mem::take(&mut flow.grew) {
+        for _ in 0..MOST_WALKS {
             flow.open = vec![(None, Sources::default())];
             flow.block(function.body, Sources::default());
+            if !std::mem::take(&mut flow.grew) {
+                return;
+            }
         }
+        let everything = function.insts.ids().fold(Sources::default(), |all, value| all | flow.values[value]);
+        flow.block(function.body, everything);
     }
 }
 

@@ -4,6 +4,7 @@ mod check;
 mod dependencies;
 mod facts;
 mod flags;
+mod statistics;
 
 use hilsa_core::ResourceId;
 use hilsa_ir::{Function, Op, Pool, Type, TypeId, Value};
@@ -12,6 +13,7 @@ pub(crate) use check::check;
 pub(crate) use dependencies::Dependencies;
 pub(crate) use facts::Facts;
 pub(crate) use flags::ShaderFlags;
+pub(crate) use statistics::statistics;
 
 /// The resource that `value` is a handle of.
 pub(crate) fn resource_of(function: &Function, value: Value) -> Option<ResourceId> {

@@ -8,7 +8,7 @@ use super::signature::register_type;
 use crate::analysis::ShaderFlags;
 use crate::ops::shader_kind;
 use crate::program::{Entry, Program, Unit};
-use crate::resources::{Range, has_counter, kind_code};
+use crate::resources::{Range, kind_code};
 use crate::signature::{Element, Side};
 use crate::stage;
 
@@ -76,7 +76,7 @@ fn stage_info(program: &Program, entry: &Entry, unit: &Unit) -> [u32; 4] {
 fn resource(program: &Program, id: ResourceId) -> [u32; 6] {
     let resource = &program.interface[id];
     let view = match resource.kind {
-        kind if kind.is_structured() => 2 + u32::from(has_counter(resource, program.is_counted(id))),
+        kind if kind.is_structured() => 2 + u32::from(program.resources.has_counter(id)),
         ResourceKind::ByteBuffer | ResourceKind::AccelerationStructure => 1,
         _ => 0,
     };
@@ -87,7 +87,14 @@ fn resource(program: &Program, id: ResourceId) -> [u32; 6] {
         ResourceClass::Uav => 6 + view,
     };
     let range = Range::of(resource);
-    [ty, range.space, range.first, range.last(), kind_code(resource.kind), program.has_wide_atomics(id).into()]
+    [
+        ty,
+        range.space,
+        range.first,
+        range.last(),
+        kind_code(resource.kind),
+        program.resources.has_wide_atomics(id).into(),
+    ]
 }
 
 /// The elements of all three signatures, and the tables that they refer to.

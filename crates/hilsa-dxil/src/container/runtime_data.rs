@@ -10,7 +10,7 @@ use super::{Fields, Strings};
 use crate::analysis::ShaderFlags;
 use crate::ops::{StageMask, shader_kind};
 use crate::program::{Program, Unit};
-use crate::resources::{Range, bits, has_counter, kind_code};
+use crate::resources::{Range, bits, kind_code};
 
 const VERSION: u32 = 0x10;
 const NONE: u32 = u32::MAX;
@@ -99,13 +99,13 @@ impl<'p> Data<'p> {
     fn resource(&mut self, program: &Program<'p>, range_id: u32, id: ResourceId) -> [u32; 8] {
         let resource = &program.interface[id];
         let (range, name) = (Range::of(resource), self.strings.insert(&resource.name));
-        let is_counted = has_counter(resource, program.is_counted(id));
+        let is_counted = program.resources.has_counter(id);
         let flags = [
             resource.globally_coherent,
             is_counted,
             resource.access == Access::Ordered,
             false,
-            program.has_wide_atomics(id),
+            program.resources.has_wide_atomics(id),
         ];
         let flags = if resource.class() == ResourceClass::Uav { bits(flags) } else { 0 };
         [
@@ -123,8 +123,9 @@ impl<'p> Data<'p> {
     fn function(&mut self, program: &'p Program, unit: &'p Unit, flags: ShaderFlags) -> [u32; 13] {
         let (facts, stage) = (&unit.facts, program.stage_of(unit));
         let (name, plain_name) = (self.strings.insert(&unit.symbol), self.strings.insert(unmangled(&unit.symbol)));
-        let used = (0..).zip(program.resources.all()).filter(|(_, (_, id))| facts.resources.contains(id));
-        let resources = self.optional_list(used.map(|(position, _)| position).collect());
+        let mut resources: Vec<_> = facts.resources.iter().filter_map(|&id| program.resources.position(id)).collect();
+        resources.sort_unstable();
+        let resources = self.optional_list(resources);
         let imports = facts.imports.iter().map(|&import| self.strings.insert(&program.imports[import].name)).collect();
         let imports = self.optional_list(imports);
 

@@ -12,6 +12,7 @@ use crate::ops::DxOp;
 use crate::resources::data_bytes;
 
 /// Something laid out in a buffer.
+#[derive(Clone)]
 pub(super) struct Buffer {
     handle: Value,
     /// The element of a structured buffer.

@@ -46,7 +46,6 @@ impl Expansions {
             Dot | MatrixProduct | Dot4AddPacked | Dot2Add | Msad | UnpackBytes => true,
             PackBytes | PackBytesClampUnsigned | PackBytesClampSigned => true,
             IsFinite => operands[0].component() != Scalar::F64,
-            IsNormal => operands[0].component() == Scalar::F32,
             _ => op as u8 <= F32ToF16 as u8,
         };
         (!is_native).then(|| (op, operands, function[value].ty))

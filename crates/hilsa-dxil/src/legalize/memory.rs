@@ -68,6 +68,7 @@ impl Offset {
     }
 }
 
+#[derive(Clone)]
 pub(super) enum Root {
     Variable(Pieces),
     /// A pointer to memory that keeps its type.
@@ -108,7 +109,7 @@ impl<'f> Legalizer<'f, '_> {
         let mut path: Path = indices.iter().map(&mut translate).collect();
         let (values, pointee) = (Values::from_slice(cx.values(root)), cx.b.pool.pointee(cx.old[root].ty).1);
         let root = match cx.old[root].op {
-            Op::Local(_) | Op::Global(_) => self.context.variables.root(cx.old, root, pointee, values),
+            Op::Local(_) | Op::Global(_) => self.variables[&root].clone(),
             Op::Varying(id) if self.context.interface[id].numeric().is_some() => Root::Varying(id),
             Op::Varying(_) | Op::Param(_) => Root::Record(values[0]),
             Op::BytePointer => Root::Raw(Buffer::bytes(&mut cx.b, values[0], values[1], pointee)),

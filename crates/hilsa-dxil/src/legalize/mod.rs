@@ -29,6 +29,7 @@ use hilsa_core::op::{BinaryOp, CompareOp};
 use hilsa_core::{Diagnostic, Dialect, ResourceClass, ResourceId, Scalar, Span, Stage};
 use hilsa_interface::{Interface, Resource};
 use hilsa_ir::{Builder, ConstId, Flags, Function, Op, Pool, Rewrite, Rewriter, Type, TypeId, Value, Values, rewrite};
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::analysis::resource_of;
@@ -72,6 +73,7 @@ pub(crate) fn legalize(context: &mut Context, pool: &mut Pool, function: &Functi
         context,
         position,
         expansions: &expansions,
+        variables: FxHashMap::default(),
         expanding: None,
         returns_by_pointer,
         asks_for_helper,
@@ -86,6 +88,8 @@ struct Legalizer<'f, 'a> {
     context: &'f mut Context<'a>,
     position: Position<'f>,
     expansions: &'f math::Expansions,
+    /// What each old variable has become.
+    variables: FxHashMap<Value, memory::Root>,
     /// The place and flags of the composite function whose expansion is being copied.
     expanding: Option<(Span, Flags)>,
     returns_by_pointer: bool,
@@ -152,7 +156,10 @@ impl<'f, 'a> Legalizer<'f, 'a> {
             }
             Op::Access => Values::new(),
             Op::BufferPointer | Op::BytePointer | Op::TexelPointer => operands.concat().into(),
-            Op::Local(_) | Op::Global(_) => self.variable(b, old, value),
+            Op::Local(_) | Op::Global(_) => {
+                self.variables.insert(value, self.context.variables.cut(b, old, value));
+                Values::new()
+            }
             op @ Op::Varying(_) => smallvec![b.emit(op, ty, &[])],
             Op::Param(position) => self.parameter(b, position, ty),
             Op::Call(import) => self.call_import(cx, import, value),

@@ -7,15 +7,15 @@
 //! struct { float2 uv; int id; } a[8]     ->     float a.0[8], a.1[8]; int a.2[8]
 //! ```
 
-use hilsa_core::Scalar;
-use hilsa_ir::{Builder, ConstId, Function, Global, GlobalId, Op, Pool, Space, Type, TypeId, Value, Values};
+use std::rc::Rc;
+
+use hilsa_ir::{Builder, ConstId, Function, Global, GlobalId, Op, Pool, Space, Type, TypeId, Value};
 use rustc_hash::FxHashMap;
 
-use super::Legalizer;
 use super::memory::{Offset, Path, Root};
 
 /// How far a variable is cut. Each way asks less than the one after it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Cut {
     #[default]
     ByLane,
@@ -29,6 +29,7 @@ pub(crate) struct Variables {
     globals: FxHashMap<GlobalId, Cut>,
     /// Those of the function that is being legalised.
     locals: FxHashMap<Value, Cut>,
+    plans: FxHashMap<(Cut, TypeId), Rc<Plan>>,
     global_pieces: FxHashMap<GlobalId, Vec<GlobalId>>,
 }
 
@@ -66,138 +67,110 @@ impl Variables {
         });
     }
 
-    fn cut(&self, function: &Function, variable: Value) -> Cut {
-        let planned =
-            if let Op::Global(id) = function[variable].op { self.globals.get(&id) } else { self.locals.get(&variable) };
-        planned.copied().unwrap_or_default()
-    }
-
-    /// `pointers` are what the old `variable`, which holds a `ty`, has become.
-    pub(super) fn root(&self, function: &Function, variable: Value, ty: TypeId, pointers: Values) -> Root {
-        match self.cut(function, variable) {
-            Cut::Whole => Root::Record(pointers[0]),
-            cut => Root::Variable(Pieces { cut, ty, pointers }),
+    /// Makes what the local or global `variable` of the old function becomes.
+    pub(super) fn cut(&mut self, b: &mut Builder, old: &Function, variable: Value) -> Root {
+        let (op, (space, ty)) = (old[variable].op, b.pool.pointee(old[variable].ty));
+        let planned = if let Op::Global(id) = op { self.globals.get(&id) } else { self.locals.get(&variable) };
+        let cut =
+            planned.copied().unwrap_or_default().max(if space == Space::Shared { Cut::ByField } else { Cut::ByLane });
+        if cut == Cut::Whole {
+            return Root::Record(b.emit(op, old[variable].ty, &[]));
         }
-    }
-
-    fn cut_global(&mut self, pool: &mut Pool, id: GlobalId) -> &[GlobalId] {
-        let cut = self.globals.entry(id).or_default();
-        if pool.globals[id].space == Space::Shared {
-            *cut = Cut::ByField.max(*cut);
-        }
-        self.global_pieces.entry(id).or_insert_with(|| {
-            let whole = pool.globals[id].clone();
-            let types = cut.piece_types(pool, whole.ty);
-            let mut contents = vec![Vec::new(); types.len()];
-            if let Some(initializer) = whole.initializer.filter(|&it| !pool.is_zero(it)) {
-                cut.deal(pool, initializer, &mut contents);
-            }
-            let piece = |(position, (ty, parts)): (usize, (TypeId, Vec<ConstId>))| {
-                let initializer = whole.initializer.map(|_| match parts[..] {
-                    [] => pool.zero(ty),
-                    [only] if ty.is_scalar() => only,
-                    _ => pool.composite(ty, &parts),
-                });
-                let name = if position == 0 { whole.name.clone() } else { format!("{}.{position}", whole.name).into() };
-                pool.globals.push(Global { name, ty, initializer, ..whole })
-            };
-            types.into_iter().zip(contents).enumerate().map(piece).collect()
-        })
+        let plan = self.plans.entry((cut, ty)).or_insert_with(|| Rc::new(Plan::new(b.pool, cut, ty))).clone();
+        let pointers = if let Op::Global(id) = op {
+            let pieces = self.global_pieces.entry(id).or_insert_with(|| plan.cut_global(b.pool, id));
+            pieces.iter().map(|&piece| b.global(piece)).collect()
+        } else {
+            plan.types.iter().map(|&piece| b.local(piece)).collect()
+        };
+        Root::Variable(Pieces { plan, pointers })
     }
 }
 
-impl Cut {
-    /// Whether each part of `ty` has pieces of its own, as against being an element of the same ones.
-    fn separates(self, pool: &Pool, ty: TypeId) -> bool {
-        match pool.ty(ty) {
-            Type::Array(..) => false,
-            Type::Vector(..) | Type::Matrix { .. } => self == Self::ByLane,
-            _ => true,
+/// The pieces of one type.
+struct Plan {
+    whole: TypeId,
+    types: Vec<TypeId>,
+    /// For each type whose parts have pieces of their own, the first of each part, counted from the type's first.
+    starts: FxHashMap<TypeId, Vec<usize>>,
+}
+
+impl Plan {
+    fn new(pool: &mut Pool, cut: Cut, whole: TypeId) -> Self {
+        let mut plan = Self { whole, types: Vec::new(), starts: FxHashMap::default() };
+        plan.add(pool, cut, whole, None);
+        plan
+    }
+
+    /// `length` is that of all arrays around `ty` together.
+    fn add(&mut self, pool: &mut Pool, cut: Cut, ty: TypeId, length: Option<u32>) {
+        let Some(count) = pool.part_count(ty) else {
+            // A resource in a struct has been traced, and leaves a hole.
+            let scalar = if ty.is_scalar() { ty } else { TypeId::U32 };
+            return self.types.push(length.map_or(scalar, |length| pool.array(scalar, length.max(1))));
+        };
+        if matches!((pool.ty(ty), cut), (Type::Array(..), _) | (Type::Vector(..) | Type::Matrix { .. }, Cut::ByField)) {
+            return self.add(pool, cut, pool.part(ty, 0), Some(length.unwrap_or(1).saturating_mul(count)));
         }
-    }
-
-    fn piece_count(self, pool: &Pool, ty: TypeId) -> usize {
-        match pool.part_count(ty) {
-            None => 1,
-            Some(count) if self.separates(pool, ty) => self.pieces_before(pool, ty, count),
-            Some(_) => self.piece_count(pool, pool.part(ty, 0)),
+        let (first, mut starts) = (self.types.len(), Vec::new());
+        for part in 0..count {
+            starts.push(self.types.len() - first);
+            self.add(pool, cut, pool.part(ty, part), length);
         }
+        self.starts.insert(ty, starts);
     }
 
-    fn pieces_before(self, pool: &Pool, ty: TypeId, part: u32) -> usize {
-        (0..part).map(|earlier| self.piece_count(pool, pool.part(ty, earlier))).sum()
-    }
-
-    fn piece_types(self, pool: &mut Pool, ty: TypeId) -> Vec<TypeId> {
-        let mut types = Vec::new();
-        self.add_piece_types(pool, ty, None, &mut types);
-        types
-    }
-
-    fn add_piece_types(self, pool: &mut Pool, ty: TypeId, length: Option<u32>, types: &mut Vec<TypeId>) {
-        match pool.part_count(ty) {
-            None => {
-                // A resource in a struct has been traced, and leaves a hole.
-                let scalar = if ty.is_scalar() { ty } else { TypeId::scalar(Scalar::U32) };
-                types.push(length.map_or(scalar, |length| pool.array(scalar, length.max(1))));
-            }
-            Some(count) if self.separates(pool, ty) => {
-                (0..count).for_each(|part| self.add_piece_types(pool, pool.part(ty, part), length, types));
-            }
-            Some(count) => {
-                self.add_piece_types(pool, pool.part(ty, 0), Some(length.unwrap_or(1).saturating_mul(count)), types);
-            }
+    fn cut_global(&self, pool: &mut Pool, id: GlobalId) -> Vec<GlobalId> {
+        let whole = pool.globals[id].clone();
+        let mut contents = vec![Vec::new(); self.types.len()];
+        if let Some(initializer) = whole.initializer.filter(|&it| !pool.is_zero(it)) {
+            self.deal(pool, initializer, &mut contents);
         }
+        let piece = |(position, (&ty, parts)): (usize, (&TypeId, Vec<ConstId>))| {
+            let initializer = whole.initializer.map(|_| match parts[..] {
+                [] => pool.zero(ty),
+                [only] if ty.is_scalar() => only,
+                _ => pool.composite(ty, &parts),
+            });
+            let name = if position == 0 { whole.name.clone() } else { format!("{}.{position}", whole.name).into() };
+            pool.globals.push(Global { name, ty, initializer, ..whole })
+        };
+        self.types.iter().zip(contents).enumerate().map(piece).collect()
     }
 
     /// Appends each scalar of a constant to the content of its piece.
-    fn deal(self, pool: &mut Pool, constant: ConstId, mut contents: &mut [Vec<ConstId>]) {
+    fn deal(&self, pool: &mut Pool, constant: ConstId, contents: &mut [Vec<ConstId>]) {
         let ty = pool.constant_type(constant);
         let Some(count) = pool.part_count(ty) else { return contents[0].extend(ty.is_scalar().then_some(constant)) };
+        let starts = self.starts.get(&ty);
         for index in 0..count {
             let part = pool.constant_part(constant, index);
-            self.deal(pool, part, contents);
-            if self.separates(pool, ty) {
-                contents = &mut contents[self.piece_count(pool, pool.part(ty, index))..];
-            }
+            self.deal(pool, part, &mut contents[starts.map_or(0, |starts| starts[index as usize])..]);
         }
     }
 }
 
 /// A variable that has been cut.
+#[derive(Clone)]
 pub(super) struct Pieces {
-    cut: Cut,
-    ty: TypeId,
-    pointers: Values,
+    plan: Rc<Plan>,
+    pointers: Rc<[Value]>,
 }
 
 impl Pieces {
     /// A pointer to the scalar at the end of `path`.
     pub fn pointer(&self, b: &mut Builder, path: &Path) -> Value {
-        let (mut ty, mut piece, mut element) = (self.ty, 0, Offset::default());
+        let (mut ty, mut piece, mut element) = (self.plan.whole, 0, Offset::default());
         for &index in path {
-            let count = b.pool.part_count(ty).expect("a composite");
-            if self.cut.separates(b.pool, ty) {
-                piece += self.cut.pieces_before(b.pool, ty, index.field().min(count - 1));
+            if let Some(starts) = self.plan.starts.get(&ty) {
+                piece += starts[(index.field() as usize).min(starts.len() - 1)];
             } else {
-                element.scale(count);
+                element.scale(b.pool.part_count(ty).expect("a composite"));
                 element.add(index, 1);
             }
             ty = b.pool.part(ty, index.field());
         }
         let element = element.build(b, 1);
         b.access(self.pointers[piece], element)
-    }
-}
-
-impl Legalizer<'_, '_> {
-    /// The pointers to the pieces of a local or global variable.
-    pub(super) fn variable(&mut self, b: &mut Builder, old: &Function, value: Value) -> Values {
-        let (variables, (op, ty)) = (&mut self.context.variables, (old[value].op, old[value].ty));
-        match (op, variables.cut(old, value)) {
-            (_, Cut::Whole) => [b.emit(op, ty, &[])][..].into(),
-            (Op::Global(id), _) => variables.cut_global(b.pool, id).iter().map(|&piece| b.global(piece)).collect(),
-            (_, cut) => cut.piece_types(b.pool, b.pool.pointee(ty).1).into_iter().map(|piece| b.local(piece)).collect(),
-        }
     }
 }

@@ -94,7 +94,7 @@ impl Annotations {
             Shape::Matrix(matrix) => {
                 let (count, lanes) = matrix.vectors();
                 let vector = out.vector_type(stored(matrix.scalar), lanes);
-                out.module.ty(ll::Type::Array(vector, count.into()))
+                if count == 1 { vector } else { out.module.ty(ll::Type::Array(vector, count.into())) }
             }
             Shape::Array { element, length, .. } => {
                 let element = self.host_type(out, element);
@@ -103,7 +103,8 @@ impl Annotations {
             Shape::Struct(_) => {
                 let fields: Vec<_> = layout.members().map(|(_, member)| Field::of(member, false)).collect();
                 let name = if layout.name.is_empty() { "anon" } else { &layout.name };
-                self.structure(out, &format!("struct.{name}"), layout.size, &fields)
+                // Without the first prefix, reflection takes a struct whose name starts like a resource's for one.
+                self.structure(out, &format!("hostlayout.struct.{name}"), layout.size, &fields)
             }
         };
         self.types.insert(id, ty);
@@ -117,8 +118,12 @@ impl Annotations {
         if self.audience == Audience::Driver {
             return out.named_struct(name, &types, "");
         }
-        let spelling = |field: &Field| [field.name, &*leaf(out, field.layout).name, ";"].concat();
-        let identity: String = fields.iter().map(spelling).collect();
+        let mut identity = String::new();
+        for field in fields {
+            let layout = leaf(out, field.layout);
+            let is_row_major = matches!(layout.shape, Shape::Matrix(matrix) if matrix.majorness == Majorness::Row);
+            identity.extend([field.name, if is_row_major { " row_major " } else { " " }, &layout.name, ";"]);
+        }
         let ty = out.named_struct(name, &types, &identity);
         if self.annotated.insert(ty) {
             let mut operands = vec![out.module.md_i32(size)];

@@ -9,7 +9,7 @@ use hilsa_core::Stage;
 use hilsa_interface::PayloadAccess;
 use hilsa_ir::{Type, TypeId};
 
-use crate::analysis::ShaderFlags;
+use crate::analysis::{ShaderFlags, statistics};
 use crate::emit::Emitter;
 use crate::signature::component_type;
 
@@ -60,6 +60,15 @@ pub(crate) fn describe(out: &mut Emitter, annotations: Annotations, flags: Shade
     for (name, nodes) in lists.into_iter().filter(|(_, nodes)| !nodes.is_empty()) {
         out.module.name_metadata(name, nodes);
     }
+}
+
+/// Tells reflection how much the shader does. Its code has so many `instructions`.
+pub(crate) fn count(out: &mut Emitter, instructions: u32) {
+    let counts = statistics(out.program, instructions).into_iter();
+    let operands: Vec<_> =
+        counts.flat_map(|(name, count)| [out.module.md_string(name), out.module.md_i32(count)]).collect();
+    let node = out.module.md_node(operands);
+    out.module.name_metadata("dx.counters", &[node]);
 }
 
 /// A node of tags, each followed by its value; `None` if there are none.

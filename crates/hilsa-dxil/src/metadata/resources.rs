@@ -7,7 +7,7 @@ use hilsa_interface::{Content, Member, Resource, Shape, Texel};
 use super::annotations::{Annotations, Field, scalar_name};
 use super::{Audience, tagged_numbers};
 use crate::emit::Emitter;
-use crate::resources::{Range, data_bytes, has_counter, kind_code, texel_scalar, texel_type};
+use crate::resources::{Range, data_bytes, kind_code, texel_scalar, texel_type};
 use crate::signature::component_type;
 
 const ELEMENT_TYPE: u32 = 0;
@@ -111,11 +111,7 @@ fn record(out: &mut Emitter, id: ResourceId, with_name: bool) -> MetadataId {
     };
     fields.extend([range.space, range.first, range.count].iter().chain(details).map(|&word| module.md_i32(word)));
     if resource.class() == ResourceClass::Uav {
-        let flags = [
-            resource.globally_coherent,
-            has_counter(resource, program.is_counted(id)),
-            resource.access == Access::Ordered,
-        ];
+        let flags = [resource.globally_coherent, program.resources.has_counter(id), resource.access == Access::Ordered];
         fields.extend(flags.map(|flag| module.md_int(1, flag.into())));
     }
     let element = match resource.kind {
@@ -128,7 +124,7 @@ fn record(out: &mut Emitter, id: ResourceId, with_name: bool) -> MetadataId {
         (ELEMENT_TYPE, element),
         (STRIDE, resource.kind.is_structured().then_some(bytes)),
         (FEEDBACK_KIND, feedback),
-        (HAS_WIDE_ATOMICS, program.has_wide_atomics(id).then_some(1)),
+        (HAS_WIDE_ATOMICS, program.resources.has_wide_atomics(id).then_some(1)),
     ];
     let extra = tagged_numbers(out, extra);
     out.module.md_node(fields.into_iter().map(Some).chain([extra]))

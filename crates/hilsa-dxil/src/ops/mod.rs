@@ -182,7 +182,6 @@ fn math(op: MathOp) -> Option<[DxOp; 3]> {
         MathOp::IsNan => IsNan,
         MathOp::IsInf => IsInf,
         MathOp::IsFinite => IsFinite,
-        MathOp::IsNormal => IsNormal,
         MathOp::Fma => Fma,
         MathOp::ReverseBits => Bfrev,
         MathOp::CountBits => Countbits,

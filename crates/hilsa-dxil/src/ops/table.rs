@@ -65,7 +65,7 @@ macro_rules! operations {
 operations! {
     "unary" "o o" Pure 0 ALL: FAbs 6 Saturate 7 Cos 12 Sin 13 Tan 14 Acos 15 Asin 16 Atan 17 Hcos 18 Hsin 19 Htan 20
         Exp 21 Frc 22 Log 23 Sqrt 24 Rsqrt 25 RoundToEven 26 RoundDown 27 RoundUp 28 RoundToZero 29 Bfrev 30;
-    "isSpecialFloat" "t o" Pure 0 ALL: IsNan 8 IsInf 9 IsFinite 10 IsNormal 11;
+    "isSpecialFloat" "t o" Pure 0 ALL: IsNan 8 IsInf 9 IsFinite 10;
     "unaryBits" "i o" Pure 0 ALL: Countbits 31 FirstbitLo 32 FirstbitHi 33 FirstbitSHi 34;
     "binary" "o oo" Pure 0 ALL: FMax 35 FMin 36 IMax 37 IMin 38 UMax 39 UMin 40;
     "tertiary" "o ooo" Pure 0 ALL: FMad 46 Fma 47 IMad 48 UMad 49 Msad 50;

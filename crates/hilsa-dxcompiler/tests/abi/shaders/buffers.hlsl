@@ -10,6 +10,7 @@ struct Light {
     row_major float2x3 turn;
 };
 
+struct TextureRegion { float3x1 column; float1x1 scale; };
 struct Base { int id; };
 struct Derived : Base { double weight; half scale; };
 struct Flags { uint low : 3; uint high : 9; int64_t wide; };
@@ -23,6 +24,7 @@ cbuffer Frame : register(b1, space2) {
     min16float Small;
     Derived Child;
     Flags Bits;
+    TextureRegion Region;
 };
 
 cbuffer Placed : register(b3) {
