@@ -33,11 +33,14 @@ struct Machine<'p> {
     program: &'p Program,
     outcome: Outcome,
     objects: Vec<Place>,
+    /// For each variable, itself or the buffer that it is an alias of.
+    named: Vec<VariableId>,
 }
 
 pub fn run(program: &Program) -> Evaluated<'_, Outcome> {
     let memory = program.variables.iter().map(|variable| variable.initial.clone()).collect();
-    let mut machine = Machine { program, outcome: Outcome { output: Vec::new(), memory }, objects: Vec::new() };
+    let named = (0..program.variables.len()).collect();
+    let mut machine = Machine { program, outcome: Outcome { output: Vec::new(), memory }, objects: Vec::new(), named };
     machine.block(&program.functions[program.functions.len() - 1].body)?;
     Ok(machine.outcome)
 }
@@ -57,6 +60,10 @@ impl<'p> Machine<'p> {
         match stmt {
             Stmt::Declare(variable, value) | Stmt::Initialize(variable, value) => {
                 self.outcome.memory[*variable] = self.value(value)?;
+            }
+            Stmt::Bind { alias, condition, buffers, .. } => {
+                let chosen = buffers[usize::from(self.value(condition)?[0] == 0)];
+                self.named[*alias] = self.named[chosen];
             }
             Stmt::Expr(expr) => drop(self.value(expr)?),
             Stmt::Emit(expr) => {
@@ -110,7 +117,9 @@ impl<'p> Machine<'p> {
 
     fn place(&mut self, expr: &'p Expr) -> Evaluated<'p, Place> {
         match expr.kind {
-            ExprKind::Variable(variable) => Ok(Place { variable, leaves: (0..expr.ty.leaf_count()).collect() }),
+            ExprKind::Variable(variable) => {
+                Ok(Place { variable: self.named[variable], leaves: (0..expr.ty.leaf_count()).collect() })
+            }
             ExprKind::This => Ok(self.objects[self.objects.len() - 1].clone()),
             _ => {
                 let Place { variable, leaves } = self.place(&expr.operands[0])?;
@@ -148,6 +157,7 @@ impl<'p> Machine<'p> {
         let operands = &expr.operands;
         match expr.kind {
             ExprKind::Literal(value) => Ok(vec![value]),
+            ExprKind::Unsuffixed(value) => Ok(vec![value; expr.ty.leaf_count()]),
             ExprKind::Variable(_) | ExprKind::This => self.place(expr).map(|place| self.load(&place)),
             ExprKind::Field(_) | ExprKind::Index | ExprKind::Swizzle(_) => {
                 let base = self.value(&operands[0])?;

@@ -13,9 +13,6 @@ mod reduce;
 mod types;
 
 use std::fmt;
-use std::path::Path;
-
-use hilsa_testkit::{Kind, Test};
 
 use crate::layout::Convention;
 use crate::program::{Program, Storage};
@@ -23,6 +20,9 @@ use crate::types::{Shape, Type};
 
 /// One program in this many is also compiled with a layout that only Vulkan has.
 const VULKAN_LAYOUT_ODDS: u64 = 4;
+
+/// What the harness says when dxil-spirv aborts, or makes something that the driver cannot read.
+const TRANSLATOR_FAULTS: [&str; 3] = ["dxil_spv::", "Fatal, detected infinite loop", "the driver refused the shader"];
 
 /// A program that the compiler refused, crashed on or got wrong.
 pub struct Finding {
@@ -37,31 +37,42 @@ pub fn source(seed: u64) -> String {
     render(&generate::generate(seed), Convention::DIRECT3D)
 }
 
-/// Runs the program of a seed through `compiler`, which takes DXC's command line.
-pub fn check(seed: u64, compiler: &Path) -> Result<(), Finding> {
+/// Runs the text of an execution test, and says what went wrong.
+pub trait Runner: Fn(&str) -> Result<(), String> {}
+impl<F: Fn(&str) -> Result<(), String>> Runner for F {}
+
+/// Runs the program of a seed.
+pub fn check(seed: u64, run: &impl Runner) -> Result<(), Finding> {
     let program = generate::generate(seed);
     let vulkan = Convention::VULKAN_ONLY[(seed / VULKAN_LAYOUT_ODDS % 2) as usize];
     let vulkan = (seed % VULKAN_LAYOUT_ODDS == 0 && has_vulkan_layout(&program)).then_some(vulkan);
     for convention in [Convention::DIRECT3D].into_iter().chain(vulkan) {
-        if let Err(failure) = execute(&program, convention, compiler) {
-            return Err(Finding { seed, message: failure.to_string(), program, convention });
+        if let Err(message) = run(&render(&program, convention)) {
+            return Err(Finding { seed, message, program, convention });
         }
     }
     Ok(())
 }
 
 impl Finding {
-    /// Whether the DXIL was valid, but dxil-spirv failed one of its own assertions on it, so that it never ran.
+    /// Whether valid DXIL never ran, because dxil-spirv could not give structure to its control flow.
     pub fn is_inconclusive(&self) -> bool {
-        self.message.contains("dxil_spv::") && self.message.contains("Assertion") && !self.message.contains("expected")
+        let reached_dxil = self.message.contains("Dxil at") && !self.message.contains("expected");
+        reached_dxil && TRANSLATOR_FAULTS.iter().any(|sign| self.message.contains(sign))
+    }
+
+    /// One line with the seed and the kind of failure.
+    pub fn summary(&self) -> String {
+        let verdict = if self.is_inconclusive() { "is inconclusive" } else { "fails" };
+        format!("seed {} {verdict}: {}", self.seed, symptom(&self.message))
     }
 
     /// Shrinks the program as far as it fails in the same way. That takes a few hundred compiles.
     #[must_use]
-    pub fn reduced(mut self, compiler: &Path) -> Self {
+    pub fn reduced(mut self, run: &impl Runner) -> Self {
         let wanted = symptom(&self.message);
         self.program = reduce::reduce(self.program, |candidate| {
-            let failure = execute(candidate, self.convention, compiler).err().map(|failure| failure.to_string());
+            let failure = run(&render(candidate, self.convention)).err();
             failure.filter(|message| symptom(message) == wanted).map(|message| self.message = message).is_some()
         });
         self
@@ -79,27 +90,21 @@ impl fmt::Display for Finding {
     }
 }
 
-/// What stays the same about a failure while the program shrinks: the build, and the first words of the complaint.
+/// What stays the same about a failure while the program shrinks: the first build with a wrong value, or else the
+/// first complaint without its numbers.
 fn symptom(message: &str) -> String {
-    let complaint = message.lines().find_map(|line| Some(line.split_once("error")?.1));
-    let start = message.lines().next().and_then(|line| line.split(':').next());
-    start
-        .into_iter()
-        .chain(complaint)
-        .flat_map(|text| text.chars().filter(char::is_ascii_alphabetic).take(60))
-        .collect()
+    let pairs = || message.lines().zip(message.lines().skip(1));
+    if let Some((build, _)) = pairs().find(|(build, next)| build.starts_with("build") && next.contains("expected")) {
+        return format!("{build} a wrong value");
+    }
+    let complaint = message.split_once("error").map(|(_, after)| after).or(message.lines().last());
+    let first_line = complaint.and_then(|text| text.lines().next()).unwrap_or_default();
+    first_line.chars().filter(|letter| !letter.is_ascii_digit()).take(80).collect()
 }
 
 fn render(program: &Program, convention: Convention) -> String {
     let Ok(outcome) = evaluate::run(program) else { panic!("generating and reducing keep a program well-defined") };
     print::print(program, &outcome, convention)
-}
-
-fn execute(program: &Program, convention: Convention, compiler: &Path) -> hilsa_testkit::Result {
-    let folder = tempfile::tempdir()?;
-    let path = folder.path().join("generated.hlsl");
-    std::fs::write(&path, render(program, convention))?;
-    Test { kind: Kind::Execute, path }.run(compiler)
 }
 
 /// Vulkan's rules speak only of the matrices that SPIR-V has: floating-point, and at least two by two.

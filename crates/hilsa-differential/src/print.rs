@@ -107,8 +107,9 @@ impl<'p> Printer<'p> {
     }
 
     fn global(&mut self, id: VariableId, outcome: &Outcome, convention: Convention) -> String {
-        let Variable { ty, storage, initial } = &self.program.variables[id];
+        let Variable { ty, storage, initial, is_alias } = &self.program.variables[id];
         match (*storage, ty) {
+            _ if *is_alias => String::new(),
             (Storage::Shared, _) => format!("groupshared {};\n", self.variable(id)),
             (Storage::Static { .. }, _) if initial.iter().all(|&leaf| leaf == 0) => {
                 format!("static {};\n", self.variable(id))
@@ -134,20 +135,26 @@ impl<'p> Printer<'p> {
                 }
             }
             (Storage::Buffer { kind, writable }, Type::Array(element, _)) => {
-                let (name, rule) = match kind {
-                    BufferKind::Structured => (format!("StructuredBuffer<{}>", self.ty(element)), convention.storage),
-                    BufferKind::Typed => (format!("Buffer<{}>", self.ty(element)), Rule::Natural),
-                    BufferKind::Bytes => ("ByteAddressBuffer".into(), Rule::Natural),
-                };
+                let name = self.buffer_type(kind, writable, element);
+                let rule = if kind == BufferKind::Structured { convention.storage } else { Rule::Natural };
                 let data = rule.contents(ty, initial).replace('~', "");
                 if writable {
                     let expected = rule.contents(ty, &outcome.memory[id]);
-                    format!("RW{name} v{id} : register(u{}); // in:{data}\n// out:{expected}\n", id + 1)
+                    format!("{name} v{id} : register(u{}); // in:{data}\n// out:{expected}\n", id + 1)
                 } else {
                     format!("{name} v{id} : register(t{id}); // in:{data}\n")
                 }
             }
             _ => String::new(),
+        }
+    }
+
+    fn buffer_type(&mut self, kind: BufferKind, writable: bool, element: &Type) -> String {
+        let access = if writable { "RW" } else { "" };
+        match kind {
+            BufferKind::Structured => format!("{access}StructuredBuffer<{}>", self.ty(element)),
+            BufferKind::Typed => format!("{access}Buffer<{}>", self.ty(element)),
+            BufferKind::Bytes => format!("{access}ByteAddressBuffer"),
         }
     }
 
@@ -189,6 +196,18 @@ impl<'p> Printer<'p> {
             Stmt::Initialize(id, value) => {
                 self.used_variables.insert(*id);
                 format!("v{id} = {};", self.expr(value))
+            }
+            Stmt::Bind { alias, declares, condition, buffers: [first, second] } => {
+                self.used_variables.extend([first, second]);
+                let declaration = match &self.program.variables[*alias] {
+                    Variable { storage: Storage::Buffer { kind, writable }, ty: Type::Array(element, _), .. }
+                        if *declares =>
+                    {
+                        format!("{} v{alias};\n", self.buffer_type(*kind, *writable, element))
+                    }
+                    _ => String::new(),
+                };
+                format!("{declaration}if ({}) v{alias} = v{first}; else v{alias} = v{second};", self.expr(condition))
             }
             Stmt::Expr(expr) => self.expr(expr) + ";",
             Stmt::Emit(expr) => match (expr.ty.leaves()[0], self.operand(expr)) {
@@ -270,6 +289,10 @@ impl<'p> Printer<'p> {
                 self.used_variables.insert(*id);
                 return format!("v{id}");
             }
+            ExprKind::Unsuffixed(value) if expr.ty.leaves()[0].is_float() => {
+                return format!("{:?}", *value as f64 / ONE as f64);
+            }
+            ExprKind::Unsuffixed(value) => return value.to_string(),
             ExprKind::This => return "this".into(),
             ExprKind::Field(_) | ExprKind::Index | ExprKind::Swizzle(_) => return self.projection(expr),
             ExprKind::Negate => return format!("-{}", self.operand(&operands[0])),

@@ -22,6 +22,8 @@ pub struct Variable {
     pub ty: Type,
     pub storage: Storage,
     pub initial: Vec<i128>,
+    /// Whether it is a local variable of a buffer type, which names one of the global buffers at a time.
+    pub is_alias: bool,
 }
 
 /// A buffer of elements has the type of an array.
@@ -71,6 +73,13 @@ pub enum Stmt {
     Declare(VariableId, Expr),
     /// The first store to an `out` parameter or to group-shared memory, without which it would be undefined.
     Initialize(VariableId, Expr),
+    /// Makes an alias name the first buffer if the condition holds, else the second.
+    Bind {
+        alias: VariableId,
+        declares: bool,
+        condition: Expr,
+        buffers: [VariableId; 2],
+    },
     Expr(Expr),
     /// Appends a scalar to the output.
     Emit(Expr),
@@ -119,6 +128,8 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     Literal(i128),
+    /// A small number without a suffix, which takes the type of the operand beside it.
+    Unsuffixed(i128),
     Variable(VariableId),
     This,
     /// Counting the inherited fields first.
@@ -214,6 +225,7 @@ impl Stmt {
                 (Some(expr), vec![])
             }
             Self::If { condition, then, otherwise, .. } => (Some(condition), vec![then, otherwise]),
+            Self::Bind { condition, .. } => (Some(condition), vec![]),
             Self::Loop { limit, body, .. } => (Some(limit), vec![body]),
             Self::Switch(selector, cases) => (Some(selector), cases.iter_mut().map(|case| &mut case.body).collect()),
             Self::Return(value) => (value.as_mut(), vec![]),

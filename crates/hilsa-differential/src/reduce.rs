@@ -60,13 +60,16 @@ fn visit_all(block: &mut Vec<Stmt>, mut visit: impl FnMut(&Expr)) {
 fn mentions(block: &mut Vec<Stmt>, variable: usize) -> bool {
     let mut found = false;
     visit_all(block, |expr| found |= matches!(expr.kind, ExprKind::Variable(id) if id == variable));
+    visit_blocks(block, &mut |block| {
+        found |= block.iter().any(|stmt| matches!(stmt, Stmt::Bind { buffers, .. } if buffers.contains(&variable)));
+    });
     found
 }
 
 /// Whether the rest of a block is well-formed and well-defined without a statement.
 fn is_removable(program: &Program, stmt: &Stmt, rest: &mut Vec<Stmt>) -> bool {
     match *stmt {
-        Stmt::Declare(variable, _) => !mentions(rest, variable),
+        Stmt::Declare(variable, _) | Stmt::Bind { alias: variable, declares: true, .. } => !mentions(rest, variable),
         Stmt::Initialize(variable, _) => {
             let is_parameter = |function: &Function| function.parameters.iter().any(|&(id, _)| id == variable);
             program.functions.iter().all(|it| !is_parameter(it) && !mentions(&mut it.body.clone(), variable))
@@ -130,13 +133,15 @@ fn simplify_expression(program: &Program, body: &mut Vec<Stmt>, countdown: &mut 
 
 /// Replaces a value by a constant, or by one of its operands.
 fn simplify(program: &Program, expr: &mut Expr, is_place: bool, countdown: &mut Countdown) {
-    let is_constant = |expr: &Expr| matches!(expr.kind, ExprKind::Literal(_));
+    let is_constant = |expr: &Expr| matches!(expr.kind, ExprKind::Literal(_) | ExprKind::Unsuffixed(_));
     if is_constant(expr) || matches!(expr.kind, ExprKind::Cast { .. }) && is_constant(&expr.operands[0]) {
         return;
     }
     if !is_place {
         let can_stand_in = |it: &&Expr| {
-            it.ty == expr.ty && !it.is_bit_field() && !matches!(it.kind, ExprKind::Cast { is_written: false })
+            it.ty == expr.ty
+                && !it.is_bit_field()
+                && !matches!(it.kind, ExprKind::Cast { is_written: false } | ExprKind::Unsuffixed(_))
         };
         let mut simpler = [Expr::ones(&expr.ty)].into_iter().chain(expr.operands.iter().filter(can_stand_in).cloned());
         if let Some(replacement) = simpler.find(|_| countdown.is_due()) {

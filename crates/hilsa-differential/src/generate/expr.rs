@@ -2,7 +2,7 @@
 
 use super::access::Purpose;
 use super::{Generator, MOST_WORK};
-use crate::number::{INTRINSICS, Operator, Scalar};
+use crate::number::{Class, INTRINSICS, Operator, Scalar};
 use crate::program::{Expr, ExprKind, FunctionId, Passing};
 use crate::types::{Shape, Type};
 
@@ -32,6 +32,12 @@ const PRODUCTIONS: [(usize, Production); 11] = [
     (3, |this, ty, depth| this.call(Some(ty), true, depth)),
     (1, Generator::swizzled),
 ];
+
+/// Whether a binary operator converts an operand of the first type to the second.
+fn yields_to(lesser: Scalar, greater: Scalar) -> bool {
+    let rank = |scalar: Scalar| (scalar.is_float(), scalar.bits, scalar.class == Class::Unsigned);
+    greater.bits >= 32 && (lesser == Scalar::BOOL || rank(lesser) <= rank(greater))
+}
 
 impl Generator {
     /// An expression without side effects.
@@ -130,6 +136,14 @@ impl Generator {
 
     /// A divisor is never zero, since DXIL forbids a constant zero even in code that does not run.
     pub(super) fn right_operand(&mut self, operator: Operator, ty: &Type, depth: u32) -> Expr {
+        if self.one_in(4) {
+            let value = self.pick(&[1, 2, 3, 4, 7, 8, 16, 31, 32, 255]);
+            return Expr::new(
+                ExprKind::Unsuffixed(value * ty.leaves()[0].one() / self.pick(&[1, ty.leaves()[0].one().min(4)])),
+                ty.clone(),
+                [],
+            );
+        }
         let operand = self.expression(ty, depth);
         match operator {
             Operator::Div | Operator::Rem => {
@@ -141,7 +155,21 @@ impl Generator {
 
     fn binary(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
         let operator = self.operator(ty.numeric()?.0)?;
-        let operands = [self.expression(ty, depth), self.right_operand(operator, ty, depth)];
+        let right = self.right_operand(operator, ty, depth);
+        let (scalar, shape) = ty.numeric()?;
+        let lesser = self.scalar();
+        let is_shift = matches!(operator, Operator::Shl | Operator::Shr);
+        let left = if yields_to(lesser, scalar)
+            && !is_shift
+            && !matches!(right.kind, ExprKind::Unsuffixed(_))
+            && self.rng.bool()
+        {
+            let from = Type::Numeric(lesser, if self.rng.bool() { shape } else { Shape::Scalar });
+            Expr::new(ExprKind::Cast { is_written: false }, ty.clone(), [self.expression(&from, depth)])
+        } else {
+            self.expression(ty, depth)
+        };
+        let operands = [left, right];
         Some(Expr::new(ExprKind::Binary(operator), ty.clone(), operands))
     }
 

@@ -86,13 +86,13 @@ impl Generator {
         let is_zero = matches!(storage, Storage::Local | Storage::Shared)
             || storage == Storage::Static { writable: true } && self.rng.bool();
         let initial = ty.leaves().into_iter().map(|leaf| if is_zero { 0 } else { self.number(leaf) }).collect();
-        self.program.variables.push(Variable { ty, storage, initial });
+        self.program.variables.push(Variable { ty, storage, initial, is_alias: false });
         self.visible.push((self.program.variables.len() - 1, is_writable));
         self.program.variables.len() - 1
     }
 
     fn declare_globals(&mut self) {
-        let inputs = self.array_of(Type::UINT);
+        let inputs = Type::Array(Type::UINT.into(), 16);
         self.declare(inputs, Storage::Buffer { kind: BufferKind::Structured, writable: false }, false);
         for _ in 0..self.rng.usize(2..7) {
             let writable = self.rng.bool();
@@ -119,6 +119,9 @@ impl Generator {
                     ]);
                     let element = self.buffer_element(kind);
                     let ty = self.array_of(element);
+                    if self.one_in(3) {
+                        self.declare(ty.clone(), Storage::Buffer { kind, writable }, writable);
+                    }
                     self.declare(ty, Storage::Buffer { kind, writable }, writable)
                 }
             };

@@ -3,7 +3,7 @@
 use super::Generator;
 use super::access::Purpose;
 use crate::number::{Operator, Scalar};
-use crate::program::{BufferKind, Case, Expr, ExprKind, LoopForm, Stmt, Storage};
+use crate::program::{BufferKind, Case, Expr, ExprKind, LoopForm, Stmt, Storage, Variable};
 use crate::types::{Shape, Type};
 
 const MOST_DEPTH: u32 = 3;
@@ -69,7 +69,7 @@ impl Generator {
     fn statement(&mut self, nesting: Nesting) -> Option<Stmt> {
         self.summary.work += self.repeats;
         let depth = self.rng.u32(1..4);
-        match self.rng.u8(..if nesting.depth < MOST_DEPTH { 20 } else { 13 }) {
+        match self.rng.u8(..if nesting.depth < MOST_DEPTH { 21 } else { 14 }) {
             0..4 => Some(self.declaration(depth)),
             4..9 => self
                 .any_access(Purpose::Replace, 2)
@@ -79,8 +79,9 @@ impl Generator {
                 let ty = Type::scalar(self.scalar());
                 (!self.summary.is_pure).then(|| Stmt::Emit(self.expression(&ty, depth)))
             }
-            13..17 => Some(self.branch(nesting)),
-            17 | 18 => (self.repeats <= MOST_ITERATIONS).then(|| self.repetition(nesting)),
+            13 => self.binding(),
+            14..18 => Some(self.branch(nesting)),
+            18 | 19 => (self.repeats <= MOST_ITERATIONS).then(|| self.repetition(nesting)),
             _ => Some(self.switch(nesting)),
         }
     }
@@ -93,6 +94,32 @@ impl Generator {
             self.sequenced(&ty, depth)
         };
         Stmt::Declare(self.declare(ty, Storage::Local, true), value)
+    }
+
+    /// Declares or changes a local variable that names one of two buffers.
+    fn binding(&mut self) -> Option<Stmt> {
+        let variables = &self.program.variables;
+        let twins = |first: usize, second: usize| {
+            let (one, other) = (&variables[first], &variables[second]);
+            first != second
+                && matches!(one.storage, Storage::Buffer { .. })
+                && one.storage == other.storage
+                && one.ty == other.ty
+        };
+        let visible = || self.visible.iter().map(|&(id, _)| id);
+        let pairs: Vec<_> = visible()
+            .flat_map(|first| visible().map(move |second| [first, second]))
+            .filter(|&[a, b]| twins(a, b))
+            .collect();
+        let buffers = (!pairs.is_empty()).then(|| self.pick(&pairs))?;
+        let condition = self.expression(&Type::BOOL, 1);
+        let Variable { ty, storage, is_alias, .. } = self.program.variables[buffers[0]].clone();
+        if is_alias {
+            return Some(Stmt::Bind { alias: buffers[0], declares: false, condition, buffers });
+        }
+        let alias = self.declare(ty, storage, matches!(storage, Storage::Buffer { writable: true, .. }));
+        self.program.variables[alias].is_alias = true;
+        Some(Stmt::Bind { alias, declares: true, condition, buffers })
     }
 
     /// Some way of changing a place.

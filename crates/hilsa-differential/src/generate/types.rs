@@ -63,7 +63,12 @@ impl Generator {
     }
 
     pub(super) fn array_of(&mut self, element: Type) -> Type {
-        let length = if element == Type::UINT { self.rng.usize(3..24) } else { self.extent() };
+        // Compilers treat long arrays differently from short ones.
+        let length = match element.leaf_count() {
+            1 | 2 if self.one_in(12) => self.rng.usize(60..80),
+            1 if self.rng.bool() => self.rng.usize(3..24),
+            _ => self.extent(),
+        };
         Type::Array(Rc::new(element), length)
     }
 
