@@ -1,13 +1,14 @@
 //! The kinds of argument that DXC's interfaces take.
 //!
-//! None of these types can be made in Rust. A value of one has come from the caller, who promises that it is null or
+//! The types of arguments cannot be made in Rust. A value of one has come from the caller, who promises that it is null or
 //! valid for the length of the call, and that is why their methods are safe.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::MaybeUninit;
+use std::ptr::NonNull;
 use std::slice;
 
-use widestring::{WideCStr, WideChar};
+use widestring::{WideCStr, WideCString, WideChar};
 
 use crate::com::{Guid, HResult, Result, Unknown, guard};
 
@@ -115,4 +116,35 @@ impl Buffer {
 pub struct Define {
     pub name: Wide,
     pub value: Wide,
+}
+
+/// A string that the caller frees with `CoTaskMemFree`, which is `free` where there is no COM.
+#[repr(transparent)]
+pub struct TaskString(NonNull<WideChar>);
+
+#[cfg_attr(windows, link(name = "ole32"))]
+unsafe extern "system" {
+    #[cfg_attr(windows, link_name = "CoTaskMemAlloc")]
+    #[cfg_attr(not(windows), link_name = "malloc")]
+    safe fn allocate(size: usize) -> *mut c_void;
+    #[cfg_attr(windows, link_name = "CoTaskMemFree")]
+    #[cfg_attr(not(windows), link_name = "free")]
+    fn deallocate(memory: *mut c_void);
+}
+
+impl TaskString {
+    pub fn new(text: &str) -> Option<Self> {
+        let units = WideCString::from_str_truncate(text).into_vec_with_nul();
+        let memory = NonNull::new(allocate(size_of_val(&units[..])).cast::<WideChar>())?;
+        // SAFETY: the memory is new, and of this size.
+        unsafe { memory.as_ptr().copy_from_nonoverlapping(units.as_ptr(), units.len()) };
+        Some(Self(memory))
+    }
+}
+
+impl Drop for TaskString {
+    fn drop(&mut self) {
+        // SAFETY: the string was not handed to the caller, so it is still ours.
+        unsafe { deallocate(self.0.as_ptr().cast()) }
+    }
 }

@@ -6,7 +6,7 @@ use hilsa::command_line::{Action, Product};
 use hilsa::{CommandLine, Diagnostic, Failure, Goal, Memory};
 use hilsa_bitcode::Module;
 
-use crate::abi::{Array, Buffer, Count, Define, Out, Wide};
+use crate::abi::{Array, Buffer, Count, Define, Out, TaskString, Wide};
 use crate::arguments;
 use crate::blob::{self, BlobArgument};
 use crate::com::{Class, Guid, HResult, Interface, Result, This, Unknown, methods};
@@ -65,17 +65,25 @@ fn parse(mut arguments: Vec<String>) -> std::result::Result<CommandLine, String>
     if command.action == Action::Compile { Ok(command) } else { Err("only the command can do this".into()) }
 }
 
-fn run(source: &[u8], code_page: u32, arguments: Vec<String>, handler: &Handler) -> Unknown {
-    let command = match parse(arguments) {
+/// Whether `-Zi` makes a database of its own. The oldest method cannot return one, so there the binary holds it all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Debug {
+    Embedded,
+    Separate,
+}
+
+fn run(source: &[u8], code_page: u32, arguments: Vec<String>, handler: &Handler, debug: Debug) -> Outputs {
+    let mut command = match parse(arguments) {
         Ok(command) => command,
         Err(message) => {
-            return Outputs::new(HResult::INVALID_ARGUMENT, Kind::OBJECT, &Diagnostic::error(message).to_string())
-                .finish();
+            return Outputs::new(HResult::INVALID_ARGUMENT, Kind::OBJECT, &Diagnostic::error(message).to_string());
         }
     };
+    command.options.dxil.debug_database |= command.options.debug_info && debug == Debug::Separate;
     let output = handler.compile(&command.options, blob::source(&command.options.input, source, code_page));
     let wanted: &[_] = match command.options.goal {
         Goal::Binary => &OUTPUTS,
+        Goal::Interface => &[(Product::Reflection, Kind::TEXT)],
         _ if command.output(Product::Text).is_some() => &[(Product::Text, Kind::HLSL)],
         _ => &[(Product::Dependencies, Kind::TEXT)],
     };
@@ -85,14 +93,16 @@ fn run(source: &[u8], code_page: u32, arguments: Vec<String>, handler: &Handler)
         Err(Failure::Internal) => HResult::INTERNAL_ERROR,
     };
     let mut outputs = Outputs::new(status, wanted[0].1, &command.reporting.format(&output.diagnostics, false));
-    if let Ok(artifacts) = &output.result {
-        for &(product, kind) in wanted {
-            if let Ok(bytes) = command.contents(product, artifacts, &output.dependencies) {
-                outputs.add(kind, &bytes, command.output(product));
-            }
+    let Ok(artifacts) = &output.result else { return outputs };
+    for &(product, kind) in wanted {
+        if let Ok(bytes) = command.contents(product, artifacts, &output.dependencies) {
+            outputs.add(kind, &bytes, command.output(product));
         }
     }
-    outputs.finish()
+    if let Some(database) = &artifacts.debug_database {
+        outputs.add(Kind::PDB, &database.bytes, Some(Path::new(&database.name)));
+    }
+    outputs
 }
 
 /// The code of a SPIR-V module, or of a container that hilsa wrote.
@@ -119,7 +129,14 @@ extern "system" fn compile(
 ) -> HResult {
     out.give_interface(interface, || {
         let source = source.ok_or(HResult::INVALID_ARGUMENT)?;
-        Ok(run(source.bytes()?, source.code_page, arguments::strings(arguments.get(count)?).collect(), &handler))
+        Ok(run(
+            source.bytes()?,
+            source.code_page,
+            arguments::strings(arguments.get(count)?).collect(),
+            &handler,
+            Debug::Separate,
+        )
+        .finish())
     })
 }
 
@@ -147,12 +164,8 @@ extern "system" fn compile_blob(
 ) -> HResult {
     out.give_object(|| {
         let (source, arguments, defines) = (source.get()?, arguments.get(argument_count)?, defines.get(define_count)?);
-        Ok(run(
-            source.bytes(),
-            source.code_page(),
-            arguments::assemble(&name, Some(&entry), Some(&profile), arguments, defines),
-            &handler,
-        ))
+        let arguments = arguments::assemble(&name, Some(&entry), Some(&profile), arguments, defines);
+        Ok(run(source.bytes(), source.code_page(), arguments, &handler, Debug::Embedded).finish())
     })
 }
 
@@ -172,7 +185,7 @@ extern "system" fn preprocess_blob(
             arguments::assemble(&name, None, None, arguments.get(argument_count)?, defines.get(define_count)?);
         arguments.push("-P".into());
         let source = source.get()?;
-        Ok(run(source.bytes(), source.code_page(), arguments, &handler))
+        Ok(run(source.bytes(), source.code_page(), arguments, &handler, Debug::Embedded).finish())
     })
 }
 
@@ -180,25 +193,31 @@ extern "system" fn disassemble_blob(_: &This<Compiler>, binary: BlobArgument, ou
     out.give_object(|| listing(binary.get()?.bytes())?.blob(Kind::DISASSEMBLY))
 }
 
-/// `IDxcCompiler3` is the way to a separate debug blob.
 extern "system" fn compile_with_debug(
     _: &This<Compiler>,
-    _source: BlobArgument,
-    _name: Wide,
-    _entry: Wide,
-    _profile: Wide,
-    _arguments: Array<Wide>,
-    _argument_count: Count,
-    _defines: Array<Define>,
-    _define_count: Count,
-    _handler: Handler,
+    source: BlobArgument,
+    name: Wide,
+    entry: Wide,
+    profile: Wide,
+    arguments: Array<Wide>,
+    argument_count: Count,
+    defines: Array<Define>,
+    define_count: Count,
+    handler: Handler,
     out: Out<Option<Unknown>>,
-    mut debug_name: Out<usize>,
+    mut debug_name: Out<Option<TaskString>>,
     mut debug_blob: Out<Option<Unknown>>,
 ) -> HResult {
-    debug_name.set(0);
+    debug_name.set(None);
     debug_blob.set(None);
-    out.give_object(|| Err(HResult::NOT_IMPLEMENTED))
+    out.give_object(|| {
+        let (source, arguments, defines) = (source.get()?, arguments.get(argument_count)?, defines.get(define_count)?);
+        let arguments = arguments::assemble(&name, Some(&entry), Some(&profile), arguments, defines);
+        let outputs = run(source.bytes(), source.code_page(), arguments, &handler, Debug::Separate);
+        debug_name.set(outputs.name(Kind::PDB).and_then(TaskString::new));
+        debug_blob.set(outputs.blob(Kind::PDB).ok());
+        Ok(outputs.finish())
+    })
 }
 
 extern "system" fn version(_: &This<Compiler>, mut major: Out<u32>, minor: Out<u32>) -> HResult {

@@ -15,6 +15,7 @@ impl Kind {
     const NONE: Self = Self(0);
     pub const OBJECT: Self = Self(1);
     pub const ERRORS: Self = Self(2);
+    pub const PDB: Self = Self(3);
     pub const HASH: Self = Self(4);
     pub const DISASSEMBLY: Self = Self(5);
     pub const HLSL: Self = Self(6);
@@ -65,6 +66,10 @@ impl Outputs {
         self.items.iter().find(|item| item.kind == kind)
     }
 
+    pub fn name(&self, kind: Kind) -> Option<&str> {
+        self.find(kind)?.name.as_deref()
+    }
+
     pub fn blob(&self, kind: Kind) -> Result<Unknown, HResult> {
         self.find(kind).map(|item| item.blob.share()).ok_or(HResult::INVALID_ARGUMENT)
     }
@@ -101,7 +106,7 @@ extern "system" fn output(
     mut name: Out<Option<Unknown>>,
 ) -> HResult {
     let status = out.give_interface(interface, || this.blob(kind));
-    name.set(this.find(kind).and_then(|item| item.name.as_deref()).filter(|_| status == HResult::OK).map(Blob::wide));
+    name.set(this.name(kind).filter(|_| status == HResult::OK).map(Blob::wide));
     status
 }
 

@@ -84,3 +84,25 @@ fn stored_binaries_are_disassembled_and_reflected() {
     }
     assert_eq!(dxc.create_reflector().unwrap().reflect(blob(&dxil)).unwrap().thread_group_size(), [8, 4, 2]);
 }
+
+#[test]
+fn debug_information_is_embedded_unless_it_can_be_returned_apart() {
+    let dxc = open();
+    let is_embedded =
+        |result: DxcOperationResult| result.get_result().unwrap().as_ref().windows(4).any(|tag| tag == b"ILDB");
+    assert!(is_embedded(compile(&dxc, SHADER, &["-Zi"], &mut Headers::default()).unwrap()));
+
+    let source = dxc.create_library().unwrap().create_blob_with_encoding_from_str(SHADER).unwrap();
+    let compiled = dxc.create_compiler().unwrap().compile_with_debug(
+        &source,
+        "a.hlsl",
+        "main",
+        "cs_6_0",
+        &["-Zi"],
+        None,
+        &[("VALUE", None)],
+    );
+    let (result, name, database) = compiled.ok().unwrap();
+    assert!(!is_embedded(result) && name.ends_with(".pdb"));
+    assert!(database.as_ref().starts_with(b"Microsoft C/C++ MSF"));
+}

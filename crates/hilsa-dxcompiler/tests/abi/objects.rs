@@ -28,6 +28,7 @@ fn a_result_holds_each_output() {
     assert!(library.reflect(&result.output(8).unwrap()).is_ok());
     assert!(result.output(9).unwrap().starts_with(b"DXBC"));
     assert_eq!(result.output(3), None);
+    assert!(library.compile(SHADER.as_bytes(), 0, &format!("{LINE} -Zi")).output(3).is_some());
 }
 
 #[test]

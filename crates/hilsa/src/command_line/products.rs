@@ -9,6 +9,11 @@ use crate::Artifacts;
 const BYTES_PER_HEADER_LINE: usize = 12;
 
 impl CommandLine {
+    /// Whether a product's path is a directory, in which the compile chooses the name. `-Fd` allows that.
+    pub fn names_directory(&self, product: Product) -> bool {
+        product == Product::DebugDatabase && self.options.dxil.debug_name.is_none()
+    }
+
     /// What the file of a product is to hold, after a compile with this command line's options.
     pub fn contents<'a>(
         &self,

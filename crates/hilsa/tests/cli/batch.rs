@@ -42,3 +42,10 @@ fn a_bad_list_is_refused_before_anything_is_written() {
         assert_eq!(project.names(), ["a.hlsl", "list"]);
     }
 }
+
+#[test]
+fn compiles_may_share_a_directory_of_debug_databases() {
+    let project = Project::new().with("pdb/.keep", "").with("list", "a.hlsl -D VALUE={1,2} -Fo {VALUE}.cso");
+    project.succeed("--batch list -T cs_6_0 -Zi -Fd pdb/");
+    assert_eq!(std::fs::read_dir(project.path("pdb")).unwrap().count(), 3);
+}

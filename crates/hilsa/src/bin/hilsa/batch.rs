@@ -95,7 +95,8 @@ impl<'a> Batch<'a> {
         for index in 0..self.count {
             let job = self.job(index);
             let command = job.command()?;
-            let paths = command.outputs.iter().map(|output| &output.1).chain(&command.reporting.file);
+            let files = command.outputs.iter().filter(|output| !command.names_directory(output.0));
+            let paths = files.map(|output| &output.1).chain(&command.reporting.file);
             for path in paths.filter(|path| path.as_os_str() != "-") {
                 let absolute = path::absolute(path).map_err(|error| format!("{job}: `{}`: {error}", path.display()))?;
                 if let Some(earlier) = writers.insert(hilsa::normalize(&absolute), index) {

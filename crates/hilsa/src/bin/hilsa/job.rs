@@ -5,7 +5,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
-use hilsa::command_line::Product;
 use hilsa::command_line::Reporting;
 use hilsa::{Artifacts, CommandLine, Diagnostic, Disk, Failure, Output};
 
@@ -87,9 +86,7 @@ fn write_products(command: &CommandLine, artifacts: &Artifacts, dependencies: &[
         let bytes = command.contents(*product, artifacts, dependencies).map_err(|error| error.to_string())?;
         if path == Path::new("-") {
             stdout.extend_from_slice(&bytes);
-        } else if let (Product::DebugDatabase, Some(database), None) =
-            (product, &artifacts.debug_database, &command.options.dxil.debug_name)
-        {
+        } else if let Some(database) = artifacts.debug_database.as_ref().filter(|_| command.names_directory(*product)) {
             staging.add(&path.join(&database.name), &bytes)?;
         } else {
             staging.add(path, &bytes)?;

@@ -1,0 +1,180 @@
+//! Reads arguments into a command line, and settles the flags whose meaning depends on others.
+
+use std::path::{Path, PathBuf};
+
+use hilsa_core::{LanguageVersion, ShaderModel, Target};
+use hilsa_syntax::FileSystem;
+
+use super::flag::Flag;
+use super::{Action, CommandLine, Product, Reporting};
+use crate::{Goal, Options, Profile};
+
+const DIRECT3D_ONLY: [(Product, &str); 4] = [
+    (Product::Direct3dReflection, "-Fre"),
+    (Product::RootSignature, "-Frs"),
+    (Product::Hash, "-Fsh"),
+    (Product::DebugDatabase, "-Fd"),
+];
+
+/// A command line while it is read.
+pub struct Draft {
+    pub command: CommandLine,
+    pub inputs: Vec<String>,
+    pub profile: Option<Profile>,
+    pub version: Option<LanguageVersion>,
+    /// `-P` was given after this many inputs.
+    pub preprocess_at: Option<usize>,
+    /// `-MD`, which writes beside the input unless `-MF` names a file.
+    pub dependencies_beside_input: bool,
+    /// `-Qunused-arguments`.
+    pub allow_unknown: bool,
+}
+
+impl Draft {
+    pub fn new() -> Self {
+        let command = CommandLine {
+            action: Action::Compile,
+            options: Options::new("", Profile::Library(ShaderModel::LATEST), Target::Dxil),
+            outputs: Vec::new(),
+            header_variable: None,
+            reporting: Reporting::default(),
+            jobs: None,
+        };
+        let inputs = Vec::new();
+        Self {
+            command,
+            inputs,
+            profile: None,
+            version: None,
+            preprocess_at: None,
+            dependencies_beside_input: false,
+            allow_unknown: false,
+        }
+    }
+
+    pub fn options(&mut self) -> &mut Options {
+        &mut self.command.options
+    }
+
+    /// Asks for a product. A later flag for the same one wins.
+    pub fn write(&mut self, product: Product, path: impl Into<PathBuf>) {
+        self.take(product);
+        self.command.outputs.push((product, path.into()));
+    }
+
+    /// Withdraws a product, and returns where it was to go.
+    fn take(&mut self, product: Product) -> Option<PathBuf> {
+        let position = self.command.outputs.iter().position(|output| output.0 == product)?;
+        Some(self.command.outputs.remove(position).1)
+    }
+
+    pub fn write_by_default(&mut self, product: Product, path: impl Into<PathBuf>) {
+        if self.command.output(product).is_none() {
+            self.write(product, path);
+        }
+    }
+
+    pub fn read(&mut self, words: &[String], files: &dyn FileSystem) -> Result<(), String> {
+        let mut unknown = None;
+        let mut words = words.iter().map(String::as_str);
+        while let Some(word) = words.next() {
+            // Build scripts pass an empty argument for a flag that is switched off.
+            let trimmed = word.trim();
+            if trimmed.is_empty() {
+                continue;
+            }
+            let is_file = |joined: &str| {
+                word.starts_with('/') && joined.contains(['/', '.']) && files.read(Path::new(word)).is_ok()
+            };
+            match Flag::find(trimmed) {
+                Some((flag, joined)) if !is_file(joined) => flag.apply(self, joined, &mut words)?,
+                None if trimmed.starts_with('-') => unknown = unknown.or(Some(trimmed)),
+                _ => self.inputs.push(word.into()),
+            }
+        }
+        match unknown {
+            Some(word) if !self.allow_unknown => Err(format!("unknown option `{word}`; `--help` lists them all")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn finish(mut self) -> Result<CommandLine, String> {
+        if matches!(self.command.action, Action::Help | Action::Version) {
+            return Ok(self.command);
+        }
+        // Before `-Fi` existed, `-P` took the name of its output.
+        if let Some(index) = self.preprocess_at.filter(|&index| self.inputs.len() == 2 && index < 2) {
+            let path = self.inputs.remove(index);
+            self.write(Product::Text, path);
+        }
+        if let [first, second, ..] = &self.inputs[..] {
+            return Err(format!("`{first}` and `{second}` are both inputs; `--batch` compiles several files"));
+        }
+        self.options().input = self.inputs.pop().unwrap_or_default().into();
+        let language = &mut self.command.options.language;
+        language.version =
+            self.version.unwrap_or(if language.writable_uniforms { LanguageVersion::V2016 } else { language.version });
+        self.choose_goal()?;
+        match self.profile {
+            Some(profile) => self.options().profile = profile,
+            None if matches!(self.command.options.goal, Goal::Binary | Goal::LlvmIr)
+                && !self.command.options.input.as_os_str().is_empty() =>
+            {
+                return Err("no target profile; name one with `-T`, such as `-T cs_6_0`".into());
+            }
+            None => {}
+        }
+        Ok(self.command)
+    }
+
+    /// Decides how far the compile must go, and fills in the outputs that have a default place.
+    fn choose_goal(&mut self) -> Result<(), String> {
+        let input = self.options().input.clone();
+        if self.dependencies_beside_input {
+            self.write_by_default(Product::Dependencies, input.with_extension("d"));
+        }
+        if self.preprocess_at.is_some() {
+            self.write_by_default(Product::Text, input.with_extension("i"));
+            self.command.outputs.retain(|output| output.0.needs() == Goal::Preprocessed);
+            self.options().goal = Goal::Preprocessed;
+            return Ok(());
+        }
+        self.take(Product::Text);
+        if self.options().goal == Goal::LlvmIr {
+            let path = self.take(Product::Object).unwrap_or("-".into());
+            self.write(Product::Text, path);
+            if self.needs(Goal::Binary) {
+                return Err("`-emit-llvm` makes no binary, so of the `-F` outputs it takes only `-Fo`".into());
+            }
+        } else if !self.needs(Goal::Binary) {
+            match (self.needs(Goal::Interface), self.command.output(Product::Dependencies)) {
+                (true, _) => self.options().goal = Goal::Interface,
+                (false, Some(_)) => self.options().goal = Goal::Preprocessed,
+                (false, None) => self.write(Product::Listing, "-"),
+            }
+        }
+        self.options().reflect = self.needs(Goal::Interface);
+        self.options().listing = self.command.output(Product::Listing).is_some();
+        match DIRECT3D_ONLY.iter().find(|row| self.command.output(row.0).is_some()) {
+            Some((_, flag)) if self.command.options.target == Target::Spirv => {
+                Err(format!("`{flag}` cannot go with `-spirv`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn needs(&self, goal: Goal) -> bool {
+        self.command.outputs.iter().any(|output| output.0.needs() == goal)
+    }
+}
+
+impl Product {
+    /// How far a compile must go to make it.
+    fn needs(self) -> Goal {
+        match self {
+            Self::Text | Self::Dependencies | Self::Includes => Goal::Preprocessed,
+            Self::HostHeader(_) | Self::Reflection | Self::Layouts => Goal::Interface,
+            _ => Goal::Binary,
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The last phase: each back end, with its own options made from the compile's.
+
+use hilsa_core::{Diagnostics, Majorness, Reported, Stage};
+use hilsa_interface::{Interface, RootSignatureText};
+use hilsa_ir::Module;
+use hilsa_rootsig::{RootSignature, Scope, Version};
+use hilsa_syntax::Preprocessor;
+
+use super::Compile;
+use crate::{Artifacts, Denormals, Options};
+
+impl Compile<'_> {
+    pub(super) fn emit_llvm(
+        &mut self,
+        module: Module,
+        interface: &Interface,
+        preprocessor: &Preprocessor,
+    ) -> Result<Artifacts, Reported> {
+        let dialect = self.dialect;
+        let version = if self.options.dxil.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 };
+        let defined = preprocessor.root_signature().filter(|_| dialect.stage.is_some());
+        self.phase("emit LLVM IR", |sink| {
+            let signatures = interface.entries.iter().map(|entry| {
+                let (text, span) = defined.or(entry.root_signature.as_ref().map(|it| (&*it.text, it.span)))?;
+                RootSignature::parse(text, span, version, Scope::Global, sink).ok()
+            });
+            let text = hilsa_llvm::emit(module, interface, dialect, &signatures.collect::<Vec<_>>());
+            Ok(Artifacts { text, ..Artifacts::default() })
+        })
+    }
+
+    pub(super) fn emit_spirv(
+        &mut self,
+        module: Module,
+        interface: &Interface,
+        preprocessor: &Preprocessor,
+    ) -> Result<Artifacts, Reported> {
+        let (options, dialect, sources) = (self.options, self.dialect, preprocessor.sources());
+        let mut emitting = options.spirv.clone();
+        emitting.ieee_strict |= options.ieee_strict;
+        if let Some(mode) = options.denormals {
+            emitting.preserve_denormals = (mode != Denormals::Any).then_some(mode == Denormals::Preserve);
+        }
+        // `-fspv-debug` says how much of it is wanted.
+        let debug = &mut emitting.debug;
+        debug.line |= options.debug_info && !debug.file && !debug.source && debug.tool.is_none();
+        let words =
+            self.phase("emit SPIR-V", |sink| hilsa_spirv::emit(module, interface, dialect, &emitting, sources, sink))?;
+        Ok(Artifacts {
+            binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            listing: options.listing.then(|| hilsa_spirv::disassemble(&words)),
+            ..Artifacts::default()
+        })
+    }
+
+    pub(super) fn emit_dxil(
+        &mut self,
+        module: Module,
+        interface: &Interface,
+        preprocessor: &Preprocessor,
+    ) -> Result<Artifacts, Reported> {
+        let (options, dialect) = (self.options, self.dialect);
+        let emitting = hilsa_dxil::Options {
+            disable_optimizations: !options.optimize,
+            all_resources_bound: options.dxil.all_resources_bound,
+            resources_may_alias: options.dxil.resources_may_alias,
+            denormals: options.denormals,
+            auto_binding_space: options.bindings.default_space,
+            root_signature: preprocessor
+                .root_signature()
+                .map(|(text, span)| RootSignatureText { text: text.into(), span }),
+            root_signature_1_0: options.dxil.root_signature_1_0,
+            strip_root_signature: options.dxil.strip_root_signature,
+            strip_reflection: options.dxil.strip_reflection,
+            debug: options.debug_info.then(|| debug_options(options)),
+            listing: options.listing,
+        };
+        let dxil = self.phase("emit DXIL", |sink| {
+            hilsa_dxil::emit(module, interface, dialect, &emitting, preprocessor.sources(), sink)
+        })?;
+        Ok(Artifacts {
+            binary: dxil.container,
+            listing: dxil.listing,
+            direct3d_reflection: Some(dxil.reflection),
+            root_signature: dxil.root_signature,
+            hash: Some(dxil.hash),
+            debug_database: dxil.database,
+            ..Artifacts::default()
+        })
+    }
+}
+
+/// The arguments are spelled from the options, so that the names of output files never change a binary.
+fn debug_options(options: &Options) -> hilsa_dxil::DebugOptions {
+    let (dxil, dialect) = (&options.dxil, options.dialect());
+    let profile = format!("{}_6_{}", dialect.stage.and_then(Stage::profile_prefix).unwrap_or("lib"), dialect.model.0);
+    let version = format!("{:?}", dialect.version).replace('V', "");
+    let mut arguments =
+        vec!["-T".into(), profile, "-E".into(), options.entry.clone(), "-HV".into(), version, "-Zi".into()];
+    let switches = [
+        (dialect.native_16bit, "-enable-16bit-types"),
+        (dialect.majorness == Majorness::Row, "-Zpr"),
+        (!options.optimize, "-Od"),
+        (options.ieee_strict, "-Gis"),
+    ];
+    arguments.extend(switches.into_iter().filter(|switch| switch.0).map(|switch| switch.1.into()));
+    arguments.extend(options.include_dirs.iter().flat_map(|directory| ["-I".into(), directory.display().to_string()]));
+    let defines: Vec<_> = options.defines.iter().map(|(name, text)| format!("{name}={text}")).collect();
+    arguments.extend(defines.iter().flat_map(|define| ["-D".into(), define.clone()]));
+    let embed = dxil.embed_debug.unwrap_or(!dxil.debug_database);
+    hilsa_dxil::DebugOptions { embed, database: dxil.debug_database, name: dxil.debug_name.clone(), defines, arguments }
+}
+
+pub(super) fn root_signature_alone(
+    preprocessor: &mut Preprocessor,
+    minor: u8,
+    diagnostics: &mut Diagnostics,
+) -> Result<Artifacts, Reported> {
+    preprocessor.print(diagnostics);
+    diagnostics.check()?;
+    let (text, span) = preprocessor.root_signature().expect("a missing macro is an error");
+    let version = if minor == 0 { Version::V1_0 } else { Version::V1_1 };
+    let binary = hilsa_dxil::root_signature_container(
+        &RootSignature::parse(text, span, version, Scope::Global, diagnostics)?.to_bytes(),
+    );
+    Ok(Artifacts { root_signature: Some(binary.clone()), binary, ..Artifacts::default() })
+}
