@@ -157,6 +157,7 @@ impl Describer<'_> {
         }
         let end = |member: &Placed| member.offset.saturating_add(self.out.interface.layouts[member.layout].size);
         cursor.move_to(placed.iter().map(end).max().unwrap_or(0));
+        let is_placed_by_hand = !placed.is_empty();
         let mut placed = placed.iter().peekable();
         let mut slots = Vec::with_capacity(members.len());
         for (slot, &id) in (0..).zip(members) {
@@ -173,8 +174,12 @@ impl Describer<'_> {
             }
         }
         let name = self.out.interface[buffer].name.clone();
-        let layout = self.out.interface.layouts.structure(rule, name, slots, 0);
+        let layouts = &mut self.out.interface.layouts;
+        let layout = layouts.structure(rule, name, slots, 0);
+        let needs_rows = is_placed_by_hand && self.dialect.target == Target::Spirv && !layouts.is_regular(rule, layout);
+        let rows = needs_rows.then(|| layouts.rows(layout));
         let resource = &mut self.out.interface[buffer];
+        resource.vulkan.rows = rows;
         (resource.content, resource.is_block) = (Content::Data(layout), true);
         self.out.block_members.insert(buffer, members.to_vec());
         if let Some(&last) = members.last().filter(|_| self.dialect.target == Target::Dxil) {

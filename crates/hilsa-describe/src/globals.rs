@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use hilsa_core::{Access, Reported, ResourceId, ResourceKind, Span, Target};
 use hilsa_interface::{Content, GLOBALS_NAME, Placement, Resource};
-use hilsa_sema::{Attributes, Block, BlockId, Global, GlobalId, Modifiers, Storage, Struct, Type, TypeId};
+use hilsa_sema::{Attributes, Block, Global, GlobalId, Modifiers, Storage, Struct, Type, TypeId};
 
 use crate::register::{Registers, Subject};
 use crate::resource::{as_resource, extents};
@@ -28,15 +28,16 @@ impl Describer<'_> {
     /// Adds all resources, in the order in which implicit bindings are handed out.
     pub(crate) fn describe_globals(&mut self) -> Result<(), Reported> {
         let program = self.program;
-        // A block has its turn after the resources that are declared in it.
-        let turn = |block: &Block| block.members.last().map_or(block.position, |last| last.index() + 1);
-        let mut blocks: Vec<BlockId> = program.blocks.ids().collect();
-        blocks.sort_by_key(|&id| turn(&program[id]));
-        let mut blocks = blocks.into_iter().peekable();
+        // A block has its turn after the resources that are declared in it, and after any block around it.
+        let turns = program.blocks.values().iter().scan(0, |turn, block| {
+            *turn = block.members.last().map_or(block.position, |last| last.index() + 1).max(*turn);
+            Some((*turn, block))
+        });
+        let mut blocks = turns.peekable();
         let mut loose = Loose::default();
         for (id, global) in program.globals.iter() {
-            while let Some(block) = blocks.next_if(|&block| turn(&program[block]) <= id.index()) {
-                self.describe_block(&program[block]);
+            while let Some((_, block)) = blocks.next_if(|&(turn, _)| turn <= id.index()) {
+                self.describe_block(block);
             }
             self.out.homes[id] = match global.storage {
                 Storage::Uniform if vulkan::built_ins(global).next().is_none() => {
@@ -45,7 +46,7 @@ impl Describer<'_> {
                 _ => self.vulkan_home(global),
             };
         }
-        blocks.for_each(|block| self.describe_block(&program[block]));
+        blocks.for_each(|(_, block)| self.describe_block(block));
         if let Some(buffer) = loose.buffer {
             self.lay_out_globals(buffer, &loose.members);
         }
@@ -58,10 +59,6 @@ impl Describer<'_> {
         let declared = as_resource(types, element);
         let mut constants = None;
         if declared.is_none() {
-            if types.element_count(global.ty).is_none() {
-                let message = format!("`{}` needs a length: only an array of resources may be unbounded", global.name);
-                self.diagnostics.error(global.span, message);
-            }
             constants = self.own_buffer(global).map(Constants::Whole);
         }
         let is_loose = global.block.is_none() && constants.is_none() && self.takes_room(global.ty);

@@ -235,17 +235,20 @@ impl<'a> Entry<'_, 'a> {
         };
         let is_whole = match value {
             SystemValue::Position => {
-                ty.components() == 4 || !self.is_dxil() && element.point == SignaturePoint::PixelIn
+                ty.components() == 4 && element.indices.len() == 1
+                    || !self.is_dxil() && element.point == SignaturePoint::PixelIn
             }
             SystemValue::Barycentrics => ty.components() == 3 || !self.is_dxil(),
-            _ => true,
+            SystemValue::Target | SystemValue::ClipDistance | SystemValue::CullDistance => true,
+            SystemValue::TessFactor | SystemValue::InsideTessFactor => true,
+            _ => element.indices.len() == 1,
         };
         let width = value.max_components() + u32::from(is_thread_id);
         let fits_target = value == SystemValue::Target && !self.is_dxil();
         if !fits_target && (!value.accepts(ty.scalar) || ty.components() > width || !is_whole) {
             self.error(part.span, format!("`{}` must be {}", value.name(), value.expected_type()));
         } else if element.indices.iter().any(|&index| index >= index_limit)
-            && (self.is_dxil() || fits_target || is_thread_id)
+            && (self.is_dxil() || fits_target || !element.interpretation.is_in_signature())
         {
             self.error(part.span, format!("the index of `{}` is at most {}", value.name(), index_limit - 1));
         } else if is_thread_id && (ty.scalar.is_signed() || ty.columns == 4) {

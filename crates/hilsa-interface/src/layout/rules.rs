@@ -176,6 +176,20 @@ impl Layouts {
         self.add(name, Shape::Struct(slots), size, align)
     }
 
+    /// Whether a struct's members each stand where the rule allows one to, and none overlaps another.
+    pub fn is_regular(&self, rule: LayoutRule, id: LayoutId) -> bool {
+        let mut members: Vec<_> = self[id].members().map(|(_, member)| member).collect();
+        members.sort_by_key(|member| member.offset);
+        members.iter().all(|member| rule.offset_after(member.offset, &self[member.layout]) == member.offset)
+            && members.windows(2).all(|pair| self.end_of(pair[0]) <= pair[1].offset)
+    }
+
+    /// An array of `uint4` that covers a type.
+    pub fn rows(&mut self, id: LayoutId) -> LayoutId {
+        let row = self.vector(LayoutRule::Std140, "uint4", Scalar::U32, 4);
+        self.array(LayoutRule::Std140, row, Some(self[id].size.div_ceil(ROW_BYTES)))
+    }
+
     /// The offset just past a member.
     pub fn end_of(&self, member: &Member) -> u32 {
         member.offset.saturating_add(self[member.layout].size)

@@ -7,13 +7,14 @@ use hilsa_core::Majorness;
 use hilsa_interface::ROW_BYTES;
 
 use crate::model::matrix_vectors;
+use crate::names::Word;
 use crate::{Type, TypeKind};
 
 /// Of a longer array, only the first two elements and the last are drawn.
 const FULLY_DRAWN_ELEMENTS: u32 = 4;
 
 /// How many characters a byte gets: the fewest that let all names fit.
-const SCALES: [u32; 4] = [4, 5, 6, 7];
+const SCALES: [u32; 3] = [4, 5, 6];
 
 /// What a cell needs beside its text: its border and a space on either side.
 const CELL_FRAME: usize = 3;
@@ -47,7 +48,7 @@ pub(super) fn draw(title: &str, contents: &Type) -> String {
     rows.dedup();
     let mut next = 0;
     for row in rows {
-        let omissions: Vec<_> = sheet.omissions.range(next.max(1) - 1..=row).map(|(_, names)| names.as_str()).collect();
+        let omissions: Vec<_> = sheet.omissions.range(next.max(1) - 1..row).map(|(_, names)| names.as_str()).collect();
         if row > next {
             let what = if omissions.is_empty() { "padding".into() } else { omissions.join(", ") };
             let note = format!("{} bytes: {what}", (row - next) * ROW_BYTES);
@@ -85,10 +86,11 @@ impl Sheet {
             &TypeKind::Matrix { scalar, rows, columns, majorness, stride } => {
                 let (count, lanes) = matrix_vectors(rows, columns, majorness);
                 let word = if majorness == Majorness::Row { "row" } else { "column" };
+                let vector = if lanes == 1 { scalar.word().into() } else { format!("{}{lanes}", scalar.word()) };
                 for index in 0..count {
                     self.add_value(
                         &format!("{path} {word} {index}"),
-                        &ty.name,
+                        &vector,
                         offset + index * stride,
                         lanes * scalar.bytes(),
                     );

@@ -7,10 +7,19 @@ use hilsa_ir::{Builder, Op, Space, TypeId, Value, Values};
 use super::Native;
 
 #[derive(Clone, Copy)]
-struct Bytes {
-    handle: Value,
-    offset: Value,
-    space: Space,
+pub(super) struct Bytes {
+    pub words: Words,
+    pub offset: Value,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Words {
+    Buffer {
+        handle: Value,
+        space: Space,
+    },
+    /// A pointer to an array of `uint4`.
+    Rows(Value),
 }
 
 /// Rewrites a load, store or atomic, and gives its result if it has one.
@@ -36,15 +45,28 @@ impl Bytes {
             let distance = b.binary_int(BinaryOp::Mul, lane, pointee.component().bytes().into());
             offset = b.binary(BinaryOp::Add, offset, distance);
         }
-        Self { handle, offset, space }
+        Self { words: Words::Buffer { handle, space }, offset }
+    }
+
+    pub fn after(self, b: &mut Builder, distance: u32) -> Self {
+        Self { offset: b.binary_int(BinaryOp::Add, self.offset, distance.into()), ..self }
     }
 
     /// A pointer to the `position`th word of this type from the offset on.
     fn word(self, b: &mut Builder, word: Scalar, position: usize) -> Value {
         let first = b.binary_int(BinaryOp::Shr, self.offset, word.bytes().ilog2().into());
         let index = b.binary_int(BinaryOp::Add, first, position as i64);
-        let ty = b.pool.pointer(self.space, TypeId::scalar(word));
-        b.emit(Native::WordPointer.op(), ty, &[self.handle, index])
+        match self.words {
+            Words::Buffer { handle, space } => {
+                let ty = b.pool.pointer(space, TypeId::scalar(word));
+                b.emit(Native::WordPointer.op(), ty, &[handle, index])
+            }
+            Words::Rows(rows) => {
+                let (row, lane) = (b.binary_int(BinaryOp::Shr, index, 2), b.binary_int(BinaryOp::And, index, 3));
+                let row = b.access(rows, row);
+                b.access(row, lane)
+            }
+        }
     }
 
     /// A pointer to the word that holds a 16-bit lane, and how many bits up in it the lane lies.
@@ -54,7 +76,7 @@ impl Bytes {
         (Self { offset, ..self }.word(b, Scalar::U32, 0), b.binary_int(BinaryOp::Shl, byte, 3))
     }
 
-    fn load(self, b: &mut Builder, ty: TypeId) -> Value {
+    pub fn load(self, b: &mut Builder, ty: TypeId) -> Value {
         let (scalar, lanes) = (ty.component(), usize::from(ty.lanes()));
         if scalar.bits() == 16 {
             let mut load_half = |lane| {

@@ -7,6 +7,7 @@ mod bits;
 mod bytes;
 mod conventions;
 mod hull;
+mod rows;
 mod textures;
 
 use hilsa_core::Scalar;
@@ -42,6 +43,8 @@ enum Need {
     Math(MathOp),
     /// A load, store or atomic in a byte-address buffer.
     ByteAccess,
+    /// A load from a block that is declared as rows.
+    RowLoad,
     Convention(Convention),
     SamplePosition,
     /// A gather with four offsets that are not all constant.
@@ -88,6 +91,9 @@ impl Legalizer<'_> {
             Op::Math(op) => (!is_native(op, function[args[0]].ty)).then_some(Need::Math(op)),
             Op::Load | Op::Store | Op::Atomic(_) => match function[function.pointer_root(args[0])].op {
                 Op::BytePointer => Some(Need::ByteAccess),
+                Op::BufferPointer => {
+                    rows::block_of(self.interface, function, function.pointer_root(args[0])).map(|_| Need::RowLoad)
+                }
                 Op::Varying(id) => {
                     Convention::of(&self.interface[id], self.options, function[value].op).map(Need::Convention)
                 }
@@ -126,6 +132,9 @@ impl<'f> Rewrite<'f> for Legalizer<'_> {
         let result = match need {
             Need::Math(op) => Some(math(b, op, ty, &args)),
             Need::ByteAccess => bytes::access(b, op, ty, &args),
+            Need::RowLoad => {
+                Some(rows::load(b, self.interface, ty, args[0]).expect("only numbers are loaded from a block"))
+            }
             Need::Convention(convention) => convention.apply(b, &args),
             Need::SamplePosition => Some(textures::sample_position(b, &texture(), &mut self.sample_positions)),
             Need::SeparateGathers(lane) => Some(textures::separate_gathers(b, lane, ty, texture())),

@@ -106,7 +106,7 @@ impl ModuleEmitter<'_> {
             (Facet::Counter, ..) => BlockContent::Counter,
             (Facet::WideWords, ..) => BlockContent::Words(Scalar::U64),
             (_, _, ResourceKind::ByteBuffer) => BlockContent::Words(Scalar::U32),
-            (_, Content::Data(layout), _) => BlockContent::Data(layout),
+            (_, Content::Data(layout), _) => BlockContent::Data(resource.vulkan.rows.unwrap_or(layout)),
             _ => return self.opaque_type(resource),
         };
         let kind = self.block_kind(resource, facet);
