@@ -1,5 +1,9 @@
 //! The files that a compile writes.
 
+use std::fs::File;
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+
 use crate::Project;
 
 const ROOTED: &str = "\
@@ -49,8 +53,7 @@ fn a_c_compiler_reads_the_binary_back_from_the_header() {
     let project = Project::new().with("copy.c", program);
     let binary = project.binary("-T cs_6_0 a.hlsl -Fh a.h -Vn blob");
     for line in [&["cc", "copy.c"][..], &["./a.out"]] {
-        hilsa_testkit::tools::run(std::process::Command::new(line[0]).args(&line[1..]).current_dir(project.path("")))
-            .unwrap();
+        hilsa_testkit::tools::run(Command::new(line[0]).args(&line[1..]).current_dir(project.path(""))).unwrap();
     }
     assert_eq!(project.read("copy"), binary);
     assert!(project.succeed("-T cs_6_0 a.hlsl -Fh -").stdout.starts_with("const unsigned char g_main[] = {"));
@@ -91,6 +94,26 @@ fn dependencies_name_every_file_that_was_read() {
     project.succeed(&format!("{compile} -MD -MF other.d -Fh b.h"));
     assert_eq!(project.text("other.d"), format!("b.h:{files}"));
     assert_eq!(project.succeed(&format!("{compile} -H -Fo b.cso")).stdout, "my lib/$1.hlsli\nmy lib/../a.hlsl\n");
+}
+
+#[test]
+fn make_and_ninja_read_awkward_paths_back() {
+    let header = "größe $1 #2/a b.hlsli";
+    let compile = format!("{} -T cs_6_0 b.hlsl -Fo b.cso -MD", crate::HILSA);
+    let makefile = format!("b.cso:\n\t{compile}\n-include b.d\n");
+    let ninja = format!("rule hilsa\n  command = {compile}\n  depfile = b.d\nbuild b.cso: hilsa\n");
+    for (tool, name, rules) in [("make", "Makefile", makefile), ("ninja", "build.ninja", ninja)] {
+        let project = Project::new()
+            .with(header, crate::SHADER)
+            .with("b.hlsl", format!("#include \"{header}\""))
+            .with(name, rules);
+        let compiles =
+            || hilsa_testkit::tools::run(Command::new(tool).current_dir(project.path(""))).unwrap().contains("cs_6_0");
+        assert!(compiles() && !compiles(), "{tool}");
+        let later = SystemTime::now() + Duration::from_secs(5);
+        File::options().write(true).open(project.path(header)).unwrap().set_modified(later).unwrap();
+        assert!(compiles(), "{tool}");
+    }
 }
 
 #[test]
