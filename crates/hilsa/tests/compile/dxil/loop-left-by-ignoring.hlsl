@@ -1,0 +1,11 @@
+// TARGET: dxil
+// ARGS: -T lib_6_3
+// DXIL: unreachable
+struct Payload { float tries; };
+
+[shader("anyhit")]
+void stubborn(inout Payload payload, BuiltInTriangleIntersectionAttributes hit) {
+    for (;;) {
+        if (++payload.tries > hit.barycentrics.x) IgnoreHit();
+    }
+}
