@@ -26,12 +26,11 @@ pub(crate) enum Quirk {
     ElementMajorness,
     MixedBitFields,
     StructuredBufferTakesNoRoom,
-    MisalignedOffset,
 }
 
 impl Quirk {
     pub fn explanation(self) -> (&'static Warning, &'static str) {
-        use warnings::{LAYOUT_DIFFERS, LEGACY_LAYOUT, MISALIGNED_OFFSET};
+        use warnings::{LAYOUT_DIFFERS, LEGACY_LAYOUT};
         match self {
             Self::EmptyStructStartsRow => {
                 (&LEGACY_LAYOUT, "this empty struct starts a new row; in HLSL 202x it does not")
@@ -48,7 +47,6 @@ impl Quirk {
             Self::MixedBitFields => {
                 (&LAYOUT_DIFFERS, "this bit-field shares a unit with the one before, but not in DXC's SPIR-V")
             }
-            Self::MisalignedOffset => (&MISALIGNED_OFFSET, "the layout rule does not allow this offset"),
         }
     }
 }
@@ -159,12 +157,11 @@ impl Layouter {
 
     /// The offset of the next member, which is the one that its `vk::offset` names if it has one.
     pub fn place(&mut self, layouts: &Layouts, cursor: &mut Cursor, member: LayoutId, attributes: &Attributes) -> u32 {
-        let Some((offset, span)) = attributes!(attributes, Attribute::VkOffset(at) => *at).last() else {
+        let Some((offset, _)) = attributes!(attributes, Attribute::VkOffset(at) => *at).last() else {
             return cursor.place(layouts, member);
         };
         cursor.move_to(offset);
         if cursor.place(layouts, member) != offset {
-            self.quirks.push((Quirk::MisalignedOffset, span));
             cursor.move_to(offset.saturating_add(layouts[member].size));
         }
         offset

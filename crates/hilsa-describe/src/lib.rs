@@ -62,7 +62,7 @@ pub fn describe(
         Target::Spirv => Majorness::Column,
     };
     let out = Description {
-        interface: Interface::default(),
+        interface: Interface { vulkan_layout: options.vulkan_layout, ..Interface::default() },
         homes: SideTable::new(&program.globals, Home::Shader),
         block_members: Default::default(),
         entries: Vec::new(),

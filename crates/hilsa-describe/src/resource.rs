@@ -65,6 +65,12 @@ impl Description {
         self.intern(Resource { placement: Placement::DeviceAddress, ..memory })
     }
 
+    /// Records that an amplification shader hands over a payload of this type.
+    pub fn task_payload(&mut self, program: &Program, ty: TypeId) {
+        let layout = self.contents(&program.types, ty, LayoutRule::Natural);
+        self.interface.task_payloads.push(layout);
+    }
+
     /// How a byte-address buffer's `Load<T>` and `Store<T>` lay out `ty`.
     pub fn byte_layout(&mut self, program: &Program, ty: TypeId) -> LayoutId {
         self.byte_layouter.contents(&program.types, &mut self.interface.layouts, ty, LayoutRule::Natural)

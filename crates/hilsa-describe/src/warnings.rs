@@ -24,7 +24,6 @@ warnings! {
     MIXED_PACKOFFSET: "mixed-packoffset", SharedWithDxc, "Only some members of a buffer block have a `packoffset`.";
     DUBIOUS_PACKOFFSET: "dubious-packoffset", Strict,
         "A `packoffset` misaligns a 64-bit value, or makes two members share bytes.";
-    MISALIGNED_OFFSET: "misaligned-offset", SharedWithDxc, "A `vk::offset` is one that the layout rule forbids.";
     LEGACY_LAYOUT: "legacy-layout", Own, "HLSL 202x gives a member of this buffer another offset.";
     LAYOUT_DIFFERS: "layout-differs-from-dxc", Own, "DXC lays this buffer out differently, against the language's rule.";
     CONFLICTING_ATTRIBUTE: "conflicting-attribute", Strict, "A function's declarations disagree about an attribute.";

@@ -27,6 +27,8 @@ pub use vulkan::*;
 #[derive(Clone, Debug, Default)]
 pub struct Interface {
     pub layouts: Layouts,
+    /// The rules that `layouts` follow when compiling to SPIR-V.
+    pub vulkan_layout: VulkanLayout,
     /// In order of declaration, unused ones too. Heaps and device addresses come last.
     pub resources: Vec<Resource>,
     pub spec_constants: Vec<SpecConstant>,
@@ -34,6 +36,8 @@ pub struct Interface {
     pub entries: Vec<EntryPoint>,
     pub subobjects: Vec<Subobject>,
     pub payload_types: Vec<PayloadType>,
+    /// The structs that amplification shaders hand to `DispatchMesh`, laid out as a mesh shader's payload is.
+    pub task_payloads: Vec<LayoutId>,
 }
 
 macro_rules! lists {

@@ -19,13 +19,13 @@ use hilsa_interface::Interface;
 use hilsa_ir::Module;
 
 pub use listing::disassemble;
-pub use module::is_known_extension;
+pub use module::{BLOCK_LAYOUT, is_known_extension};
 pub use options::{DebugOptions, Options, TargetEnv};
 
 use module::{Input, ModuleEmitter};
 
 /// The warnings that this crate gives.
-pub const WARNINGS: &[&Warning] = &[];
+pub const WARNINGS: &[&Warning] = &[&BLOCK_LAYOUT];
 
 /// Translates an optimised module whose interface has its bindings.
 pub fn emit(

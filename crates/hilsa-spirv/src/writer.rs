@@ -53,8 +53,6 @@ pub(crate) struct Writer {
     pub annotations: Section,
     /// Types, constants and global variables.
     pub declarations: Section,
-    /// Functions without a body, which must come before the others.
-    pub prototypes: Section,
     pub functions: Section,
     /// The declarations that may not be repeated, by opcode and operands.
     unique: FxHashMap<Words, Word>,
@@ -186,7 +184,6 @@ impl Writer {
             &self.processes,
             &self.annotations,
             &self.declarations,
-            &self.prototypes,
             &self.functions,
         ];
         let runs: Vec<&[Word]> = [&header[..]].into_iter().chain(sections.map(|section| &*section.words)).collect();

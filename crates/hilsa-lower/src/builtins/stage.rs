@@ -14,7 +14,12 @@ impl Lowerer<'_, '_> {
         for (position, argument) in arguments.iter().enumerate() {
             let is_payload = position + 1 == arguments.len() && matches!(op, Op::Stage(_));
             match self.program.types.as_struct(argument.place.ty) {
-                Some(_) if is_payload => operands.push(self.payload_pointer(argument)),
+                Some(_) if is_payload => {
+                    if op == Op::Stage(StageOp::DispatchMesh) {
+                        self.cx.description.task_payload(self.program, argument.place.ty.unqualified());
+                    }
+                    operands.push(self.payload_pointer(argument));
+                }
                 Some(ray) if takes_ray && ray.builtin == Some(BuiltinStruct::RayDesc) => {
                     operands.extend(self.b.parts(argument.value()));
                 }

@@ -1,7 +1,7 @@
 //! Handles: finding a resource's descriptor, and what lies in a buffer.
 
 use hilsa_core::{Access, ResourceId, ResourceKind};
-use hilsa_interface::Resource;
+use hilsa_interface::{Placement, Resource};
 use hilsa_ir::{Flags, Op, TypeId, Value};
 use spirv::{Capability, Op as Opcode, Word};
 
@@ -39,6 +39,9 @@ impl<'a> Body<'_, 'a> {
     /// The place of one descriptor. Its form is that of a buffer's content.
     pub(super) fn descriptor(&mut self, handle: Value, facet: Facet) -> (Descriptor, Place) {
         let (resource, mut index) = (self.resource(handle), self.function.args(handle).first().copied());
+        if resource.placement == Placement::ShaderRecord && !self.module.entry.is_ray_tracing() {
+            self.module.error("only a ray-tracing shader has a shader record");
+        }
         let mut element = None;
         if let Some(index) = index.take_if(|_| self.module.is_flattened(resource)) {
             element = self.known(index).filter(|&element| Some(element) < resource.count()).or_else(|| {
@@ -51,7 +54,8 @@ impl<'a> Body<'_, 'a> {
         let mut place = Place::new(descriptor.variable, TypeId::HANDLE);
         place.is_coherent = is_coherent(resource);
         if let Some(index) = index {
-            place.indices.push(self.bits(index));
+            let position = self.index(index).within(resource.count());
+            place.indices.push(self.index_id(position));
             place.is_non_uniform =
                 self.function[handle].flags.contains(Flags::NON_UNIFORM) && self.known(index).is_none();
         }

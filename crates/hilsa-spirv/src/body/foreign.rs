@@ -1,12 +1,11 @@
-//! What runs outside the shader's own code: inline SPIR-V, `printf`, and functions of other modules.
+//! What runs outside the shader's own code: inline SPIR-V and `printf`.
 
 use hilsa_core::{Id, Scalar};
-use hilsa_ir::{Foreign, ForeignOperand, FunctionId, Op, Type, TypeId, Value};
+use hilsa_ir::{Foreign, ForeignOperand, TypeId, Value};
 use spirv::{NonsemanticDebugprintfOp, Op as Opcode, Word};
 
-use super::memory::Place;
 use super::{Body, NO_RESULT};
-use crate::module::{Extension, Form, Variable, literal};
+use crate::module::{Extension, literal};
 use crate::writer::Words;
 
 impl Body<'_, '_> {
@@ -70,30 +69,5 @@ impl Body<'_, '_> {
             });
         }
         self.extended("NonSemantic.DebugPrintf", NonsemanticDebugprintfOp::DebugPrintf as Word, TypeId::VOID, &operands)
-    }
-
-    /// Only a whole local variable can be passed by pointer, so any other place is copied in and out.
-    pub(super) fn call(&mut self, callee: FunctionId, ty: TypeId, args: &[Value]) -> Word {
-        let (mut operands, mut copies) = (Words::from_slice(&[self.module.import(callee)]), Vec::new());
-        for &arg in args {
-            let is_pointer = matches!(self.module.pool.ty(self.type_of(arg)), Type::Pointer(..));
-            if !is_pointer || matches!(self.function[arg].op, Op::Local(_) | Op::Param(_)) {
-                operands.push(self.id(arg));
-                continue;
-            }
-            let place = self.place(arg);
-            let variable =
-                Variable { id: self.new_local(place.ty), class: spirv::StorageClass::Function, form: Form::Plain };
-            let (copy, value) = (Place::new(variable, place.ty), self.load(place.clone()));
-            self.store(copy.clone(), value);
-            operands.push(variable.id);
-            copies.push((copy, place));
-        }
-        let result = self.effect(Opcode::FunctionCall, ty, &operands);
-        for (copy, place) in copies {
-            let value = self.load(copy);
-            self.store(place, value);
-        }
-        result
     }
 }

@@ -1,7 +1,7 @@
 //! Sampling, reading, writing and querying images.
 
 use hilsa_core::op::{TextureOp, TextureOperands as With};
-use hilsa_core::{ResourceKind, Scalar};
+use hilsa_core::{ResourceKind, Scalar, Stage, Stages};
 use hilsa_ir::{TextureArgs, TypeId, Value};
 use spirv::{Capability, Dim, ImageFormat, ImageOperands as Operand, Op as Opcode, Scope, StorageClass, Word};
 
@@ -192,6 +192,8 @@ impl Body<'_, '_> {
         }
         if image.dim != Dim::DimSubpassData {
             self.storage_access(args, image, false, &mut operands);
+        } else if self.module.entry.is_outside(Stages::of(&[Stage::Pixel])) {
+            self.module.error("only a pixel shader can read a subpass input");
         }
         (Opcode::ImageRead, operands)
     }

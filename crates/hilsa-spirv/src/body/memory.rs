@@ -74,7 +74,7 @@ impl Body<'_, '_> {
         place
     }
 
-    fn index(&mut self, index: Value) -> Index {
+    pub(super) fn index(&mut self, index: Value) -> Index {
         self.known(index).map_or_else(|| Index::Computed(self.bits(index)), Index::Constant)
     }
 
@@ -119,7 +119,7 @@ impl Body<'_, '_> {
         }
     }
 
-    fn index_id(&mut self, index: Index) -> Word {
+    pub(super) fn index_id(&mut self, index: Index) -> Word {
         match index {
             Index::Constant(number) => self.module.u32(number),
             Index::Computed(id) => id,
@@ -128,8 +128,9 @@ impl Body<'_, '_> {
 
     /// Narrows a place to one of its parts.
     fn step(&mut self, place: &mut Place, index: Index) {
+        let index = index.within(self.module.pool.part_count(place.ty));
         let field = if let Index::Constant(field) = index { field } else { 0 };
-        let (whole, part) = (place.ty, self.module.pool.part(place.ty, field));
+        let part = self.module.pool.part(place.ty, field);
         let (index, form) = match place.form {
             Form::Plain => (Some(index), Form::Plain),
             Form::Converted(stored) => (Some(index), Form::stored_as(TypeId::scalar(stored.component()), part)),
@@ -147,10 +148,6 @@ impl Body<'_, '_> {
                 }
             },
         };
-        // An index past the end is undefined in HLSL, but makes a module invalid if it is a constant.
-        let last = self.module.pool.part_count(whole).map_or(u32::MAX >> 1, |count| count.saturating_sub(1));
-        let index =
-            index.map(|index| if let Index::Constant(at) = index { Index::Constant(at.min(last)) } else { index });
         place.indices.extend(index.map(|index| self.index_id(index)));
         (place.form, place.ty, place.alignment) = (form, part, 0);
     }
@@ -205,7 +202,7 @@ impl Body<'_, '_> {
         self.once(Opcode::AccessChain, ty, &operands, place.marks())
     }
 
-    /// A pointer that the shader hands to inline SPIR-V or to another module.
+    /// A pointer that the shader hands to inline SPIR-V.
     pub(super) fn pointer_as_operand(&mut self, pointer: Value) -> Word {
         let mut place = self.place(pointer);
         let stored = match (self.settle(&mut place), place.form) {

@@ -142,7 +142,6 @@ impl<'m, 'a> Body<'m, 'a> {
             Op::Interpolate(op) => self.interpolate(op, ty, args),
             Op::Stage(op) => self.stage(op, ty, args),
             Op::RayQuery(op) => self.ray_query(op, ty, args),
-            Op::Call(callee) => self.call(callee, ty, args),
             Op::Printf(format) => self.printf(format, args),
             Op::Foreign(id) => self.foreign(id, ty, args),
             Op::Native(code, _) => self.native(code, ty),

@@ -94,16 +94,7 @@ impl Body<'_, '_> {
         if place.class == class && place.indices.is_empty() {
             return Variable { id: place.base, class, form: place.form };
         }
-        let (ty, module) = (place.ty, &mut *self.module);
-        let copy = module.entry.outgoing.get(&(class, ty)).copied().unwrap_or_else(|| match class {
-            StorageClass::Output => module.task_payload(class, ty, "payload"),
-            _ => module.plain_variable(class, ty, "payload"),
-        });
-        module.entry.outgoing.insert((class, ty), copy);
-        let is_alone = |class| module.entry.outgoing.keys().filter(|key| key.0 == class).count() <= 1;
-        if !is_alone(StorageClass::HitAttributeKHR) {
-            module.error("in Vulkan, an intersection shader can report only one type of attributes");
-        }
+        let (ty, copy) = (place.ty, self.module.outgoing(class, place.ty));
         let value = self.load(place);
         self.store(Place::new(copy, ty), value);
         copy

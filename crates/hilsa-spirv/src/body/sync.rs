@@ -72,7 +72,7 @@ impl Body<'_, '_> {
                 false => self.control_barrier(Scope::Invocation, Semantics::RELAXED),
             };
         }
-        let has_group = stage.is_none_or(|stage| Stages::GROUPED.contains(stage));
+        let has_group = !self.module.entry.is_outside(Stages::GROUPED);
         if barrier.contains(Barrier::SYNC) && !has_group {
             return self.module.error("only compute, mesh and amplification shaders can wait for their group");
         }

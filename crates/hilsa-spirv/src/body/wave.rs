@@ -58,7 +58,9 @@ impl Body<'_, '_> {
     pub(super) fn wave(&mut self, op: WaveOp, ty: TypeId, args: &[Value]) -> Word {
         self.module.require(Capability::GroupNonUniform);
         let is_swap = matches!(op, WaveOp::QuadAcrossX | WaveOp::QuadAcrossY | WaveOp::QuadAcrossDiagonal);
-        if is_swap || matches!(op, WaveOp::QuadReadLaneAt | WaveOp::QuadAny | WaveOp::QuadAll) {
+        let is_of_quad = is_swap || matches!(op, WaveOp::QuadReadLaneAt | WaveOp::QuadAny | WaveOp::QuadAll);
+        // Without the extension a quad is four lanes in a row, which is all that shader model 6.0 promises.
+        if is_of_quad && self.module.options.allows(self.module.options.compute_derivatives()) {
             self.module.arrange_quads();
         }
         let operands = self.ids(args);

@@ -32,7 +32,7 @@ struct Phases<'f>(&'f Arena<Function>);
 impl<'f> Rewrite<'f> for Phases<'f> {
     fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
         match cx.old[value].op {
-            Op::Call(phase) if !self.0[phase].is_import => cx.inline(self, value, &self.0[phase], true),
+            Op::Call(phase) => cx.inline(self, value, &self.0[phase], true),
             _ => _ = cx.copy(value),
         }
     }

@@ -18,11 +18,20 @@ pub(crate) struct Laid {
     matrix: Option<MatrixLayout>,
     is_relaxed: bool,
     has_16_bits: bool,
+    /// The size of its widest scalar.
+    widest: u32,
 }
 
 impl Laid {
     fn new(ty: Word, form: Form, scalar: Scalar) -> Self {
-        Self { ty, form, matrix: None, is_relaxed: scalar.is_min_precision(), has_16_bits: scalar.bits() == 16 }
+        Self {
+            ty,
+            form,
+            matrix: None,
+            is_relaxed: scalar.is_min_precision(),
+            has_16_bits: scalar.bits() == 16,
+            widest: scalar.bytes(),
+        }
     }
 }
 
@@ -76,6 +85,7 @@ impl ModuleEmitter<'_> {
         }
         if block.laid.has_16_bits {
             self.require(match kind.class {
+                StorageClass::Input | StorageClass::Output => Capability::StorageInputOutput16,
                 StorageClass::PushConstant => Capability::StoragePushConstant16,
                 StorageClass::Uniform if !kind.is_buffer_block => Capability::UniformAndStorageBuffer16BitAccess,
                 _ => Capability::StorageBuffer16BitAccess,
@@ -87,14 +97,14 @@ impl ModuleEmitter<'_> {
 
     /// What a pointer made from a device address points at.
     pub fn addressed_block(&mut self, layout: LayoutId) -> Block {
-        let class = StorageClass::PhysicalStorageBuffer;
         self.require(Capability::PhysicalStorageBufferAddresses);
-        let name = &self.interface.layouts[layout].name;
-        self.block(
-            BlockContent::Data(layout),
-            BlockKind { class, is_buffer_block: false, is_non_writable: false },
-            name,
-        )
+        self.plain_block(layout, StorageClass::PhysicalStorageBuffer)
+    }
+
+    /// Laid-out data that is not behind a descriptor.
+    pub(super) fn plain_block(&mut self, layout: LayoutId, class: StorageClass) -> Block {
+        let kind = BlockKind { class, is_buffer_block: false, is_non_writable: false };
+        self.block(BlockContent::Data(layout), kind, &self.interface.layouts[layout].name)
     }
 
     /// Gives the block and the number of its members.
@@ -206,7 +216,10 @@ impl ModuleEmitter<'_> {
             fields[slot as usize] = Some((number, part.form));
         }
         let form = Form::Composite(self.composites.push(Composite::Struct { ty, fields }));
-        Laid { ty, form, matrix: None, is_relaxed: false, has_16_bits: parts.iter().any(|part| part.has_16_bits) }
+        self.check_offsets(members.iter().zip(&parts).map(|(&(_, member), part)| (member, part.widest)).collect());
+        let has_16_bits = parts.iter().any(|part| part.has_16_bits);
+        let widest = parts.iter().map(|part| part.widest).max().unwrap_or(1);
+        Laid { ty, form, matrix: None, is_relaxed: false, has_16_bits, widest }
     }
 
     fn place_member(&mut self, ty: Word, number: u32, offset: u32, member: Laid) {

@@ -2,9 +2,9 @@
 
 use hilsa_core::{Stage, Stages, VaryingId};
 use hilsa_interface::EntryPoint;
-use hilsa_ir::{Entry, Export, Function, FunctionId, Op, Type, TypeId};
+use hilsa_ir::{Entry, Export, Function, Op, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{Capability, Decoration, ExecutionModel, FunctionControl, LinkageType, Op as Opcode, StorageClass, Word};
+use spirv::{Capability, Decoration, ExecutionModel, LinkageType, Op as Opcode, StorageClass, Word};
 
 use super::builtins::BuiltInVariable;
 use super::{ModuleEmitter, Variable};
@@ -18,7 +18,7 @@ pub(crate) struct EntryState<'a> {
     /// The inputs that `GetAttributeAtVertex` reads, which are arrays of three.
     pub read_at_vertices: FxHashSet<VaryingId>,
     /// The variables through which values are handed to other shaders, by class and type.
-    pub outgoing: FxHashMap<(StorageClass, TypeId), Variable>,
+    pub(super) outgoing: FxHashMap<(StorageClass, TypeId), Variable>,
     pub(super) varyings: FxHashMap<VaryingId, Variable>,
     pub(super) builtins: FxHashMap<(Word, StorageClass), BuiltInVariable>,
     pub(super) modes: Vec<(Opcode, Words)>,
@@ -40,6 +40,11 @@ impl EntryState<'_> {
         self.builtins.values().any(|builtin| builtin.id == variable && builtin.is_volatile)
     }
 
+    /// Whether the stage is known and not among `stages`.
+    pub fn is_outside(&self, stages: Stages) -> bool {
+        self.stage().is_some_and(|stage| !stages.contains(stage))
+    }
+
     pub(super) fn mention(&mut self, variable: Variable) -> Variable {
         self.mention_id(variable.id, variable.class);
         variable
@@ -50,7 +55,7 @@ impl EntryState<'_> {
     }
 }
 
-impl ModuleEmitter<'_> {
+impl<'a> ModuleEmitter<'a> {
     pub fn emit_entry(&mut self, entry: Entry) {
         let (point, function) = (&self.interface[entry.id], &self.functions[entry.function]);
         self.span = point.span;
@@ -73,7 +78,10 @@ impl ModuleEmitter<'_> {
         self.write_entry_point(id, model, self.options.entry_point_name.as_deref().unwrap_or(&point.name));
     }
 
-    fn write_entry_point(&mut self, function: Word, model: ExecutionModel, name: &str) {
+    fn write_entry_point(&mut self, function: Word, model: ExecutionModel, name: &'a str) {
+        if !self.entry_names.insert((model, name)) {
+            self.error(format!("two entry points of one stage would both be named `{name}`"));
+        }
         let is_listed = |class| self.has_version(4) || matches!(class, StorageClass::Input | StorageClass::Output);
         let mut listed: Words =
             self.entry.mentioned.iter().filter(|entry| is_listed(*entry.1)).map(|entry| *entry.0).collect();
@@ -122,49 +130,10 @@ impl ModuleEmitter<'_> {
         let function = &self.functions[export.function];
         self.span = function.span;
         self.entry = EntryState::default();
-        if self.can_link(function) {
-            let id = body::emit(self, function);
-            self.link(id, function, LinkageType::Export);
-        }
-    }
-
-    /// A function that another module defines.
-    pub fn import(&mut self, id: FunctionId) -> Word {
-        if let Some(&known) = self.imports.get(&id) {
-            return known;
-        }
-        let function = &self.functions[id];
-        let declared = self.out.new_id();
-        if self.can_link(function) {
-            let (result, signature) = (self.ty(function.result), self.function_type(function.result, &function.params));
-            self.out.prototypes.push(Opcode::Function, &[result, declared], &[FunctionControl::NONE.bits(), signature]);
-            for &param in &function.params {
-                let operands = [self.ty(param), self.out.new_id()];
-                self.out.prototypes.push(Opcode::FunctionParameter, &operands, &[]);
-            }
-            self.out.prototypes.push(Opcode::FunctionEnd, &[], &[]);
-            self.link(declared, function, LinkageType::Import);
-        }
-        self.imports.insert(id, declared);
-        declared
-    }
-
-    fn can_link(&mut self, function: &Function) -> bool {
         self.require(Capability::Linkage);
-        let is_resource = |&ty: &TypeId| match self.pool.ty(ty) {
-            Type::Pointer(_, pointee) => pointee == TypeId::HANDLE,
-            other => other == Type::Handle,
-        };
-        let passes_resources = function.params.iter().chain([&function.result]).any(is_resource);
-        if passes_resources {
-            self.error(format!("in SPIR-V, `{}` cannot pass resources to or from another module", function.name));
-        }
-        !passes_resources
-    }
-
-    fn link(&mut self, id: Word, function: &Function, linkage: LinkageType) {
+        let id = body::emit(self, function);
         let mut operands = string(&function.name);
-        operands.push(linkage as Word);
+        operands.push(LinkageType::Export as Word);
         self.out.name(id, &function.name);
         self.out.decorate(id, Decoration::LinkageAttributes, &operands);
     }

@@ -114,7 +114,7 @@ const NEEDS_ENVIRONMENT: [(Capability, &str, TargetEnv); 5] = [
     (Capability::VulkanMemoryModel, "the Vulkan memory model", TargetEnv::Vulkan1_1),
     (Capability::RayTracingKHR, "ray tracing", TargetEnv::Vulkan1_1Spirv1_4),
     (Capability::MeshShadingEXT, "`SPV_EXT_mesh_shader`", TargetEnv::Vulkan1_1Spirv1_4),
-    (Capability::Linkage, "a function that is exported or has no body", TargetEnv::Universal1_5),
+    (Capability::Linkage, "an exported function", TargetEnv::Universal1_5),
 ];
 
 fn extension_of(capability: Capability) -> Option<Extension> {

@@ -7,6 +7,7 @@ mod entry;
 mod features;
 mod images;
 mod modes;
+mod offsets;
 mod resources;
 mod storage;
 mod types;
@@ -14,14 +15,15 @@ mod varyings;
 
 use hilsa_core::{Arena, Diagnostics, Dialect, Reported, Sources, Span};
 use hilsa_interface::Interface;
-use hilsa_ir::{Function, FunctionId, GlobalId, Module, Pool};
-use rustc_hash::FxHashMap;
-use spirv::{Capability, Scope, Word};
+use hilsa_ir::{Function, GlobalId, Module, Pool};
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{Capability, ExecutionModel, Scope, Word};
 
 pub(crate) use debug::Lines;
 pub(crate) use features::Extension;
 pub use features::is_known_extension;
 pub(crate) use images::Image;
+pub use offsets::BLOCK_LAYOUT;
 pub(crate) use resources::{Descriptor, Facet, is_coherent};
 pub(crate) use storage::{Composite, Form, Index, Variable};
 pub(crate) use types::literal;
@@ -54,7 +56,7 @@ pub(crate) struct ModuleEmitter<'a> {
     layouts: buffers::LayoutCache,
     descriptors: resources::DescriptorCache,
     globals: FxHashMap<GlobalId, Variable>,
-    imports: FxHashMap<FunctionId, Word>,
+    entry_names: FxHashSet<(ExecutionModel, &'a str)>,
     files: debug::Files<'a>,
 }
 
@@ -74,7 +76,7 @@ impl<'a> ModuleEmitter<'a> {
             layouts: buffers::LayoutCache::default(),
             descriptors: resources::DescriptorCache::default(),
             globals: FxHashMap::default(),
-            imports: FxHashMap::default(),
+            entry_names: FxHashSet::default(),
             files: debug::Files::new(input.sources, input.dialect.model),
         };
         emitter.require(Capability::Shader);

@@ -38,6 +38,13 @@ const EXTENSIONS: [(Extension, Mode); 2] = [
     (Extension::MAXIMAL_RECONVERGENCE, Mode::MaximallyReconvergesKHR),
 ];
 
+/// An entry point may have one mode of each list.
+const EXCLUSIVE: [[Mode; 3]; 3] = [
+    [Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged],
+    [Mode::StencilRefGreaterFrontAMD, Mode::StencilRefLessFrontAMD, Mode::StencilRefUnchangedFrontAMD],
+    [Mode::StencilRefGreaterBackAMD, Mode::StencilRefLessBackAMD, Mode::StencilRefUnchangedBackAMD],
+];
+
 /// What declaring a pixel shader's output promises.
 const OUTPUT_MODES: [(SystemValue, &[Mode]); 3] = [
     (SystemValue::Depth, &[Mode::DepthReplacing]),
@@ -68,9 +75,15 @@ impl ModuleEmitter<'_> {
             self.require_extension(row.0);
         }
         let mode = (opcode, [&[enumerant], operands].concat().into_iter().collect::<Words>());
-        if !self.entry.modes.contains(&mode) {
-            self.entry.modes.push(mode);
+        if self.entry.modes.contains(&mode) {
+            return;
         }
+        let has = |other: &&Mode| self.entry.modes.iter().any(|mode| mode.1[0] == **other as Word);
+        let rivals = EXCLUSIVE.iter().find(|modes| modes.iter().any(is_it));
+        if let Some(rival) = rivals.and_then(|modes| modes.iter().find(has)) {
+            self.error(format!("this execution mode contradicts the entry point's `{rival:?}`"));
+        }
+        self.entry.modes.push(mode);
     }
 
     pub(super) fn declare_modes(&mut self, point: &EntryPoint) {

@@ -4,9 +4,9 @@
 //! an integer and the other as a stretch of a shared array. A [`Form`] records such differences, so that one piece of
 //! code loads and stores everything.
 
-use hilsa_core::{Id, Scalar};
+use hilsa_core::{Id, Scalar, Stages};
 use hilsa_interface::{Decoration as InlineDecoration, InlineOperands};
-use hilsa_ir::{GlobalId, TypeId};
+use hilsa_ir::{GlobalId, Space, TypeId};
 use spirv::{Decoration, Op as Opcode, StorageClass, Word};
 
 use super::types::class_of;
@@ -43,6 +43,14 @@ impl Form {
 pub(crate) enum Index {
     Constant(u32),
     Computed(Word),
+}
+
+impl Index {
+    /// An index past the end gives an undefined value in HLSL, but makes a module invalid if it is a constant.
+    pub fn within(self, count: Option<u32>) -> Self {
+        let last = count.map_or(i32::MAX as u32, |count| count.saturating_sub(1));
+        if let Self::Constant(position) = self { Self::Constant(position.min(last)) } else { self }
+    }
 }
 
 /// An aggregate whose type in memory is not that of its value.
@@ -104,10 +112,13 @@ impl ModuleEmitter<'_> {
 
     /// A variable of the IR. Its first use may put it in a class that an instruction demands.
     pub fn global(&mut self, id: GlobalId, demanded: Option<StorageClass>) -> Variable {
+        let global = &self.pool.globals[id];
+        if global.space == Space::Shared && self.entry.is_outside(Stages::GROUPED) {
+            self.error("only compute, mesh and amplification shaders have `groupshared` memory");
+        }
         if let Some(&known) = self.globals.get(&id) {
             return self.entry.mention(known);
         }
-        let global = &self.pool.globals[id];
         let class = demanded.unwrap_or(class_of(global.space));
         let value = global.initializer.filter(|_| class == StorageClass::Private).map(|value| self.constant(value));
         let ty = self.ty(global.ty);

@@ -2,9 +2,9 @@
 
 use hilsa_core::{Scalar, Stage, VaryingId};
 use hilsa_interface::{
-    Direction, Interpolation, NumericType, Role, StageSettings, SystemValue, Varying, VaryingType, VulkanSlot,
+    Direction, Interpolation, LayoutId, NumericType, Role, StageSettings, SystemValue, Varying, VaryingType, VulkanSlot,
 };
-use hilsa_ir::TypeId;
+use hilsa_ir::{Type, TypeId};
 use spirv::{BuiltIn, Capability, Decoration, StorageClass, Word};
 
 use super::builtins::{self, Demanded};
@@ -64,7 +64,7 @@ impl ModuleEmitter<'_> {
         }
         let varying = &self.interface[id];
         let variable = self.at(varying.span, |this| match &varying.ty {
-            VaryingType::Record(_) => this.declare_record(varying, seen),
+            &VaryingType::Record(layout) => this.declare_record(varying, layout, seen),
             VaryingType::Numeric(ty) if matches!(varying.vulkan, VulkanSlot::Location { .. }) => {
                 this.declare_located(id, ty)
             }
@@ -75,13 +75,16 @@ impl ModuleEmitter<'_> {
         variable
     }
 
-    fn declare_record(&mut self, varying: &Varying, seen: TypeId) -> Variable {
+    fn declare_record(&mut self, varying: &Varying, layout: LayoutId, seen: TypeId) -> Variable {
         let class = match varying.role {
             Role::RayPayload => StorageClass::IncomingRayPayloadKHR,
             Role::CallableData => StorageClass::IncomingCallableDataKHR,
             Role::HitAttributes => StorageClass::HitAttributeKHR,
             Role::Global => self.spelled_class(varying.vulkan),
-            _ => return self.task_payload(StorageClass::Input, seen, &varying.name),
+            _ if self.options.uses_nv_mesh() => {
+                return self.nv_task_payload(StorageClass::Input, layout, &varying.name);
+            }
+            _ => StorageClass::TaskPayloadWorkgroupEXT,
         };
         self.plain_variable(class, seen, &varying.name)
     }
@@ -94,13 +97,31 @@ impl ModuleEmitter<'_> {
         })
     }
 
-    /// What an amplification shader hands to its mesh shaders. NVIDIA's extension has it as an input or output.
-    pub fn task_payload(&mut self, nv_class: StorageClass, ty: TypeId, name: &str) -> Variable {
-        if !self.options.uses_nv_mesh() {
-            return self.plain_variable(StorageClass::TaskPayloadWorkgroupEXT, ty, name);
+    /// What an amplification shader hands to its mesh shaders, which NVIDIA's extension has as an output and an input.
+    fn nv_task_payload(&mut self, class: StorageClass, layout: LayoutId, name: &str) -> Variable {
+        let laid = self.plain_block(layout, class).laid;
+        let id = self.new_variable(class, laid.ty, name);
+        self.out.decorate(id, Decoration::PerTaskNV, &[]);
+        self.entry.mention(Variable { id, class, form: laid.form })
+    }
+
+    /// The variable of `class` through which the entry point hands values of a type to other shaders.
+    pub fn outgoing(&mut self, class: StorageClass, ty: TypeId) -> Variable {
+        if let Some(&known) = self.entry.outgoing.get(&(class, ty)) {
+            return known;
         }
-        let variable = self.plain_variable(nv_class, ty, name);
-        self.out.decorate(variable.id, Decoration::PerTaskNV, &[]);
+        if class == StorageClass::HitAttributeKHR && self.entry.outgoing.keys().any(|key| key.0 == class) {
+            self.error("in Vulkan, an intersection shader can report only one type of attributes");
+        }
+        let variable = match (class, self.pool.ty(ty)) {
+            (StorageClass::Output, Type::Struct(id)) => {
+                let is_it = |&layout: &LayoutId| self.interface.layouts[layout].name == self.pool.structs[id].name;
+                let payloads = &self.interface.task_payloads;
+                self.nv_task_payload(class, payloads.iter().copied().find(is_it).unwrap_or(payloads[0]), "payload")
+            }
+            _ => self.plain_variable(class, ty, "payload"),
+        };
+        self.entry.outgoing.insert((class, ty), variable);
         variable
     }
 
@@ -194,6 +215,9 @@ impl ModuleEmitter<'_> {
                 let by_corners = [PrimitivePointIndicesEXT, PrimitiveLineIndicesEXT, PrimitiveTriangleIndicesEXT];
                 let builtin = *by_corners.get(usize::from(ty.columns) - 1)?;
                 return Some((builtin as Word, Some(Demanded::Vector(Scalar::U32, ty.columns))));
+            }
+            _ if varying.system_value() == Some(SystemValue::CullPrimitive) && self.options.uses_nv_mesh() => {
+                return None;
             }
             _ => builtins::of_system_value(varying, self.entry.stage())? as Word,
         };

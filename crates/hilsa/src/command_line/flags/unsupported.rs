@@ -7,7 +7,6 @@ const NOT_FOR_DXC: &str = "DXC's compiler does not act on it either.";
 
 pub const IGNORED: &[Flag] = &[
     ignored(&["-nologo", "-verbose", "-v"], "", "There is no banner, and nothing more to say."),
-    ignored(&["-Vd"], "", "No validator runs after hilsa. Its own checks always do."),
     ignored(&["-Wall", "--all-warnings"], "", "The usual warnings are on by default."),
     ignored(&["-fdiagnostics-show-option", "-fno-diagnostics-show-option"], "", "A warning always shows its name."),
     ignored(&["-Ges", "-no-legacy-cbuf-layout", "-not_use_legacy_cbuf_load"], "", NOT_FOR_DXC),

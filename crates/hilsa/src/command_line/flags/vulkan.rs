@@ -100,6 +100,13 @@ pub const INTERFACE: &[Flag] = &[
     switch(&["-fvk-use-dx-layout"], "Lays buffers out as Direct3D does.", |draft| {
         draft.options().interface.vulkan_layout = VulkanLayout::Dx
     }),
+    switch(
+        &["-Vd"],
+        "Means `-Wno-vk-block-layout`. No validator runs after hilsa, and its other checks always do.",
+        |draft| {
+            draft.options().warnings.enabled.push((hilsa_spirv::BLOCK_LAYOUT.name.into(), false));
+        },
+    ),
     switch(&["-fvk-use-gl-layout"], "Lays buffers out as strict std140 and std430.", |draft| {
         draft.options().interface.vulkan_layout = VulkanLayout::Gl
     }),

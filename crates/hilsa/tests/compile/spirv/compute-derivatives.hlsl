@@ -1,4 +1,4 @@
-// ARGS: -spirv -T cs_6_6
+// ARGS: -spirv -T cs_6_6 -fspv-extension=SPV_NV_compute_shader_derivatives
 // SPIRV: OpExecutionMode %main DerivativeGroupQuads
 RWTexture2D<float> Slopes;
 
