@@ -97,7 +97,7 @@ fn symptom(message: &str) -> String {
     if let Some((build, _)) = pairs().find(|(build, next)| build.starts_with("build") && next.contains("expected")) {
         return format!("{build} a wrong value");
     }
-    let complaint = message.split_once("error").map(|(_, after)| after).or(message.lines().last());
+    let complaint = message.split_once("error").map(|(_, after)| after).or(message.lines().rev().nth(1));
     let first_line = complaint.and_then(|text| text.lines().next()).unwrap_or_default();
     first_line.chars().filter(|letter| !letter.is_ascii_digit()).take(80).collect()
 }

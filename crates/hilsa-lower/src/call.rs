@@ -41,16 +41,15 @@ struct Copies {
     write_backs: Vec<WriteBack>,
     /// The variables that an earlier argument reaches into.
     borrowed: SmallVec<[Value; 4]>,
-    /// Whether pointers must be to local variables, as they must when the callee is in another library.
-    locals_only: bool,
+    /// `None` for an intrinsic.
+    callee: Option<FunctionId>,
 }
 
 impl Lowerer<'_, '_> {
     pub fn call(&mut self, callee: FunctionId, operands: &[ExprId]) -> Value {
         let program = self.program;
         let function = &program[callee];
-        let is_foreign = self.is_foreign(callee);
-        let mut copies = Copies { locals_only: function.body.is_none() && !is_foreign, ..Copies::default() };
+        let mut copies = Copies { callee: Some(callee), ..Copies::default() };
         let (object, operands) = operands.split_at(function.this.is_some().into());
         let mut arguments: Arguments = object.iter().map(|&expr| self.reference(expr, true, &mut copies)).collect();
         for (&expr, parameter) in operands.iter().zip(&function.parameters) {
@@ -61,7 +60,7 @@ impl Lowerer<'_, '_> {
         }
         self.copy_in(&mut arguments, &mut copies);
         self.require_capabilities(&function.attributes);
-        let result = if is_foreign {
+        let result = if self.is_foreign(callee) {
             self.foreign_call(callee, &arguments)
         } else {
             self.invoke(callee, arguments.iter().map(|argument| &argument.place))
@@ -110,9 +109,10 @@ impl Lowerer<'_, '_> {
     fn reference(&mut self, expr: ExprId, is_object: bool, copies: &mut Copies) -> Argument {
         let place = self.place(expr);
         self.borrow(&place, copies);
+        let is_import = self.is_import(copies.callee);
         let is_usable = match place.location {
-            Location::Memory(pointer) => !(is_object && copies.locals_only) || self.space(pointer) == Space::Local,
-            Location::Bound(_) | Location::Varyings(_) => !copies.locals_only,
+            Location::Memory(pointer) => !(is_object && is_import) || self.space(pointer) == Space::Local,
+            Location::Bound(_) | Location::Varyings(_) => !is_import,
             Location::Value(value) => self.b.type_of(value) == hilsa_ir::TypeId::HANDLE,
             _ => false,
         };
@@ -145,10 +145,10 @@ impl Lowerer<'_, '_> {
     fn copy_in(&mut self, arguments: &mut [Argument], copies: &mut Copies) {
         for argument in arguments {
             let expr = &self.program[argument.expr];
-            let ExprKind::Output { copy_in, copy_out, .. } = expr.kind else { continue };
+            let ExprKind::Output { place, copy_in, copy_out } = expr.kind else { continue };
             let target = &argument.place;
             let is_first = self.borrow(target, copies);
-            if is_first && target.ty == expr.ty && self.is_lent_not_copied(target, copies.locals_only) {
+            if is_first && target.ty == expr.ty && self.is_lent_not_copied(place, target, copies.callee) {
                 continue;
             }
             let temporary = self.temporary(expr.ty);
@@ -168,37 +168,5 @@ impl Lowerer<'_, '_> {
             let value = self.convert(value, temporary.ty, target.ty, conversion);
             self.store(&target, value);
         }
-    }
-
-    /// Whether a callee may write to this place itself, since it has no other way to reach it.
-    fn is_lent_not_copied(&self, place: &Place, locals_only: bool) -> bool {
-        let is_list = matches!(self.program.types.get(place.ty), Type::Array(..) | Type::Stream(..));
-        match place.location {
-            Location::Memory(pointer) => match self.space(pointer) {
-                Space::Local => !place.precise,
-                Space::Payload => !locals_only,
-                Space::Output => is_list && !locals_only,
-                _ => false,
-            },
-            Location::Varyings(_) | Location::Bound(_) => is_list && !locals_only,
-            _ => false,
-        }
-    }
-
-    /// Whether this is a large thing that never changes, so that a copy can simply be another name for it.
-    pub fn is_shared_not_copied(&self, place: &Place) -> bool {
-        match (&place.location, self.program.types.get(place.ty)) {
-            (Location::Bound(_), _) => true,
-            (Location::Varyings(_), Type::Array(..) | Type::Stream(..)) => true,
-            (Location::Varyings(_) | Location::Memory(_), Type::Patch { .. }) => {
-                place.pointer().is_none_or(|pointer| self.space(pointer) != Space::Local)
-            }
-            (&Location::Memory(pointer), Type::Array(..) | Type::Struct(_)) => self.space(pointer) == Space::Input,
-            _ => false,
-        }
-    }
-
-    pub fn cannot_be_copied(&self, ty: TypeId) -> bool {
-        matches!(self.program.types.get(ty), Type::Array(_, None) | Type::Stream(..))
     }
 }

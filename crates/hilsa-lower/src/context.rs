@@ -7,6 +7,7 @@ use hilsa_sema::{FunctionId, GlobalId, LocalId, Program, TypeId};
 use rustc_hash::FxHashMap;
 
 use crate::Options;
+use crate::aliasing::Names;
 use crate::function::Instance;
 use crate::place::Place;
 use crate::statics::Variable;
@@ -32,6 +33,8 @@ pub struct Context<'p> {
     pub blocks: FxHashMap<ResourceId, ir::TypeId>,
     /// The leaves of the entry points' parameters, each parameter's in a row.
     pub leaves: Vec<Leaf>,
+    /// Kept for the few functions where it has been asked.
+    pub names: FxHashMap<FunctionId, Names>,
 }
 
 /// The edges that tell which statics an entry point must initialise.
@@ -49,7 +52,7 @@ impl<'p> Context<'p> {
         options: Options,
         diagnostics: &'p mut Diagnostics,
     ) -> Self {
-        let (functions, references, instances, pending, variables, types, blocks, leaves) = Default::default();
+        let (functions, references, instances, pending, variables, types, blocks, leaves, names) = Default::default();
         Self {
             program,
             dialect,
@@ -64,6 +67,7 @@ impl<'p> Context<'p> {
             types,
             blocks,
             leaves,
+            names,
         }
     }
 

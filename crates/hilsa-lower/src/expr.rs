@@ -189,21 +189,3 @@ fn first_operand(kind: ExprKind) -> Option<ExprId> {
         _ => None,
     }
 }
-
-/// Appends all operands of an expression, in no particular order.
-pub fn push_operands(program: &hilsa_sema::Program, id: ExprId, operands: &mut Vec<ExprId>) {
-    use ExprKind::*;
-    let kind = program[id].kind;
-    operands.extend(first_operand(kind));
-    match kind {
-        Index { index, .. } | HeapResource { index, .. } => operands.push(index),
-        Binary(_, _, right) | Compare(_, _, right) | ShortCircuit(_, _, right) | Comma(_, right) => {
-            operands.push(right)
-        }
-        Assign { target, .. } | Update { target, .. } | Output { place: target, .. } => operands.push(target),
-        Select { then, otherwise, .. } => operands.extend([then, otherwise]),
-        Conditional { condition, then, otherwise } => operands.extend([condition, then, otherwise]),
-        Flatten(list) | Call(_, list) | Builtin(_, list) => operands.extend(&program[list]),
-        _ => {}
-    }
-}

@@ -4,6 +4,7 @@ use hilsa_ir::{self as ir, Foreign, ForeignOperand, MemberDecoration, Op, Pool, 
 use hilsa_sema::{
     Attribute, Attributes, DecorationOperands, FunctionId, Instruction, Modifiers, Passing, TypeId, attributes,
 };
+use rustc_hash::FxHashSet;
 
 use crate::call::Argument;
 use crate::context::{Context, Lowerer};
@@ -12,7 +13,7 @@ impl Context<'_> {
     /// Gathers each `vk::ext_decorate` on a field of `ty`, at any depth.
     pub fn add_member_decorations(&mut self, pool: &mut Pool, ty: TypeId, all: &mut Vec<MemberDecoration>) {
         let types = &self.program.types;
-        let (mut pending, mut seen) = (vec![ty], rustc_hash::FxHashSet::default());
+        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
         while let Some(ty) = pending.pop().map(|ty| types.innermost(ty).unqualified()) {
             let Some(definition) = types.as_struct(ty).filter(|_| seen.insert(ty)) else { continue };
             pending.extend(&definition.slots);

@@ -4,6 +4,7 @@
 //! inlining and building SSA form are the optimiser's work. Every expression is lowered to a place, of which a plain
 //! value is the simplest kind.
 
+mod aliasing;
 mod branch;
 mod builtins;
 mod call;

@@ -11,7 +11,6 @@ use hilsa_sema::{ExprId, ExprKind, GlobalId, Modifiers, Program, Storage};
 use rustc_hash::FxHashSet;
 
 use crate::context::{Context, Lowerer};
-use crate::expr::push_operands;
 use crate::place::Place;
 
 #[derive(Clone, Copy)]
@@ -154,7 +153,7 @@ impl Context<'_> {
         let mut found = BTreeSet::from([id]);
         let mut pending = Vec::from_iter(self.program[id].initializer);
         while let Some(expr) = pending.pop() {
-            push_operands(self.program, expr, &mut pending);
+            pending.extend(self.program.operands(expr));
             if let ExprKind::Global(other) = self.program[expr].kind
                 && self.is_variable(other)
                 && !self.variables.contains_key(&other)
@@ -250,19 +249,11 @@ impl Context<'_> {
 }
 
 fn may_have_effects(program: &Program, initializer: ExprId) -> bool {
-    let mut pending = vec![initializer];
-    while let Some(id) = pending.pop() {
-        match program[id].kind {
-            ExprKind::Call(..) | ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Output { .. } => {
-                return true;
-            }
-            ExprKind::Builtin(_, operands)
-                if program[operands].iter().any(|&it| program.types.is_intangible(program[it].ty)) =>
-            {
-                return true;
-            }
-            _ => push_operands(program, id, &mut pending),
+    program.expressions_under([initializer]).any(|id| match program[id].kind {
+        ExprKind::Call(..) | ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Output { .. } => true,
+        ExprKind::Builtin(_, operands) => {
+            program[operands].iter().any(|&it| program.types.is_intangible(program[it].ty))
         }
-    }
-    false
+        _ => false,
+    })
 }

@@ -28,9 +28,9 @@ fn generated_programs_give_their_known_results() -> Result {
     let passed = seeds.count() - failed.len() - inconclusive.len();
     println!("{passed} passed, {} failed, {} inconclusive", failed.len(), inconclusive.len());
 
-    if let Some(first) = failed.into_iter().next() {
+    let too_few_ran = passed < 4 * inconclusive.len();
+    if let Some(first) = failed.into_iter().chain(inconclusive.into_iter().filter(|_| too_few_ran)).next() {
         panic!("{}", first.reduced(&run));
     }
-    assert!(passed > 4 * inconclusive.len(), "too few programs could be run as DXIL");
     Ok(())
 }

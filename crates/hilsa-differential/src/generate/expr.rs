@@ -164,7 +164,7 @@ impl Generator {
             && !matches!(right.kind, ExprKind::Unsuffixed(_))
             && self.rng.bool()
         {
-            let from = Type::Numeric(lesser, if self.rng.bool() { shape } else { Shape::Scalar });
+            let from = Type::Numeric(lesser, if shape.count() == 1 || self.rng.bool() { shape } else { Shape::Scalar });
             Expr::new(ExprKind::Cast { is_written: false }, ty.clone(), [self.expression(&from, depth)])
         } else {
             self.expression(ty, depth)

@@ -137,7 +137,12 @@ impl Generator {
         let is_method = self.function.this.is_some();
         let mut body = Vec::new();
         for _ in 0..self.rng.usize(..4) {
-            let ty = if is_method { self.numeric_type() } else { self.any_type() };
+            let known = self.pick(&self.visible.clone()).0;
+            let ty = match self.program.variables[known].clone() {
+                _ if is_method => self.numeric_type(),
+                Variable { ty, storage: Storage::Static { .. } | Storage::Shared, .. } => ty,
+                _ => self.any_type(),
+            };
             let passing = if self.summary.is_pure {
                 Passing::In
             } else {

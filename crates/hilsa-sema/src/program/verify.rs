@@ -25,6 +25,19 @@ impl Program {
         }
     }
 
+    /// All the expressions in a function's body, in no particular order.
+    pub fn expressions_of(&self, function: FunctionId) -> impl Iterator<Item = ExprId> {
+        let mut outermost = Vec::new();
+        self.collect_expressions(self[function].body, self[function].result, &mut outermost);
+        self.expressions_under(outermost.into_iter().map(|(id, _)| id))
+    }
+
+    /// These expressions and all inside them, in no particular order.
+    pub fn expressions_under(&self, roots: impl IntoIterator<Item = ExprId>) -> impl Iterator<Item = ExprId> {
+        let mut pending = Vec::from_iter(roots);
+        std::iter::from_fn(move || pending.pop().inspect(|&id| pending.extend(self.operands(id))))
+    }
+
     /// The first expression that breaks a promise, if any.
     pub(crate) fn find_flaw(&self) -> Option<Expr> {
         let mut pending: Vec<(ExprId, Option<TypeId>)> = Vec::new();
