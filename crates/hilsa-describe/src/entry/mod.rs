@@ -5,6 +5,7 @@ mod flatten;
 mod ports;
 mod semantics;
 mod settings;
+mod signatures;
 
 use hilsa_core::{Span, Stage, Stages, Target, VaryingId};
 use hilsa_interface::{EntryPoint, LocationOrder, Packing, StageSettings, Varying, VulkanEntry};

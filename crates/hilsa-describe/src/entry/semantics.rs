@@ -1,12 +1,11 @@
 //! What a semantic means where it stands, and whether the type and the interpolation suit it.
 
-use hilsa_core::{Diagnostic, Scalar, Span, VaryingId};
+use hilsa_core::{Scalar, Span, VaryingId};
 use hilsa_interface::{
-    Direction, Domain, Element, InlineOperands, Interpolation, Interpretation, NumericType, Role, SignaturePoint,
-    StageSettings, SystemValue, Varying, VaryingType, VulkanSlot,
+    Direction, Element, InlineOperands, Interpolation, Interpretation, NumericType, Role, SignaturePoint, SystemValue,
+    Varying, VaryingType, VulkanSlot,
 };
 use hilsa_sema::{Attribute, Attributes, Modifiers, attributes};
-use rustc_hash::FxHashMap;
 
 use super::Entry;
 use super::flatten::{Semantic, Site};
@@ -20,7 +19,6 @@ pub(super) const INTERPOLATION_MODIFIERS: Modifiers = Modifiers::LINEAR
 
 const RENDER_TARGETS: u32 = 8;
 const MAX_SEMANTIC_LENGTH: usize = 64;
-const MAX_GEOMETRY_SCALARS: u32 = 1024;
 
 /// SPIR-V's decorations that say where a variable is.
 const BUILT_IN: u32 = 11;
@@ -294,79 +292,5 @@ impl<'a> Entry<'_, 'a> {
             _ => {}
         }
         written
-    }
-
-    /// Checks what concerns several elements at once.
-    pub(super) fn check_signatures(&mut self, settings: &StageSettings) {
-        self.check_repeats();
-        match settings {
-            StageSettings::Hull(hull) => self.check_tess_factors(hull.domain, true),
-            StageSettings::Domain(domain) => self.check_tess_factors(domain.domain, false),
-            StageSettings::Geometry(geometry) if self.is_dxil() => {
-                let outputs = self.all().filter(|(_, it)| it.direction == Direction::Output);
-                let mut scalars = [0u32; 4];
-                outputs.for_each(|(_, it)| {
-                    scalars[usize::from(it.stream)] += it.numeric().map_or(0, NumericType::components)
-                });
-                if scalars.iter().any(|count| count.saturating_mul(geometry.max_vertices) > MAX_GEOMETRY_SCALARS) {
-                    let message = format!(
-                        "a geometry shader can write at most {MAX_GEOMETRY_SCALARS} scalars over all its vertices"
-                    );
-                    self.error(self.function.span, message);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn check_repeats(&mut self) {
-        let mut seen = FxHashMap::default();
-        let mut faults = Vec::new();
-        for (_, varying) in self.all() {
-            let Some(element) = varying.element() else { continue };
-            let name = match element.system_value {
-                Some(SystemValue::InnerCoverage) => SystemValue::Coverage.name().into(),
-                Some(SystemValue::DepthLessEqual | SystemValue::DepthGreaterEqual) => SystemValue::Depth.name().into(),
-                Some(value) => value.name().into(),
-                None if self.is_dxil() => element.semantic.to_ascii_uppercase(),
-                None => element.semantic.to_string(),
-            };
-            // SPIR-V numbers variables, not rows.
-            let indices = if self.is_dxil() { &element.indices[..] } else { &element.indices[..1] };
-            let key = |index| (element.point, varying.stream, name.clone(), index);
-            if let Some(earlier) = indices.iter().find_map(|&index| seen.insert(key(index), varying)) {
-                let message = format!(
-                    "the semantic `{}` of `{}` clashes with that of `{}`",
-                    element.spelling(),
-                    varying.name,
-                    earlier.name
-                );
-                // A system value that DXIL reads by an operation is a matter of the function, and of no signature.
-                let is_intrinsic = self.is_dxil() && !element.interpretation.is_in_signature();
-                let error = Diagnostic::error(if is_intrinsic { self.function.span } else { varying.span }, message);
-                faults.push(error.related(earlier.span, "the first one is here"));
-            }
-        }
-        faults.into_iter().for_each(|fault| self.cx.diagnostics.report(fault));
-    }
-
-    fn check_tess_factors(&mut self, domain: Domain, are_required: bool) {
-        let (edges, inside) = match domain {
-            Domain::Isoline => (2, 0),
-            Domain::Triangle => (3, 1),
-            Domain::Quad => (4, 2),
-        };
-        for (value, expected) in [(SystemValue::TessFactor, edges), (SystemValue::InsideTessFactor, inside)] {
-            let declared = self.all().find(|(_, it)| it.system_value() == Some(value));
-            let found = declared.and_then(|(_, it)| Some((it.numeric()?.signature_size(), it.span)));
-            let is_right = found.map_or(!are_required || expected == 0, |(size, _)| size == (expected, 1));
-            if self.is_dxil() && !is_right && self.cx.diagnostics.error_count() == 0 {
-                let span = found.map_or(self.function.span, |(_, span)| span);
-                self.error(
-                    span,
-                    format!("this domain needs {expected} values of `{}`, as an array of `float`", value.name()),
-                );
-            }
-        }
     }
 }

@@ -139,7 +139,7 @@ impl<'a> Entry<'_, 'a> {
             partitioning: partitioning?,
             output,
             input_points: self.patch_size(false).unwrap_or(1),
-            output_points: self.limited("`outputcontrolpoints`", output_points?, 0..=MAX_CONTROL_POINTS),
+            output_points: self.limited("`outputcontrolpoints`", output_points?, 1..=MAX_CONTROL_POINTS),
             max_tess_factor: Number::float(Scalar::F32, largest.map_or(*TESS_FACTORS.end(), |it| it.0)),
             control_point_id: self.control_point_id(),
             patch_constant_symbol: mangle(self.cx.program, patch_constants?.0).into(),

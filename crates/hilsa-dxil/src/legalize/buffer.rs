@@ -108,9 +108,13 @@ impl Legalizer<'_, '_> {
         if b.as_number(row).is_some_and(|row| row.bits() >= rows.into()) {
             return b.zero(TypeId::scalar(scalar));
         }
-        let loaded = if resource.kind == ResourceKind::TextureBuffer {
+        let is_texture = resource.kind == ResourceKind::TextureBuffer;
+        // A `packoffset` can put a 64-bit value where no 64-bit lane starts.
+        let loaded = if is_texture || !byte.is_multiple_of(scalar.bytes()) {
             let args = [buffer.handle, row, unused(b)];
-            let texels = self.read(b, DxOp::BufferLoad, (Scalar::U32, 4), &args);
+            let (op, args) =
+                if is_texture { (DxOp::BufferLoad, &args[..]) } else { (DxOp::CBufferLoadLegacy, &args[..2]) };
+            let texels = self.read(b, op, (Scalar::U32, 4), args);
             let words: Values =
                 (byte / 4..(byte + scalar.bytes()).div_ceil(4)).map(|word| b.extract(texels, word)).collect();
             bits::reinterpret(b, &words, stored(scalar))[(byte % 4 / 2) as usize]

@@ -29,13 +29,14 @@ pub(super) fn assign(
         sets.bind_explicit(resource, *has_counter);
     }
     for (_, resource) in &mut declared {
-        resource.binding = resource.binding.or_else(|| sets.next_for(resource));
+        let floor = sets.implicit_shift(resource, sets.set_of(resource));
+        resource.binding = resource.binding.or_else(|| sets.next_for(resource, floor));
         if always_counts(resource) {
-            resource.counter = resource.counter.or_else(|| sets.next_for(resource));
+            resource.counter = resource.counter.or_else(|| sets.next_for(resource, 0));
         }
     }
     for (_, resource) in declared.iter_mut().filter(|(has_counter, _)| *has_counter) {
-        resource.counter = resource.counter.or_else(|| sets.next_for(resource));
+        resource.counter = resource.counter.or_else(|| sets.next_for(resource, 0));
     }
     sets.bind_heaps(resources, is_stepped);
 }
@@ -121,10 +122,10 @@ impl Sets<'_> {
         mapping.map(|mapping| mapping.binding)
     }
 
-    /// The lowest free binding in a resource's set.
-    fn next_for(&mut self, resource: &Resource) -> Option<Binding> {
+    /// The lowest free binding from `floor` on in a resource's set.
+    fn next_for(&mut self, resource: &Resource, floor: u32) -> Option<Binding> {
         let set = self.set_of(resource);
-        let binding = self.next(set, self.implicit_shift(resource, set), self.width(resource));
+        let binding = self.next(set, floor, self.width(resource));
         if binding.is_none() {
             self.diagnostics.error(resource.span, format!("no binding is left for `{}` in set {set}", resource.name));
         }

@@ -1,6 +1,8 @@
 //! Types as they lie in a buffer.
 
 mod rules;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use std::ops::Index;

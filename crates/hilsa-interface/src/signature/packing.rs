@@ -54,6 +54,20 @@ impl Interface {
             }
             ids.into_iter().zip(places).for_each(|(id, place)| self[id].packed = place);
         }
+        let rows =
+            self.rows_at(entry, SignaturePoint::MeshVertexOut) + self.rows_at(entry, SignaturePoint::MeshPrimitiveOut);
+        if rows > SIGNATURE_ROWS {
+            let message =
+                format!("a mesh shader's vertex and primitive outputs share {SIGNATURE_ROWS} rows, but take {rows}");
+            diagnostics.error(self[entry].span, message);
+        }
+    }
+
+    /// The height of a packed signature.
+    fn rows_at(&self, entry: EntryId, point: SignaturePoint) -> u32 {
+        let members =
+            self.varyings_of(entry).filter(|(_, it)| it.element().is_some_and(|element| element.point == point));
+        members.filter_map(|(_, it)| Some(it.packed?.row + it.numeric()?.signature_size().0)).max().unwrap_or(0)
     }
 
     fn render_target(&self, id: VaryingId) -> Option<PackedAt> {

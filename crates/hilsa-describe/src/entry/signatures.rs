@@ -1,0 +1,99 @@
+//! The rules that concern several elements of a signature at once.
+
+use hilsa_core::Diagnostic;
+use hilsa_interface::{Direction, Domain, Interpolation, NumericType, StageSettings, SystemValue, Varying};
+use rustc_hash::FxHashMap;
+
+use super::Entry;
+
+const MAX_GEOMETRY_SCALARS: u32 = 1024;
+
+impl Entry<'_, '_> {
+    pub(super) fn check_signatures(&mut self, settings: &StageSettings) {
+        self.check_repeats();
+        self.check_barycentrics();
+        match settings {
+            StageSettings::Hull(hull) => self.check_tess_factors(hull.domain, true),
+            StageSettings::Domain(domain) => self.check_tess_factors(domain.domain, false),
+            StageSettings::Geometry(geometry) if self.is_dxil() => {
+                let outputs = self.all().filter(|(_, it)| it.direction == Direction::Output);
+                let mut scalars = [0u32; 4];
+                outputs.for_each(|(_, it)| {
+                    scalars[usize::from(it.stream)] += it.numeric().map_or(0, NumericType::components)
+                });
+                if scalars.iter().any(|count| count.saturating_mul(geometry.max_vertices) > MAX_GEOMETRY_SCALARS) {
+                    let message = format!(
+                        "a geometry shader can write at most {MAX_GEOMETRY_SCALARS} scalars over all its vertices"
+                    );
+                    self.error(self.function.span, message);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn check_repeats(&mut self) {
+        let mut seen = FxHashMap::default();
+        let mut faults = Vec::new();
+        for (_, varying) in self.all() {
+            let Some(element) = varying.element() else { continue };
+            let name = match element.system_value {
+                Some(SystemValue::InnerCoverage) => SystemValue::Coverage.name().into(),
+                Some(SystemValue::DepthLessEqual | SystemValue::DepthGreaterEqual) => SystemValue::Depth.name().into(),
+                Some(value) => value.name().into(),
+                None if self.is_dxil() => element.semantic.to_ascii_uppercase(),
+                None => element.semantic.to_string(),
+            };
+            // SPIR-V numbers variables, not rows.
+            let indices = if self.is_dxil() { &element.indices[..] } else { &element.indices[..1] };
+            let key = |index| (element.point, varying.stream, name.clone(), index);
+            if let Some(earlier) = indices.iter().find_map(|&index| seen.insert(key(index), varying)) {
+                let message = format!(
+                    "the semantic `{}` of `{}` clashes with that of `{}`",
+                    element.spelling(),
+                    varying.name,
+                    earlier.name
+                );
+                // A system value that DXIL reads by an operation is a matter of the function, and of no signature.
+                let is_intrinsic = self.is_dxil() && !element.interpretation.is_in_signature();
+                let error = Diagnostic::error(if is_intrinsic { self.function.span } else { varying.span }, message);
+                faults.push(error.related(earlier.span, "the first one is here"));
+            }
+        }
+        faults.into_iter().for_each(|fault| self.cx.diagnostics.report(fault));
+    }
+
+    fn check_barycentrics(&mut self) {
+        let has_perspective = |it: &Varying| {
+            use Interpolation::*;
+            !matches!(it.interpolation, NoPerspective | NoPerspectiveCentroid | NoPerspectiveSample)
+        };
+        let declared = self.all().filter(|(_, it)| it.system_value() == Some(SystemValue::Barycentrics));
+        let declared: Vec<_> = declared.map(|(_, it)| (has_perspective(it), it.span)).collect();
+        if let [(first, _), (second, span)] = declared[..]
+            && first == second
+        {
+            self.error(span, "of two `SV_Barycentrics` inputs, exactly one must be `noperspective`");
+        }
+    }
+
+    fn check_tess_factors(&mut self, domain: Domain, are_required: bool) {
+        let (edges, inside) = match domain {
+            Domain::Isoline => (2, 0),
+            Domain::Triangle => (3, 1),
+            Domain::Quad => (4, 2),
+        };
+        for (value, expected) in [(SystemValue::TessFactor, edges), (SystemValue::InsideTessFactor, inside)] {
+            let declared = self.all().find(|(_, it)| it.system_value() == Some(value));
+            let found = declared.and_then(|(_, it)| Some((it.numeric()?.signature_size(), it.span)));
+            let is_right = found.map_or(!are_required || expected == 0, |(size, _)| size == (expected, 1));
+            if self.is_dxil() && !is_right && self.cx.diagnostics.error_count() == 0 {
+                let span = found.map_or(self.function.span, |(_, span)| span);
+                self.error(
+                    span,
+                    format!("this domain needs {expected} values of `{}`, as an array of `float`", value.name()),
+                );
+            }
+        }
+    }
+}
