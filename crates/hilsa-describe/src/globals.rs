@@ -28,15 +28,13 @@ impl Describer<'_> {
     /// Adds all resources, in the order in which implicit bindings are handed out.
     pub(crate) fn describe_globals(&mut self) -> Result<(), Reported> {
         let program = self.program;
-        // A block has its turn after the resources that are declared in it, and after any block around it.
-        let turns = program.blocks.values().iter().scan(0, |turn, block| {
-            *turn = block.members.last().map_or(block.position, |last| last.index() + 1).max(*turn);
-            Some((*turn, block))
-        });
-        let mut blocks = turns.peekable();
+        // A block has its turn at its closing brace, after the resources and blocks within it.
+        let mut blocks: Vec<&Block> = program.blocks.values().iter().rev().collect();
+        blocks.sort_by_key(|block| block.end);
+        let mut blocks = blocks.into_iter().peekable();
         let mut loose = Loose::default();
         for (id, global) in program.globals.iter() {
-            while let Some((_, block)) = blocks.next_if(|&(turn, _)| turn <= id.index()) {
+            while let Some(block) = blocks.next_if(|block| block.end <= id.index()) {
                 self.describe_block(block);
             }
             self.out.homes[id] = match global.storage {
@@ -46,7 +44,7 @@ impl Describer<'_> {
                 _ => self.vulkan_home(global),
             };
         }
-        blocks.for_each(|(_, block)| self.describe_block(block));
+        blocks.for_each(|block| self.describe_block(block));
         if let Some(buffer) = loose.buffer {
             self.lay_out_globals(buffer, &loose.members);
         }

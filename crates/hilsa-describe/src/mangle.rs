@@ -5,9 +5,10 @@ use std::mem;
 
 use hilsa_core::Number;
 use hilsa_sema::{
-    FunctionId, Modifiers, Name, Numeric, Parameter, Passing, Program, ScalarType, Shape, TemplateArgument, Type,
-    TypeId,
+    FunctionId, Name, Numeric, Parameter, Passing, Program, ScalarType, Shape, TemplateArgument, Type, TypeId,
 };
+
+use crate::resource::extents;
 
 /// Only the first ten names, and the first ten parameter types, can be referred back to.
 const BACK_REFERENCES: usize = 10;
@@ -53,7 +54,8 @@ struct Mangler<'a> {
     program: &'a Program,
     text: String,
     names: Vec<String>,
-    parameters: Vec<(TypeId, bool)>,
+    /// Each with its qualifier, and whether it is only an input.
+    parameters: Vec<(TypeId, &'static str, bool)>,
     depth: u32,
 }
 
@@ -155,52 +157,50 @@ impl Mangler<'_> {
         }
     }
 
-    fn array(&mut self, ty: TypeId, of_scalars: &str) {
-        let (types, extents) = (&self.program.types, crate::resource::extents(&self.program.types, ty));
+    fn array(&mut self, ty: TypeId, qualifier: &str) {
+        let (types, extents) = (&self.program.types, extents(&self.program.types, ty));
         self.text.push('Y');
         self.number(extents.len() as i64);
         extents.into_iter().for_each(|extent| self.number(extent.into()));
-        let element = types.innermost(ty);
-        if self.is_builtin_scalar(element) {
-            self.text += of_scalars;
-        }
-        self.ty(element);
-    }
-
-    fn is_builtin_scalar(&self, ty: TypeId) -> bool {
-        ty == TypeId::VOID || ty.numeric().is_some_and(|numeric| numeric.shape == Shape::Scalar)
+        self.text += qualifier;
+        self.ty(types.innermost(ty));
     }
 
     fn result(&mut self, ty: TypeId) {
         self.text += match self.program.types.get(ty) {
             Type::Array(..) => "$$B",
-            _ if self.is_builtin_scalar(ty) => "",
+            _ if ty.is_const() => "?B",
+            Type::Void | Type::Numeric(Numeric { shape: Shape::Scalar, .. }) => "",
             _ => "?A",
         };
         self.ty(ty);
     }
 
     fn parameter(&mut self, Parameter { local, passing }: Parameter) {
-        let (local, types) = (&self.program[local], &self.program.types);
-        let ty = local.ty.unqualified();
-        // DXC passes structs and arrays by address anyway, so only other types become references.
-        let is_reference = passing != Passing::In && !matches!(types.get(ty), Type::Struct(_) | Type::Array(..));
-        if let Some(index) = self.parameters.iter().take(BACK_REFERENCES).position(|&it| it == (ty, is_reference)) {
+        let declared = self.program[local].ty;
+        let (ty, kind) = (declared.unqualified(), self.program.types.get(declared));
+        // DXC passes structs and arrays by address anyway, so of its `out` parameters only the others are references.
+        let qualifier = match (kind, passing) {
+            (Type::Array(..), Passing::In) if declared.is_const() => "$$CB",
+            (_, Passing::In) => "",
+            (Type::Array(..), _) => "$$CA",
+            (Type::Struct(_), _) => "",
+            _ => "AIA",
+        };
+        let key = (ty, qualifier, passing == Passing::In);
+        if let Some(index) = self.parameters.iter().take(BACK_REFERENCES).position(|&it| it == key) {
             _ = write!(self.text, "{index}");
             return;
         }
         let start = self.text.len();
-        if is_reference {
-            self.text += "AIA";
-        }
-        match types.get(ty) {
-            Type::Array(..) if passing != Passing::In && !local.attributes.has(Modifiers::UNIFORM) => {
-                self.array(ty, "$$CA");
-            }
-            _ => self.ty(ty),
+        if matches!(kind, Type::Array(..)) {
+            self.array(ty, qualifier);
+        } else {
+            self.text += qualifier;
+            self.ty(ty);
         }
         if self.text.len() > start + 1 {
-            self.parameters.push((ty, is_reference));
+            self.parameters.push(key);
         }
     }
 }

@@ -69,8 +69,8 @@ pub struct Block {
     pub attributes: Attributes,
     /// Every variable in it, of any storage, without those of nested blocks.
     pub members: Vec<GlobalId>,
-    /// How many globals are declared before it.
-    pub position: usize,
+    /// How many globals are declared before its closing brace.
+    pub end: usize,
 }
 
 /// A function, a method, or one instance of a template.

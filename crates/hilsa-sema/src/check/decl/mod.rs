@@ -82,6 +82,9 @@ impl Checker<'_> {
                 self.context.block = Some(self.open_block(head));
             }
             Item::CloseNamespace | Item::CloseBuffer => {
+                if let (Item::CloseBuffer, Some(block)) = (item, self.context.block) {
+                    self.program.blocks[block].end = self.program.globals.len();
+                }
                 self.context = self.decls.enclosing.pop().unwrap_or(self.context)
             }
         }
@@ -119,7 +122,7 @@ impl Checker<'_> {
             is_texture_buffer: head.is_tbuffer,
             attributes,
             members: Vec::new(),
-            position: self.program.globals.len(),
+            end: self.program.globals.len(),
         })
     }
 

@@ -1,7 +1,7 @@
 // TARGET: dxil
-// A block inside another is a buffer of its own, bound after the outer one.
-// DXIL: ; Outer ... cb0     1
-// DXIL: ; Inner ... cb1     1
+// A block inside another is a buffer of its own, bound before the outer one.
+// DXIL: ; Outer ... cb1     1
+// DXIL: ; Inner ... cb0     1
 // DXIL: float last; ... Offset:    4
 cbuffer Outer {
     float first;
