@@ -32,7 +32,7 @@ use metadata::Audience;
 use root_signature::RootSignatures;
 
 pub use container::root_signature_container;
-pub use options::{Database, DebugOptions, Denormals, Options, Output};
+pub use options::{Database, DebugOptions, Denormals, Hash, Options, Output};
 
 pub const WARNINGS: &[&Warning] = &[];
 
@@ -59,21 +59,22 @@ pub fn emit(
     let annotations = metadata::declare_resources(&mut reflection, Audience::Reflection);
     metadata::describe(&mut reflection, annotations, flags);
     metadata::count(&mut reflection, code.module.instruction_count());
-    let debug = options.debug.as_ref().filter(|debug| debug.embed || debug.database).map(|options| {
-        let mut debug = Emitter::new(program, Some(DebugInfo::new(sources)));
-        let annotations = metadata::declare_resources(&mut debug, Audience::Debugger);
-        debug.define_functions();
-        metadata::describe(&mut debug, annotations, flags);
-        debug.debug.take().into_iter().for_each(|info| info.finish(&mut debug.module, options));
-        debug.module.to_bitcode()
-    });
+    let debug =
+        options.debug.as_ref().filter(|debug| debug.embed || debug.database || debug.hash_source).map(|options| {
+            let mut debug = Emitter::new(program, Some(DebugInfo::new(sources)));
+            let annotations = metadata::declare_resources(&mut debug, Audience::Debugger);
+            debug.define_functions();
+            metadata::describe(&mut debug, annotations, flags);
+            debug.debug.take().into_iter().for_each(|info| info.finish(&mut debug.module, options));
+            debug.module.to_bitcode()
+        });
 
     let (code, reflection) = (code.module, reflection.module.to_bitcode());
     let contents = Contents { flags, unit_flags, root_signatures, code: code.to_bitcode(), reflection, debug };
     let output = container::build(program, &contents);
     let listing = options.listing.then(|| {
         let needs: String = flags.descriptions().map(|feature| format!("; Needs {feature}\n")).collect();
-        format!("; Hash {:032x}\n{needs}\n{code}", u128::from_be_bytes(output.hash))
+        format!("; Hash {}\n{needs}\n{code}", output.hash)
     });
     Ok(Output { listing, ..output })
 }

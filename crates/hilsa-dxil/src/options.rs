@@ -1,5 +1,7 @@
 //! What the caller may choose, and what it gets back.
 
+use std::fmt;
+
 use hilsa_interface::RootSignatureText;
 
 #[derive(Clone, Debug, Default)]
@@ -34,11 +36,34 @@ pub struct DebugOptions {
     pub embed: bool,
     /// Whether to fill in [`Output::database`].
     pub database: bool,
+    /// `-Zss`: the hash covers the source as well as the code.
+    pub hash_source: bool,
     /// The file in which the container says that the debug information is; by default its hash and `.pdb`.
     pub name: Option<String>,
     /// The macros and arguments of the command line, with which a debugger compiles an edited shader.
     pub defines: Vec<String>,
     pub arguments: Vec<String>,
+}
+
+/// A shader's identity. It prints as its digest in hexadecimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hash {
+    /// Whether the digest is of the debug information, and not of the code alone.
+    pub covers_source: bool,
+    pub digest: [u8; 16],
+}
+
+impl Hash {
+    /// As a container and the file of `-Fsh` hold it.
+    pub fn to_bytes(self) -> Vec<u8> {
+        [&u32::from(self.covers_source).to_le_bytes()[..], &self.digest].concat()
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:032x}", u128::from_be_bytes(self.digest))
+    }
 }
 
 /// A program database (PDB).
@@ -66,7 +91,7 @@ pub struct Output {
     /// A container of the root signature alone: `-Frs`.
     pub root_signature: Option<Vec<u8>>,
     /// The hash by which tools know the shader: `-Fsh`.
-    pub hash: [u8; 16],
+    pub hash: Hash,
     /// The debug information: `-Fd`.
     pub database: Option<Database>,
     /// The features that the shader needs, and its code, as text: `-Fc`.

@@ -48,7 +48,7 @@ pub use hilsa_core::{
     WarningPolicy,
 };
 pub use hilsa_describe::Options as InterfaceOptions;
-pub use hilsa_dxil::{Database, Denormals};
+pub use hilsa_dxil::{Database, Denormals, Hash};
 pub use hilsa_interface::{Binding, BindingOptions, RegisterMapping, Shift, VulkanLayout};
 pub use hilsa_lower::FlowControl;
 pub use hilsa_reflect as reflect;

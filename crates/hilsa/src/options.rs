@@ -110,6 +110,8 @@ pub struct DxilOptions {
     pub embed_debug: Option<bool>,
     /// `-Fd`: whether to fill in [`Artifacts::debug_database`](crate::Artifacts::debug_database).
     pub debug_database: bool,
+    /// `-Zss`: with debug information, the shader's hash covers its source as well as its code.
+    pub hash_source: bool,
     /// The database's name as the binary gives it; by default the shader's hash and `.pdb`.
     pub debug_name: Option<String>,
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::reflect::Reflection;
-use crate::{Database, Diagnostic};
+use crate::{Database, Diagnostic, Hash};
 
 /// All that a compile produced, whether or not it succeeded.
 #[derive(Debug)]
@@ -41,7 +41,7 @@ pub struct Artifacts {
     /// DXIL only: a container of the root signature, if the shader has one.
     pub root_signature: Option<Vec<u8>>,
     /// DXIL only: the hash by which debuggers know the shader.
-    pub hash: Option<[u8; 16]>,
+    pub hash: Option<Hash>,
     /// DXIL only: the debug information as a program database (PDB).
     pub debug_database: Option<Database>,
 }

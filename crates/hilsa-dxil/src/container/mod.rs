@@ -13,7 +13,7 @@ use crate::ops::shader_kind;
 use crate::program::Program;
 use crate::root_signature::RootSignatures;
 use crate::signature::Side;
-use crate::{Database, Output};
+use crate::{Database, DebugOptions, Hash, Output};
 
 /// All that goes into a container beside the program's own description.
 pub(crate) struct Contents {
@@ -29,42 +29,60 @@ pub(crate) struct Contents {
 
 /// Gives every output but the listing.
 pub(crate) fn build(program: &Program, contents: &Contents) -> Output {
-    let (options, hash) = (program.options, digest::md5(&contents.code));
+    let options = program.options;
+    let source = contents.debug.as_ref().filter(|_| options.debug.as_ref().is_some_and(|debug| debug.hash_source));
+    let hash = Hash { covers_source: source.is_some(), digest: digest::md5(source.unwrap_or(&contents.code)) };
     let features = Part(b"SFI0", contents.flags.feature_bits().to_le_bytes().into());
     let description = describe(program, contents);
     let root_signature = contents.root_signatures.main.clone().map(|bytes| Part(b"RTS0", bytes));
     let statistics = Part(b"STAT", program_part(program, &contents.reflection));
-    let hashed = Part(b"HASH", [&[0; 4], &hash[..]].concat());
+    let hashed = Part(b"HASH", hash.to_bytes());
     let code = Part(b"DXIL", program_part(program, &contents.code));
-    let debug = contents.debug.as_ref().map(|bitcode| Part(b"ILDB", program_part(program, bitcode)));
-    let name = options
-        .debug
-        .as_ref()
-        .map(|debug| debug.name.clone().unwrap_or_else(|| format!("{:032x}.pdb", u128::from_be_bytes(hash))));
-    let named = name.as_deref().map(name_part);
+    let debug = options.debug.as_ref().map(|options| DebugParts::new(program, options, contents, hash));
 
     let mut parts = vec![&features];
     parts.extend(&description);
     parts.extend(root_signature.iter().filter(|_| !options.strip_root_signature));
-    parts.extend(debug.iter().filter(|_| options.debug.as_ref().is_some_and(|debug| debug.embed)));
+    parts.extend(debug.iter().filter(|debug| debug.options.embed).flat_map(|debug| &debug.module));
     parts.extend((!options.strip_reflection).then_some(&statistics));
-    parts.extend(named.iter().chain([&hashed, &code]));
+    parts.extend(debug.iter().map(|debug| &debug.named).chain([&hashed, &code]));
 
     let mut reflection = Vec::new();
     statistics.write(&mut reflection);
     description.iter().filter(|_| program.is_library()).for_each(|part| part.write(&mut reflection));
-    let database =
-        name.zip(debug.as_ref().zip(named.as_ref())).filter(|_| options.debug.as_ref().is_some_and(|it| it.database));
     Output {
         container: assemble(&parts),
         reflection,
         root_signature: root_signature.as_ref().map(|part| assemble(&[part])),
         hash,
-        database: database.map(|(name, (debug, named))| Database {
-            name,
-            bytes: database::database(&assemble(&[named, &hashed, &statistics, debug]), hash),
-        }),
+        database: debug.as_ref().and_then(|debug| debug.database([&hashed, &statistics], hash)),
         listing: None,
+    }
+}
+
+/// The debug information, and the name of the file in which a debugger looks for it.
+struct DebugParts<'o> {
+    options: &'o DebugOptions,
+    name: String,
+    named: Part,
+    module: Option<Part>,
+}
+
+impl<'o> DebugParts<'o> {
+    fn new(program: &Program, options: &'o DebugOptions, contents: &Contents, hash: Hash) -> Self {
+        let name = options.name.clone().unwrap_or_else(|| format!("{hash}.pdb"));
+        let mut named = Vec::new();
+        named.words([(name.len() as u32) << 16]);
+        named.extend(name.bytes().chain([0]));
+        named.align();
+        let module = contents.debug.as_ref().map(|bitcode| Part(b"ILDB", program_part(program, bitcode)));
+        Self { options, name, named: Part(b"ILDN", named), module }
+    }
+
+    fn database(&self, [hashed, statistics]: [&Part; 2], hash: Hash) -> Option<Database> {
+        let module = self.module.as_ref().filter(|_| self.options.database)?;
+        let container = assemble(&[&self.named, hashed, statistics, module]);
+        Some(Database { name: self.name.clone(), bytes: database::database(&container, hash.digest) })
     }
 }
 
@@ -80,15 +98,6 @@ fn describe(program: &Program, contents: &Contents) -> Vec<Part> {
     let listed = sides.filter(|&(_, side)| side != Side::Shared || !entry.signatures.list(side).is_empty());
     let signatures = listed.map(|(tag, side)| Part(tag, signature::part(entry, side, program.dialect.native_16bit)));
     signatures.chain([Part(b"PSV0", pipeline::part(program, main, contents.flags))]).collect()
-}
-
-/// The name of the file in which a debugger finds the debug information.
-fn name_part(name: &str) -> Part {
-    let mut out = Vec::new();
-    out.words([(name.len() as u32) << 16]);
-    out.extend(name.bytes().chain([0]));
-    out.align();
-    Part(b"ILDN", out)
 }
 
 /// A kind of shader and a shader model in one word.

@@ -1,14 +1,14 @@
-//! Emits one function: its prologue, its basic blocks and their phis.
+//! Emits one function: finds what each value is in LLVM, and hands each instruction to its topic.
 
 use hilsa_bitcode::{self as ll, Opcode};
-use hilsa_core::{ResourceId, Scalar, SideTable, Span};
-use hilsa_interface::Role as VaryingRole;
-use hilsa_ir::{Function, Hint, Inst, Op, RegionKind, Type, TypeId, Value};
+use hilsa_core::{ResourceId, SideTable, Span};
+use hilsa_interface::Role;
+use hilsa_ir::{Function, Inst, Op, Space, TypeId, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Emitter;
-use super::graph::{Edge, End, Graph, Node, NodeId, Role};
+use super::graph::{End, Graph};
 use crate::analysis::ShaderFlags;
 use crate::ops::{ASSEMBLE, DxOp};
 use crate::program::Unit;
@@ -33,17 +33,7 @@ pub(super) struct FunctionEmitter<'e, 'p> {
     id: ll::FunctionId,
     mesh_payload: Option<ll::Value>,
     /// The condition of every [`End::Hold`].
-    always: Option<ll::Value>,
-}
-
-/// What is known of a node while its predecessors are emitted.
-#[derive(Clone, Default)]
-struct Arrivals {
-    label: Option<ll::Label>,
-    edges: Vec<(ll::Label, SmallVec<[ll::Value; 4]>)>,
-    /// The phis, each with the position of its parameter.
-    phis: Vec<(usize, ll::InstId)>,
-    is_emitted: bool,
+    pub always: Option<ll::Value>,
 }
 
 pub(super) fn define<'p>(out: &mut Emitter<'p>, unit: &'p Unit, id: ll::FunctionId) -> ShaderFlags {
@@ -111,45 +101,31 @@ impl FunctionEmitter<'_, '_> {
         }
     }
 
+    /// Makes what stands at the start of the function, wherever the IR has it.
     fn prologue(&mut self, graph: &Graph) {
+        self.allocate_variables();
         let function = self.function;
-        let is_matrix = |ty| matches!(self.out.program.pool.ty(ty), Type::Matrix { .. });
-        let matrices: Vec<_> =
-            function.insts.iter().filter(|&(value, inst)| self.uses[value] > 0 && is_matrix(inst.ty)).collect();
-        for &(value, inst) in &matrices {
-            if inst.op == ASSEMBLE || self.fields_used[value] != 0 {
-                let spill = self.allocate(inst.ty);
-                self.spills.insert(value, spill);
-            }
-        }
         function.visit_insts(function.body, &mut |value| {
-            if let Op::Local(_) = function[value].op {
-                self.values[value] = Some(self.allocate(self.out.program.pool.pointee(function[value].ty).1));
-            }
-        });
-        matrices.iter().filter(|(_, inst)| inst.op.is_floating()).for_each(|&(value, _)| self.spill(value));
-        function.visit_insts(function.body, &mut |value| {
-            if matches!(function[value].op, Op::Handle(_)) && self.is_fixed_handle(value) {
+            if self.is_fixed_handle(value) {
                 self.values[value] = Some(self.fixed_handle(value));
             }
         });
-        let reads_record =
-            function.insts.iter().any(|(value, inst)| matches!(inst.op, Op::Varying(_)) && self.uses[value] > 0);
-        if let Some(&(id, ty)) = self.unit.records.first().filter(|_| reads_record)
-            && self.out.program.interface[id].role == VaryingRole::MeshPayload
-        {
-            let pointer = self.out.pointer_type(hilsa_ir::Space::Input, ty);
-            self.mesh_payload = Some(self.call(DxOp::GetMeshPayload, Some(pointer), &[]));
-        }
+        self.mesh_payload = self.fetch_mesh_payload();
         if graph.nodes.values().iter().any(|node| node.end == End::Hold && node.entrances > 0) {
-            let (address, word) = (self.out.break_condition(), self.out.scalar_type(Scalar::U32));
-            let operands = [self.push(Opcode::Load { alignment: 4 }, word, &[address]), self.out.module.i32(0)];
-            self.always = Some(self.push_as(
-                Opcode::Compare { predicate: ll::Predicate::Eq, fast: false },
-                TypeId::BOOL,
-                &operands,
-            ));
+            let address = self.out.break_condition();
+            let operands =
+                [self.push_as(Opcode::Load { alignment: 4 }, TypeId::U32, &[address]), self.out.module.i32(0)];
+            let is_zero = Opcode::Compare { predicate: ll::Predicate::Eq, fast: false };
+            self.always = Some(self.push_as(is_zero, TypeId::BOOL, &operands));
         }
+    }
+
+    fn fetch_mesh_payload(&mut self) -> Option<ll::Value> {
+        let &(id, ty) =
+            self.unit.records.iter().find(|record| self.out.program.interface[record.0].role == Role::MeshPayload)?;
+        self.function.insts.iter().find(|&(value, inst)| inst.op == Op::Varying(id) && self.uses[value] > 0)?;
+        let pointer = self.out.pointer_type(Space::Input, ty);
+        Some(self.call(DxOp::GetMeshPayload, Some(pointer), &[]))
     }
 
     pub fn value(&mut self, value: Value) -> ll::Value {
@@ -211,131 +187,6 @@ impl FunctionEmitter<'_, '_> {
         self.push(opcode, ty, operands)
     }
 
-    fn blocks(&mut self, graph: &Graph) {
-        let mut arrivals = SideTable::new(&graph.nodes, Arrivals::default());
-        for &first in &graph.order {
-            if graph.nodes[first].entrances == 0 || arrivals[first].is_emitted {
-                continue;
-            }
-            let label = self.label(&mut arrivals[first]);
-            self.body.place(label);
-            let mut next = Some(first);
-            while let Some(id) = next {
-                self.enter(&graph.nodes[id], &mut arrivals[id]);
-                graph.nodes[id].insts.iter().for_each(|&value| self.instruction(value));
-                next = self.leave(graph, id, label, &mut arrivals);
-            }
-        }
-        for id in graph.nodes.ids() {
-            for &(position, phi) in &arrivals[id].phis {
-                let edges = arrivals[id].edges.iter();
-                let operands: Operands =
-                    edges.flat_map(|(from, args)| [args[position], ll::Value::Label(*from)]).collect();
-                self.body.set_operands(phi, &operands);
-            }
-        }
-    }
-
-    fn label(&mut self, arrivals: &mut Arrivals) -> ll::Label {
-        *arrivals.label.get_or_insert_with(|| self.body.new_label())
-    }
-
-    /// A latch's parameters are its header's, and stand for the new values only until its own edge has been taken.
-    fn enter(&mut self, node: &Node, arrivals: &mut Arrivals) {
-        arrivals.is_emitted = true;
-        let awaits_more = matches!(node.role, Role::Header(_)) && node.entrances > 1;
-        for (position, &param) in node.params.iter().enumerate() {
-            let first = arrivals.edges[0].1[position];
-            let ty = self.out.value_type(self.function[param].ty);
-            self.values[param] = Some(if awaits_more || arrivals.edges.iter().any(|edge| edge.1[position] != first) {
-                arrivals.phis.push((position, self.body.next_id()));
-                self.push(Opcode::Phi, ty, &[])
-            } else if first == self.out.module.undef(ty) {
-                self.out.module.constant(ty, ll::Constant::Zero)
-            } else {
-                first
-            });
-        }
-    }
-
-    /// Records that an edge is taken from the block `from`, and gives the label of its target.
-    fn take(&mut self, edge: &Edge, from: ll::Label, arrivals: &mut SideTable<Node, Arrivals>) -> ll::Value {
-        let mut argument = |&arg: &Value| {
-            if self.function.is_undef(&self.out.program.pool, arg) {
-                let ty = self.out.value_type(self.function[arg].ty);
-                self.out.module.undef(ty)
-            } else {
-                self.value(arg)
-            }
-        };
-        let args = edge.args.iter().map(&mut argument).collect();
-        arrivals[edge.target].edges.push((from, args));
-        ll::Value::Label(self.label(&mut arrivals[edge.target]))
-    }
-
-    /// Ends a node. Gives the node that goes on in the same block, if there is one.
-    fn leave(
-        &mut self,
-        graph: &Graph,
-        id: NodeId,
-        from: ll::Label,
-        arrivals: &mut SideTable<Node, Arrivals>,
-    ) -> Option<NodeId> {
-        let node = &graph.nodes[id];
-        let (opcode, first) = match node.end {
-            End::Jump => (Opcode::Branch, None),
-            End::Branch(condition, _) => (Opcode::Branch, Some(self.value(condition))),
-            End::Hold => (Opcode::Branch, self.always),
-            End::Switch(selector, _) => (Opcode::Switch, Some(self.value(selector))),
-            End::Return(Some(result)) => (Opcode::Return, Some(self.value(result))),
-            End::Return(None) if self.function.result != TypeId::VOID => {
-                let ty = self.out.value_type(self.function.result);
-                (Opcode::Return, Some(self.out.module.constant(ty, ll::Constant::Zero)))
-            }
-            End::Return(None) => (Opcode::Return, None),
-            End::Unreachable => (Opcode::Unreachable, None),
-        };
-        let mut operands: Operands = first.into_iter().collect();
-        let mut hint = if let End::Branch(_, hint) = node.end { hint } else { Hint::None };
-        if let End::Switch(_, region) = node.end
-            && let RegionKind::Switch { cases, .. } = &self.function.regions[region].kind
-        {
-            hint = self.function.regions[region].hint;
-            operands.push(self.take(&node.edges[cases.len()], from, arrivals));
-            for (case, edge) in cases.iter().zip(&node.edges) {
-                for &label in &case.labels {
-                    operands.extend([self.out.number(label), self.take(edge, from, arrivals)]);
-                }
-            }
-        } else {
-            operands.extend(node.edges.iter().map(|edge| self.take(edge, from, arrivals)));
-        }
-        if node.end == End::Jump && graph.nodes[node.edges[0].target].entrances == 1 {
-            return Some(node.edges[0].target);
-        }
-        self.push(opcode, self.void, &operands);
-        let repeats = |edge: &Edge| {
-            arrivals[edge.target].is_emitted && graph.nodes[edge.target].role == Role::Header(Hint::DontUnroll)
-        };
-        self.attach_hint(if node.edges.iter().any(repeats) { Hint::DontUnroll } else { hint });
-        None
-    }
-
-    fn attach_hint(&mut self, hint: Hint) {
-        const HINTS: &str = "dx.controlflow.hints";
-        let module = &mut self.out.module;
-        let (kind, operands) = match hint {
-            Hint::Branch => (HINTS, vec![module.md_string(HINTS), module.md_i32(1)]),
-            Hint::Flatten => (HINTS, vec![module.md_string(HINTS), module.md_i32(2)]),
-            Hint::DontUnroll => {
-                let name = module.md_string("llvm.loop.unroll.disable");
-                ("llvm.loop", vec![module.md_node([name])])
-            }
-            Hint::None | Hint::Unroll(_) => return,
-        };
-        self.body.attach(module.md_kind(kind), module.md_unique(&operands));
-    }
-
     /// Code without a place of its own keeps that of the code before it.
     fn locate(&mut self, span: Span) {
         if let Some(debug) = &mut self.out.debug {
@@ -343,7 +194,7 @@ impl FunctionEmitter<'_, '_> {
         }
     }
 
-    fn instruction(&mut self, value: Value) {
+    pub fn instruction(&mut self, value: Value) {
         self.locate(self.function[value].span);
         let args = self.function.args(value);
         let result = match self.function[value].op {

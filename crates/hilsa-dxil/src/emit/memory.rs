@@ -8,13 +8,33 @@ use smallvec::smallvec;
 
 use super::function::{FunctionEmitter, Operands};
 use crate::analysis::size_and_alignment;
+use crate::ops::ASSEMBLE;
 
 impl FunctionEmitter<'_, '_> {
     fn alignment(&self, ty: TypeId) -> u32 {
         size_and_alignment(&self.out.program.pool, ty).1
     }
 
-    pub fn allocate(&mut self, ty: TypeId) -> ll::Value {
+    /// Makes the locals, and a variable for each matrix value that is taken apart or put together.
+    pub fn allocate_variables(&mut self) {
+        let (function, pool) = (self.function, &self.out.program.pool);
+        function.visit_insts(function.body, &mut |value| {
+            if let Op::Local(_) = function[value].op {
+                self.values[value] = Some(self.allocate(pool.pointee(function[value].ty).1));
+            }
+        });
+        let mut parameters = Vec::new();
+        for (value, inst) in function.insts.iter().filter(|(_, inst)| matches!(pool.ty(inst.ty), Type::Matrix { .. })) {
+            if inst.op == ASSEMBLE && self.uses[value] > 0 || self.fields_used[value] != 0 {
+                let spill = self.allocate(inst.ty);
+                self.spills.insert(value, spill);
+                parameters.extend(inst.op.is_floating().then_some(value));
+            }
+        }
+        parameters.into_iter().for_each(|matrix| self.spill(matrix));
+    }
+
+    fn allocate(&mut self, ty: TypeId) -> ll::Value {
         let (pointer, one) = (self.out.pointer_type(Space::Local, ty), self.out.module.i32(1));
         self.push(Opcode::Alloca { alignment: self.alignment(ty) }, pointer, &[one])
     }

@@ -1,5 +1,6 @@
 //! Translates a legalised program into an LLVM module, nearly one instruction for one.
 
+mod blocks;
 mod call;
 mod debug;
 mod function;
@@ -180,17 +181,19 @@ impl<'p> Emitter<'p> {
         }
         let pool = &self.program.pool;
         let (global, content) = (&pool.globals[id], self.memory_type(pool.globals[id].ty));
-        let initializer = match global.initializer {
+        // Shared memory is only declared, so that libraries that name the same variable share it.
+        let is_internal = global.space != Space::Shared;
+        let initializer = is_internal.then(|| match global.initializer {
             Some(constant) => self.constant(constant, true),
             None => self.module.undef(content),
-        };
+        });
         let translated = ll::Global {
             name: self.fresh_symbol(&global.name),
             content,
             address_space: types::address_space(global.space),
             is_constant: global.space == Space::Constant,
-            is_internal: global.space != Space::Shared,
-            initializer: Some(initializer),
+            is_internal,
+            initializer,
             alignment: size_and_alignment(pool, global.ty).1,
         };
         let translated = self.module.add_global(translated);

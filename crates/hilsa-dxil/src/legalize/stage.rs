@@ -28,6 +28,14 @@ pub(super) fn barrier(b: &mut Builder, barrier: Barrier) -> Values {
     perform(b, DxOp::Barrier, &[mode])
 }
 
+/// Returns as well, so that nothing counts as used by the code that follows.
+fn end_shader(b: &mut Builder, op: DxOp) -> Values {
+    let nothing = perform(b, op, &[]);
+    let result = Some(b.function.result).filter(|&ty| ty != TypeId::VOID).map(|ty| b.undef(ty));
+    b.return_(result);
+    nothing
+}
+
 impl<'f> Legalizer<'f, '_> {
     pub(super) fn stage(&mut self, cx: &mut Rewriter<'f, '_>, op: StageOp, value: Value) -> Values {
         let (old, mut args) = (cx.old, Args::new());
@@ -63,8 +71,8 @@ impl<'f> Legalizer<'f, '_> {
             StageOp::DispatchMesh => DxOp::DispatchMesh,
             StageOp::TraceRay => DxOp::TraceRay,
             StageOp::CallShader => DxOp::CallShader,
-            StageOp::IgnoreHit => DxOp::IgnoreHit,
-            StageOp::AcceptHitAndEndSearch => DxOp::AcceptHitAndEndSearch,
+            StageOp::IgnoreHit => return end_shader(b, DxOp::IgnoreHit),
+            StageOp::AcceptHitAndEndSearch => return end_shader(b, DxOp::AcceptHitAndEndSearch),
         };
         perform(b, op, &args)
     }

@@ -31,8 +31,7 @@ impl CommandLine {
             Product::Listing => artifacts.listing.as_ref().ok_or_else(|| absent("listing"))?.as_bytes().into(),
             Product::Direct3dReflection => part(&artifacts.direct3d_reflection, "reflection")?,
             Product::RootSignature => part(&artifacts.root_signature, "root signature")?,
-            // Four bytes of flags come first. None is set, as the hash is of the binary alone.
-            Product::Hash => [0; 4].into_iter().chain(artifacts.hash.ok_or_else(|| absent("hash"))?).collect(),
+            Product::Hash => artifacts.hash.ok_or_else(|| absent("hash"))?.to_bytes().into(),
             Product::DebugDatabase => {
                 artifacts.debug_database.as_ref().ok_or_else(|| absent("debug information"))?.bytes.as_slice().into()
             }

@@ -108,7 +108,14 @@ fn debug_options(options: &Options) -> hilsa_dxil::DebugOptions {
     let defines: Vec<_> = options.defines.iter().map(|(name, text)| format!("{name}={text}")).collect();
     arguments.extend(defines.iter().flat_map(|define| ["-D".into(), define.clone()]));
     let embed = dxil.embed_debug.unwrap_or(!dxil.debug_database);
-    hilsa_dxil::DebugOptions { embed, database: dxil.debug_database, name: dxil.debug_name.clone(), defines, arguments }
+    hilsa_dxil::DebugOptions {
+        embed,
+        database: dxil.debug_database,
+        hash_source: dxil.hash_source,
+        name: dxil.debug_name.clone(),
+        defines,
+        arguments,
+    }
 }
 
 pub(super) fn root_signature_alone(

@@ -131,6 +131,22 @@ fn parts_can_be_written_apart_and_stripped() {
 }
 
 #[test]
+fn debug_information_moves_to_a_database_that_the_binary_names() {
+    let project = Project::new().with("b.hlsl", ROOTED).with("c.hlsl", format!("// The same code.\n{ROOTED}"));
+    assert!(holds(&project.binary("-T cs_6_0 b.hlsl -Zi"), b"ILDB"));
+    let apart = project.binary("-T cs_6_0 b.hlsl -Zi -Fd b.pdb");
+    assert!(!holds(&apart, b"ILDB") && holds(&apart, b".pdb"));
+    assert!(project.read("b.pdb").starts_with(b"Microsoft C/C++ MSF") && holds(&project.read("b.pdb"), b"ILDB"));
+
+    let hash = |line: &str| {
+        project.binary(&format!("-T cs_6_0 {line} -Fsh hash"));
+        project.read("hash")
+    };
+    assert_eq!(hash("b.hlsl"), hash("c.hlsl -Zi"));
+    assert_ne!(hash("b.hlsl -Zi -Zss"), hash("c.hlsl -Zi -Zss"));
+}
+
+#[test]
 fn the_binary_does_not_depend_on_the_folder() {
     let (here, there) = (Project::new(), Project::new());
     for target in ["", "-spirv", "-Zi", "-spirv -Zi"] {

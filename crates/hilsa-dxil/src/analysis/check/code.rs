@@ -7,7 +7,7 @@ use hilsa_ir::{ExitKind, Op, RegionId, RegionKind, Space, Value};
 use super::Checker;
 use crate::analysis::facts::DEVICE_BARRIER;
 use crate::analysis::{immediate, resource_of};
-use crate::ops::{Behaviour, DxOp, StageMask};
+use crate::ops::{DxOp, StageMask};
 use crate::resources::texel_scalar;
 use crate::signature::Side;
 
@@ -56,13 +56,7 @@ impl Checker<'_> {
         let RegionKind::Loop { body, .. } = self.function.regions[id].kind else { return false };
         let mut ends = false;
         self.function.visit_blocks(body, &mut |block| {
-            let block = &self.function.blocks[block];
-            ends |= block
-                .insts
-                .iter()
-                .filter_map(|&value| DxOp::of(self.function, value))
-                .any(|op| op.row().behaviour == Behaviour::Ends);
-            ends |= match block.exit.kind {
+            ends |= match self.function.blocks[block].exit.kind {
                 ExitKind::Break(region) => region <= id,
                 ExitKind::Continue(region) => region < id,
                 ExitKind::Return => true,

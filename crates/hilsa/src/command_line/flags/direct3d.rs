@@ -29,6 +29,12 @@ pub const FLAGS: &[Flag] = &[
     switch(&["-emit-llvm"], "Prints LLVM IR instead of making a binary: to `-Fo`, or to standard output.", |draft| {
         draft.options().goal = Goal::LlvmIr;
     }),
+    switch(&["-Zss"], "With `-Zi`, makes the shader's hash depend on its source.", |draft| {
+        draft.options().dxil.hash_source = true
+    }),
+    switch(&["-Zsb"], "Makes the shader's hash depend on its code alone, as by default.", |draft| {
+        draft.options().dxil.hash_source = false
+    }),
     switch(&["-Qstrip_reflect"], "Leaves reflection out of the binary.", |draft| {
         draft.options().dxil.strip_reflection = true
     }),

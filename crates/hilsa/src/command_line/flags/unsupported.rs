@@ -12,7 +12,6 @@ pub const IGNORED: &[Flag] = &[
     ignored(&["-Ges", "-no-legacy-cbuf-layout", "-not_use_legacy_cbuf_load"], "", NOT_FOR_DXC),
     ignored(&["-Qstrip_priv"], "", "No private data is written."),
     ignored(&["-Qsource_in_debug_module"], "", "The source is always in the debug module."),
-    ignored(&["-Zss", "-Zsb"], "", "A shader's hash is always that of its code."),
     ignored(&["-Qstrip_reflect_from_dxil"], "", "Reflection is always in a part of its own."),
     ignored(&["-fspv-use-emulated-heap"], "", "Descriptor heaps are always arrays of descriptors."),
     ignored(
