@@ -2,12 +2,12 @@
 
 use hilsa_core::{Access, Diagnostic, ResourceId, ResourceKind, Scalar, Span};
 use hilsa_interface::{
-    Content, Decoration, Direction, ImageFormat, InlineOperands, Placement, Resource, Role, SpecConstant, Varying,
-    VaryingType, VulkanEntry, VulkanSlot,
+    Content, Decoration, Direction, ImageFormat, InlineOperands, LayoutRule, Placement, Resource, Role, SpecConstant,
+    Varying, VaryingType, VulkanEntry, VulkanSlot,
 };
 use hilsa_sema::{Attribute, Attributes, DecorationOperands, ExprKind, Global, Modifiers, Storage, attributes};
 
-use crate::{Describer, Home};
+use crate::{Describer, Description, Home};
 
 fn placement(attributes: &Attributes) -> Option<(Placement, &'static str)> {
     [
@@ -31,12 +31,23 @@ pub(crate) fn add_requirements(entry: &mut VulkanEntry, attributes: &Attributes)
     entry.extensions.extend(attributes!(attributes, Attribute::VkExtExtension(it) => it.clone()).map(|it| it.0));
 }
 
+impl Description {
+    /// Gives every entry point the capabilities and extensions that a struct in use, or a field of it, asks for.
+    pub fn require(&mut self, attributes: &Attributes) {
+        self.interface.entries.iter_mut().for_each(|entry| add_requirements(&mut entry.vulkan, attributes));
+    }
+}
+
 impl Describer<'_> {
     /// The home of a global that is no uniform.
     pub(crate) fn vulkan_home(&mut self, global: &Global) -> Home {
         if let Storage::SpecConstant { id, default } = global.storage {
             let constant = SpecConstant { name: global.name.base.clone(), id, default, span: global.span };
             return Home::SpecConstant(self.out.interface.add_spec_constant(constant));
+        }
+        if let Some(class) = global.attributes.storage_class() {
+            let ty = VaryingType::Record(self.out.contents(&self.program.types, global.ty, LayoutRule::Natural));
+            return self.global_varying(global, Direction::InOut, ty, VulkanSlot::StorageClass(class));
         }
         let mut built_ins = built_ins(global);
         let Some(((direction, builtin), span)) = built_ins.next() else { return Home::Shader };
@@ -59,6 +70,10 @@ impl Describer<'_> {
             }
             return Home::BuiltIn(id);
         }
+        self.global_varying(global, direction, ty, vulkan)
+    }
+
+    fn global_varying(&mut self, global: &Global, direction: Direction, ty: VaryingType, vulkan: VulkanSlot) -> Home {
         let decorations = self.decorations(&global.attributes);
         let varying = Varying::new(&*global.name.base, direction, Role::Global, ty, global.span);
         Home::BuiltIn(self.out.interface.add_varying(Varying { vulkan, decorations, ..varying }))

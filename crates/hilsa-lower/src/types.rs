@@ -71,6 +71,8 @@ impl Context<'_> {
             let name = definition.fields_in(slot).first().map(|field| field.name.clone()).unwrap_or_default();
             fields.push(ir::Field { name, ty: facts.ir });
         }
+        let of_fields = definition.fields.iter().map(|field| &field.attributes);
+        of_fields.chain([&definition.attributes]).for_each(|attributes| self.description.require(attributes));
         let name = self.program.types.display(ty).to_string().into();
         TypeFacts { ir: pool.new_struct(ir::Struct { name, fields }), has_precise_field, has_query }
     }

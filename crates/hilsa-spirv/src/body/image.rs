@@ -184,8 +184,9 @@ impl Body<'_, '_> {
         if image.has_levels() {
             operands.add(Operand::LOD, &[self.level(args)]);
         }
-        let is_constant = self.add_constant_offset(args, &mut operands);
-        debug_assert!(is_constant, "other offsets have been added to the coordinate");
+        if !self.add_constant_offset(args, &mut operands) {
+            self.module.error("the offset of a load must be constant before shader model 6.7");
+        }
         self.add_sample(args, image, &mut operands);
         if !image.is_storage {
             return (Opcode::ImageFetch, operands);

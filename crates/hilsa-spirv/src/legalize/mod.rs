@@ -11,6 +11,7 @@ mod rows;
 mod textures;
 
 use hilsa_core::Scalar;
+use hilsa_core::ShaderModel;
 use hilsa_core::op::{MathOp, TextureOp, TextureOperands};
 use hilsa_interface::{Interface, StageSettings};
 use hilsa_ir::{
@@ -54,7 +55,7 @@ enum Need {
 }
 
 /// Leaves each entry point one function, and every function with only what translation can handle.
-pub(crate) fn legalize(module: &mut Module, interface: &Interface, options: &Options) {
+pub(crate) fn legalize(module: &mut Module, interface: &Interface, model: ShaderModel, options: &Options) {
     for position in 0..module.entries.len() {
         let Entry { id, function, patch_constants } = module.entries[position];
         if let (Some(patch_constants), StageSettings::Hull(settings)) = (patch_constants, &interface[id].settings) {
@@ -62,7 +63,7 @@ pub(crate) fn legalize(module: &mut Module, interface: &Interface, options: &Opt
             module.entries[position] = Entry { id, function, patch_constants: None };
         }
     }
-    let mut legalizer = Legalizer { interface, options, sample_positions: None };
+    let mut legalizer = Legalizer { interface, model, options, sample_positions: None };
     for root in module.roots() {
         legalizer.run(&mut module.pool, &mut module.functions[root]);
     }
@@ -70,6 +71,7 @@ pub(crate) fn legalize(module: &mut Module, interface: &Interface, options: &Opt
 
 struct Legalizer<'a> {
     interface: &'a Interface,
+    model: ShaderModel,
     options: &'a Options,
     sample_positions: Option<GlobalId>,
 }
@@ -106,7 +108,9 @@ impl Legalizer<'_> {
                     |which| present.contains(which) && operand(which).and_then(|v| function.constant(v)).is_none();
                 match op {
                     TextureOp::Gather(lane) if varies(TextureOperands::OFFSETS) => Some(Need::SeparateGathers(lane)),
-                    TextureOp::Fetch | TextureOp::Read if varies(TextureOperands::OFFSET) => {
+                    TextureOp::Fetch | TextureOp::Read
+                        if varies(TextureOperands::OFFSET) && self.model >= ShaderModel(7) =>
+                    {
                         Some(Need::AddedOffset(op))
                     }
                     _ => None,

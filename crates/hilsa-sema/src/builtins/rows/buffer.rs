@@ -7,7 +7,7 @@ use super::vocabulary::*;
 use crate::builtins::{BufferMethod, HandleSource};
 
 const INDEXED: Owners = Owners::STRUCTURED.union(Owners::RW_STRUCTURED);
-const INDEX: Parameter = input("index", INT).role(TextureOperands::COORDINATE);
+const POSITION: Parameter = input("index", vector(Int, 1)).role(TextureOperands::COORDINATE);
 
 const fn method(name: &'static str, parameters: &'static [Parameter], result: Pattern, method: BufferMethod) -> Row {
     Row::new(name, parameters, result, Lowering::Buffer(method))
@@ -17,10 +17,12 @@ pub(super) const ELEMENTS: &[Row] = &[
     Row::new(SUBSCRIPT, &[input("index", UINT)], Pattern::Content, Lowering::Element)
         .on(INDEXED.union(Owners::TYPED_BUFFER))
         .doc("An element, which can be assigned to if the buffer is writable."),
-    Row::new("Load", &[INDEX, STATUS], Pattern::Content, Lowering::Texture(TextureOp::Fetch))
+    Row::new("Load", &[POSITION, STATUS], Pattern::Content, Lowering::Texture(TextureOp::Fetch))
         .on(Owners::TYPED_BUFFER)
         .doc("Reads an element."),
-    method("Load", &[INDEX, STATUS], Pattern::Content, BufferMethod::Load).on(INDEXED).doc("Reads an element."),
+    method("Load", &[input("index", INT), STATUS], Pattern::Content, BufferMethod::Load)
+        .on(INDEXED)
+        .doc("Reads an element."),
     Row::new("GetDimensions", &[output("count", UINT)], VOID, Lowering::Dimensions)
         .on(Owners::TYPED_BUFFER)
         .doc("The number of elements."),
