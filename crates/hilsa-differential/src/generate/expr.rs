@@ -36,7 +36,9 @@ const PRODUCTIONS: [(usize, Production); 11] = [
 /// Whether a binary operator converts an operand of the first type to the second.
 fn yields_to(lesser: Scalar, greater: Scalar) -> bool {
     let rank = |scalar: Scalar| (scalar.is_float(), scalar.bits, scalar.class == Class::Unsigned);
-    greater.bits >= 32 && (lesser == Scalar::BOOL || rank(lesser) <= rank(greater))
+    // C makes a narrow unsigned operand signed, but DXC makes the wide one unsigned.
+    let is_disputed = lesser.class == Class::Unsigned && greater.class == Class::Signed;
+    greater.bits >= 32 && !is_disputed && (lesser == Scalar::BOOL || rank(lesser) <= rank(greater))
 }
 
 impl Generator {
