@@ -6,6 +6,7 @@ use hilsa_sema::{ExprId, Global, GlobalId};
 use rustc_hash::FxHashMap;
 
 use crate::layout::Layouter;
+use crate::resource::ViewKey;
 
 #[derive(Debug)]
 pub struct Description {
@@ -16,6 +17,8 @@ pub struct Description {
     /// In the order of the interface's entry points, which is the program's.
     pub entries: Vec<EntryWiring>,
     pub(crate) layouter: Layouter,
+    /// The resources that only function bodies mention.
+    pub(crate) undeclared: FxHashMap<ViewKey, ResourceId>,
     /// For byte-address buffers, whose matrices have a default majorness of their own.
     pub(crate) byte_layouter: Layouter,
 }
@@ -50,8 +53,8 @@ pub enum Constants {
 pub struct EntryWiring {
     pub main: Wiring,
     pub patch_constants: Option<Wiring>,
-    /// For `[clipplanes]`: each `float4` plane, with the output and the lane that its distance to `SV_Position` goes to.
-    pub clip_planes: Vec<(ExprId, VaryingId, u8)>,
+    /// For `[clipplanes]`: each `float4` plane, with the output that its distance to `SV_Position` goes to.
+    pub clip_planes: Vec<(ExprId, VaryingId)>,
 }
 
 /// How a function's parameters and result connect to varyings.

@@ -1,17 +1,12 @@
-//! Sorts the globals into resources and constants, and splits the resources off struct instances.
+//! Sorts the globals into resources and constants, and records what each says about its binding.
 
-use std::fmt::Write;
-
-use hilsa_core::{Access, Reported, ResourceId, ResourceKind, Span, Target};
+use hilsa_core::{Access, Reported, ResourceClass, ResourceId, ResourceKind, Span, Target};
 use hilsa_interface::{Content, GLOBALS_NAME, Placement, Resource};
-use hilsa_sema::{Attributes, Block, Global, GlobalId, Modifiers, Storage, Struct, Type, TypeId};
+use hilsa_sema::{Attributes, Block, GlobalId, Storage};
 
 use crate::register::{Registers, Subject};
-use crate::resource::{as_resource, extents};
+use crate::resource::as_resource;
 use crate::{Constants, Describer, Home, vulkan, warnings};
-
-/// The most resources that a shader may declare, each member of a struct instance counted.
-const MAX_RESOURCES: usize = 1 << 17;
 
 /// One past the last slot.
 const SLOT_LIMIT: u64 = 1 << 32;
@@ -53,117 +48,72 @@ impl Describer<'_> {
 
     fn describe_uniform(&mut self, id: GlobalId, loose: &mut Loose) -> Result<Home, Reported> {
         let (global, types) = (&self.program[id], &self.program.types);
-        let element = types.innermost(global.ty);
-        let declared = as_resource(types, element);
-        let mut constants = None;
-        if declared.is_none() {
-            constants = self.own_buffer(global).map(Constants::Whole);
-        }
-        let is_loose = global.block.is_none() && constants.is_none() && self.takes_room(global.ty);
+        let declared = as_resource(types, types.innermost(global.ty));
+        let own_buffer = if declared.is_none() { self.own_buffer(global) } else { None };
+        let is_loose = global.block.is_none() && own_buffer.is_none() && self.takes_room(global.ty);
         if is_loose && loose.buffer.is_none() {
-            let mut buffer =
-                Resource::new(GLOBALS_NAME, ResourceKind::ConstantBuffer, Access::Read, Content::Opaque, global.span);
-            // In DXIL, `-auto-binding-space` does not move it.
-            buffer.request.space = (self.dialect.target == Target::Dxil).then_some(0);
-            loose.buffer = Some(self.out.interface.add_resource(buffer));
+            loose.buffer = Some(self.add_globals_buffer(global.span));
         }
 
         let first = self.out.interface.resources.len();
-        self.add_resources(global, global.ty, &mut global.name.base.to_string(), &global.attributes)?;
-        let in_block = global.block.is_some();
-        if (in_block || declared.is_none())
-            && self.out.interface.resources[first..].iter().any(|it| it.kind.is_structured())
-        {
+        self.add_resources(global)?;
+        let held = &self.out.interface.resources[first..];
+        if (global.block.is_some() || declared.is_none()) && held.iter().any(|it| it.kind.is_structured()) {
             self.holders_of_structured_buffers.push(id);
         }
+        let in_block = global.block.is_some();
         let subject = match declared {
             Some(resource) => Subject::Resource(resource.kind, resource.access),
-            None if types.as_struct(element).is_some() => {
-                let mut classes = [false; 4];
-                self.out.interface.resources[first..].iter().for_each(|it| classes[it.class() as usize] = true);
+            None if types.as_struct(types.innermost(global.ty)).is_some() => {
+                let classes = ResourceClass::ALL.map(|class| held.iter().any(|resource| resource.class() == class));
                 Subject::Instance { classes, in_block }
             }
             None => Subject::Number { in_block },
         };
-        let registers = self.registers(&global.attributes, &global.name.base, subject);
-        self.request_slots(first, registers, global.span);
-        self.apply_vulkan_attributes(first, &global.attributes, &global.name.base);
-        self.warn_of_implicit_bindings(first);
+        let registers = self.request_bindings(first, &global.name.base, &global.attributes, subject, global.span);
         if is_loose {
             loose.members.push((id, registers.row));
         }
-        Ok(Home::Uniform { constants, first_resource: ResourceId(first as u32) })
+        Ok(Home::Uniform { constants: own_buffer.map(Constants::Whole), first_resource: ResourceId(first as u32) })
     }
 
-    /// Adds the resources of the part of `global` that has the type `ty` and is called `path`, depth first.
-    fn add_resources(
+    /// Its content follows once all its members are known.
+    fn add_globals_buffer(&mut self, span: Span) -> ResourceId {
+        let mut buffer = Resource::new(GLOBALS_NAME, ResourceKind::ConstantBuffer, Access::Read, Content::Opaque, span);
+        // In DXIL, `-auto-binding-space` does not move it.
+        buffer.request.space = (self.dialect.target == Target::Dxil).then_some(0);
+        self.out.interface.add_resource(buffer)
+    }
+
+    fn describe_block(&mut self, block: &Block) {
+        let kind = if block.is_texture_buffer { ResourceKind::TextureBuffer } else { ResourceKind::ConstantBuffer };
+        let (name, subject) = (&*block.name.base, Subject::Resource(kind, Access::Read));
+        let members = self.block_constants(block);
+        if members.is_empty() {
+            self.registers(&block.attributes, name, subject);
+            return;
+        }
+        let mut buffer = Resource::new(name, kind, Access::Read, Content::Opaque, block.span);
+        self.apply_placement(&mut buffer, &block.attributes);
+        let id = self.out.interface.add_resource(buffer);
+        self.request_bindings(id.0 as usize, name, &block.attributes, subject, block.span);
+        self.lay_out_block(id, &members);
+    }
+
+    /// Applies what a declaration says about binding to its resources, which are those from `first` on.
+    fn request_bindings(
         &mut self,
-        global: &Global,
-        ty: TypeId,
-        path: &mut String,
-        own: &Attributes,
-    ) -> Result<(), Reported> {
-        let types = &self.program.types;
-        if !types.is_intangible(ty) || types.element_count(ty) == Some(0) {
-            return Ok(());
-        }
-        if let Some(declared) = as_resource(types, types.innermost(ty)) {
-            if self.out.interface.resources.len() == MAX_RESOURCES {
-                let message = format!("a shader may have at most {MAX_RESOURCES} resources");
-                return Err(self.diagnostics.error(global.span, message));
-            }
-            let mut resource = self.out.new_resource(types, path.as_str(), declared, global.span);
-            resource.extents = extents(types, ty);
-            resource.globally_coherent =
-                [own, &global.attributes].iter().any(|it| it.has(Modifiers::GLOBALLY_COHERENT));
-            self.apply_image_format(&mut resource, own);
-            if let Some(element) = declared.element.filter(|_| declared.kind.is_structured()) {
-                self.out.layouter.note_element(element, global.span);
-            }
-            if ty == global.ty
-                && self.apply_placement(&mut resource, own)
-                && let Some(contents) = declared.element
-            {
-                resource.content = Content::Data(self.out.contents(types, contents, self.out.layouter.rules.storage));
-            }
-            self.out.interface.add_resource(resource);
-            return Ok(());
-        }
-        let (stem, before) = (path.len(), self.out.interface.resources.len());
-        match types.get(ty) {
-            Type::Array(element, length) => {
-                for index in 0..length.unwrap_or(0) {
-                    _ = write!(path, ".{index}");
-                    self.add_resources(global, element, path, own)?;
-                    path.truncate(stem);
-                    if self.out.interface.resources.len() == before {
-                        break;
-                    }
-                }
-            }
-            Type::Struct(id) => {
-                path.push('.');
-                self.add_member_resources(global, &types.structs[id], path)?;
-                path.truncate(stem);
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn add_member_resources(&mut self, global: &Global, record: &Struct, path: &mut String) -> Result<(), Reported> {
-        let (types, stem) = (&self.program.types, path.len());
-        if let Some(base) = record.base.and_then(|base| types.as_struct(base)) {
-            _ = write!(path, "{}::", base.name.base);
-            self.add_member_resources(global, base, path)?;
-            path.truncate(stem);
-        }
-        for field in &record.fields {
-            path.push_str(&field.name);
-            self.add_resources(global, field.ty, path, &field.attributes)?;
-            path.truncate(stem);
-        }
-        Ok(())
+        first: usize,
+        name: &str,
+        attributes: &Attributes,
+        subject: Subject,
+        span: Span,
+    ) -> Registers {
+        let registers = self.registers(attributes, name, subject);
+        self.request_slots(first, registers, span);
+        self.apply_vulkan_attributes(first, attributes, name);
+        self.warn_of_implicit_bindings(first);
+        registers
     }
 
     /// Numbers the resources from `first` on, each class from its own register.
@@ -193,22 +143,5 @@ impl Describer<'_> {
                 self.diagnostics.warn(&warnings::IMPLICIT_BINDING, resource.span, message);
             }
         }
-    }
-
-    fn describe_block(&mut self, block: &Block) {
-        let kind = if block.is_texture_buffer { ResourceKind::TextureBuffer } else { ResourceKind::ConstantBuffer };
-        let registers = self.registers(&block.attributes, &block.name.base, Subject::Resource(kind, Access::Read));
-        let members = self.block_constants(block);
-        if members.is_empty() {
-            return;
-        }
-        let mut buffer = Resource::new(&*block.name.base, kind, Access::Read, Content::Opaque, block.span);
-        self.apply_placement(&mut buffer, &block.attributes);
-        let id = self.out.interface.add_resource(buffer);
-        let first = id.0 as usize;
-        self.request_slots(first, registers, block.span);
-        self.apply_vulkan_attributes(first, &block.attributes, &block.name.base);
-        self.warn_of_implicit_bindings(first);
-        self.lay_out_block(id, &members);
     }
 }

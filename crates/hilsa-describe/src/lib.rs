@@ -8,9 +8,11 @@ mod block;
 mod description;
 mod entry;
 mod globals;
+mod instance;
 mod layout;
 mod library;
 mod mangle;
+mod packoffset;
 mod register;
 mod resource;
 mod vulkan;
@@ -67,6 +69,7 @@ pub fn describe(
         block_members: Default::default(),
         entries: Vec::new(),
         layouter: Layouter::new(dialect, rules),
+        undeclared: Default::default(),
         byte_layouter: Layouter::new(Dialect { majorness, ..dialect }, rules),
     };
     let mut describer =

@@ -8,6 +8,9 @@ use hilsa_sema::{Program, Qualifiers, ScalarType, Type, TypeId, Types};
 
 use crate::Description;
 
+/// What tells one view of a heap, or one type at a device address, from another.
+pub(crate) type ViewKey = (Placement, ResourceKind, Access, Content, bool, u32);
+
 /// The resource that a value of this type is, whether built in or written in HLSL.
 pub(crate) fn as_resource(types: &Types, ty: TypeId) -> Option<hilsa_sema::Resource> {
     types.resource(ty).or_else(|| types.user_resource(ty))
@@ -101,9 +104,8 @@ impl Description {
     }
 
     fn intern(&mut self, new: Resource) -> ResourceId {
-        let key = |it: &Resource| (it.placement, it.kind, it.access, it.content, it.globally_coherent, it.sample_count);
-        let known = self.interface.all_resources().find(|(_, old)| key(old) == key(&new)).map(|(id, _)| id);
-        known.unwrap_or_else(|| self.interface.add_resource(new))
+        let key = (new.placement, new.kind, new.access, new.content, new.globally_coherent, new.sample_count);
+        *self.undeclared.entry(key).or_insert_with(|| self.interface.add_resource(new))
     }
 
     pub(crate) fn contents(&mut self, types: &Types, ty: TypeId, rule: LayoutRule) -> LayoutId {

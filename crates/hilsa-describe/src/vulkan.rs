@@ -38,6 +38,32 @@ impl Description {
     }
 }
 
+/// Applies one attribute to the resources of a declaration, or says why it suits none of them.
+fn apply(attribute: &Attribute, resources: &mut [Resource]) -> Result<(), &'static str> {
+    match *attribute {
+        Attribute::VkBinding { .. } if resources.is_empty() => {
+            return Err("is no resource, and cannot have a `vk::binding`");
+        }
+        Attribute::VkBinding { mut binding, set } => {
+            for resource in resources {
+                (resource.request.vulkan_binding, resource.request.vulkan_set) = (Some(binding), set);
+                binding = binding.saturating_add(resource.count().unwrap_or(1));
+            }
+        }
+        Attribute::VkCounterBinding(binding) => {
+            let counted = resources.iter_mut().find(|it| it.kind.is_structured() && it.access != Access::Read);
+            counted.ok_or("is no writable structured buffer, and has no counter")?.request.counter_binding =
+                Some(binding);
+        }
+        Attribute::VkInputAttachmentIndex(index) => {
+            let input = resources.iter_mut().find(|it| matches!(it.kind, ResourceKind::SubpassInput { .. }));
+            input.ok_or("is no subpass input, and has no attachment")?.vulkan.input_attachment = Some(index);
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
 impl Describer<'_> {
     /// The home of a global that is no uniform.
     pub(crate) fn vulkan_home(&mut self, global: &Global) -> Home {
@@ -120,39 +146,13 @@ impl Describer<'_> {
     /// Applies the attributes of the declaration `name` to its resources, which are those from `first` on.
     pub(crate) fn apply_vulkan_attributes(&mut self, first: usize, attributes: &Attributes, name: &str) {
         let decorations = self.decorations(attributes);
-        let binding = attributes!(attributes, Attribute::VkBinding { binding, set } => (*binding, *set)).last();
-        let counter = attributes!(attributes, Attribute::VkCounterBinding(it) => *it).last();
-        let attachment = attributes!(attributes, Attribute::VkInputAttachmentIndex(it) => *it).last();
         let resources = &mut self.out.interface.resources[first..];
-        let is_subpass = |it: &Resource| matches!(it.kind, ResourceKind::SubpassInput { .. });
-        let can_count = |it: &Resource| it.kind.is_structured() && it.access != Access::Read;
-        let mut require = |span: Option<Span>, holds: bool, attribute: &str, what: &str| {
-            if let Some(span) = span.filter(|_| !holds) {
-                self.diagnostics.error(span, format!("`{name}` cannot have `{attribute}`, since it is no {what}"));
+        for (attribute, span) in &attributes.list {
+            if let Some(fault) = apply(attribute, resources).err().filter(|_| placement(attributes).is_none()) {
+                self.diagnostics.error(*span, format!("`{name}` {fault}"));
             }
-        };
-        let is_placed = placement(attributes).is_some();
-        require(binding.map(|it| it.1), !resources.is_empty() || is_placed, "vk::binding", "resource");
-        require(
-            counter.map(|it| it.1),
-            resources.iter().any(can_count),
-            "vk::counter_binding",
-            "writable structured buffer",
-        );
-        require(
-            attachment.map(|it| it.1),
-            resources.iter().any(is_subpass),
-            "vk::input_attachment_index",
-            "subpass input",
-        );
-
-        let mut next = binding.map(|((binding, _), _)| binding);
+        }
         for resource in resources {
-            resource.request.vulkan_binding = next;
-            resource.request.vulkan_set = binding.and_then(|((_, set), _)| set);
-            next = next.map(|slot| slot.saturating_add(resource.count().unwrap_or(1)));
-            resource.request.counter_binding = counter.map(|it| it.0);
-            resource.vulkan.input_attachment = attachment.map(|it| it.0);
             resource.vulkan.combined = attributes.has(Modifiers::VK_COMBINED_IMAGE_SAMPLER);
             resource.vulkan.decorations.clone_from(&decorations);
         }

@@ -16,7 +16,7 @@ pub struct Phase<'w> {
     pub wiring: &'w Wiring,
     /// The input that tells a hull shader its control point.
     pub control_point: Option<VaryingId>,
-    pub clip_planes: &'w [(ExprId, VaryingId, u8)],
+    pub clip_planes: &'w [(ExprId, VaryingId)],
 }
 
 impl Lowerer<'_, '_> {
@@ -78,7 +78,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// If the position is among these outputs, writes its distance from each plane.
-    fn write_clip_distances(&mut self, planes: &[(ExprId, VaryingId, u8)], outputs: &[Leaf], value: Value) {
+    fn write_clip_distances(&mut self, planes: &[(ExprId, VaryingId)], outputs: &[Leaf], value: Value) {
         let interface = &self.cx.description.interface;
         let Some(leaf) =
             outputs.iter().find(|leaf| interface[leaf.varying].system_value() == Some(SystemValue::Position))
@@ -89,12 +89,11 @@ impl Lowerer<'_, '_> {
             Step::Part(slot) => self.b.extract(whole, slot),
             Step::Each(_) => self.b.extract(whole, 0),
         });
-        for &(plane, output, lane) in planes {
+        for &(plane, output) in planes {
             let plane = self.value(plane);
             let position = self.b.convert(position, self.b.type_of(plane).component());
             let distance = self.b.math(MathOp::Dot, &[position, plane]);
-            let distances = self.varying_pointer(output);
-            let target = self.b.access_at(distances, lane.into());
+            let target = self.varying_pointer(output);
             self.b.store(target, distance);
         }
     }

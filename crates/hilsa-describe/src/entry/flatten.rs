@@ -5,7 +5,8 @@ use hilsa_interface::{Direction, NumericType, SignaturePoint, SystemValue, Varyi
 use hilsa_sema::{Attributes, Function, Local, Modifiers, Struct, Type, TypeId};
 
 use super::Entry;
-use super::semantics::{INTERPOLATION_MODIFIERS, Part};
+use super::interpolation::INTERPOLATION_MODIFIERS;
+use super::semantics::Part;
 use crate::resource::extents;
 use crate::{Describer, Leaf, Step, vulkan, warnings};
 
@@ -42,7 +43,6 @@ impl<'a> Declaration<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Site {
     pub point: SignaturePoint,
-    pub direction: Direction,
     pub count: Option<u32>,
     pub stream: u8,
     /// Whether the varyings are those that the hull shader has declared already.
@@ -50,8 +50,8 @@ pub(super) struct Site {
 }
 
 impl Site {
-    pub fn new(point: SignaturePoint, direction: Direction) -> Self {
-        Self { point, direction, count: None, stream: 0, is_shared: false }
+    pub fn new(point: SignaturePoint) -> Self {
+        Self { point, count: None, stream: 0, is_shared: false }
     }
 }
 
@@ -138,7 +138,7 @@ impl<'a> Entry<'_, 'a> {
                 ty.extents.splice(0..0, scope.extents);
                 let part =
                     Part { name: scope.name, ty, semantic, modifiers: scope.modifiers, attributes, is_parameter, span };
-                let varying = self.element(part, site);
+                let varying = self.varying(part, site);
                 self.add_leaves(varying, scope.path, site, leaves);
             }
             (Some(_), None) => {

@@ -2,10 +2,12 @@
 
 mod attributes;
 mod flatten;
+mod interpolation;
 mod ports;
 mod semantics;
 mod settings;
 mod signatures;
+mod vulkan_slot;
 
 use hilsa_core::{Span, Stage, Stages, Target, VaryingId};
 use hilsa_interface::{EntryPoint, LocationOrder, Packing, StageSettings, Varying, VulkanEntry};

@@ -75,16 +75,16 @@ impl<'a> Entry<'_, 'a> {
         let (input, output) = points(self.stage, is_patch_constants);
         let mut port = Port::default();
         if passing != Passing::Out {
-            port.inputs = self.flatten(declaration, Site::new(input, Direction::Input));
+            port.inputs = self.flatten(declaration, Site::new(input));
         }
         match output {
             _ if passing == Passing::In => {}
             Some(point @ SignaturePoint::HullPointOut) => {
                 let count = self.output_points().map(|it| it.0);
                 port.kind = PortKind::ControlPoint;
-                port.outputs = self.flatten(declaration, Site { count, ..Site::new(point, Direction::Output) });
+                port.outputs = self.flatten(declaration, Site { count, ..Site::new(point) });
             }
-            Some(point) => port.outputs = self.flatten(declaration, Site::new(point, Direction::Output)),
+            Some(point) => port.outputs = self.flatten(declaration, Site::new(point)),
             None => {
                 let message = format!("a {} shader cannot give a value through `{}`", self.stage, declaration.name);
                 self.error(declaration.span, message);
@@ -110,12 +110,10 @@ impl<'a> Entry<'_, 'a> {
         seen: &mut Seen,
     ) -> Result<Port, String> {
         let mut site = match (self.stage, output) {
-            (Stage::Hull, false) => Site::new(SignaturePoint::HullPointIn, Direction::Input),
-            (Stage::Hull, true) if seen.is_patch_constants => {
-                Site::new(SignaturePoint::HullPointOut, Direction::Output)
-            }
-            (Stage::Domain, true) => Site::new(SignaturePoint::DomainPointIn, Direction::Input),
-            (Stage::Geometry, false) => Site::new(SignaturePoint::GeometryVertexIn, Direction::Input),
+            (Stage::Hull, false) => Site::new(SignaturePoint::HullPointIn),
+            (Stage::Hull, true) if seen.is_patch_constants => Site::new(SignaturePoint::HullPointOut),
+            (Stage::Domain, true) => Site::new(SignaturePoint::DomainPointIn),
+            (Stage::Geometry, false) => Site::new(SignaturePoint::GeometryVertexIn),
             _ => return Err(format!("is a patch that a {} shader cannot take", self.stage)),
         };
         if std::mem::replace(&mut seen.patches[usize::from(output)], true) {
@@ -136,7 +134,7 @@ impl<'a> Entry<'_, 'a> {
             Type::Array(element, Some(length))
                 if length == vertices || self.cx.program.types.leaf_count(element) == 0 =>
             {
-                let site = Site::new(SignaturePoint::GeometryVertexIn, Direction::Input);
+                let site = Site::new(SignaturePoint::GeometryVertexIn);
                 Ok(Port { inputs: self.each(local, element, length, site), ..Port::default() })
             }
             _ => Err(format!("must be an array of {vertices}, one for each vertex of its primitive")),
@@ -153,7 +151,7 @@ impl<'a> Entry<'_, 'a> {
             return Err(format!("is one stream too many: a geometry shader has at most {MAX_STREAMS}"));
         }
         seen.streams += 1;
-        let site = Site { stream, ..Site::new(SignaturePoint::GeometryOut, Direction::Output) };
+        let site = Site { stream, ..Site::new(SignaturePoint::GeometryOut) };
         let outputs = self.flatten(Declaration { ty: element, ..Declaration::parameter(local) }, site);
         Ok(Port { kind: PortKind::Stream(stream), inputs: Vec::new(), outputs })
     }
@@ -193,7 +191,7 @@ impl<'a> Entry<'_, 'a> {
             } else {
                 SignaturePoint::MeshPrimitiveOut
             };
-            self.each(local, element, count, Site::new(point, Direction::Output))
+            self.each(local, element, count, Site::new(point))
         };
         Ok(Port { kind: PortKind::MeshOutput, inputs: Vec::new(), outputs })
     }
@@ -235,7 +233,7 @@ impl<'a> Entry<'_, 'a> {
     }
 
     /// Adds one clip distance for each plane of `[clipplanes]`.
-    pub(super) fn clip_planes(&mut self) -> Vec<(ExprId, VaryingId, u8)> {
+    pub(super) fn clip_planes(&mut self) -> Vec<(ExprId, VaryingId)> {
         let written = attributes!(self.function.attributes, Attribute::ClipPlanes(it) => *it).last();
         let Some((planes, span)) = written.filter(|_| self.stage == Stage::Vertex) else { return Vec::new() };
         if !self.is_dxil() {
@@ -248,9 +246,8 @@ impl<'a> Entry<'_, 'a> {
             self.error(self.function.span, "`clipplanes` needs an `SV_Position` output");
         }
         let planes = &self.cx.program[planes];
-        let distance = |(index, &plane)| {
-            (plane, self.add_implied(SystemValue::ClipDistance, index, SignaturePoint::VertexOut, span), 0)
-        };
+        let site = Site::new(SignaturePoint::VertexOut);
+        let distance = |(index, &plane)| (plane, self.add_implied(SystemValue::ClipDistance, index, site, span));
         (0..).zip(planes).map(distance).collect()
     }
 }

@@ -1,28 +1,18 @@
-//! What a semantic means where it stands, and whether the type and the interpolation suit it.
+//! What a semantic means where it stands, and whether the type suits it.
 
 use hilsa_core::{Scalar, Span, VaryingId};
 use hilsa_interface::{
-    Direction, Element, InlineOperands, Interpolation, Interpretation, NumericType, Role, SignaturePoint, SystemValue,
-    Varying, VaryingType, VulkanSlot,
+    Direction, Element, Interpretation, NumericType, Role, SignaturePoint, SystemValue, Varying, VaryingType,
+    VulkanSlot,
 };
-use hilsa_sema::{Attribute, Attributes, Modifiers, attributes};
+use hilsa_sema::{Attributes, Modifiers};
 
 use super::Entry;
 use super::flatten::{Semantic, Site};
 use crate::warnings;
 
-pub(super) const INTERPOLATION_MODIFIERS: Modifiers = Modifiers::LINEAR
-    .union(Modifiers::CENTROID)
-    .union(Modifiers::NO_INTERPOLATION)
-    .union(Modifiers::NO_PERSPECTIVE)
-    .union(Modifiers::SAMPLE);
-
 const RENDER_TARGETS: u32 = 8;
-const MAX_SEMANTIC_LENGTH: usize = 64;
-
-/// SPIR-V's decorations that say where a variable is.
-const BUILT_IN: u32 = 11;
-const LOCATION: u32 = 30;
+const MAX_DXIL_SEMANTIC_LENGTH: usize = 64;
 
 /// Direct3D 9's names for system values.
 const LEGACY_SEMANTICS: [(&str, SignaturePoint, SystemValue); 4] = [
@@ -31,45 +21,6 @@ const LEGACY_SEMANTICS: [(&str, SignaturePoint, SystemValue); 4] = [
     ("POSITION", SignaturePoint::VertexOut, SystemValue::Position),
     ("VPOS", SignaturePoint::PixelIn, SystemValue::Position),
 ];
-
-/// The arguments of `vk::builtin`: SPIR-V's enumerant, the component types, and where each may stand.
-const VULKAN_BUILT_INS: [(&str, u32, &[Scalar], &[SignaturePoint]); 7] = {
-    use SignaturePoint::*;
-    const INTEGER: &[Scalar] = &[Scalar::I32, Scalar::U32];
-    const INPUTS: &[SignaturePoint] = &[
-        VertexIn,
-        PatchConstantIn,
-        HullIn,
-        HullPointIn,
-        DomainIn,
-        DomainPointIn,
-        GeometryVertexIn,
-        GeometryIn,
-        PixelIn,
-        ComputeIn,
-        MeshIn,
-    ];
-    const VERTICES: &[SignaturePoint] = &[
-        VertexOut,
-        HullPointIn,
-        HullPointOut,
-        DomainPointIn,
-        DomainOut,
-        GeometryVertexIn,
-        GeometryOut,
-        PixelIn,
-        MeshVertexOut,
-    ];
-    [
-        ("PointSize", 1, &[Scalar::F32], VERTICES),
-        ("HelperInvocation", 23, &[Scalar::Bool], &[PixelIn]),
-        ("BaseVertex", 4424, INTEGER, &[VertexIn]),
-        ("BaseInstance", 4425, INTEGER, &[VertexIn]),
-        ("DrawIndex", 4426, INTEGER, &[VertexIn, MeshIn, ComputeIn]),
-        ("DeviceIndex", 4438, INTEGER, INPUTS),
-        ("ViewportMaskNV", 5253, &[Scalar::I32], &[MeshPrimitiveOut]),
-    ]
-};
 
 /// A leaf of a parameter, with all that it inherits.
 pub(super) struct Part<'a> {
@@ -84,71 +35,48 @@ pub(super) struct Part<'a> {
     pub span: Span,
 }
 
-fn written_interpolation(modifiers: Modifiers) -> Interpolation {
-    let has = |modifier| modifiers.intersects(modifier);
-    match (has(Modifiers::NO_PERSPECTIVE), has(Modifiers::SAMPLE), has(Modifiers::CENTROID)) {
-        _ if has(Modifiers::NO_INTERPOLATION) => Interpolation::Flat,
-        _ if !has(INTERPOLATION_MODIFIERS) => Interpolation::Undefined,
-        (false, true, _) => Interpolation::LinearSample,
-        (false, _, true) => Interpolation::LinearCentroid,
-        (false, ..) => Interpolation::Linear,
-        (true, true, _) => Interpolation::NoPerspectiveSample,
-        (true, _, true) => Interpolation::NoPerspectiveCentroid,
-        (true, ..) => Interpolation::NoPerspective,
+impl Part<'_> {
+    /// The semantic index of each row.
+    fn indices(&self) -> Vec<u32> {
+        let starts = &self.semantic.starts;
+        let rows = self.ty.signature_size().0 / starts.len() as u32;
+        starts.iter().flat_map(|&start| (0..rows).map(move |row| start.saturating_add(row))).collect()
     }
+}
+
+fn is_thread_id(value: SystemValue) -> bool {
+    matches!(value, SystemValue::DispatchThreadId | SystemValue::GroupId | SystemValue::GroupThreadId)
 }
 
 impl<'a> Entry<'_, 'a> {
     /// The varying for a leaf. Its faults are reported, but do not stop it from being made.
-    pub(super) fn element(&mut self, mut part: Part<'a>, site: Site) -> Varying {
-        let is_legacy = |&(name, point, _): &_| point == site.point && part.semantic.name.eq_ignore_ascii_case(name);
-        if let Some((.., value)) =
-            LEGACY_SEMANTICS.into_iter().find(is_legacy).filter(|_| self.cx.options.legacy_semantics)
-        {
-            part.semantic.name = value.name();
-        }
+    pub(super) fn varying(&mut self, part: Part<'a>, site: Site) -> Varying {
         let mut decorations = self.cx.decorations(part.attributes);
-        let decorated = decorations.extract_if(.., |it| matches!(it.enumerant, BUILT_IN | LOCATION)).last();
-        let vulkan = match decorated.as_ref().map(|it| (it.enumerant, &it.operands)) {
-            Some((BUILT_IN, InlineOperands::Literals(words))) if words.len() == 1 => VulkanSlot::BuiltIn(words[0]),
-            Some((_, InlineOperands::Literals(words))) if words.len() == 1 => {
-                VulkanSlot::Location { location: words[0], component: None, index: None }
-            }
-            _ => self.vulkan_slot(&part, site.point),
-        };
-        let meaning = if matches!(vulkan, VulkanSlot::BuiltIn(_)) { None } else { self.meaning(&part, site.point) };
-        let rows = part.ty.signature_size().0 / part.semantic.starts.len() as u32;
-        let indices =
-            part.semantic.starts.iter().flat_map(|&start| (0..rows).map(move |row| start.saturating_add(row)));
-        let element = Element {
-            semantic: part.semantic.name.into(),
-            is_numbered: part.semantic.is_numbered,
-            indices: indices.collect(),
-            point: site.point,
-            system_value: meaning.map(|(value, _)| value),
-            interpretation: meaning.map_or(Interpretation::Arbitrary, |(_, interpretation)| interpretation),
-        };
-        self.check_element(&part, &element);
+        let requested = self.vulkan_slot(&part, site.point, &mut decorations);
+        let element = self.element(&part, site.point, matches!(requested, VulkanSlot::BuiltIn(_)));
         let interpolation = self.interpolation(&part, &element);
-        let is_named = |name: &String| name.eq_ignore_ascii_case(&element.spelling());
-        let precise =
-            part.modifiers.contains(Modifiers::PRECISE) || self.cx.options.precise_outputs.iter().any(is_named);
-        // A built-in variable has no location, even if the source gives it one.
-        let vulkan = if element.needs_location() { vulkan } else { VulkanSlot::Implied };
-        let plain =
-            Varying::new(part.name, site.direction, Role::Element(element), VaryingType::Numeric(part.ty), part.span);
-        Varying { count: site.count, interpolation, stream: site.stream, precise, vulkan, decorations, ..plain }
+        let is_listed = self.cx.options.precise_outputs.iter().any(|it| it.eq_ignore_ascii_case(&element.spelling()));
+        // A system value that is a built-in variable has no location, even if the source gives it one.
+        let vulkan = if element.needs_location() { requested } else { VulkanSlot::Implied };
+        Varying {
+            count: site.count,
+            stream: site.stream,
+            precise: is_listed || part.modifiers.contains(Modifiers::PRECISE),
+            interpolation,
+            vulkan,
+            decorations,
+            ..Varying::new(
+                part.name,
+                site.point.direction(),
+                Role::Element(element),
+                VaryingType::Numeric(part.ty),
+                part.span,
+            )
+        }
     }
 
     /// Adds a scalar system value that the source does not declare.
-    pub(super) fn add_implied(
-        &mut self,
-        value: SystemValue,
-        index: u32,
-        point: SignaturePoint,
-        span: Span,
-    ) -> VaryingId {
-        let is_output = point == SignaturePoint::VertexOut;
+    pub(super) fn add_implied(&mut self, value: SystemValue, index: u32, site: Site, span: Span) -> VaryingId {
         let scalar = if value.accepts(Scalar::U32) { Scalar::U32 } else { Scalar::F32 };
         let part = Part {
             name: value.name().into(),
@@ -159,16 +87,40 @@ impl<'a> Entry<'_, 'a> {
             attributes: const { &Attributes { modifiers: Modifiers::empty(), list: Vec::new() } },
             span,
         };
-        let varying =
-            self.element(part, Site::new(point, if is_output { Direction::Output } else { Direction::Input }));
+        let varying = self.varying(part, site);
         self.add(varying)
     }
 
+    /// The semantic of one of Vulkan's own built-in variables is only a name.
+    fn element(&mut self, part: &Part, point: SignaturePoint, is_built_in: bool) -> Element {
+        let name = self.modern_name(part.semantic.name, point);
+        let meaning = if is_built_in { None } else { self.meaning(name, part, point) };
+        let element = Element {
+            semantic: name.into(),
+            is_numbered: part.semantic.is_numbered,
+            indices: part.indices(),
+            point,
+            system_value: meaning.map(|(value, _)| value),
+            interpretation: meaning.map_or(Interpretation::Arbitrary, |(_, interpretation)| interpretation),
+        };
+        if self.is_dxil() && part.ty.scalar.bits() == 64 {
+            self.error(part.span, format!("`{}` is 64 bits wide, and cannot pass between stages in DXIL", part.name));
+        } else if self.is_dxil() && name.len() > MAX_DXIL_SEMANTIC_LENGTH {
+            self.error(part.span, format!("a semantic has at most {MAX_DXIL_SEMANTIC_LENGTH} characters"));
+        } else if let Some(value) = element.system_value {
+            self.check_system_value(value, part, &element);
+        }
+        element
+    }
+
+    fn modern_name<'n>(&self, written: &'n str, point: SignaturePoint) -> &'n str {
+        let legacy = LEGACY_SEMANTICS.iter().find(|(name, at, _)| *at == point && written.eq_ignore_ascii_case(name));
+        legacy.filter(|_| self.cx.options.legacy_semantics).map_or(written, |(.., value)| value.name())
+    }
+
     /// `None` for plain data.
-    fn meaning(&mut self, part: &Part, point: SignaturePoint) -> Option<(SystemValue, Interpretation)> {
-        let (name, stage) = (part.semantic.name, self.stage);
-        let value = SystemValue::from_name(name);
-        let fault = match value.map(|value| (value, value.interpretation(point))) {
+    fn meaning(&mut self, name: &str, part: &Part, point: SignaturePoint) -> Option<(SystemValue, Interpretation)> {
+        let fault = match SystemValue::from_name(name).map(|value| (value, value.interpretation(point))) {
             Some((value, Some(_))) if self.cx.dialect.model < value.since() => {
                 format!("`{name}` needs shader model {}", value.since())
             }
@@ -178,119 +130,53 @@ impl<'a> Entry<'_, 'a> {
                 format!("there is no system value `{name}`")
             }
             None if point.takes_user_semantics() => return None,
-            _ => format!("a {stage} shader has no semantic `{name}` for `{}`", part.name),
+            _ => {
+                let side = if point.direction() == Direction::Input { "input" } else { "output" };
+                format!("`{name}` is no {side} of a {} shader", self.stage)
+            }
         };
         self.error(part.span, fault);
         None
     }
 
-    fn vulkan_slot(&mut self, part: &Part, point: SignaturePoint) -> VulkanSlot {
-        let location = attributes!(part.attributes, Attribute::VkLocation(it) => *it).last();
-        let index = attributes!(part.attributes, Attribute::VkIndex(it) => *it).last();
-        if let Some((index, span)) = index
-            && (point != SignaturePoint::PixelOut || index > 1 || location.is_none_or(|it| it.0 != 0))
+    fn check_system_value(&mut self, value: SystemValue, part: &Part, element: &Element) {
+        let (name, ty) = (value.name(), &part.ty);
+        if !self.suits(value, ty, element) {
+            self.error(part.span, format!("`{name}` must be {}", value.expected_type()));
+        } else if let Some(last) = self.last_index(value, element)
+            && element.indices.iter().any(|&index| index > last)
         {
-            self.error(span, "`vk::index` is 0 or 1, on a pixel shader's output with `vk::location(0)`");
-        }
-        let Some((name, span)) = attributes!(part.attributes, Attribute::VkBuiltin(it) => &**it).last() else {
-            let index = index.map(|it| it.0);
-            return location.map_or(VulkanSlot::Implied, |it| VulkanSlot::Location {
-                location: it.0,
-                component: None,
-                index,
-            });
-        };
-        let row = VULKAN_BUILT_INS.into_iter().find(|row| row.0 == name);
-        match row {
-            None => self.error(span, format!("`vk::builtin` does not know `{name}`")),
-            _ if location.is_some() => self.error(span, "`vk::builtin` and `vk::location` exclude each other"),
-            Some((.., scalars, _)) if !scalars.contains(&part.ty.scalar) || part.ty.columns > 1 => {
-                self.error(span, format!("`{}` has the wrong type for `{name}`", part.name));
-            }
-            Some((.., points)) if !points.contains(&point) => {
-                self.error(span, format!("a {} shader has no `{name}` for `{}`", self.stage, part.name));
-            }
-            _ => {}
-        }
-        VulkanSlot::BuiltIn(row.map_or(0, |row| row.1))
-    }
-
-    fn check_element(&mut self, part: &Part, element: &Element) {
-        let (name, ty, semantic) = (&part.name, &part.ty, &element.semantic);
-        if self.is_dxil() && ty.scalar.bits() == 64 {
-            return self.error(part.span, format!("`{name}` is 64 bits wide, and cannot pass between stages in DXIL"));
-        } else if self.is_dxil() && semantic.len() > MAX_SEMANTIC_LENGTH {
-            return self.error(part.span, format!("a semantic has at most {MAX_SEMANTIC_LENGTH} characters"));
-        }
-        let Some(value) = element.system_value else { return };
-        let is_thread_id =
-            matches!(value, SystemValue::DispatchThreadId | SystemValue::GroupId | SystemValue::GroupThreadId);
-        let index_limit = match value {
-            SystemValue::Target => RENDER_TARGETS,
-            SystemValue::Barycentrics => 2,
-            SystemValue::ClipDistance | SystemValue::CullDistance => u32::MAX,
-            _ => element.indices.len() as u32,
-        };
-        let is_whole = match value {
-            SystemValue::Position => {
-                ty.components() == 4 && element.indices.len() == 1
-                    || !self.is_dxil() && element.point == SignaturePoint::PixelIn
-            }
-            SystemValue::Barycentrics => ty.components() == 3 || !self.is_dxil(),
-            SystemValue::Target | SystemValue::ClipDistance | SystemValue::CullDistance => true,
-            SystemValue::TessFactor | SystemValue::InsideTessFactor => true,
-            _ => element.indices.len() == 1,
-        };
-        let width = value.max_components() + u32::from(is_thread_id);
-        let fits_target = value == SystemValue::Target && !self.is_dxil();
-        if !fits_target && (!value.accepts(ty.scalar) || ty.components() > width || !is_whole) {
-            self.error(part.span, format!("`{}` must be {}", value.name(), value.expected_type()));
-        } else if element.indices.iter().any(|&index| index >= index_limit)
-            && (self.is_dxil() || fits_target || !element.interpretation.is_in_signature())
-        {
-            self.error(part.span, format!("the index of `{}` is at most {}", value.name(), index_limit - 1));
-        } else if is_thread_id && (ty.scalar.is_signed() || ty.columns == 4) {
-            let message = format!("`{}` should be a `uint`, `uint2` or `uint3`", value.name());
+            self.error(part.span, format!("the index of `{name}` is at most {last}"));
+        } else if is_thread_id(value) && (ty.scalar.is_signed() || ty.columns == 4) {
+            let message = format!("`{name}` should be a `uint`, `uint2` or `uint3`");
             self.cx.diagnostics.warn(&warnings::THREAD_ID_TYPE, part.span, message);
         }
     }
 
-    fn interpolation(&mut self, part: &Part, element: &Element) -> Interpolation {
-        use SignaturePoint::*;
-        let is_noted = match element.point {
-            VertexOut | PixelIn => true,
-            VertexIn | PatchConstantIn | HullIn | PatchConstantOut | DomainIn | GeometryIn | PixelOut | ComputeIn
-            | MeshIn => false,
-            _ => self.is_dxil(),
+    /// Whether a system value can have this type. SPIR-V lets a pixel shader read only some components of an input.
+    fn suits(&self, value: SystemValue, ty: &NumericType, element: &Element) -> bool {
+        use SystemValue::*;
+        let (components, is_one_row) = (ty.components(), element.indices.len() == 1);
+        let may_be_partial = !self.is_dxil() && element.point == SignaturePoint::PixelIn;
+        let has_shape = match value {
+            Target if !self.is_dxil() => return true,
+            Target | ClipDistance | CullDistance | TessFactor | InsideTessFactor => {
+                components <= value.max_components()
+            }
+            Position | Barycentrics if !may_be_partial => is_one_row && components == value.max_components(),
+            _ => is_one_row && components <= value.max_components() + u32::from(is_thread_id(value)),
         };
-        let scalar = part.ty.scalar;
-        let is_position = self.is_dxil() && element.system_value == Some(SystemValue::Position) && scalar.is_float();
-        let must_vary = is_position || element.system_value == Some(SystemValue::Barycentrics);
-        let must_be_flat = !scalar.is_float()
-            || scalar == Scalar::F64 && element.point == PixelIn
-            || element.point == MeshPrimitiveOut;
-        // On a SPIR-V output the decoration has no effect, and DXC implies it only for a plain field or result.
-        let implies_flat =
-            self.is_dxil() || element.point == PixelIn || !part.is_parameter && part.ty.extents.is_empty();
-        let written = written_interpolation(
-            part.modifiers | if is_position { Modifiers::NO_PERSPECTIVE } else { Modifiers::empty() },
-        );
-        match written {
-            _ if !is_noted => return Interpolation::Undefined,
-            Interpolation::Undefined if must_be_flat && implies_flat => return Interpolation::Flat,
-            Interpolation::Undefined if self.is_dxil() => return Interpolation::Linear,
-            Interpolation::Flat if must_vary => {
-                self.error(part.span, format!("`{}` cannot be `nointerpolation`", element.semantic));
-            }
-            Interpolation::Undefined | Interpolation::Flat => {}
-            _ if must_be_flat && element.interpretation.is_in_signature() => {
-                self.error(
-                    part.span,
-                    format!("`{}` cannot be interpolated: only `nointerpolation` suits it", part.name),
-                );
-            }
-            _ => {}
+        has_shape && value.accepts(ty.scalar)
+    }
+
+    /// The highest semantic index that a system value may have, if there is one.
+    fn last_index(&self, value: SystemValue, element: &Element) -> Option<u32> {
+        match value {
+            SystemValue::Target => Some(RENDER_TARGETS - 1),
+            SystemValue::Barycentrics => Some(1),
+            SystemValue::ClipDistance | SystemValue::CullDistance => None,
+            _ if !self.is_dxil() && element.interpretation.is_in_signature() => None,
+            _ => Some(element.indices.len() as u32 - 1),
         }
-        written
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use hilsa_core::{Diagnostic, Number, Scalar, Span, Stage};
+use hilsa_core::{Diagnostic, Number, Scalar, Span, Stage, VaryingId};
 use hilsa_interface::{
     Domain, DomainSettings, GeometrySettings, HullSettings, InputPrimitive, MeshSettings, Partitioning, PixelSettings,
     Role, SignaturePoint, StageSettings, SystemValue, TessellatorOutput, Topology, Varying,
@@ -10,6 +10,7 @@ use hilsa_interface::{
 use hilsa_sema::{Attribute, FunctionId, Local, Modifiers, StreamTopology, Type, attributes};
 
 use super::Entry;
+use super::flatten::Site;
 use crate::mangle;
 
 const MAX_CONTROL_POINTS: u32 = 32;
@@ -146,14 +147,16 @@ impl<'a> Entry<'_, 'a> {
         })
     }
 
-    fn control_point_id(&mut self) -> hilsa_core::VaryingId {
+    fn control_point_id(&mut self) -> VaryingId {
         let is_it = |varying: &Varying| {
             varying.system_value() == Some(SystemValue::OutputControlPointId)
                 && varying.numeric().is_some_and(|ty| ty.scalar == Scalar::U32 && ty.extents.is_empty())
         };
         let declared = self.all().find(|(_, varying)| is_it(varying)).map(|(id, _)| id);
         let span = self.function.span;
-        declared.unwrap_or_else(|| self.add_implied(SystemValue::OutputControlPointId, 0, SignaturePoint::HullIn, span))
+        declared.unwrap_or_else(|| {
+            self.add_implied(SystemValue::OutputControlPointId, 0, Site::new(SignaturePoint::HullIn), span)
+        })
     }
 
     fn geometry(&mut self) -> Option<GeometrySettings> {

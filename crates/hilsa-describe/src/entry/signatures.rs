@@ -1,7 +1,7 @@
 //! The rules that concern several elements of a signature at once.
 
 use hilsa_core::Diagnostic;
-use hilsa_interface::{Direction, Domain, Interpolation, NumericType, StageSettings, SystemValue, Varying};
+use hilsa_interface::{Direction, Domain, Element, Interpolation, NumericType, StageSettings, SystemValue, Varying};
 use rustc_hash::FxHashMap;
 
 use super::Entry;
@@ -15,50 +15,47 @@ impl Entry<'_, '_> {
         match settings {
             StageSettings::Hull(hull) => self.check_tess_factors(hull.domain, true),
             StageSettings::Domain(domain) => self.check_tess_factors(domain.domain, false),
-            StageSettings::Geometry(geometry) if self.is_dxil() => {
-                let outputs = self.all().filter(|(_, it)| it.direction == Direction::Output);
-                let mut scalars = [0u32; 4];
-                outputs.for_each(|(_, it)| {
-                    scalars[usize::from(it.stream)] += it.numeric().map_or(0, NumericType::components)
-                });
-                if scalars.iter().any(|count| count.saturating_mul(geometry.max_vertices) > MAX_GEOMETRY_SCALARS) {
-                    let message = format!(
-                        "a geometry shader can write at most {MAX_GEOMETRY_SCALARS} scalars over all its vertices"
-                    );
-                    self.error(self.function.span, message);
-                }
-            }
+            StageSettings::Geometry(geometry) if self.is_dxil() => self.check_geometry_size(geometry.max_vertices),
             _ => {}
         }
     }
 
+    fn check_geometry_size(&mut self, max_vertices: u32) {
+        let mut scalars_by_stream = [0u32; 4];
+        for (_, output) in self.all().filter(|(_, it)| it.direction == Direction::Output) {
+            scalars_by_stream[usize::from(output.stream)] += output.numeric().map_or(0, NumericType::components);
+        }
+        let scalars = scalars_by_stream.into_iter().fold(0, u32::max).saturating_mul(max_vertices);
+        if scalars > MAX_GEOMETRY_SCALARS {
+            let message = format!("a geometry shader writes at most {MAX_GEOMETRY_SCALARS} scalars, not {scalars}");
+            self.error(self.function.span, message);
+        }
+    }
+
+    /// Two semantics with the same key and index clash.
+    fn key(&self, element: &Element) -> String {
+        match element.system_value {
+            Some(SystemValue::InnerCoverage) => SystemValue::Coverage.name().into(),
+            Some(SystemValue::DepthLessEqual | SystemValue::DepthGreaterEqual) => SystemValue::Depth.name().into(),
+            Some(value) => value.name().into(),
+            None if self.is_dxil() => element.semantic.to_ascii_uppercase(),
+            None => element.semantic.to_string(),
+        }
+    }
+
     fn check_repeats(&mut self) {
-        let mut seen = FxHashMap::default();
-        let mut faults = Vec::new();
-        for (_, varying) in self.all() {
-            let Some(element) = varying.element() else { continue };
-            let name = match element.system_value {
-                Some(SystemValue::InnerCoverage) => SystemValue::Coverage.name().into(),
-                Some(SystemValue::DepthLessEqual | SystemValue::DepthGreaterEqual) => SystemValue::Depth.name().into(),
-                Some(value) => value.name().into(),
-                None if self.is_dxil() => element.semantic.to_ascii_uppercase(),
-                None => element.semantic.to_string(),
-            };
+        let (mut seen, mut faults) = (FxHashMap::default(), Vec::new());
+        for (varying, element) in self.all().filter_map(|(_, it)| Some((it, it.element()?))) {
             // SPIR-V numbers variables, not rows.
             let indices = if self.is_dxil() { &element.indices[..] } else { &element.indices[..1] };
-            let key = |index| (element.point, varying.stream, name.clone(), index);
-            if let Some(earlier) = indices.iter().find_map(|&index| seen.insert(key(index), varying)) {
-                let message = format!(
-                    "the semantic `{}` of `{}` clashes with that of `{}`",
-                    element.spelling(),
-                    varying.name,
-                    earlier.name
-                );
-                // A system value that DXIL reads by an operation is a matter of the function, and of no signature.
-                let is_intrinsic = self.is_dxil() && !element.interpretation.is_in_signature();
-                let error = Diagnostic::error(if is_intrinsic { self.function.span } else { varying.span }, message);
-                faults.push(error.related(earlier.span, "the first one is here"));
-            }
+            let key = |index| (element.point, varying.stream, self.key(element), index);
+            let Some(earlier) = indices.iter().find_map(|&index| seen.insert(key(index), varying)) else { continue };
+            let (semantic, name, other) = (element.spelling(), &varying.name, &earlier.name);
+            let message = format!("the semantic `{semantic}` of `{name}` clashes with that of `{other}`");
+            // A system value that DXIL reads by an operation is a matter of the function, and of no signature.
+            let is_intrinsic = self.is_dxil() && !element.interpretation.is_in_signature();
+            let error = Diagnostic::error(if is_intrinsic { self.function.span } else { varying.span }, message);
+            faults.push(error.related(earlier.span, "the first one is here"));
         }
         faults.into_iter().for_each(|fault| self.cx.diagnostics.report(fault));
     }

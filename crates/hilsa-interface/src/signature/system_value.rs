@@ -2,6 +2,8 @@
 
 use hilsa_core::{Scalar, ShaderModel};
 
+use super::Direction;
+
 /// A place where a stage takes or gives values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SignaturePoint {
@@ -241,6 +243,20 @@ impl SystemValue {
 }
 
 impl SignaturePoint {
+    pub fn direction(self) -> Direction {
+        use SignaturePoint::*;
+        match self {
+            VertexOut | HullPointOut | PatchConstantOut | DomainOut | GeometryOut | PixelOut => Direction::Output,
+            MeshVertexOut | MeshPrimitiveOut => Direction::Output,
+            _ => Direction::Input,
+        }
+    }
+
+    /// Whether a vertex passes here on its way to the pixel shader.
+    pub fn carries_vertices(self) -> bool {
+        BETWEEN_STAGES.contains(&self) || self == Self::MeshVertexOut
+    }
+
     /// Whether a user's own semantic may stand here.
     pub fn takes_user_semantics(self) -> bool {
         use SignaturePoint::*;
