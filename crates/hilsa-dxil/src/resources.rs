@@ -38,9 +38,6 @@ impl ResourceTable {
         for id in all(|facts| &facts.resources).collect::<BTreeSet<_>>() {
             let resource = &interface[id];
             table.classes[resource.class() as usize].extend((resource.placement != Placement::Heap).then_some(id));
-            table.counted.extend(
-                matches!(resource.kind, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer).then_some(id),
-            );
         }
         // Hosts that reflect by position see DXC's order.
         for list in &mut table.classes {

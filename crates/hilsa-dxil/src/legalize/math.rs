@@ -106,6 +106,12 @@ fn primitive(b: &mut Builder, op: MathOp, args: &[Value]) -> Value {
             let single = b.convert(x, Scalar::F32);
             b.math(op, &[single])
         }
+        // Some drivers extend the sign of a 16-bit operand.
+        (CountBits, Scalar::I16 | Scalar::U16) => {
+            let unsigned = b.convert(x, Scalar::U16);
+            let word = b.convert(unsigned, Scalar::U32);
+            b.math(op, &[word])
+        }
         (FirstBitHigh, _) => {
             let full = b.convert(x, scalar.full_precision());
             highest_bit(b, full)

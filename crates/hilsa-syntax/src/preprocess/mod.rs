@@ -176,13 +176,11 @@ impl<'f> Preprocessor<'f> {
         }
     }
 
-    /// The joined string literals that the macro `name` expands to, and the place of its definition.
+    /// The joined string literals that the macro `name` expands to, and the place of its definition. A shader may
+    /// undefine it to use its own root signature.
     fn string_macro(&mut self, name: &str, cx: &mut Context) -> Option<(String, Span)> {
         let symbol = cx.symbols.intern(name);
-        let Some(span) = self.macros.defined_at(symbol) else {
-            cx.diagnostics.error(Span::NONE, format!("the root signature's macro `{name}` is not defined"));
-            return None;
-        };
+        let span = self.macros.defined_at(symbol)?;
         let tokens = self.expand_all(&[Token::new(Kind::Word, symbol, span)], cx);
         if tokens.is_empty() || tokens.iter().any(|token| token.kind != Kind::String) {
             cx.diagnostics.error(span, format!("the root signature's macro `{name}` must expand to a string"));

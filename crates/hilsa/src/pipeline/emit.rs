@@ -1,6 +1,6 @@
 //! The last phase: each back end, with its own options made from the compile's.
 
-use hilsa_core::{Diagnostics, Majorness, Reported, Stage};
+use hilsa_core::{Diagnostics, Majorness, Reported, Span, Stage};
 use hilsa_interface::{Interface, RootSignatureText};
 use hilsa_ir::Module;
 use hilsa_rootsig::{RootSignature, Scope, Version};
@@ -120,12 +120,15 @@ fn debug_options(options: &Options) -> hilsa_dxil::DebugOptions {
 
 pub(super) fn root_signature_alone(
     preprocessor: &mut Preprocessor,
+    name: &str,
     minor: u8,
     diagnostics: &mut Diagnostics,
 ) -> Result<Artifacts, Reported> {
     preprocessor.print(diagnostics);
     diagnostics.check()?;
-    let (text, span) = preprocessor.root_signature().expect("a missing macro is an error");
+    let Some((text, span)) = preprocessor.root_signature() else {
+        return Err(diagnostics.error(Span::NONE, format!("the root signature's macro `{name}` is not defined")));
+    };
     let version = if minor == 0 { Version::V1_0 } else { Version::V1_1 };
     let binary = hilsa_dxil::root_signature_container(
         &RootSignature::parse(text, span, version, Scope::Global, diagnostics)?.to_bytes(),

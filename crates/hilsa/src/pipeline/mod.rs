@@ -91,7 +91,8 @@ impl<'a> Compile<'a> {
             return Ok(Artifacts { text, ..Artifacts::default() });
         }
         if let Profile::RootSignature { minor } = options.profile {
-            return self.phase("root signature", |sink| emit::root_signature_alone(preprocessor, minor, sink));
+            return self
+                .phase("root signature", |sink| emit::root_signature_alone(preprocessor, &options.entry, minor, sink));
         }
         let (module, interface) = self.translate(preprocessor)?;
         let mut artifacts = match (options.goal, options.target) {
