@@ -77,6 +77,11 @@ impl Body<'_, '_> {
                 }
             }
         }
+        if op == BinaryOp::Or
+            && let Some(packed) = self.packed_halves(left, right).or_else(|| self.packed_halves(right, left))
+        {
+            return packed;
+        }
         let is_exact = matches!(opcode, Opcode::UDiv | Opcode::UMod);
         let operands = [left, right].map(|value| if is_exact { self.id(value) } else { self.bits(value) });
         self.arithmetic(opcode, ty, &operands)

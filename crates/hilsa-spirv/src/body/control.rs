@@ -107,6 +107,7 @@ impl Body<'_, '_> {
             }
             self.instruction(value);
         }
+        self.release_stores();
     }
 
     /// Calls `fill` with `block` as the IR block being translated.

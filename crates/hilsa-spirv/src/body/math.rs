@@ -1,11 +1,11 @@
 //! Mathematical functions and derivatives. Those that SPIR-V lacks have been expanded before.
 
 use hilsa_core::Scalar;
-use hilsa_core::op::{DerivativeOp, MathOp};
-use hilsa_ir::{Flags, TypeId, Value};
+use hilsa_core::op::{BinaryOp, DerivativeOp, MathOp};
+use hilsa_ir::{Flags, Op, TypeId, Value};
 use spirv::{Capability, GlslStd450Op as Glsl, Op as Opcode, Word};
 
-use super::Body;
+use super::{Body, Marks};
 use crate::writer::Words;
 
 /// The functions of `GLSL.std.450` that take floating-point numbers alone.
@@ -54,11 +54,12 @@ const CORE: [(MathOp, Opcode); 9] = [
     (MathOp::Fmod, Opcode::FRem),
 ];
 
+const GLSL: &str = "GLSL.std.450";
 const F32X2: TypeId = TypeId::vector(Scalar::F32, 2);
 
 impl Body<'_, '_> {
     pub(super) fn glsl(&mut self, function: Glsl, ty: TypeId, operands: &[Word]) -> Word {
-        let mut all = Words::from_slice(&[self.module.out.instruction_set("GLSL.std.450"), function as Word]);
+        let mut all = Words::from_slice(&[self.module.out.instruction_set(GLSL), function as Word]);
         all.extend_from_slice(operands);
         if function == Glsl::Fma {
             self.arithmetic(Opcode::ExtInst, ty, &all)
@@ -76,21 +77,44 @@ impl Body<'_, '_> {
             }
             // `precise` asks for the same two roundings on every device.
             MathOp::Mad if ty.component().is_integer() || self.flags.contains(Flags::PRECISE) => {
-                let product = self.binary(hilsa_core::op::BinaryOp::Mul, ty, args[0], args[1]);
+                let product = self.binary(BinaryOp::Mul, ty, args[0], args[1]);
                 let operands = [product, self.bits(args[2])];
                 self.arithmetic(if ty.component().is_float() { Opcode::FAdd } else { Opcode::IAdd }, ty, &operands)
             }
             MathOp::MatrixProduct => self.matrix_product(ty, args[0], args[1]),
-            MathOp::F16ToF32 => self.by_lane(ty, args[0], |this, bits| {
-                let halves = this.glsl(Glsl::UnpackHalf2x16, F32X2, &[bits]);
-                this.op(Opcode::CompositeExtract, TypeId::F32, &[halves, 0])
-            }),
+            MathOp::F16ToF32 => {
+                let (words, half) =
+                    self.shifted_by_half(args[0], BinaryOp::Shr).map_or((args[0], 0), |words| (words, 1));
+                self.by_lane(ty, words, |this, word| this.unpack_half(word, half))
+            }
             MathOp::F32ToF16 => self.by_lane(ty, args[0], |this, number| {
                 let halves = this.adapt(number, TypeId::F32, F32X2);
                 this.glsl(Glsl::PackHalf2x16, TypeId::U32, &[halves])
             }),
             _ => self.tabled_math(op, ty, args),
         }
+    }
+
+    /// The operand of a shift by 16 bits.
+    fn shifted_by_half(&self, value: Value, shift: BinaryOp) -> Option<Value> {
+        let args = self.function.args(value);
+        (self.function[value].op == Op::Binary(shift) && self.known(args[1]) == Some(16)).then(|| args[0])
+    }
+
+    /// One instruction unpacks both halves of a word.
+    fn unpack_half(&mut self, word: Word, half: Word) -> Word {
+        let (set, ty) = (self.module.out.instruction_set(GLSL), self.module.ty(F32X2));
+        let halves = self.once(Opcode::ExtInst, ty, &[set, Glsl::UnpackHalf2x16 as Word, word], Marks::empty());
+        self.op(Opcode::CompositeExtract, TypeId::F32, &[halves, half])
+    }
+
+    /// `f32tof16(low) | f32tof16(high) << 16`, if the operands are those.
+    pub(super) fn packed_halves(&mut self, low: Value, high: Value) -> Option<Word> {
+        let number =
+            |half: Value| (self.function[half].op == Op::Math(MathOp::F32ToF16)).then(|| self.function.args(half)[0]);
+        let numbers = [number(low)?, number(self.shifted_by_half(high, BinaryOp::Shl)?)?];
+        let halves = self.with_args(Opcode::CompositeConstruct, F32X2, &numbers);
+        Some(self.glsl(Glsl::PackHalf2x16, TypeId::U32, &[halves]))
     }
 
     fn tabled_math(&mut self, op: MathOp, ty: TypeId, args: &[Value]) -> Word {

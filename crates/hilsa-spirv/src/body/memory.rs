@@ -3,7 +3,7 @@
 //! A pointer of the IR becomes a [`Place`], which costs nothing. Only an access computes an address, with one
 //! `OpAccessChain` from the variable.
 
-use hilsa_core::{Id, ResourceId, Scalar};
+use hilsa_core::{Id, ResourceId};
 use hilsa_ir::{Op, Type, TypeId, Value};
 use spirv::{Decoration, MemoryAccess, Op as Opcode, Scope, StorageClass, Word};
 
@@ -157,6 +157,19 @@ impl Body<'_, '_> {
         pool.part_count(ty).map_or(1, |count| count * self.scalar_count(pool.part(ty, 0)))
     }
 
+    /// The size of the widest scalar in a type, which is what any layout aligns it to at least.
+    fn widest_scalar(&self, ty: TypeId) -> u32 {
+        let pool = self.module.pool;
+        match pool.ty(ty) {
+            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => scalar.bytes(),
+            Type::Array(element, _) => self.widest_scalar(element),
+            Type::Struct(id) => {
+                pool.structs[id].fields.iter().map(|field| self.widest_scalar(field.ty)).max().unwrap_or(1)
+            }
+            _ => 1,
+        }
+    }
+
     /// `first + index * stride`.
     fn advance(&mut self, first: Index, index: Index, stride: u32) -> Index {
         let mut combine = |opcode, left, right| {
@@ -238,17 +251,12 @@ impl Body<'_, '_> {
         };
         let stored_type = self.module.ty(stored);
         let mut operands = Words::from_slice(&[self.address(&place, stored_type)]);
-        self.memory_access(&place, stored, MemoryAccess::MAKE_POINTER_VISIBLE, &mut operands);
+        self.memory_access(&place, MemoryAccess::MAKE_POINTER_VISIBLE, &mut operands);
         let id = self.op(Opcode::Load, stored, &operands);
         if stored == place.ty { id } else { self.adapt(id, stored, place.ty) }
     }
 
-    pub(super) fn store_to(&mut self, pointer: Value, value: Value) {
-        let (place, value) = (self.place(pointer), self.id(value));
-        self.store(place, value);
-    }
-
-    pub(super) fn store(&mut self, mut place: Place, mut value: Word) {
+    pub(super) fn store(&mut self, mut place: Place, value: Word) {
         let Some(stored) = self.settle(&mut place) else {
             for (index, part) in (0..).zip(self.parts(&place)) {
                 let value = self.op(Opcode::CompositeExtract, part.ty, &[value, index]);
@@ -256,27 +264,29 @@ impl Body<'_, '_> {
             }
             return;
         };
-        if stored != place.ty {
-            value = self.adapt(value, place.ty, stored);
-        }
-        let stored_type = self.module.ty(stored);
-        let mut operands = Words::from_slice(&[self.address(&place, stored_type), value]);
-        self.memory_access(&place, stored, MemoryAccess::MAKE_POINTER_AVAILABLE, &mut operands);
+        let (ty, value) = (self.module.ty(stored), self.as_stored(value, place.ty, stored));
+        self.write_store(&place, ty, value);
+    }
+
+    pub(super) fn as_stored(&mut self, value: Word, seen: TypeId, stored: TypeId) -> Word {
+        if stored == seen { value } else { self.adapt(value, seen, stored) }
+    }
+
+    /// `ty` is the type that lies at the place, which `value` has.
+    pub(super) fn write_store(&mut self, place: &Place, ty: Word, value: Word) {
+        let mut operands = Words::from_slice(&[self.address(place, ty), value]);
+        self.memory_access(place, MemoryAccess::MAKE_POINTER_AVAILABLE, &mut operands);
         self.statement(Opcode::Store, &operands);
     }
 
     /// Appends the memory operands of a load or store. `publish` is what makes that one coherent.
-    fn memory_access(&mut self, place: &Place, stored: TypeId, publish: MemoryAccess, operands: &mut Words) {
+    fn memory_access(&mut self, place: &Place, publish: MemoryAccess, operands: &mut Words) {
         use StorageClass::{PhysicalStorageBuffer, StorageBuffer, Uniform, Workgroup};
         let (mut access, mut arguments) = (MemoryAccess::NONE, Words::new());
         access.set(MemoryAccess::VOLATILE, place.is_volatile);
         if place.class == PhysicalStorageBuffer {
-            let scalar = match self.module.pool.ty(stored) {
-                Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => scalar,
-                _ => Scalar::U32,
-            };
             access |= MemoryAccess::ALIGNED;
-            arguments.push(scalar.bytes().max(1 << place.alignment.max(1).trailing_zeros()));
+            arguments.push(self.widest_scalar(place.ty).max(1 << place.alignment.max(1).trailing_zeros()));
         }
         if matches!(place.class, Workgroup | Uniform | StorageBuffer | PhysicalStorageBuffer)
             && self.module.has_vulkan_memory_model()

@@ -12,11 +12,12 @@ mod math;
 mod memory;
 mod ray;
 mod stage;
+mod stores;
 mod sync;
 mod wave;
 
 use hilsa_core::{SideTable, Span};
-use hilsa_ir::{Block, BlockId, Flags, Function, Inst, Op, TypeId, Value};
+use hilsa_ir::{Block, BlockId, Effect, Flags, Function, Inst, Op, TypeId, Value};
 use rustc_hash::FxHashMap;
 use spirv::{FunctionControl, Op as Opcode, StorageClass, Word};
 
@@ -58,6 +59,7 @@ struct Body<'m, 'a> {
     sparse_results: FxHashMap<Value, [Word; 2]>,
     /// The outgoing payloads, which NVIDIA's ray tracing names by their position here.
     payload_locations: Vec<Word>,
+    held: Vec<stores::HeldStore>,
     is_in_interlock: bool,
     /// The flags of the IR instruction being translated.
     flags: Flags,
@@ -84,6 +86,7 @@ impl<'m, 'a> Body<'m, 'a> {
             promoted: FxHashMap::default(),
             sparse_results: FxHashMap::default(),
             payload_locations: Vec::new(),
+            held: Vec::new(),
             is_in_interlock: false,
             flags: Flags::empty(),
         }
@@ -107,6 +110,12 @@ impl<'m, 'a> Body<'m, 'a> {
 
     fn instruction(&mut self, value: Value) {
         let (Inst { op, ty, span, flags, .. }, args) = (self.function[value], self.function.args(value));
+        if !self.held.is_empty()
+            && op != Op::Store
+            && self.function.effect(self.module.pool, value) > Effect::ReadsConstant
+        {
+            self.release_stores();
+        }
         self.flags = flags;
         if span != Span::NONE {
             self.module.span = span;
