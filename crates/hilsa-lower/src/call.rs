@@ -158,7 +158,9 @@ impl Lowerer<'_, '_> {
                 self.store(&temporary, value);
             }
             let target = std::mem::replace(&mut argument.place, temporary.clone());
-            copies.write_backs.push(WriteBack { temporary, target, conversion: copy_out });
+            if self.program[place].category == Category::Writable {
+                copies.write_backs.push(WriteBack { temporary, target, conversion: copy_out });
+            }
         }
     }
 

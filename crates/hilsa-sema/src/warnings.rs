@@ -3,14 +3,12 @@
 use hilsa_core::Warning;
 use hilsa_core::WarningClass::{ErrorByDefault, Own, SharedWithDxc, Strict};
 
-use crate::builtins;
-
 macro_rules! warnings {
     ($($constant:ident: $name:literal, $class:expr, $doc:literal;)*) => {
         $(pub(crate) const $constant: &Warning = &Warning { name: $name, class: $class, doc: $doc };)*
 
         /// Every warning of this crate.
-        pub const WARNINGS: &[&Warning] = &[$($constant,)* builtins::WARNINGS[0], builtins::WARNINGS[1]];
+        pub const WARNINGS: &[&Warning] = &[$($constant),*];
     };
 }
 
@@ -37,5 +35,9 @@ warnings! {
     OUTPUT_OVERLOAD: "out-inout-overload", Strict, "Two overloads differ only in `out` against `inout`.";
     ELEMENT_TYPE: "resource-element-type", Strict,
         "A typed resource holds `bool`, or a constant buffer holds resources.";
+    UNAVAILABLE: "hlsl-availability", ErrorByDefault,
+        "A function is called that the shader model or the stage does not have.";
+    UNAVAILABLE_BUT_HARMLESS: "hlsl-availability", Strict,
+        "An intrinsic that the shader model or the stage does not have is called in dead code, or for SPIR-V.";
     SPEC_CONSTANT: "spec-constant", Strict, "A specialisation constant is not `const`, or has two ids.";
 }

@@ -5,26 +5,12 @@
 
 use std::collections::VecDeque;
 
-use hilsa_core::{Diagnostic, Diagnostics, Dialect, ShaderModel, Span, Stage, Stages, Target, Warning, WarningClass};
+use hilsa_core::{Diagnostic, Diagnostics, Dialect, ShaderModel, Span, Stage, Stages, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::row::Availability;
 use super::{BarrierFlags, BuiltinCall, Lowering};
-use crate::{Attribute, ExprId, ExprKind, Function, FunctionId, Options, Program, attributes};
-
-const UNAVAILABLE: Warning = Warning {
-    name: "hlsl-availability",
-    class: WarningClass::ErrorByDefault,
-    doc: "A function is called that the shader model or the stage does not have.",
-};
-
-const UNAVAILABLE_BUT_HARMLESS: Warning = Warning {
-    name: "hlsl-availability",
-    class: WarningClass::Strict,
-    doc: "An intrinsic that the shader model or the stage does not have is called in dead code, or for SPIR-V.",
-};
-
-pub const WARNINGS: &[&Warning] = &[&UNAVAILABLE, &UNAVAILABLE_BUT_HARMLESS];
+use crate::{Attribute, ExprId, ExprKind, Function, FunctionId, Options, Program, attributes, warnings};
 
 /// A call that an entry point or an export reaches and may not make.
 #[derive(Clone, Debug)]
@@ -54,7 +40,7 @@ pub fn unavailable_calls(program: &Program, dialect: &Dialect) -> Vec<Unavailabl
     let mut search = Search::new(program, dialect);
     search.visit_roots();
     let soften = |(mut call, may_be_dead): (UnavailableCall, bool)| {
-        call.diagnostic.warning = Some(&UNAVAILABLE_BUT_HARMLESS);
+        call.diagnostic.warning = Some(warnings::UNAVAILABLE_BUT_HARMLESS);
         may_be_dead.then_some(call)
     };
     search.found.into_iter().filter_map(soften).collect()
@@ -185,7 +171,7 @@ impl<'p> Search<'p> {
             Fault::Barrier(reason) => (None, reason.into()),
             Fault::NotInSpirv => (None, format!("`{name}` has no counterpart in SPIR-V")),
         };
-        let mut diagnostic = Diagnostic::warning(&UNAVAILABLE, span, message);
+        let mut diagnostic = Diagnostic::warning(warnings::UNAVAILABLE, span, message);
         while let Some(&(caller, call)) = self.callers.get(&function) {
             let (inner, outer) = (&self.program[function].name, &self.program[caller].name);
             diagnostic = diagnostic.related(call, format!("`{inner}` is called here, by `{outer}`"));

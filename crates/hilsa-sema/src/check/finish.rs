@@ -1,11 +1,11 @@
 //! What can be done only once the whole file is known: entry points, exports, and checks of the call graph.
 
 use hilsa_core::{Diagnostic, SideTable, Span, Stage, Target};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::report::suggest;
 use super::{Checked, Checker, fail};
-use crate::{Attribute, EntryPoint, ExprKind, Function, FunctionId, Modifiers, attributes, builtins};
+use crate::{Attribute, EntryPoint, ExprId, ExprKind, Function, FunctionId, Modifiers, attributes, builtins};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Visit {
@@ -21,6 +21,7 @@ impl Checker<'_> {
             return;
         }
         self.drop_unwritten_copies();
+        self.check_lent_resources();
         // After an error, a missing entry point is most likely that error's doing.
         if self.diagnostics.error_count() == 0 {
             let found = self.find_entries();
@@ -44,6 +45,50 @@ impl Checker<'_> {
                 *id = originals.get(id).copied().unwrap_or(*id);
             }
         }
+    }
+
+    fn check_lent_resources(&mut self) {
+        let mut seen = FxHashSet::default();
+        for (function, index, span) in std::mem::take(&mut self.decls.lent_resources) {
+            if let Some(assignment) = self.assignment_to(function, index, &mut seen) {
+                let error = Diagnostic::error(span, "cannot write to a resource that the host provides");
+                self.report(error.related(assignment, "it would be assigned to here"));
+            }
+        }
+    }
+
+    /// Where a parameter is assigned to, in its function or in one that it is handed on to. `seen` are passed over.
+    fn assignment_to(
+        &self,
+        function: FunctionId,
+        index: usize,
+        seen: &mut FxHashSet<(FunctionId, usize)>,
+    ) -> Option<Span> {
+        let mut pending = vec![(function, index)];
+        while let Some((function, index)) = pending.pop() {
+            let local = self.program[function].parameters[index].local;
+            if !self.program[local].is_written || !seen.insert((function, index)) {
+                continue;
+            }
+            let is_part =
+                |place| matches!(self.program[self.root_of(place)].kind, ExprKind::Local(root) if root == local);
+            let hands_on = |argument: ExprId| matches!(self.program[argument].kind, ExprKind::Output { place, .. } if is_part(place));
+            for id in self.program.expressions_of(function) {
+                match self.program[id].kind {
+                    ExprKind::Assign { target, .. } if is_part(target) => return Some(self.program[id].span),
+                    ExprKind::Call(callee, list) => {
+                        let arguments = &self.program[list][usize::from(self.program[callee].this.is_some())..];
+                        pending.extend(
+                            (0..arguments.len())
+                                .filter(|&index| hands_on(arguments[index]))
+                                .map(|index| (callee, index)),
+                        );
+                    }
+                    _ => {}
+                }
+            }
+        }
+        None
     }
 
     fn defined_functions(&self) -> impl DoubleEndedIterator<Item = (FunctionId, &Function)> {
@@ -78,12 +123,18 @@ impl Checker<'_> {
 
     fn is_exported(&self, id: FunctionId) -> bool {
         let (function, info) = (&self.program[id], &self.decls.functions[id.index()]);
-        let is_inline = info.definition.is_some_and(|source| {
-            self.ast[source.written].modifiers.contains(hilsa_syntax::ast::Modifiers::INLINE)
-                || self.names.scopes[source.scope].kind != super::names::ScopeKind::Namespace
-        });
+        let is_inline = info.copy_of.is_some()
+            || info.definition.is_some_and(|source| {
+                self.ast[source.written].modifiers.contains(hilsa_syntax::ast::Modifiers::INLINE)
+                    || self.names.scopes[source.scope].kind != super::names::ScopeKind::Namespace
+            });
+        let is_generic =
+            function.parameters.iter().any(|parameter| self.lacks_length(self.program[parameter.local].ty));
         function.attributes.has(Modifiers::EXPORT)
-            || (self.options.export_by_default && !is_inline && !function.attributes.has(Modifiers::STATIC))
+            || (self.options.export_by_default
+                && !is_inline
+                && !is_generic
+                && !function.attributes.has(Modifiers::STATIC))
     }
 
     fn entry_named(&mut self, name: &str) -> Checked<FunctionId> {

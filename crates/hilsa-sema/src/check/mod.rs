@@ -78,8 +78,7 @@ struct Context {
     can_continue: bool,
     /// In the operand of `sizeof` or `decltype`.
     unevaluated: bool,
-    /// Under a constant condition that keeps control from coming here.
-    dead: bool,
+
     /// Trying something whose failure is no error, such as a substitution.
     tentative: bool,
 }
@@ -96,7 +95,7 @@ impl Context {
             can_break: false,
             can_continue: false,
             unevaluated: false,
-            dead: false,
+
             tentative: false,
         }
     }

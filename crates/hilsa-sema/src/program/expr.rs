@@ -134,7 +134,8 @@ pub enum ExprKind {
     /// An intrinsic, or a method or subscript of a built-in object, which then comes first. May be a place.
     Builtin(BuiltinCall, ExprList),
     /// An `out` or `inout` argument, with the type of the parameter. The callee gets a temporary, which is written to
-    /// `place` after the call. Between types that are not numeric, the conversions are `Identity`.
+    /// `place` after the call if that is writable; a bound resource may be given for a parameter that never changes.
+    /// Between types that are not numeric, the conversions are `Identity`.
     Output {
         place: ExprId,
         copy_in: Option<Conversion>,

@@ -14,6 +14,7 @@ mod record;
 mod stmt;
 mod types;
 mod verify;
+mod walk;
 
 use std::ops::Index;
 

@@ -132,10 +132,15 @@ impl ScalarType {
         }
     }
 
-    /// Like [`common`](Self::common), but as DXC has it: unsigned if either integer is, whatever their widths.
-    pub fn common_unsigned(self, other: Self) -> Self {
-        let common = self.common(other);
-        if self.is_unsigned() || other.is_unsigned() { common.to_unsigned().unwrap_or(common) } else { common }
+    /// Like [`common`](Self::common), but by DXC's rules: unsigned if either integer is, whatever their widths, and a
+    /// 32-bit `half` gives way to `float` beside anything but a literal or a `bool`.
+    pub fn legacy_common(self, other: Self) -> Self {
+        let is_weak = |scalar: Self| scalar.is_literal() || matches!(scalar, Self::Bool | Self::Half);
+        match self.common(other) {
+            Self::Half if !is_weak(self) || !is_weak(other) => Self::Float,
+            common if self.is_unsigned() || other.is_unsigned() => common.to_unsigned().unwrap_or(common),
+            common => common,
+        }
     }
 
     /// The unsigned integer of the same width as an integer.

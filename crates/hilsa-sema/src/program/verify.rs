@@ -1,43 +1,8 @@
 //! Checks, in debug builds, that a program keeps the promises that its types' documentation makes.
 
-use smallvec::{SmallVec, smallvec};
-
-use super::{Category, Expr, ExprId, ExprKind, FunctionId, Passing, Program, StmtId, StmtKind, Type, TypeId};
+use super::{Category, Expr, ExprId, ExprKind, FunctionId, Passing, Program, Type, TypeId};
 
 impl Program {
-    /// The expressions that an expression is made of.
-    pub fn operands(&self, id: ExprId) -> SmallVec<[ExprId; 4]> {
-        use ExprKind::*;
-        match self[id].kind {
-            Constant(_) | String(_) | Local(_) | Global(_) | This | Heap => SmallVec::new(),
-            Field { base, .. } | BitField { base, .. } | Swizzle { base, .. } => smallvec![base],
-            Contents(only) | Slices(only) | Unary(_, only) | Ignore(only) | Convert(_, only) => smallvec![only],
-            Reinterpret(only) | Fill(only) | HeapResource { index: only, .. } | Output { place: only, .. } => {
-                smallvec![only]
-            }
-            Binary(_, a, b) | Compare(_, a, b) | ShortCircuit(_, a, b) | Comma(a, b) => smallvec![a, b],
-            Index { base, index } => smallvec![base, index],
-            Assign { target, value } | Update { target, value, .. } => smallvec![value, target],
-            Conditional { condition, then, otherwise } | Select { condition, then, otherwise } => {
-                smallvec![condition, then, otherwise]
-            }
-            Flatten(list) | Call(_, list) | Builtin(_, list) => self[list].into(),
-        }
-    }
-
-    /// All the expressions in a function's body, in no particular order.
-    pub fn expressions_of(&self, function: FunctionId) -> impl Iterator<Item = ExprId> {
-        let mut outermost = Vec::new();
-        self.collect_expressions(self[function].body, self[function].result, &mut outermost);
-        self.expressions_under(outermost.into_iter().map(|(id, _)| id))
-    }
-
-    /// These expressions and all inside them, in no particular order.
-    pub fn expressions_under(&self, roots: impl IntoIterator<Item = ExprId>) -> impl Iterator<Item = ExprId> {
-        let mut pending = Vec::from_iter(roots);
-        std::iter::from_fn(move || pending.pop().inspect(|&id| pending.extend(self.operands(id))))
-    }
-
     /// The first expression that breaks a promise, if any.
     pub(crate) fn find_flaw(&self) -> Option<Expr> {
         let mut pending: Vec<(ExprId, Option<TypeId>)> = Vec::new();
@@ -52,33 +17,6 @@ impl Program {
             pending.extend(self.operands(id).into_iter().map(|operand| (operand, None)));
         }
         None
-    }
-
-    /// Adds the outermost expressions of a body, each with the type that its statement needs.
-    fn collect_expressions(&self, body: Option<StmtId>, result: TypeId, found: &mut Vec<(ExprId, Option<TypeId>)>) {
-        let mut pending = Vec::from_iter(body);
-        while let Some(id) = pending.pop() {
-            match self[id].kind {
-                StmtKind::Block(list) => pending.extend(&self[list]),
-                StmtKind::Expr(value) => found.push((value, None)),
-                StmtKind::Declare(local, value) => found.extend(value.map(|value| (value, Some(self[local].ty)))),
-                StmtKind::Return(value) => found.extend(value.map(|value| (value, Some(result)))),
-                StmtKind::If { condition, then, otherwise, .. } => {
-                    found.push((condition, Some(TypeId::BOOL)));
-                    pending.extend(otherwise.into_iter().chain([then]));
-                }
-                StmtKind::Loop { condition, step, body, .. } => {
-                    found.extend(condition.map(|condition| (condition, Some(TypeId::BOOL))));
-                    found.extend(step.map(|step| (step, None)));
-                    pending.push(body);
-                }
-                StmtKind::Switch { selector, ref cases, .. } => {
-                    found.push((selector, None));
-                    pending.extend(cases.iter().flat_map(|case| &self[case.body]));
-                }
-                StmtKind::InitializeOnce(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Discard => {}
-            }
-        }
     }
 
     fn is_sound(&self, Expr { kind, ty, .. }: Expr) -> bool {
@@ -100,7 +38,8 @@ impl Program {
                     of(then) == ty && of(otherwise) == ty
                 }
                 ExprKind::Assign { target, value } => is_writable(target) && of(target) == of(value),
-                ExprKind::Update { target, .. } | ExprKind::Output { place: target, .. } => is_writable(target),
+                ExprKind::Update { target, .. } => is_writable(target),
+                ExprKind::Output { place, .. } => self[place].category.is_place(),
                 ExprKind::Convert(_, operand) => arithmetic(ty).and(arithmetic(of(operand))).is_some(),
                 ExprKind::Flatten(list) => {
                     self[list].iter().map(|&id| self.types.leaf_count(of(id))).sum::<u64>() >= self.types.leaf_count(ty)

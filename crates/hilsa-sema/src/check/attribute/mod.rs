@@ -3,7 +3,7 @@
 mod table;
 
 use bitflags::bitflags;
-use hilsa_core::{Id, Number, Span, Stage, Stages};
+use hilsa_core::{Id, Number, Scalar, Span, Stage, Stages};
 use hilsa_syntax::Symbol;
 use hilsa_syntax::ast::{self, AnnotationKind, List};
 
@@ -59,7 +59,7 @@ impl Arguments<'_, '_> {
     }
 
     fn integer(&mut self, index: usize) -> Checked<i64> {
-        self.checker.integer_constant(self.at(index), "an attribute's argument")
+        Ok(self.number(index)?.convert(Scalar::I64).to_i64())
     }
 
     fn unsigned(&mut self, index: usize) -> Checked<u32> {

@@ -3,16 +3,16 @@
 use hilsa_core::{Id, Span};
 use hilsa_syntax::ast;
 
-use super::function::Source;
+use super::function::{FunctionInfo, Source};
 use crate::check::names::{Entity, ScopeKind};
 use crate::check::{Checked, Checker, Context, fail};
-use crate::{FunctionId, Local, Parameter, Passing, Qualifiers, StmtId, TypeId, warnings};
+use crate::{ExprId, Function, FunctionId, Local, Parameter, Passing, Qualifiers, StmtId, TypeId, warnings};
 
 impl Checker<'_> {
     /// Takes note of the body of a declaration, if it has one.
     pub(super) fn define(&mut self, id: FunctionId, written: Id<ast::Function>) {
-        let scope = self.context.scope;
-        let is_lazy = self.is_in_template(scope);
+        let source = self.source(written);
+        let is_lazy = self.is_in_template(source.scope);
         let in_open_struct = match self.names.scopes[self.owner()].kind {
             ScopeKind::Record(record) => !self.program.types.structs[record].is_complete,
             _ => false,
@@ -21,7 +21,7 @@ impl Checker<'_> {
         if self.ast[written].body.is_none() || (is_lazy && info.definition.is_some()) {
             return;
         }
-        info.definition = Some(Source { written, scope });
+        info.definition = Some(source);
         if !is_lazy {
             info.is_scheduled = true;
             if in_open_struct { self.decls.waiting_methods.push(id) } else { self.check_body(id) }
@@ -47,11 +47,45 @@ impl Checker<'_> {
             None => self.decls.initializer_calls.push((id, span)),
         }
         let info = self.decls.functions[id.index()];
-        if !info.is_scheduled && self.is_in_template(info.declaration.scope) {
+        if !info.is_scheduled && (info.copy_of.is_some() || self.is_in_template(info.declaration.scope)) {
             self.decls.functions[id.index()].is_scheduled = true;
             self.decls.waiting_instances.push_back((id, [&self.templates.active[..], &[span]].concat()));
         }
         Ok(())
+    }
+
+    /// A numeric array without a length. One of resources is a range of bindings and needs none.
+    pub(in crate::check) fn lacks_length(&self, ty: TypeId) -> bool {
+        ty.numeric().is_none()
+            && self.program.types.element_count(ty).is_none()
+            && !self.program.types.is_intangible(ty)
+    }
+
+    /// The function to call for these arguments: a copy of its own for each length of a parameter such as `float a[]`.
+    pub(in crate::check) fn with_array_lengths(&mut self, id: FunctionId, arguments: &[ExprId]) -> FunctionId {
+        let declared = || self.program[id].parameters.iter().map(|parameter| self.program[parameter.local].ty);
+        if !declared().any(|ty| self.lacks_length(ty)) {
+            return id;
+        }
+        let sized = |(ty, &argument): (TypeId, &ExprId)| {
+            if self.lacks_length(ty) { self.program[argument].ty.qualified(ty.qualifiers()) } else { ty }
+        };
+        let key = (id, declared().zip(arguments).map(sized).collect::<Vec<_>>());
+        if key.1.iter().any(|&ty| self.lacks_length(ty)) {
+            return id;
+        } else if let Some(&known) = self.decls.sized_copies.get(&key) {
+            return known;
+        }
+        let mut copy =
+            Function { body: None, calls: Vec::new(), builtin_calls: Vec::new(), ..self.program[id].clone() };
+        for (index, parameter) in copy.parameters.iter_mut().enumerate() {
+            let local = self.program[parameter.local].clone();
+            parameter.local =
+                self.program.locals.push(Local { ty: key.1.get(index).copied().unwrap_or(local.ty), ..local });
+        }
+        let info = FunctionInfo { copy_of: Some(id), is_scheduled: false, ..self.decls.functions[id.index()] };
+        self.decls.functions.push(info);
+        *self.decls.sized_copies.entry(key).or_insert(self.program.functions.push(copy))
     }
 
     /// A function with an `auto` result cannot wait.
@@ -79,10 +113,13 @@ impl Checker<'_> {
     }
 
     fn instantiate_body(&mut self, id: FunctionId) -> Checked<()> {
-        let info = self.decls.functions[id.index()];
+        let original = self.decls.functions[id.index()].copy_of.unwrap_or(id);
+        let info = self.decls.functions[original.index()];
+        self.decls.functions[id.index()].definition = info.definition;
         if let (None, Some(template)) = (info.definition, info.template) {
             let definition = self.instance_definition(template, id)?;
-            self.decls.functions[id.index()].definition = definition.map(|(written, scope)| Source { written, scope });
+            self.decls.functions[id.index()].definition =
+                definition.map(|(written, scope)| Source { scope, ..self.source(written) });
         }
         if self.program[id].body.is_none() {
             self.check_body(id);
@@ -92,14 +129,17 @@ impl Checker<'_> {
 
     fn check_body(&mut self, id: FunctionId) {
         let info = self.decls.functions[id.index()];
-        let Some(Source { written, scope }) = info.definition else { return };
+        let Some(Source { written, scope, moment }) = info.definition else { return };
+        let scope = self.names.open(ScopeKind::Block, scope);
+        if info.copy_of.is_some() {
+            self.names.scopes[scope].horizon.get_or_insert(moment);
+        }
         let written = self.ast[written];
         let Some(body) = written.body else { return };
         let constness = if info.is_const { Qualifiers::CONST } else { Qualifiers::empty() };
         let this = self.program[id].this.map(|ty| ty.qualified(constness));
         let first_local = self.program.locals.len();
-        let context =
-            Context { function: Some(id), this, first_local, ..Context::at(self.names.open(ScopeKind::Block, scope)) };
+        let context = Context { function: Some(id), this, first_local, ..Context::at(scope) };
         let errors = self.diagnostics.error_count();
         let checked = self.within(context, |this| {
             let declared = this.declare_parameters(id, &written);
@@ -110,6 +150,7 @@ impl Checker<'_> {
         if errors == self.diagnostics.error_count() {
             self.check_outputs(id, checked, self.ast[body].span.end);
         }
+        self.report_stray_indices(checked);
     }
 
     /// Whether a function gives all that it promises.

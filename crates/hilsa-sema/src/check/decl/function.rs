@@ -6,7 +6,7 @@ use hilsa_syntax::sym;
 
 use super::modifiers::Place;
 use crate::check::attribute::Sites;
-use crate::check::names::{Entity, Overload, ScopeId, ScopeKind};
+use crate::check::names::{Entity, Moment, Overload, ScopeId, ScopeKind};
 use crate::check::template::TemplateId;
 use crate::check::{Checked, Checker, Context, fail};
 use crate::{Function, FunctionId, Modifiers, Parameter, Passing, Type, TypeId, warnings};
@@ -16,6 +16,7 @@ use crate::{Function, FunctionId, Modifiers, Parameter, Passing, Type, TypeId, w
 pub struct Source {
     pub written: Id<ast::Function>,
     pub scope: ScopeId,
+    pub moment: Moment,
 }
 
 #[derive(Clone, Copy)]
@@ -24,6 +25,8 @@ pub struct FunctionInfo {
     pub declaration: Source,
     pub definition: Option<Source>,
     pub template: Option<TemplateId>,
+    /// The function whose arrays this one gives a length.
+    pub copy_of: Option<FunctionId>,
     /// How many arguments a call must give.
     pub required: usize,
     pub is_const: bool,
@@ -106,6 +109,11 @@ impl Checker<'_> {
         if takes_shared && attributes.has(Modifiers::EXPORT | Modifiers::NO_INLINE) {
             fail!(self, written.span, "a function with a `groupshared` parameter must be inlined");
         }
+        if attributes.has(Modifiers::EXPORT)
+            && parameters.iter().any(|parameter| self.lacks_length(self.program[parameter.local].ty))
+        {
+            fail!(self, written.span, "the array parameters of an exported function need a length");
+        }
         let this = match self.names.scopes[self.owner()].kind {
             ScopeKind::Record(record) if !written.modifiers.contains(Keywords::STATIC) => {
                 Some(self.program.types.intern(Type::Struct(record)))
@@ -141,9 +149,6 @@ impl Checker<'_> {
             Type::Void => fail!(self, span, "a parameter cannot have the type `void`"),
             Type::Stream(..) if passing != Passing::InOut => fail!(self, span, "a stream parameter must be `inout`"),
             Type::Patch { .. } if passing != Passing::In => fail!(self, span, "a patch cannot be an output"),
-            Type::Array(element, None) if !self.program.types.is_intangible(element) => {
-                fail!(self, span, "an array parameter needs a length")
-            }
             _ => {}
         }
         let role = keywords & Keywords::MESH;
@@ -162,14 +167,19 @@ impl Checker<'_> {
     ) -> FunctionId {
         let required = self.required_arguments(written);
         self.decls.functions.push(FunctionInfo {
-            declaration: Source { written, scope: self.context.scope },
+            declaration: self.source(written),
             definition: None,
             template,
+            copy_of: None,
             required,
             is_const: self.ast[written].is_const,
             is_scheduled: false,
         });
         self.program.functions.push(function)
+    }
+
+    pub(super) fn source(&self, written: Id<ast::Function>) -> Source {
+        Source { written, scope: self.context.scope, moment: self.names.now }
     }
 
     fn required_arguments(&mut self, written: Id<ast::Function>) -> usize {
@@ -249,8 +259,9 @@ impl Checker<'_> {
         }
         let required = self.required_arguments(written);
         if required < info.required {
+            let declaration = self.source(written);
             let info = &mut self.decls.functions[id.index()];
-            (info.declaration, info.required) = (Source { written, scope: self.context.scope }, required);
+            (info.declaration, info.required) = (declaration, required);
         }
         if body.is_some() {
             for (old, new) in self.program.functions[id].parameters.iter().zip(&new.parameters) {

@@ -137,7 +137,7 @@ impl Checker<'_> {
             }
             _ => {
                 self.program.globals[id].initializer = value;
-                if let Some(value) = value.filter(|_| variable.ty.is_const()) {
+                if let Some(value) = value.filter(|&value| self.may_be_constant(variable.ty, value)) {
                     self.decls.constant_globals.insert(id, value);
                 }
             }

@@ -45,6 +45,12 @@ pub struct Declarations {
     pub writable_copies: Vec<(GlobalId, GlobalId)>,
     /// The calls in the initializers of globals.
     pub initializer_calls: Vec<(FunctionId, Span)>,
+    /// Each bound resource that is given for an `inout` parameter: the callee, the parameter and the argument.
+    pub lent_resources: Vec<(FunctionId, usize, Span)>,
+    /// For a function with array parameters that have no length, its copy for these parameter types.
+    sized_copies: FxHashMap<(FunctionId, Vec<TypeId>), FunctionId>,
+    /// Constant indices that are out of bounds, which is an error only where control can come.
+    pub stray_indices: FxHashSet<ExprId>,
     /// Methods whose bodies wait for their struct to be complete.
     waiting_methods: Vec<FunctionId>,
     /// Functions in templates that have been called, each with the instantiations that led there.

@@ -1,16 +1,16 @@
 //! Structs, classes and interfaces.
 
 use hilsa_core::{Id, Number, Span};
-use hilsa_syntax::ast::{self, DeclKind, List, Modifiers as Keywords, RecordKind};
+use hilsa_syntax::ast::{self, DeclKind, List, Modifiers as Keywords, RecordKind, TypeKind};
 use hilsa_syntax::sym;
 
 use super::modifiers::Place;
 use crate::check::attribute::Sites;
-use crate::check::names::{Entity, GLOBAL, ScopeId, ScopeKind};
+use crate::check::names::{Binding, Entity, GLOBAL, ScopeId, ScopeKind};
 use crate::check::template::{Patterns, TemplateId};
 use crate::check::types::Footprint;
 use crate::check::{Checked, Checker, Failed, fail};
-use crate::{BitRange, Field, Name, ScalarType, Struct, StructId, Type, TypeId};
+use crate::{Attributes, BitRange, Field, Name, ScalarType, Struct, StructId, Type, TypeId};
 
 #[derive(Default)]
 pub struct RecordInfo {
@@ -24,6 +24,8 @@ pub struct RecordInfo {
     /// Whether the error of a member has left it without a field.
     pub is_broken: bool,
     pub footprint: Option<Footprint>,
+    /// For an unnamed struct whose fields count as those of the struct around it, that struct and its field.
+    pub embedded_in: Option<(StructId, u32)>,
     is_interface: bool,
 }
 
@@ -156,9 +158,55 @@ impl Checker<'_> {
                     let field = self.or_broken(variable, |this| this.field(id, variable, &mut unit));
                     self.decls.record_mut(id).is_broken |= self.recover(field).is_none();
                 }
+                DeclKind::Record(inner) if self.is_embedded(inner, members, member) => {
+                    self.decl(member);
+                    unit = OpenUnit::default();
+                    let embedded = self.embed(id, inner);
+                    self.recover(embedded);
+                }
                 _ => self.decl(member),
             }
         }
+    }
+
+    /// `struct { .. };` with neither a name nor a declarator.
+    fn is_embedded(&self, record: Id<ast::Record>, members: List<ast::Decl>, member: Id<ast::Decl>) -> bool {
+        let next = Some(Id::new(member.index() + 1)).filter(|_| members.last() != Some(member));
+        let mut ty = match next.map(|next: Id<ast::Decl>| self.ast[next].kind) {
+            _ if self.ast[record].name.symbol != sym::EMPTY => return false,
+            Some(DeclKind::Variable(variable)) => self.ast[variable].ty,
+            Some(DeclKind::Alias { ty, .. }) => ty,
+            _ => return true,
+        };
+        while let TypeKind::Array { element, .. } = self.ast[ty].kind {
+            ty = element;
+        }
+        !matches!(self.ast[ty].kind, TypeKind::Record(used) if used == record)
+    }
+
+    fn embed(&mut self, owner: StructId, written: Id<ast::Record>) -> Checked<()> {
+        let (ty, span) = (*self.decls.inline_records.get(&written).ok_or(Failed)?, self.ast[written].span);
+        let Type::Struct(inner) = self.program.types.get(ty) else { return Err(Failed) };
+        let record = &mut self.program.types.structs[owner];
+        self.decls.record_mut(inner).embedded_in = Some((owner, record.fields.len() as u32));
+        record.fields.push(Field {
+            name: "".into(),
+            span,
+            ty,
+            slot: record.slots.len() as u32,
+            bits: None,
+            attributes: Attributes::default(),
+        });
+        record.slots.push(ty);
+        let scope = self.decls.record_mut(inner).scope.ok_or(Failed)?;
+        let mut symbols: Vec<_> = self.names.symbols_in(&[scope]).collect();
+        symbols.sort_unstable();
+        for symbol in symbols {
+            if let Some(&Binding { entity, span, .. }) = self.names.binding(scope, symbol) {
+                self.declare(symbol, entity, span)?;
+            }
+        }
+        Ok(())
     }
 
     fn field(&mut self, owner: StructId, id: Id<ast::Variable>, unit: &mut OpenUnit) -> Checked<()> {

@@ -8,7 +8,7 @@ use crate::check::attribute::Sites;
 use crate::check::names::{Entity, Wanted};
 use crate::check::types::concrete;
 use crate::check::{Checked, Checker, fail};
-use crate::{Attributes, ExprId, ExprKind, Local, Qualifiers, StmtKind, Type, TypeId};
+use crate::{Attributes, ExprId, ExprKind, Local, Qualifiers, Shape, StmtKind, Type, TypeId};
 
 /// A variable whose type and attributes are known.
 pub struct Declarator {
@@ -82,6 +82,16 @@ impl Checker<'_> {
         Ok(Some(value))
     }
 
+    /// Whether constant expressions may look into a variable. A table is evaluated only if one does.
+    pub(super) fn may_be_constant(&self, ty: TypeId, initializer: ExprId) -> bool {
+        ty.is_const()
+            && match self.program.types.arithmetic(ty) {
+                Some(numeric) if numeric.shape == Shape::Scalar => self.folded(initializer).is_some(),
+                Some(_) => self.evaluate(initializer).is_some(),
+                None => true,
+            }
+    }
+
     /// `RayQuery<0>()`, which says no more than having no initializer does.
     fn is_new_query(&mut self, ty: TypeId, init: Id<ast::Expr>) -> bool {
         let ast::ExprKind::Call { callee, args } = self.ast[init].kind else { return false };
@@ -128,7 +138,7 @@ impl Checker<'_> {
             let value = this.initialize(&mut variable)?;
             this.check_storable(&variable)?;
             this.program.locals[local].ty = variable.ty;
-            if let Some(value) = value.filter(|_| variable.ty.is_const()) {
+            if let Some(value) = value.filter(|&value| this.may_be_constant(variable.ty, value)) {
                 this.decls.constant_locals.insert(local, value);
             }
             Ok(Some(StmtKind::Declare(local, value)))

@@ -132,7 +132,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn field_of(&mut self, object: ExprId, owner: StructId, index: u32, span: Span) -> Checked<ExprId> {
-        let base = self.as_base(object, owner, span)?;
+        let base = match self.decls.record(owner).and_then(|record| record.embedded_in) {
+            Some((outer, index)) => self.field_of(object, outer, index, span)?,
+            None => self.as_base(object, owner, span)?,
+        };
         let Field { ty, slot, bits, .. } = self.program.types.structs[owner].fields[index as usize];
         let kind = match bits {
             Some(bits) => ExprKind::BitField { base, slot, bits },
@@ -214,13 +217,9 @@ impl Checker<'_> {
         };
         let is_signed = numeric.scalar.machine().is_signed();
         let index = self.cast(index, if is_signed { TypeId::INT } else { TypeId::UINT }, span)?;
-        if let Some(position) = self.folded(index).map(Number::to_i64)
-            && !(0..length.map_or(i64::MAX, i64::from)).contains(&position)
-            && !self.context.dead
-            && !self.context.unevaluated
-            && self.since(LanguageVersion::V2017)
-        {
-            self.warn(warnings::ARRAY_BOUNDS, span, format!("the index {position} is out of bounds"));
+        let is_stray = |position: Number| !(0..length.map_or(i64::MAX, i64::from)).contains(&position.to_i64());
+        if self.folded(index).is_some_and(is_stray) && !self.context.unevaluated && self.since(LanguageVersion::V2017) {
+            self.note_stray_index(index);
         }
         Ok(index)
     }

@@ -104,7 +104,9 @@ impl Checker<'_> {
 
     pub(super) fn output_argument(&mut self, place: ExprId, ty: TypeId, passing: Passing) -> Checked<ExprId> {
         let mut place = self.as_place(place);
-        self.write_to(place)?;
+        if !self.is_lent_resource(place, passing) {
+            self.write_to(place)?;
+        }
         let (Expr { ty: own, span, .. }, ty) = (self.program[place], ty.unqualified());
         let (mut copy_in, mut copy_out) = (Conversion::Identity, Conversion::Identity);
         match (self.output_route(own, ty), own.numeric().zip(ty.numeric())) {
@@ -144,6 +146,14 @@ impl Checker<'_> {
         }
     }
 
+    /// DXC lets a bound resource be an `inout` argument, which shaders write when they mean its contents.
+    pub(super) fn is_lent_resource(&self, id: ExprId, passing: Passing) -> bool {
+        let Expr { ty, category, .. } = self.program[id];
+        passing == Passing::InOut
+            && category == Category::ReadOnly
+            && self.program.types.resource(self.program.types.innermost(ty)).is_some()
+    }
+
     pub(super) fn is_writable(&self, id: ExprId) -> bool {
         let Expr { kind, category, .. } = self.program[id];
         category == Category::Writable
@@ -161,7 +171,7 @@ impl Checker<'_> {
     }
 
     /// The variable, or other expression, that a place is a part of.
-    pub(super) fn root_of(&self, mut place: ExprId) -> ExprId {
+    pub(in crate::check) fn root_of(&self, mut place: ExprId) -> ExprId {
         while let ExprKind::Field { base, .. }
         | ExprKind::BitField { base, .. }
         | ExprKind::Index { base, .. }

@@ -230,6 +230,7 @@ impl Checker<'_> {
 
     fn call_overloads(&mut self, candidates: &[Overload], call: &Call) -> Checked<ExprId> {
         let function = self.choose_overload(candidates, call)?;
+        let function = self.with_array_lengths(function, call.arguments);
         let span = call.span;
         let mut operands = Operands::new();
         if let Some(Type::Struct(owner)) = self.program[function].this.map(|ty| self.program.types.get(ty)) {
@@ -274,6 +275,9 @@ impl Checker<'_> {
             && !self.is_shared(argument)
         {
             fail!(self, span, "a `groupshared` parameter takes a `groupshared` variable");
+        }
+        if self.is_lent_resource(argument, parameter.passing) && !self.context.unevaluated {
+            self.decls.lent_resources.push((function, index, span));
         }
         let argument = self.pass(argument, ty, parameter.passing)?;
         if !modifiers.contains(Modifiers::VK_EXT_LITERAL) || self.context.unevaluated {

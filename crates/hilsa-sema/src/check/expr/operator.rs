@@ -6,7 +6,7 @@ use hilsa_syntax::ast::{self, List};
 
 use super::convert::reshape;
 use crate::check::constant::fold_binary;
-use crate::check::{Checked, Checker, Context, fail};
+use crate::check::{Checked, Checker, fail};
 use crate::{Conversion, ExprId, ExprKind, Numeric, ScalarType, Shape, Type, TypeId, warnings};
 
 #[derive(Clone, Copy)]
@@ -110,21 +110,13 @@ impl Checker<'_> {
         let mut result = self.expr(first);
         for step in rest {
             let ast::Operation { op, span, operand } = self.ast[step];
-            let decided = match (classify(op), result.map(|left| self.folded(left))) {
-                (Class::Logical(op), Ok(Some(left))) => left.is_true() == (op == BinaryOp::Or),
-                _ => false,
-            };
-            let right = if decided { self.dead_if(true, |this| this.expr(operand)) } else { self.expr(operand) };
+            let right = self.expr(operand);
             result = result.and_then(|left| self.binary(op, left, right?, span));
             if let Ok(id) = result {
                 self.program.exprs[id].span = start.to(self.ast[operand].span);
             }
         }
         result
-    }
-
-    pub(in crate::check) fn dead_if<T>(&mut self, dead: bool, action: impl FnOnce(&mut Self) -> T) -> T {
-        self.within(Context { dead: dead || self.context.dead, ..self.context }, action)
     }
 
     fn binary(&mut self, op: ast::BinaryOp, left: ExprId, right: ExprId, span: Span) -> Checked<ExprId> {
@@ -191,7 +183,7 @@ impl Checker<'_> {
             );
         }
         let is_scalar = |ty: TypeId| ty.numeric().is_none_or(|numeric| numeric.shape == Shape::Scalar);
-        let common = if types.into_iter().all(is_scalar) { a.common_unsigned(b) } else { a.common(b) };
+        let common = if types.into_iter().all(is_scalar) { a.legacy_common(b) } else { a.common(b) };
         let scalar = match class {
             Class::Logical(_) => ScalarType::Bool,
             Class::Compare(CompareOp::Eq | CompareOp::Ne) => common,
@@ -246,11 +238,9 @@ impl Checker<'_> {
         [condition, then, otherwise]: [Id<ast::Expr>; 3],
         span: Span,
     ) -> Checked<ExprId> {
-        let condition = self.expr(condition);
-        let known = condition.ok().and_then(|condition| self.folded(condition)).map(Number::is_true);
-        let then = self.dead_if(known == Some(false), |this| this.expr(then));
-        let otherwise = self.dead_if(known == Some(true), |this| this.expr(otherwise));
+        let (condition, then, otherwise) = (self.expr(condition), self.expr(then), self.expr(otherwise));
         let (condition, then, otherwise) = (condition?, then?, otherwise?);
+        let known = self.folded(condition).map(Number::is_true);
         let tested = self.operand_type(condition, "?:", span)?.shape;
         let short_circuits = self.since(LanguageVersion::V2021);
         if short_circuits && tested.count() > 1 {

@@ -142,7 +142,9 @@ impl Checker<'_> {
             Passing::In => Some(self.conversion_cost(self.implicit_route(ty, parameter)?, ty, parameter)),
             Passing::Reference => (category.is_place() && self.is_same_leaf(ty, parameter)).then_some(0),
             Passing::Out | Passing::InOut => {
-                let route = self.output_route(ty, parameter).filter(|_| self.is_writable(argument))?;
+                let route = self
+                    .output_route(ty, parameter)
+                    .filter(|_| self.is_writable(argument) || self.is_lent_resource(argument, passing))?;
                 Some(self.conversion_cost(route, ty, parameter) + self.conversion_cost(route, parameter, ty))
             }
         }
@@ -156,7 +158,7 @@ impl Checker<'_> {
             (Route::Numeric(_), Some(source), Some(target)) => (source, target),
             _ => return Splat.weight(),
         };
-        let common = source.scalar.common_unsigned(target.scalar);
+        let common = source.scalar.legacy_common(target.scalar);
         let shape = match source.shape.count().cmp(&target.shape.count()) {
             std::cmp::Ordering::Less => Splat.weight(),
             std::cmp::Ordering::Equal => 0,

@@ -1,9 +1,10 @@
 //! Finding a name in a scope, its bases, the scopes around it and the namespaces that they use.
 
+use hilsa_core::Span;
 use hilsa_syntax::{Symbol, Symbols};
 use smallvec::SmallVec;
 
-use super::{Entity, GLOBAL, Moment, Names, Overloads, PREDECLARED, STD, ScopeId, ScopeKind, predeclared};
+use super::{Binding, Entity, GLOBAL, Moment, Names, Overloads, PREDECLARED, STD, ScopeId, ScopeKind, predeclared};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
@@ -45,6 +46,15 @@ impl Names {
     /// What an unqualified name means in `from`.
     pub fn find(&mut self, symbols: &Symbols, from: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
         let query = Query { symbols, symbol, wanted, horizon: self.horizon(from) };
+        if !self.outermost(symbol).is_nested
+            && let Some(found) = self.declared_in(GLOBAL, query).or_else(|| self.declared_in(PREDECLARED, query))
+        {
+            return Some(found);
+        }
+        self.walk(from, query)
+    }
+
+    fn walk(&mut self, from: ScopeId, query: Query) -> Option<Entity> {
         let mut used = SmallVec::<[ScopeId; 8]>::new();
         // C++ does not look into the base of a template, so a name that is found further out must win.
         let mut inherited = None;
@@ -109,8 +119,16 @@ impl Names {
 
     /// What a name means in a built-in namespace if the shader does not declare it.
     pub fn builtin(&mut self, symbols: &Symbols, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
-        let find = || predeclared::find(&self.dialect, scope, &symbols[symbol]);
-        *self.predeclared.entry((scope, symbol)).or_insert_with(find)
+        let recognize = |dialect| predeclared::find(dialect, scope, &symbols[symbol]);
+        if scope != PREDECLARED {
+            return recognize(&self.dialect);
+        }
+        if !std::mem::replace(&mut self.outermost(symbol).is_recognized, true) {
+            let binding =
+                recognize(&self.dialect).map(|entity| Binding { entity, span: Span::NONE, moment: 0, hidden: None });
+            self.outermost[symbol.index()].predeclared = binding.map(|binding| self.bindings.push(binding));
+        }
+        Some(self.bindings[self.outermost[symbol.index()].predeclared?].entity)
     }
 
     /// Adds the namespaces that `scope` uses, directly or through others.

@@ -100,15 +100,29 @@ pub struct Binding {
     pub hidden: Option<TypeId>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Outermost {
+    global: Option<Id<Binding>>,
+    predeclared: Option<Id<Binding>>,
+    /// Whether `predeclared` has been looked for.
+    is_recognized: bool,
+    /// Whether any other scope binds the symbol.
+    is_nested: bool,
+}
+
 pub struct Names {
     pub scopes: Arena<Scope>,
     pub overloads: Arena<Overloads>,
     pub now: Moment,
     dialect: Dialect,
-    bindings: FxHashMap<(ScopeId, Symbol), Binding>,
+    bindings: Arena<Binding>,
+    /// By symbol. Most names are global or built in, and are found here without hashing or a walk through scopes.
+    outermost: Vec<Outermost>,
+    global_symbols: Vec<Symbol>,
+    /// The bindings of all other scopes.
+    nested: FxHashMap<(ScopeId, Symbol), Id<Binding>>,
     /// The namespaces that the `using namespace` directives of a scope name.
     directives: FxHashMap<ScopeId, Vec<ScopeId>>,
-    predeclared: FxHashMap<(ScopeId, Symbol), Option<Entity>>,
 }
 
 impl Names {
@@ -118,9 +132,11 @@ impl Names {
             overloads: Arena::default(),
             now: 0,
             dialect,
-            bindings: FxHashMap::default(),
+            bindings: Arena::default(),
+            outermost: Vec::new(),
+            global_symbols: Vec::new(),
+            nested: FxHashMap::default(),
             directives: FxHashMap::default(),
-            predeclared: FxHashMap::default(),
         };
         let kind = ScopeKind::Namespace;
         names.scopes.push(Scope { kind, parent: None, base: None, horizon: None, path: None, filter: 0 });
@@ -168,14 +184,34 @@ impl Names {
 
     #[inline]
     pub fn binding(&self, scope: ScopeId, symbol: Symbol) -> Option<&Binding> {
-        if self.scopes[scope].filter & filter_bit(symbol) == 0 { None } else { self.bindings.get(&(scope, symbol)) }
+        let id = match scope {
+            _ if scope == GLOBAL => self.outermost.get(symbol.index())?.global?,
+            _ if self.scopes[scope].filter & filter_bit(symbol) == 0 => return None,
+            _ => *self.nested.get(&(scope, symbol))?,
+        };
+        Some(&self.bindings[id])
+    }
+
+    #[inline]
+    fn outermost(&mut self, symbol: Symbol) -> &mut Outermost {
+        if self.outermost.len() <= symbol.index() {
+            self.outermost.resize((symbol.index() + 1).next_power_of_two(), Outermost::default());
+        }
+        &mut self.outermost[symbol.index()]
     }
 
     /// Binds a name, whatever it meant in that scope before.
     pub fn bind(&mut self, scope: ScopeId, symbol: Symbol, entity: Entity, span: Span) -> &mut Binding {
-        self.scopes[scope].filter |= filter_bit(symbol);
-        let binding = Binding { entity, span, moment: self.now, hidden: None };
-        self.bindings.entry((scope, symbol)).insert_entry(binding).into_mut()
+        let id = self.bindings.push(Binding { entity, span, moment: self.now, hidden: None });
+        if scope == GLOBAL {
+            self.outermost(symbol).global = Some(id);
+            self.global_symbols.push(symbol);
+        } else {
+            self.outermost(symbol).is_nested = true;
+            self.scopes[scope].filter |= filter_bit(symbol);
+            self.nested.insert((scope, symbol), id);
+        }
+        &mut self.bindings[id]
     }
 
     pub fn add_directive(&mut self, scope: ScopeId, namespace: ScopeId) {
@@ -187,7 +223,12 @@ impl Names {
 
     /// The names bound in any of `scopes`, in no particular order.
     pub fn symbols_in(&self, scopes: &[ScopeId]) -> impl Iterator<Item = Symbol> {
-        self.bindings.keys().filter(|(scope, _)| scopes.contains(scope)).map(|&(_, symbol)| symbol)
+        let global = if scopes.contains(&GLOBAL) { &self.global_symbols[..] } else { &[] };
+        self.nested
+            .keys()
+            .filter(|(scope, _)| scopes.contains(scope))
+            .map(|&(_, symbol)| symbol)
+            .chain(global.iter().copied())
     }
 }
 

@@ -177,8 +177,15 @@ impl Checker<'_> {
         let qualifier = name.qualifier.and_then(|qualifier| self.attempt(|this| this.qualifier(qualifier, span)));
         let is_value =
             wanted == Wanted::Type && self.attempt(|this| this.look_up(name, Wanted::Anything, span)).is_some();
+        let owner = qualifier.and_then(|scope| match self.names.scopes[scope].kind {
+            ScopeKind::Record(id) => {
+                let ty = self.program.types.intern(Type::Struct(id));
+                Some(self.program.types.display(ty).to_string())
+            }
+            _ => self.names.path(scope).map(|path| path.to_string()),
+        });
         let text = self.text(name.symbol);
-        let message = match qualifier.and_then(|scope| self.names.path(scope)) {
+        let message = match owner {
             _ if is_value => format!("`{text}` is not a type"),
             Some(path) => format!("`{path}` has no member named `{text}`"),
             None if wanted == Wanted::Type => format!("unknown type name `{text}`"),

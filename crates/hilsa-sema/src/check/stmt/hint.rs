@@ -49,6 +49,10 @@ impl Checker<'_> {
 
     pub(super) fn loop_hint(&mut self, written: List<ast::Attribute>) -> Option<LoopHint> {
         let (hint, attribute) = self.hint(written, &LOOP_HINTS)?;
+        let is_loop = |other: &ast::Attribute| self.text(other.name).eq_ignore_ascii_case("loop");
+        if hint == LoopHint::Unroll(None) && self.ast.slice(written).iter().any(is_loop) {
+            self.error(attribute.span, "a loop cannot have both `unroll` and `loop`");
+        }
         let limit = if hint == LoopHint::Unroll(None) { self.unroll_limit(attribute) } else { return Some(hint) };
         self.recover(limit).map(LoopHint::Unroll)
     }

@@ -4,7 +4,7 @@ mod flow;
 mod hint;
 mod switch;
 
-use hilsa_core::{Id, LanguageVersion, Number, Span};
+use hilsa_core::{Id, LanguageVersion, Span};
 use hilsa_syntax::ast::{self, Condition, DeclKind, List};
 use smallvec::SmallVec;
 
@@ -174,10 +174,7 @@ impl Checker<'_> {
             }
             let (hint, mut before) = (self.branch_hint(attributes), Sequence::new());
             let condition = self.condition_value(condition, &mut before).and_then(|value| self.truth(value));
-            let known = condition.ok().and_then(|condition| self.folded(condition)).map(Number::is_true);
-            let then = self.dead_if(known == Some(false), |this| this.substatement(body));
-            self.context.dead |= known == Some(true);
-            arms.push((before.pop(), condition, then, hint));
+            arms.push((before.pop(), condition, self.substatement(body), hint));
         }
         let mut rest = otherwise.map(|body| self.substatement(body));
         self.context = outer;

@@ -32,8 +32,7 @@ impl Checker<'_> {
     ) -> Checked<StmtKind> {
         let selector = self.condition_value(selector, before).and_then(|value| self.selector(value));
         let ty = selector.map_or(TypeId::INT, |selector| self.program[selector].ty);
-        let known = selector.ok().and_then(|selector| self.folded(selector));
-        let context = Context { can_break: true, dead: self.context.dead || known.is_some(), ..self.context };
+        let context = Context { can_break: true, ..self.context };
         let mut switch =
             OpenSwitch { ty, cases: Vec::new(), labels: Labels::default(), sequence: Sequence::new(), before };
         self.within(context, |this| this.add_cases(body, &mut switch));

@@ -6,7 +6,17 @@ use hilsa_syntax::ast::{self, List, TemplateArg, TemplateParam, TemplateParamKin
 use super::{Arguments, Generic, TemplateId};
 use crate::check::names::{Entity, ScopeId, Wanted};
 use crate::check::{Checked, Checker, fail};
-use crate::{TemplateArgument, TypeId};
+use crate::{Qualifiers, TemplateArgument, TypeId};
+
+const IDENTIFYING: Qualifiers = Qualifiers::CONST.union(Qualifiers::VOLATILE).union(Qualifiers::REFERENCE);
+
+/// As in DXC, a template of the shader's own does not see how a matrix is packed or a texel normalised.
+pub fn canonical(argument: TemplateArgument) -> TemplateArgument {
+    match argument {
+        TemplateArgument::Type(ty) => TemplateArgument::Type(ty.unqualified().qualified(ty.qualifiers() & IDENTIFYING)),
+        other => other,
+    }
+}
 
 impl Checker<'_> {
     /// The arguments as written, without regard to the parameters that they are for.
@@ -57,7 +67,7 @@ impl Checker<'_> {
         written: List<TemplateArg>,
         span: Span,
     ) -> Checked<Arguments> {
-        let given = self.written_arguments(written)?;
+        let given: Arguments = self.written_arguments(written)?.into_iter().map(canonical).collect();
         let generic = self.templates[template].with_defaults;
         let parameters = self.ast.slice(generic.parameters);
         let is_type = |(parameter, argument): (&TemplateParam, &TemplateArgument)| {
@@ -87,7 +97,7 @@ impl Checker<'_> {
                 Some(argument) => argument,
                 None => this.nested(span, |this| this.default_argument(parameter, span))?,
             };
-            let (argument, entity) = this.fit_argument(parameter, argument, span)?;
+            let (argument, entity) = this.fit_argument(parameter, canonical(argument), span)?;
             this.names.bind(scope, parameter.name, entity, parameter.span);
             Ok(argument)
         };

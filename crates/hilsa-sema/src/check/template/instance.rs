@@ -5,7 +5,7 @@ use hilsa_syntax::ast::{self, DeclKind};
 
 use super::pattern::Pattern;
 use super::{Arguments, Generic, Patterns, TemplateId, TemplateKind};
-use crate::check::names::{Entity, ScopeId};
+use crate::check::names::{Entity, ScopeId, ScopeKind};
 use crate::check::{Checked, Checker, Context, Failed, fail};
 use crate::{Name, StructId, TemplateArgument, Type};
 
@@ -197,7 +197,12 @@ impl Checker<'_> {
     /// `template<class T> void S<T>::f() {}`, or with an empty head, the same for one instance.
     pub(super) fn add_outside_member(&mut self, owner: TemplateId, member: Generic) -> Checked<()> {
         if member.parameters.is_empty() {
-            return self.decl_under_heads(member.decl, member.head + 1);
+            let decl = self.ast[member.decl];
+            let instance = self.declaring_scope(self.templated_name(decl.kind).ok_or(Failed)?.1, decl.span)?;
+            // It is ordinary code, though it belongs to an instance.
+            let scope = self.names.open(ScopeKind::TemplateParameters, instance);
+            self.names.scopes[scope].horizon = None;
+            return self.in_scope(scope, |this| this.decl_under_heads(member.decl, member.head + 1));
         }
         self.templates[owner].outside_members.push(member);
         for record in self.templates[owner].completed.clone() {

@@ -14,6 +14,7 @@ use hilsa_syntax::{NameKind, Symbol};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub use self::arguments::canonical;
 use self::pattern::Pattern;
 use super::names::{Entity, Moment, ScopeId, ScopeKind, Wanted};
 use super::{Checked, Checker, fail};

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use hilsa_core::{Id, Number, Span};
 use hilsa_syntax::ast::{self, List, Modifiers, TemplateArg, TemplateParamKind, TypeKind};
 
-use super::{Generic, Patterns, TemplateId, TemplateKind};
+use super::{Generic, Patterns, TemplateId, TemplateKind, canonical};
 use crate::check::names::{Entity, ScopeId, Wanted};
 use crate::check::types::ObjectTemplate;
 use crate::check::{Checker, Context};
@@ -99,7 +99,7 @@ impl Checker<'_> {
 
     fn argument_pattern(&mut self, argument: TemplateArg) -> Pattern {
         match (self.written_argument(argument), self.bare_name(argument), argument) {
-            (Ok(exact), ..) => Pattern::Exact(exact),
+            (Ok(exact), ..) => Pattern::Exact(canonical(exact)),
             (_, Some((name, span)), _) => self.name_pattern(name, span),
             (_, _, TemplateArg::Type(ty)) => self.type_pattern(ty),
             _ => Pattern::Opaque,
@@ -202,7 +202,8 @@ impl Checker<'_> {
             Pattern::Exact(TemplateArgument::Type(ty)) => *ty,
             _ => return None,
         };
-        let exact = |arguments: &[TemplateArgument]| arguments.iter().copied().map(Pattern::Exact).collect();
+        let exact =
+            |arguments: &[TemplateArgument]| arguments.iter().copied().map(canonical).map(Pattern::Exact).collect();
         Some(match self.program.types.get(ty) {
             _ if ty.qualifiers().contains(Qualifiers::REFERENCE) => return None,
             _ if ty.is_const() => (Former::Const, Rc::new([Pattern::of(ty.without(Qualifiers::CONST))])),

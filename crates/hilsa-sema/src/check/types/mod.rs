@@ -12,7 +12,7 @@ pub use self::objects::{ObjectTemplate, ObjectTypes};
 pub use self::size::Footprint;
 use super::names::{Entity, ScopeId, Wanted};
 use super::{Checked, Checker, Failed, fail};
-use crate::{Category, Qualifiers, Type, TypeId};
+use crate::{Category, ExprKind, Qualifiers, Type, TypeId};
 
 const MAJORNESS: Qualifiers = Qualifiers::ROW_MAJOR.union(Qualifiers::COLUMN_MAJOR);
 const NORMALIZATION: Qualifiers = Qualifiers::UNORM.union(Qualifiers::SNORM);
@@ -146,8 +146,11 @@ impl Checker<'_> {
             }
         }
         let value = self.unevaluated(|this| this.expr(value))?;
+        let is_swizzle = matches!(self.program[value].kind, ExprKind::Swizzle { .. });
         let qualifiers = match self.program[value].category {
-            _ if matches!(kind, ast::ExprKind::Member { .. } | ast::ExprKind::Name(_)) => Qualifiers::empty(),
+            _ if matches!(kind, ast::ExprKind::Member { .. } | ast::ExprKind::Name(_)) && !is_swizzle => {
+                Qualifiers::empty()
+            }
             Category::Value => Qualifiers::empty(),
             Category::ReadOnly => Qualifiers::REFERENCE | Qualifiers::CONST,
             Category::Writable => Qualifiers::REFERENCE,

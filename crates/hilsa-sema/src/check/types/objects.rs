@@ -4,7 +4,7 @@ use hilsa_core::{Access, Id, Number, ResourceKind, Span, TextureShape};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::check::template::Arguments;
+use crate::check::template::{Arguments, canonical};
 use crate::check::{Checked, Checker, fail};
 use crate::{
     Qualifiers, Resource, ScalarType, Shape, SpirvOperand, SpirvType, StreamTopology, SubobjectKind, TemplateArgument,
@@ -262,7 +262,10 @@ impl Checker<'_> {
         let count = bits as u32;
         let ty = match template {
             ObjectTemplate::Vector | ObjectTemplate::Matrix => return self.shaped_type(arguments, span),
-            ObjectTemplate::IsSame => return Ok(self.truth_type(arguments.types[0] == arguments.types[1])),
+            ObjectTemplate::IsSame => {
+                let [first, second] = [0, 1].map(|index| canonical(TemplateArgument::Type(arguments.types[index])));
+                return Ok(self.truth_type(first == second));
+            }
             ObjectTemplate::Resource(kind, access) => {
                 if let Some(element) = first_type {
                     self.check_element(kind, element, span)?;
