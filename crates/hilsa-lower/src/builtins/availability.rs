@@ -1,9 +1,9 @@
-//! Settles how severe the calls of unavailable intrinsics are, by whether they survive optimisation.
+//! Settles how severe the calls of unavailable intrinsics are, by how long their instructions last.
 
-use hilsa_core::{Diagnostic, Diagnostics, Dialect, Reported, Severity, Span, Stage, Target};
-use hilsa_ir::{FunctionId, Module};
+use hilsa_core::{Diagnostic, Diagnostics, Dialect, Reported, Severity, Span, Stage};
+use hilsa_ir::{Function, Module};
 use hilsa_sema::Program;
-use hilsa_sema::builtins::{UnavailableCall, unavailable_calls};
+use hilsa_sema::builtins::{ErrorIf, UnavailableCall, unavailable_calls};
 use rustc_hash::FxHashSet;
 
 /// What must be remembered of a program until its module is optimised.
@@ -11,25 +11,27 @@ pub struct AvailabilityCheck {
     calls: Vec<UnavailableCall>,
     /// That of each entry point.
     stages: Vec<Stage>,
-    target: Target,
+    /// The conditions that have been found to hold, each for the call at a place.
+    proven: FxHashSet<(Span, ErrorIf)>,
 }
 
 impl AvailabilityCheck {
-    pub fn new(program: &Program, dialect: Dialect) -> Self {
+    pub fn new(program: &Program, lowered: &Module, dialect: Dialect) -> Self {
         let stages = program.entries.iter().map(|entry| entry.stage).collect();
-        Self { calls: unavailable_calls(program, &dialect), stages, target: dialect.target }
+        let mut check = Self { calls: unavailable_calls(program, &dialect), stages, proven: FxHashSet::default() };
+        check.prove(ErrorIf::Lowered, lowered.functions.values());
+        check
     }
 
-    /// A call is an error if an instruction that it made is left. SPIR-V has capabilities instead of shader models,
-    /// so there only the wrong stage counts.
-    pub fn finish(self, optimized: &Module, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
-        if self.calls.is_empty() {
-            return Ok(());
+    pub fn finish(mut self, optimized: &Module, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
+        self.prove(ErrorIf::Survives(None), optimized.roots().into_iter().map(|root| &optimized.functions[root]));
+        for entry in &optimized.entries {
+            let phases = [Some(entry.function), entry.patch_constants].into_iter().flatten();
+            let stage = self.stages[entry.id.0 as usize];
+            self.prove(ErrorIf::Survives(Some(stage)), phases.map(|root| &optimized.functions[root]));
         }
-        let survivors = self.survivors(optimized);
-        for UnavailableCall { stage, diagnostic } in self.calls {
-            let matters = stage.is_some() || self.target == Target::Dxil;
-            diagnostics.report(if matters && survivors.contains(&(diagnostic.span, stage)) {
+        for UnavailableCall { error_if, diagnostic } in self.calls {
+            diagnostics.report(if self.proven.contains(&(diagnostic.span, error_if)) {
                 Diagnostic { severity: Severity::Error, warning: None, ..diagnostic }
             } else {
                 diagnostic
@@ -38,24 +40,14 @@ impl AvailabilityCheck {
         diagnostics.check()
     }
 
-    /// The places of the calls that are left: for each stage that has them, and without a stage.
-    fn survivors(&self, module: &Module) -> FxHashSet<(Span, Option<Stage>)> {
-        let suspects: FxHashSet<Span> = self.calls.iter().map(|call| call.diagnostic.span).collect();
-        let mut survivors = FxHashSet::default();
-        let mut search = |root: FunctionId, stage: Option<Stage>| {
-            let function = &module.functions[root];
+    /// Notes that `condition` holds for each call that has an instruction in one of these functions.
+    fn prove<'f>(&mut self, condition: ErrorIf, functions: impl IntoIterator<Item = &'f Function>) {
+        let waiting = self.calls.iter().filter(|call| call.error_if == condition);
+        let suspects: FxHashSet<Span> = waiting.map(|call| call.diagnostic.span).collect();
+        for function in functions.into_iter().take_while(|_| !suspects.is_empty()) {
             function.visit_insts(function.body, &mut |value| {
-                let span = function[value].span;
-                if suspects.contains(&span) {
-                    survivors.extend([(span, None), (span, stage)]);
-                }
+                self.proven.extend(suspects.get(&function[value].span).map(|&span| (span, condition)));
             });
-        };
-        for entry in &module.entries {
-            let phases = [Some(entry.function), entry.patch_constants].into_iter().flatten();
-            phases.for_each(|root| search(root, Some(self.stages[entry.id.0 as usize])));
         }
-        module.exports.iter().for_each(|export| search(export.function, None));
-        survivors
     }
 }

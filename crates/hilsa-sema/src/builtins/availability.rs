@@ -12,11 +12,22 @@ use super::row::Availability;
 use super::{BarrierFlags, BuiltinCall, Lowering};
 use crate::{Attribute, ExprId, ExprKind, Function, FunctionId, Options, Program, attributes, warnings};
 
+/// When a call is an error and not just a warning. Each is as late as DXC would notice it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ErrorIf {
+    Reached,
+    /// Unless it stands under a constant condition that is false.
+    Lowered,
+    /// If it is left after optimisation: in an entry point of this stage, or without one anywhere.
+    Survives(Option<Stage>),
+    /// SPIR-V has capabilities instead of shader models.
+    Never,
+}
+
 /// A call that an entry point or an export reaches and may not make.
 #[derive(Clone, Debug)]
 pub struct UnavailableCall {
-    /// The stage that lacks the intrinsic altogether. `None` if the shader model is too old.
-    pub stage: Option<Stage>,
+    pub error_if: ErrorIf,
     /// A warning at the call, with the chain of calls that leads to it.
     pub diagnostic: Diagnostic,
 }
@@ -28,8 +39,8 @@ pub fn check_program(program: &Program, dialect: &Dialect, options: &Options, di
     if options.strict_availability {
         program.functions.ids().for_each(|function| search.scan(function, dialect.stage));
     }
-    for (call, may_be_dead) in search.found {
-        if options.strict_availability || !may_be_dead {
+    for call in search.found {
+        if options.strict_availability || call.error_if == ErrorIf::Reached {
             diagnostics.report(call.diagnostic);
         }
     }
@@ -39,11 +50,9 @@ pub fn check_program(program: &Program, dialect: &Dialect, options: &Options, di
 pub fn unavailable_calls(program: &Program, dialect: &Dialect) -> Vec<UnavailableCall> {
     let mut search = Search::new(program, dialect);
     search.visit_roots();
-    let soften = |(mut call, may_be_dead): (UnavailableCall, bool)| {
-        call.diagnostic.warning = Some(warnings::UNAVAILABLE_BUT_HARMLESS);
-        may_be_dead.then_some(call)
-    };
-    search.found.into_iter().filter_map(soften).collect()
+    search.found.retain(|call| call.error_if != ErrorIf::Reached);
+    search.found.iter_mut().for_each(|call| call.diagnostic.warning = Some(warnings::UNAVAILABLE_BUT_HARMLESS));
+    search.found
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -64,8 +73,7 @@ struct Search<'p> {
     /// The call by which each function was first reached from the current root.
     callers: FxHashMap<FunctionId, (FunctionId, Span)>,
     seen: FxHashSet<(Span, Fault)>,
-    /// Each with whether it is forgiven in dead code.
-    found: Vec<(UnavailableCall, bool)>,
+    found: Vec<UnavailableCall>,
 }
 
 impl<'p> Search<'p> {
@@ -102,15 +110,14 @@ impl<'p> Search<'p> {
             if let ExprKind::Builtin(call, arguments) = program[expr].kind
                 && let Some(fault) = self.intrinsic_fault(call, &program[arguments], stage)
             {
-                let may_be_dead = matches!(fault, Fault::Model { .. } | Fault::Stage(_));
-                self.record(id, program[expr].span, call.name(), fault, may_be_dead);
+                self.record(id, program[expr].span, call.name(), fault, self.error_if(call, fault));
             }
         }
         for &(callee, span) in &program[id].calls {
             if program[callee].body.is_none()
                 && let Some(fault) = self.declaration_fault(&program[callee], stage)
             {
-                self.record(id, span, &program[callee].name.to_string(), fault, false);
+                self.record(id, span, &program[callee].name.to_string(), fault, ErrorIf::Reached);
             }
         }
     }
@@ -133,6 +140,17 @@ impl<'p> Search<'p> {
         }
     }
 
+    fn error_if(&self, call: BuiltinCall, fault: Fault) -> ErrorIf {
+        match (fault, self.dialect.target) {
+            (Fault::Barrier(_), _) => ErrorIf::Reached,
+            (Fault::NotInSpirv, _) => ErrorIf::Lowered,
+            (Fault::Stage(_), Target::Spirv) if matches!(call.lowering(), Lowering::Texture(_)) => ErrorIf::Lowered,
+            (Fault::Stage(stage), _) => ErrorIf::Survives(Some(stage)),
+            (Fault::Model { .. }, Target::Dxil) => ErrorIf::Survives(None),
+            (Fault::Model { .. }, Target::Spirv) => ErrorIf::Never,
+        }
+    }
+
     fn barrier_fault(&self, arguments: &[ExprId], stage: Stage) -> Option<Fault> {
         let known = |id: ExprId| match self.program[id].kind {
             ExprKind::Constant(number) => Some(number.bits()),
@@ -152,24 +170,18 @@ impl<'p> Search<'p> {
         }
     }
 
-    fn record(&mut self, mut function: FunctionId, span: Span, name: &str, fault: Fault, may_be_dead: bool) {
+    fn record(&mut self, mut function: FunctionId, span: Span, name: &str, fault: Fault, error_if: ErrorIf) {
         if !self.seen.insert((span, fault)) {
             return;
         }
-        let (stage, message) = match fault {
+        let message = match fault {
             Fault::Model { needed: (major, minor), stage } => {
                 let place = stage.map(|stage| format!(" in {stage} shaders")).unwrap_or_default();
-                (
-                    None,
-                    format!(
-                        "`{name}` needs shader model {major}.{minor}{place}, but the target is {}",
-                        self.dialect.model
-                    ),
-                )
+                format!("`{name}` needs shader model {major}.{minor}{place}, but the target is {}", self.dialect.model)
             }
-            Fault::Stage(stage) => (Some(stage), format!("`{name}` is not available in {stage} shaders")),
-            Fault::Barrier(reason) => (None, reason.into()),
-            Fault::NotInSpirv => (None, format!("`{name}` has no counterpart in SPIR-V")),
+            Fault::Stage(stage) => format!("`{name}` is not available in {stage} shaders"),
+            Fault::Barrier(reason) => reason.into(),
+            Fault::NotInSpirv => format!("`{name}` has no counterpart in SPIR-V"),
         };
         let mut diagnostic = Diagnostic::warning(warnings::UNAVAILABLE, span, message);
         while let Some(&(caller, call)) = self.callers.get(&function) {
@@ -177,7 +189,7 @@ impl<'p> Search<'p> {
             diagnostic = diagnostic.related(call, format!("`{inner}` is called here, by `{outer}`"));
             function = caller;
         }
-        self.found.push((UnavailableCall { stage, diagnostic }, may_be_dead));
+        self.found.push(UnavailableCall { error_if, diagnostic });
     }
 }
 

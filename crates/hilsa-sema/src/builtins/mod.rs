@@ -16,7 +16,7 @@ mod resolve;
 mod row;
 mod rows;
 
-pub use availability::{UnavailableCall, check_program, unavailable_calls};
+pub use availability::{ErrorIf, UnavailableCall, check_program, unavailable_calls};
 pub use fold::fold;
 use hilsa_core::op::TextureOperands;
 use hilsa_core::{Dialect, Number, Span, Target};

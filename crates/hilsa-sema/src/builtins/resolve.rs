@@ -137,7 +137,7 @@ impl<'t> Solver<'t> {
             Pattern::Numeric(element, form) => {
                 let Numeric { scalar, shape } = self.types.arithmetic(argument.ty)?;
                 if element == Element::Common {
-                    self.element = Some(self.element.map_or(scalar, |so_far| so_far.common(scalar)));
+                    self.bind_element(scalar);
                 }
                 self.bind_shape(form, shape).then_some(argument.ty)
             }
@@ -151,6 +151,17 @@ impl<'t> Solver<'t> {
             Pattern::Object(object) => self.bind_object(object, argument.ty),
             Pattern::Void | Pattern::Computed => None,
         }
+    }
+
+    /// A type that the row refuses is not hidden by combining it with another.
+    fn bind_element(&mut self, scalar: ScalarType) {
+        let scalars = self.row.scalars;
+        let is_refused = |it: ScalarType| !scalars.converts && !it.is_literal() && !scalars.contains(it);
+        self.element = Some(match self.element {
+            Some(earlier) if is_refused(earlier) => earlier,
+            Some(earlier) if !is_refused(scalar) => earlier.common(scalar),
+            _ => scalar,
+        });
     }
 
     fn bind_shape(&mut self, form: Form, shape: Shape) -> bool {

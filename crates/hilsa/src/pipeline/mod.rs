@@ -126,7 +126,7 @@ impl<'a> Compile<'a> {
         let lowering = hilsa_lower::Options { flow_control: options.flow_control };
         let mut module =
             self.phase("lower", |sink| hilsa_lower::lower(&program, &mut description, dialect, lowering, sink))?;
-        let availability = hilsa_lower::AvailabilityCheck::new(&program, dialect);
+        let availability = hilsa_lower::AvailabilityCheck::new(&program, &module, dialect);
         drop(program);
 
         self.dump("before optimisation", &module);

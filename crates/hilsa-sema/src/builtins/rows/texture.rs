@@ -161,8 +161,10 @@ pub(super) const TEXELS: &[Row] = &[
     .doc("Reads a sample. A writable texture takes no offset."),
     load("Load", &[POSITION, STATUS], Owners::RW_TEXTURE.union(ADDRESSABLE).difference(Owners::MULTISAMPLED))
         .doc("Reads a texel."),
-    load("SubpassLoad", &[], Owners::SUBPASS).doc("Reads the attachment at this pixel."),
-    load("SubpassLoad", &[SAMPLE_INDEX], Owners::SUBPASS_MS).doc("Reads a sample of the attachment at this pixel."),
+    load("SubpassLoad", &[], Owners::SUBPASS).stages(PIXEL).doc("Reads the attachment at this pixel."),
+    load("SubpassLoad", &[SAMPLE_INDEX], Owners::SUBPASS_MS)
+        .stages(PIXEL)
+        .doc("Reads a sample of the attachment at this pixel."),
     Row::new("GetDimensions", &[WIDTH, HEIGHT, DEPTH, LAYERS, SAMPLES], VOID, Lowering::Dimensions)
         .on(ANY_ACCESS.union(Owners::SHAPES))
         .doc("Those of the extents that the shape has."),

@@ -19,7 +19,7 @@ void main() {
     cross(v, v.xy);                      // error: cannot take `float2` as argument 2
     max(v, (float2x2)1);                 // error: cannot take `float2x2` as argument 2
     asuint(wide.x);                      // error: takes 32-bit values, not `double`
-    fma(v, v, v);                        // error: takes `double` values, not `float`
+    fma(wide, wide, v.x);                  // error: takes `double` values, not `float`
     dot(wide, wide);                     // error: cannot take vectors of `double`
     AddUint64(words, words);             // error: takes `uint2` or `uint4`
     unpack_u8u16(words.x);               // error: works on 16-bit types

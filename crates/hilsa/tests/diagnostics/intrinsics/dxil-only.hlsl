@@ -1,4 +1,4 @@
-// What SPIR-V cannot express is refused wherever the entry point reaches it.
+// What SPIR-V cannot express is refused even if its result is not used.
 // ARGS: -T ps_6_0 -spirv
 
 Texture2D Depth;
@@ -7,6 +7,8 @@ SamplerComparisonState Comparing;
 uint unreached() { return GetRenderTargetSampleCount(); }
 
 void main() {
+    if (false)
+        GetRenderTargetSamplePosition(0);   // warning: has no counterpart in SPIR-V
     GetRenderTargetSampleCount();           // error: has no counterpart in SPIR-V
     Depth.GatherCmpGreen(Comparing, 0, 0);  // error: has no counterpart in SPIR-V
 }
