@@ -84,6 +84,12 @@ impl Body<'_, '_> {
         }
         let is_exact = matches!(opcode, Opcode::UDiv | Opcode::UMod);
         let operands = [left, right].map(|value| if is_exact { self.id(value) } else { self.bits(value) });
+        if opcode == Opcode::SRem {
+            // Vulkan leaves that instruction undefined for negative operands, and some drivers take them as unsigned.
+            let quotient = self.op(Opcode::SDiv, ty, &operands);
+            let multiple = self.op(Opcode::IMul, ty, &[quotient, operands[1]]);
+            return self.op(Opcode::ISub, ty, &[operands[0], multiple]);
+        }
         self.arithmetic(opcode, ty, &operands)
     }
 

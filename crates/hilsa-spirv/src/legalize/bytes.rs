@@ -35,6 +35,23 @@ pub(super) fn access(b: &mut Builder, op: Op, ty: TypeId, args: &[Value]) -> Opt
     }
 }
 
+/// How many operations deep an offset is searched for a factor of four.
+const OFFSET_DEPTH: u8 = 4;
+
+fn is_multiple_of_four(b: &Builder, value: Value, depth: u8) -> bool {
+    if let Some(number) = b.as_number(value) {
+        return number.bits() % 4 == 0;
+    }
+    let is_so = |&operand: &Value| depth > 0 && is_multiple_of_four(b, operand, depth - 1);
+    match (b.function[value].op, b.function.args(value)) {
+        (Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Or), operands) => operands.iter().all(is_so),
+        (Op::Binary(BinaryOp::Mul | BinaryOp::And), operands) => operands.iter().any(is_so),
+        (Op::Binary(BinaryOp::Shl), &[_, amount]) => b.as_number(amount).is_some_and(|amount| amount.bits() >= 2),
+        (Op::Convert, [source]) => b.type_of(*source).component().is_integer() && is_so(source),
+        _ => false,
+    }
+}
+
 impl Bytes {
     fn at(b: &mut Builder, pointer: Value) -> Self {
         let (root, lanes) = b.function.pointer_path(pointer);
@@ -70,59 +87,74 @@ impl Bytes {
     }
 
     /// A pointer to the word that holds a 16-bit lane, and how many bits up in it the lane lies.
-    fn half_word(self, b: &mut Builder, lane: usize) -> (Value, Value) {
-        let offset = b.binary_int(BinaryOp::Add, self.offset, 2 * lane as i64);
-        let byte = b.binary_int(BinaryOp::And, offset, 2);
-        (Self { offset, ..self }.word(b, Scalar::U32, 0), b.binary_int(BinaryOp::Shl, byte, 3))
+    fn half_word(self, b: &mut Builder, lane: u8) -> (Value, Value) {
+        if is_multiple_of_four(b, self.offset, OFFSET_DEPTH) {
+            return (self.word(b, Scalar::U32, usize::from(lane / 2)), b.u32(16 * u32::from(lane % 2)));
+        }
+        let half = self.after(b, 2 * u32::from(lane));
+        let byte = b.binary_int(BinaryOp::And, half.offset, 2);
+        (half.word(b, Scalar::U32, 0), b.binary_int(BinaryOp::Shl, byte, 3))
+    }
+
+    /// How many of a value's lanes fill whole words. 16-bit lanes do so in pairs, if they are known to start a word.
+    fn lanes_in_words(self, b: &Builder, ty: TypeId) -> u8 {
+        match ty.component().bits() {
+            16 if is_multiple_of_four(b, self.offset, OFFSET_DEPTH) => ty.lanes() & !1,
+            16 => 0,
+            _ => ty.lanes(),
+        }
     }
 
     pub fn load(self, b: &mut Builder, ty: TypeId) -> Value {
-        let (scalar, lanes) = (ty.component(), usize::from(ty.lanes()));
-        if scalar.bits() == 16 {
-            let mut load_half = |lane| {
-                let (pointer, shift) = self.half_word(b, lane);
-                let word = b.load(pointer);
-                b.binary(BinaryOp::Shr, word, shift)
-            };
-            let halves: Values = (0..lanes).map(&mut load_half).collect();
-            let halves = b.vector(&halves);
-            let bits = b.convert(halves, Scalar::U16);
-            return b.bitcast(bits, ty);
-        }
-        let mut load_word = |position| {
+        let (scalar, whole) = (ty.component(), self.lanes_in_words(b, ty));
+        let load_word = |position| {
             let pointer = self.word(b, Scalar::U32, position);
             b.load(pointer)
         };
-        let words: Values = (0..lanes * scalar.bytes() as usize / 4).map(&mut load_word).collect();
-        let mut join = |words: &[Value]| {
+        let words: Values = (0..usize::from(whole) * scalar.bytes() as usize / 4).map(load_word).collect();
+        let join = |words: &[Value]| {
             let bits = b.vector(words);
             b.bitcast(bits, TypeId::vector(scalar, (words.len() as u32 * 4 / scalar.bytes()) as u8))
         };
-        let pieces: Values = words.chunks(4).map(&mut join).collect();
+        let mut pieces: Values = words.chunks(4).map(join).collect();
+        if whole < ty.lanes() {
+            let halves: Values = (whole..ty.lanes()).map(|lane| self.load_half(b, lane)).collect();
+            let halves = b.vector(&halves);
+            let bits = b.convert(halves, Scalar::U16);
+            pieces.push(b.bitcast(bits, TypeId::vector(scalar, ty.lanes() - whole)));
+        }
         b.vector(&pieces)
+    }
+
+    fn load_half(self, b: &mut Builder, lane: u8) -> Value {
+        let (pointer, shift) = self.half_word(b, lane);
+        let word = b.load(pointer);
+        b.binary(BinaryOp::Shr, word, shift)
     }
 
     fn store(self, b: &mut Builder, value: Value) {
         let ty = b.type_of(value);
-        if ty.component().bits() == 16 {
-            let bits = b.bitcast(value, ty.with_component(Scalar::U16));
-            let halves = b.convert(bits, Scalar::U32);
-            return b.parts(halves).into_iter().enumerate().for_each(|(lane, half)| self.store_half(b, lane, half));
-        }
-        let words_per_lane = (ty.component().bytes() / 4) as u8;
+        let (bytes, whole) = (ty.component().bytes() as u8, self.lanes_in_words(b, ty));
         let mut words = Values::new();
-        for lane in b.parts(value) {
-            let bits = b.bitcast(lane, TypeId::vector(Scalar::U32, words_per_lane));
+        for lanes in [0, 1, 2, 3][..whole.into()].chunks(usize::from(16 / bytes)) {
+            let piece = b.swizzle(value, lanes);
+            let bits = b.bitcast(piece, TypeId::vector(Scalar::U32, lanes.len() as u8 * bytes / 4));
             words.extend(b.parts(bits));
         }
         for (position, word) in words.into_iter().enumerate() {
             let pointer = self.word(b, Scalar::U32, position);
             b.store(pointer, word);
         }
+        for lane in whole..ty.lanes() {
+            let half = b.extract(value, lane.into());
+            let bits = b.bitcast(half, TypeId::scalar(Scalar::U16));
+            let half = b.convert(bits, Scalar::U32);
+            self.store_half(b, lane, half);
+        }
     }
 
     /// Another thread may be writing the other half of the word, so this half is cleared and set atomically.
-    fn store_half(self, b: &mut Builder, lane: usize, half: Value) {
+    fn store_half(self, b: &mut Builder, lane: u8, half: Value) {
         let ((pointer, shift), ones) = (self.half_word(b, lane), b.u32(0xFFFF));
         let (own, placed) = (b.binary(BinaryOp::Shl, ones, shift), b.binary(BinaryOp::Shl, half, shift));
         let others = b.unary(UnaryOp::Not, own);
