@@ -19,10 +19,13 @@ pub const MOST_UNROLLED_INSTRUCTIONS: usize = 2_000_000;
 /// Unasked, a loop is unrolled only into this many instructions; more if that frees an array.
 const SMALL_LOOP: usize = 24;
 const SMALL_LOOP_OVER_ARRAY: usize = 160;
+/// What an access to a resource or an output adds to a loop's size, since a target spells it in many instructions.
+const ACCESS_WEIGHT: usize = 10;
 
 #[derive(Clone, Copy, Default)]
 struct Content {
     size: usize,
+    accesses: usize,
     indexes_array: bool,
     has_variable_offset: bool,
     /// For a loop, the blocks that start it again: how many, and the last.
@@ -48,6 +51,7 @@ impl Unroller {
         let is_variable = |value| function.constant(value).is_none();
         for &value in &function.blocks[block].insts {
             total.size += 1;
+            total.accesses += usize::from(matches!(function[value].op, Op::Texture(..) | Op::Stage(_)));
             match (function[value].op, function.args(value)) {
                 (Op::Region(region), _) => {
                     let mut inner = Content::default();
@@ -57,13 +61,15 @@ impl Unroller {
                         .for_each(|block| self.survey(function, block, &mut inner));
                     self.contents[region] = Content { continues: self.contents[region].continues, ..inner };
                     total.size += inner.size;
+                    total.accesses += inner.accesses;
                     total.indexes_array |= inner.indexes_array;
                     total.has_variable_offset |= inner.has_variable_offset;
                 }
                 (Op::Access, &[base, index]) if is_variable(index) => {
                     total.indexes_array |= matches!(function[function.pointer_root(base)].op, Op::Local(_));
                 }
-                (Op::ExtractDynamic | Op::InsertDynamic, _) => total.indexes_array = true,
+                // A constant table costs no registers.
+                (Op::ExtractDynamic | Op::InsertDynamic, args) => total.indexes_array |= is_variable(args[0]),
                 (Op::Texture(TextureOp::Sample | TextureOp::Fetch, with), args) => {
                     let offset = TextureArgs::decode(with, args).get(TextureOperands::OFFSET);
                     total.has_variable_offset |= offset.is_some_and(is_variable);
@@ -89,8 +95,9 @@ impl Unroller {
             Hint::DontUnroll => 1,
             _ if !self.optimize => 1,
             _ => {
-                (if content.indexes_array { SMALL_LOOP_OVER_ARRAY } else { SMALL_LOOP } / content.size.max(1)) as u32
-                    + 1
+                let budget = if content.indexes_array { SMALL_LOOP_OVER_ARRAY } else { SMALL_LOOP };
+                // The last entry into the body only finds that the loop is done.
+                (budget / (content.size + content.accesses * ACCESS_WEIGHT).max(1)) as u32 + 1
             }
         };
         let known =

@@ -129,6 +129,7 @@ impl Builder<'_> {
                 let negated = self.fold(ty, &[right], |x| Some(eval::unary(UnaryOp::Neg, x[0])))?;
                 Some(self.binary(Add, left, negated))
             }
+            (Sub, Some(_), _) => self.subtract_from_constant(left, right),
             (Sub, ..) => match self.view(left)? {
                 (Op::Binary(Add), [kept, dropped] | [dropped, kept]) if dropped == right => Some(kept),
                 _ => None,
@@ -142,6 +143,23 @@ impl Builder<'_> {
             (Add | Mul | And | Or | Xor, ..) => self.join_constants(op, left, right),
             _ => None,
         }
+    }
+
+    /// `a - (b - x)` as `x + (a - b)`, also through a choice between that and a constant.
+    fn subtract_from_constant(&mut self, constant: Value, value: Value) -> Option<Value> {
+        let is_constant = |value| self.function.constant(value).is_some();
+        let is_complement = |value| {
+            self.view(value).is_some_and(|(op, [from, _])| op == Op::Binary(BinaryOp::Sub) && is_constant(from))
+        };
+        if let Some((Op::Select, [condition, if_true, if_false])) = self.view(value)
+            && [if_true, if_false].into_iter().all(|arm| is_constant(arm) || is_complement(arm))
+        {
+            let [if_true, if_false] = [if_true, if_false].map(|arm| self.binary(BinaryOp::Sub, constant, arm));
+            return Some(self.select(condition, if_true, if_false));
+        }
+        let (_, [from, taken]) = self.view(value).filter(|_| is_complement(value))?;
+        let difference = self.binary(BinaryOp::Sub, constant, from);
+        Some(self.binary(BinaryOp::Add, taken, difference))
     }
 
     /// `(x op a) op b` as `x op (a op b)`.
@@ -252,6 +270,7 @@ impl Builder<'_> {
         match (op, args) {
             (MathOp::Any | MathOp::All, &[only]) if self.type_of(only).is_scalar() => Some(only),
             (MathOp::Min | MathOp::Max, &[left, right]) if left == right => Some(left),
+            (MathOp::Max, &[value, floor]) if ty.component().is_unsigned() && real(floor) == Some(0.0) => Some(value),
             (MathOp::Abs, &[value]) if ty.component().is_unsigned() => Some(value),
             (MathOp::Abs | MathOp::Saturate | MathOp::Floor | MathOp::Ceil, &[value]) => {
                 self.operand_of(Op::Math(op), value).and(Some(value))
