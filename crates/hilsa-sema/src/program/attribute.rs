@@ -42,22 +42,19 @@ bitflags! {
         /// `[raypayload]`, on a struct.
         const RAY_PAYLOAD = 1 << 23;
 
-        const VK_PUSH_CONSTANT = 1 << 24;
-        const VK_SHADER_RECORD_EXT = 1 << 25;
-        const VK_SHADER_RECORD_NV = 1 << 26;
-        const VK_COMBINED_IMAGE_SAMPLER = 1 << 27;
-        const VK_ALIASED_POINTER = 1 << 28;
-        const VK_EXT_REFERENCE = 1 << 29;
-        const VK_EXT_LITERAL = 1 << 30;
-        const VK_POST_DEPTH_COVERAGE = 1 << 31;
-        const VK_EARLY_AND_LATE_TESTS = 1 << 32;
-        const VK_DEPTH_UNCHANGED = 1 << 33;
-        const VK_STENCIL_UNCHANGED_FRONT = 1 << 34;
-        const VK_STENCIL_GREATER_EQUAL_FRONT = 1 << 35;
-        const VK_STENCIL_LESS_EQUAL_FRONT = 1 << 36;
-        const VK_STENCIL_UNCHANGED_BACK = 1 << 37;
-        const VK_STENCIL_GREATER_EQUAL_BACK = 1 << 38;
-        const VK_STENCIL_LESS_EQUAL_BACK = 1 << 39;
+        const VK_COMBINED_IMAGE_SAMPLER = 1 << 24;
+        const VK_ALIASED_POINTER = 1 << 25;
+        const VK_EXT_REFERENCE = 1 << 26;
+        const VK_EXT_LITERAL = 1 << 27;
+        const VK_POST_DEPTH_COVERAGE = 1 << 28;
+        const VK_EARLY_AND_LATE_TESTS = 1 << 29;
+        const VK_DEPTH_UNCHANGED = 1 << 30;
+        const VK_STENCIL_UNCHANGED_FRONT = 1 << 31;
+        const VK_STENCIL_GREATER_EQUAL_FRONT = 1 << 32;
+        const VK_STENCIL_LESS_EQUAL_FRONT = 1 << 33;
+        const VK_STENCIL_UNCHANGED_BACK = 1 << 34;
+        const VK_STENCIL_GREATER_EQUAL_BACK = 1 << 35;
+        const VK_STENCIL_LESS_EQUAL_BACK = 1 << 36;
     }
 }
 
@@ -154,6 +151,9 @@ pub enum Attribute {
         set: Option<u32>,
     },
     VkCounterBinding(u32),
+    VkPushConstant,
+    /// `vk::shader_record_ext` or `vk::shader_record_nv`.
+    VkShaderRecord,
     VkLocation(u32),
     VkIndex(u32),
     VkOffset(u32),

@@ -2,6 +2,7 @@
 struct Push { float value; };
 [[vk::push_constant]] Push first;
 [[vk::push_constant]] Push second; // error: only one block of push constants
+[[vk::push_constant]] float4 loose; // error: only a struct
 [[vk::binding(1)]] float number; // error: no resource
 [[vk::counter_binding(2)]] Buffer<float> plain; // error: no writable structured buffer
 [[vk::image_format("r32ui")]] RWTexture2D<float> image; // error: needs `uint` components
