@@ -8,18 +8,17 @@ use hilsa_ir::{Function, FunctionId, Module, Op};
 use rustc_hash::FxHashSet;
 
 use crate::Options;
-use crate::analysis::{self, Dependencies, Facts, ShaderFlags};
+use crate::analysis::{self, Dependencies, Facts};
 use crate::legalize::{self, Context, Position, Variables};
-use crate::program::{Entry, Program, Unit};
+use crate::program::{Duty, Entry, Program, Unit};
 use crate::resources::ResourceTable;
-use crate::signature::{Side, Signatures};
+use crate::signature::Signatures;
 
 /// A function to be defined under a name.
 struct Root {
     id: FunctionId,
     symbol: Box<str>,
-    entry: Option<usize>,
-    is_patch_constants: bool,
+    duty: Duty,
 }
 
 pub(crate) fn prepare<'a>(
@@ -45,7 +44,7 @@ pub(crate) fn prepare<'a>(
         dependencies: Dependencies::default(),
     };
     let entries: Vec<_> = module.entries.iter().map(new_entry).collect();
-    let units = legalize_all(&mut module, &mut context, &entries, roots);
+    let units = roots.into_iter().map(|root| legalize_root(&mut module, &mut context, &entries, root)).collect();
     report(&mut context.errors, diagnostics)?;
 
     let Module { mut pool, functions: mut imports, .. } = module;
@@ -65,30 +64,15 @@ pub(crate) fn prepare<'a>(
 
 fn roots(module: &Module, interface: &Interface) -> Vec<Root> {
     let mut roots = Vec::new();
+    let mut add = |id, symbol: &str, duty| roots.push(Root { id, symbol: symbol.into(), duty });
     for (position, entry) in module.entries.iter().enumerate() {
         let point = &interface[entry.id];
-        roots.push(Root {
-            id: entry.function,
-            symbol: point.symbol.clone(),
-            entry: Some(position),
-            is_patch_constants: false,
-        });
+        add(entry.function, &point.symbol, Duty::Main(position));
         if let (Some(id), StageSettings::Hull(hull)) = (entry.patch_constants, &point.settings) {
-            roots.push(Root {
-                id,
-                symbol: hull.patch_constant_symbol.clone(),
-                entry: Some(position),
-                is_patch_constants: true,
-            });
+            add(id, &hull.patch_constant_symbol, Duty::PatchConstants(position));
         }
     }
-    let exports = module.exports.iter();
-    roots.extend(exports.map(|it| Root {
-        id: it.function,
-        symbol: it.symbol.clone(),
-        entry: None,
-        is_patch_constants: false,
-    }));
+    module.exports.iter().for_each(|export| add(export.function, &export.symbol, Duty::Export));
     roots
 }
 
@@ -96,8 +80,8 @@ fn roots(module: &Module, interface: &Interface) -> Vec<Root> {
 fn check_boundaries(module: &Module, root: &Function, errors: &mut Vec<Diagnostic>) {
     let mut check = |function: &Function| {
         if legalize::passes_opaque(&module.pool, function) {
-            errors
-                .push(Diagnostic::error(function.span, "a resource or a ray query cannot be passed between libraries"));
+            let message = "a resource or a ray query cannot be passed between libraries";
+            errors.push(Diagnostic::error(function.span, message));
         }
     };
     check(root);
@@ -108,39 +92,29 @@ fn check_boundaries(module: &Module, root: &Function, errors: &mut Vec<Diagnosti
     });
 }
 
-fn legalize_all(module: &mut Module, context: &mut Context, entries: &[Entry], roots: Vec<Root>) -> Vec<Unit> {
-    let none = Signatures::default();
-    let legalize = |Root { id, symbol, entry, is_patch_constants }| {
-        let function = &module.functions[id];
-        let records = match entry {
-            Some(entry) => {
-                legalize::record_types(&mut module.pool, context.interface, module.entries[entry].id, function)
-            }
-            None => Vec::new(),
-        };
-        let (stage, signatures) =
-            entry.map_or((None, &none), |it| (Some(entries[it].point.stage), &entries[it].signatures));
-        let function =
-            legalize::legalize(context, &mut module.pool, function, Position { stage, is_patch_constants, signatures });
-        Unit { symbol, function, entry, is_patch_constants, records, facts: Facts::default() }
-    };
-    roots.into_iter().map(legalize).collect()
+fn legalize_root(module: &mut Module, context: &mut Context, entries: &[Entry], root: Root) -> Unit {
+    let (Root { id, symbol, duty }, pool) = (root, &mut module.pool);
+    let (function, entry) = (&module.functions[id], duty.entry().map(|entry| &entries[entry]));
+    let records =
+        entry.map(|entry| legalize::record_types(pool, context.interface, entry.point, function)).unwrap_or_default();
+    let position = Position { entry, is_patch_constants: matches!(duty, Duty::PatchConstants(_)) };
+    let function = legalize::legalize(context, pool, function, position);
+    Unit { symbol, function, duty, records, facts: Facts::default() }
 }
 
+/// Fills in what depends on the code: each function's facts, the use of signatures, and the table of resources.
 fn study(program: &mut Program) {
+    let mut entries = std::mem::take(&mut program.entries);
     for position in 0..program.units.len() {
-        let entry = program.units[position].entry;
-        let mut signatures = entry.map(|it| std::mem::take(&mut program.entries[it].signatures)).unwrap_or_default();
-        program.units[position].facts = Facts::gather(program, &program.units[position], &mut signatures);
-        let Some(entry) = entry.map(|it| &mut program.entries[it]) else { continue };
-        let unit = &mut program.units[position];
-        let has_outputs = Side::ALL[1..].iter().any(|&side| !signatures.list(side).is_empty());
-        if has_outputs && program.dialect.stage.is_some() {
-            entry.dependencies.trace(&program.pool, &unit.function, &signatures);
+        let unit = &program.units[position];
+        let mut entry = unit.duty.entry().map(|entry| &mut entries[entry]);
+        let facts = Facts::gather(program, unit, entry.as_deref_mut());
+        if let Some(entry) = entry.filter(|entry| !program.is_library() && entry.signatures.has_outputs()) {
+            entry.dependencies.trace(&program.pool, &unit.function, &entry.signatures);
         }
-        entry.signatures = signatures;
-        unit.facts.flags |= ShaderFlags::of_entry(entry).when(!unit.is_patch_constants);
+        program.units[position].facts = facts;
     }
+    program.entries = entries;
     program.resources = ResourceTable::new(program.interface, &program.units);
 }
 

@@ -29,12 +29,28 @@ pub(crate) struct Program<'a> {
 pub(crate) struct Unit {
     pub symbol: Box<str>,
     pub function: Function,
-    /// `None` for an exported function.
-    pub entry: Option<usize>,
-    pub is_patch_constants: bool,
+    pub duty: Duty,
     /// The varyings that are kept whole, with their types: a ray-tracing shader's parameters or a mesh payload.
     pub records: Vec<(VaryingId, TypeId)>,
     pub facts: Facts,
+}
+
+/// Why a function is defined. An entry point is given by its position in the program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Duty {
+    Main(usize),
+    /// A hull shader's second phase.
+    PatchConstants(usize),
+    Export,
+}
+
+impl Duty {
+    pub fn entry(self) -> Option<usize> {
+        match self {
+            Self::Main(entry) | Self::PatchConstants(entry) => Some(entry),
+            Self::Export => None,
+        }
+    }
 }
 
 pub(crate) struct Entry<'a> {
@@ -50,7 +66,7 @@ impl<'a> Program<'a> {
 
     /// The entry point whose main function `unit` is.
     pub fn entry_of(&self, unit: &Unit) -> Option<&Entry<'a>> {
-        unit.entry.filter(|_| !unit.is_patch_constants).map(|entry| &self.entries[entry])
+        if let Duty::Main(entry) = unit.duty { Some(&self.entries[entry]) } else { None }
     }
 
     pub fn stage_of(&self, unit: &Unit) -> Option<Stage> {

@@ -112,6 +112,10 @@ impl<'a> Signatures<'a> {
         &mut self.lists[side as usize][id as usize]
     }
 
+    pub fn has_outputs(&self) -> bool {
+        !self.list(Side::Output).is_empty() || !self.list(Side::Shared).is_empty()
+    }
+
     pub fn find(&self, side: Side, value: SystemValue) -> Option<&Element<'a>> {
         self.list(side).iter().find(|element| element.system_value == Some(value))
     }

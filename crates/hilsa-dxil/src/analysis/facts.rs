@@ -8,7 +8,7 @@ use hilsa_ir::{Function, FunctionId, GlobalId, Op, Space, Value};
 
 use super::{ShaderFlags, immediate, record_size, resource_of};
 use crate::ops::{DxOp, StageMask};
-use crate::program::{Program, Unit};
+use crate::program::{Duty, Entry, Program, Unit};
 use crate::signature::{Side, Signatures};
 
 /// The mode of the one barrier that needs no thread group.
@@ -40,15 +40,19 @@ impl Default for Facts {
 }
 
 impl Facts {
-    /// Also marks the columns of `signatures` that the function touches.
-    pub fn gather(program: &Program, unit: &Unit, signatures: &mut Signatures) -> Self {
+    /// Also marks the columns that the function touches in the signatures of its `entry`.
+    pub fn gather(program: &Program, unit: &Unit, mut entry: Option<&mut Entry>) -> Self {
         let (function, options) = (&unit.function, program.options);
+        let signatures = entry.as_mut().map(|entry| &mut entry.signatures);
         let mut walk = Walk { program, function, signatures, facts: Self::default() };
         function.visit_insts(function.body, &mut |value| walk.instruction(value));
         let mut facts = walk.facts;
 
         let writes = facts.resources.iter().any(|&id| program.interface[id].class() == ResourceClass::Uav);
-        let in_mesh = matches!(program.stage_of(unit), Some(Stage::Mesh | Stage::Amplification));
+        let main_of = entry.filter(|_| matches!(unit.duty, Duty::Main(_)));
+        let in_mesh =
+            main_of.as_ref().is_some_and(|entry| matches!(entry.point.stage, Stage::Mesh | Stage::Amplification));
+        facts.flags |= main_of.map_or(ShaderFlags::empty(), |entry| ShaderFlags::of_entry(entry));
         facts.flags |= ShaderFlags::DISABLE_OPTIMIZATIONS.when(options.disable_optimizations)
             | ShaderFlags::ALL_RESOURCES_BOUND.when(options.all_resources_bound)
             | ShaderFlags::NATIVE_LOW_PRECISION.when(program.dialect.native_16bit)
@@ -68,7 +72,7 @@ impl Facts {
 struct Walk<'w, 'a> {
     program: &'w Program<'w>,
     function: &'w Function,
-    signatures: &'w mut Signatures<'a>,
+    signatures: Option<&'w mut Signatures<'a>>,
     facts: Facts,
 }
 
@@ -180,9 +184,9 @@ impl Walk<'_, '_> {
     }
 
     fn signature_access(&mut self, op: DxOp, args: &[Value]) {
-        let Some(side) = Side::of(op) else { return };
+        let (Some(side), Some(signatures)) = (Side::of(op), &mut self.signatures) else { return };
         let [id, column] = [args[0], args[2]].map(|arg| immediate(&self.program.pool, self.function, arg));
-        let element = self.signatures.element_mut(side, id);
+        let element = signatures.element_mut(side, id);
         element.used |= u8::from(op != DxOp::LoadOutputControlPoint) << column;
         element.indexed |= u8::from(self.function.constant(args[1]).is_none()) << column;
     }

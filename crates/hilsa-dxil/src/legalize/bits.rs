@@ -4,7 +4,7 @@ use hilsa_core::Scalar;
 use hilsa_core::op::BinaryOp;
 use hilsa_ir::{Builder, TypeId, Value, Values};
 
-use super::{call, call_for_fields};
+use super::call::{call, call_for_fields};
 use crate::ops::DxOp;
 
 /// Joins or splits scalars of one type into scalars of another, low bits first.

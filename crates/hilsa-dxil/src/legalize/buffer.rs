@@ -6,8 +6,9 @@ use hilsa_interface::{Interface, ROW_BYTES, Resource, View};
 use hilsa_ir::{Builder, TypeId, Value, Values};
 use smallvec::{SmallVec, smallvec};
 
+use super::call::{Args, call, padded, perform, unused};
 use super::memory::{Index, Offset, Path};
-use super::{Args, Legalizer, bits, call, padded, perform, texture, unused};
+use super::{Legalizer, bits, texture};
 use crate::ops::DxOp;
 use crate::resources::data_bytes;
 

@@ -6,7 +6,9 @@ use hilsa_ir::{Builder, Flags, Function, Op, Pool, Type, TypeId, Value, Values, 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Args, Legalizer, call, call_for_fields, each_lane};
+use super::Legalizer;
+use super::call::{Args, call, call_for_fields};
+use super::scalars::each_lane;
 use crate::ops::DxOp;
 
 /// A function, the types of its operands and that of its result.

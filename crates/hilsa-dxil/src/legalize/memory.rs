@@ -6,8 +6,9 @@ use hilsa_ir::{Builder, Hint, Op, Pool, Rewriter, Space, TypeId, Value, Values};
 use smallvec::{SmallVec, smallvec};
 
 use super::buffer::{self, Buffer};
+use super::scalars::{choose, equals};
 use super::variable::Pieces;
-use super::{Legalizer, bits, choose, equals, record};
+use super::{Legalizer, bits, record};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Index {

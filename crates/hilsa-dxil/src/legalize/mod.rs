@@ -12,10 +12,12 @@
 
 mod bits;
 mod buffer;
+mod call;
 mod math;
 mod memory;
 mod ray;
 mod record;
+mod scalars;
 mod stage;
 mod texture;
 mod variable;
@@ -25,23 +27,22 @@ mod wave;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use hilsa_core::op::{BinaryOp, CompareOp};
+use hilsa_core::op::BinaryOp;
 use hilsa_core::{Diagnostic, Dialect, ResourceClass, ResourceId, Scalar, Span, Stage};
 use hilsa_interface::{Interface, Resource};
-use hilsa_ir::{Builder, ConstId, Flags, Function, Op, Pool, Rewrite, Rewriter, Type, TypeId, Value, Values, rewrite};
+use hilsa_ir::{Builder, Flags, Function, Op, Pool, Rewrite, Rewriter, TypeId, Value, Values, rewrite};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use self::call::call;
+use self::scalars::{constant_scalars, each_lane, rearrange};
 use crate::analysis::resource_of;
-use crate::ops::DxOp;
+use crate::ops::{DxOp, Letter};
+use crate::program::Entry;
 use crate::resources::first_index;
-use crate::signature::Signatures;
 
 pub(crate) use record::{pass_aggregates_by_pointer, passes_opaque, record_types};
 pub(crate) use variable::Variables;
-
-/// The operands of a call.
-type Args = SmallVec<[Value; 20]>;
 
 /// What the functions of a module have in common while they are legalised.
 pub(crate) struct Context<'a> {
@@ -57,9 +58,14 @@ pub(crate) struct Context<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Position<'s> {
     /// `None` for an exported function.
-    pub stage: Option<Stage>,
+    pub entry: Option<&'s Entry<'s>>,
     pub is_patch_constants: bool,
-    pub signatures: &'s Signatures<'s>,
+}
+
+impl Position<'_> {
+    fn stage(self) -> Option<Stage> {
+        self.entry.map(|entry| entry.point.stage)
+    }
 }
 
 pub(crate) fn legalize(context: &mut Context, pool: &mut Pool, function: &Function, position: Position) -> Function {
@@ -130,11 +136,7 @@ impl<'f, 'a> Legalizer<'f, 'a> {
         let operands: SmallVec<[Values; 4]> = old.args(value).iter().map(|&arg| cx.values(arg).into()).collect();
         let b = &mut cx.b;
         match old[value].op {
-            Op::Const(constant) => {
-                let mut scalars = Values::new();
-                constant_scalars(b, constant, &mut scalars);
-                scalars
-            }
+            Op::Const(constant) => constant_scalars(b, constant),
             op @ (Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Convert | Op::Select) => {
                 let result = |b: &Builder, args: &[Value]| match op {
                     Op::Select => b.type_of(args[1]),
@@ -190,9 +192,8 @@ impl<'f, 'a> Legalizer<'f, 'a> {
     /// Reports an error, and gives a value of the type with which to go on.
     fn refuse(&mut self, b: &mut Builder, ty: TypeId, message: impl Into<String>) -> Values {
         self.context.errors.push(Diagnostic::error(b.span, message));
-        let (undefined, mut scalars) = (b.pool.undef(ty), Values::new());
-        constant_scalars(b, undefined, &mut scalars);
-        scalars
+        let undefined = b.pool.undef(ty);
+        constant_scalars(b, undefined)
     }
 
     fn model(&self) -> u8 {
@@ -221,112 +222,8 @@ impl<'f, 'a> Legalizer<'f, 'a> {
     fn read(&self, b: &mut Builder, op: DxOp, (scalar, count): (Scalar, usize), args: &[Value]) -> Value {
         let is_writable = self.resource(b, args[0]).1.class() == ResourceClass::Uav;
         let mut fields: SmallVec<[TypeId; 8]> = smallvec![TypeId::scalar(scalar); count];
-        fields.extend((op.result() == crate::ops::Letter::Texels).then_some(TypeId::U32));
+        fields.extend((op.result() == Letter::Texels).then_some(TypeId::U32));
         let ty = b.pool.tuple(&fields);
         b.emit(Op::Native(op as u16, op.row().behaviour.effect(is_writable)), ty, args)
-    }
-}
-
-fn call(b: &mut Builder, op: DxOp, ty: TypeId, args: &[Value]) -> Value {
-    b.emit(Op::Native(op as u16, op.row().behaviour.effect(false)), ty, args)
-}
-
-/// Calls an operation that has no result.
-fn perform(b: &mut Builder, op: DxOp, args: &[Value]) -> Values {
-    call(b, op, TypeId::VOID, args);
-    Values::new()
-}
-
-/// Calls an operation that gives a struct of `count` values of `scalar`, and gives those.
-fn call_for_fields(b: &mut Builder, op: DxOp, (scalar, count): (Scalar, usize), args: &[Value]) -> Values {
-    let ty = b.pool.tuple(&[TypeId::scalar(scalar); 4][..count]);
-    let fields = call(b, op, ty, args);
-    b.parts(fields)
-}
-
-/// What stands for an operand that does not apply. Unlike a shader's own undefined value, it is written as `undef`.
-fn unused(b: &mut Builder) -> Value {
-    b.undef(TypeId::VOID)
-}
-
-/// `values`, filled up to `count` with [`unused`] operands.
-fn padded(b: &mut Builder, values: &[Value], count: usize) -> Args {
-    let mut all = Args::from_slice(values);
-    all.resize(count, unused(b));
-    all
-}
-
-/// Applies `build` to the operands of each lane. An operand of one scalar serves all lanes.
-fn each_lane(b: &mut Builder, operands: &[Values], mut build: impl FnMut(&mut Builder, &[Value]) -> Value) -> Values {
-    let lanes = operands.last().map_or(0, |last| last.len().max(operands[0].len() * usize::from(!last.is_empty())));
-    let in_lane = |lane: usize| operands.iter().map(|operand| operand[lane.min(operand.len() - 1)]).collect::<Values>();
-    (0..lanes).map(|lane| build(b, &in_lane(lane))).collect()
-}
-
-/// The scalars of the candidate that `index` picks. Past the end, that is the first.
-fn choose(b: &mut Builder, index: Value, count: u32, mut candidate: impl FnMut(&mut Builder, u32) -> Values) -> Values {
-    if let Some(known) = b.as_number(index) {
-        return candidate(b, (known.bits() as u32).min(count - 1));
-    }
-    (1..count).fold(candidate(b, 0), |chosen, position| {
-        let (next, is_picked) = (candidate(b, position), equals(b, index, position));
-        next.into_iter().zip(chosen).map(|(next, chosen)| b.select(is_picked, next, chosen)).collect()
-    })
-}
-
-fn equals(b: &mut Builder, value: Value, number: u32) -> Value {
-    let number = b.int(b.type_of(value), number.into());
-    b.compare(CompareOp::Eq, value, number)
-}
-
-fn constant_scalars(b: &mut Builder, constant: ConstId, scalars: &mut Values) {
-    match b.pool.part_count(b.pool.constant_type(constant)) {
-        None => scalars.push(b.constant(constant)),
-        Some(count) => {
-            for index in 0..count {
-                let part = b.pool.constant_part(constant, index);
-                constant_scalars(b, part, scalars);
-            }
-        }
-    }
-}
-
-fn scalar_count(pool: &Pool, ty: TypeId) -> usize {
-    pool.part_count(ty).map_or(1, |count| scalars_before(pool, ty, count))
-}
-
-/// How many scalars the first `parts` parts of a composite have.
-fn scalars_before(pool: &Pool, ty: TypeId, parts: u32) -> usize {
-    match pool.ty(ty) {
-        Type::Struct(_) => (0..parts).map(|field| scalar_count(pool, pool.part(ty, field))).sum(),
-        _ => parts as usize * scalar_count(pool, pool.part(ty, 0)),
-    }
-}
-
-/// An operation that only moves scalars about. The types are those of its first operand and of its result.
-fn rearrange(b: &mut Builder, op: Op, (whole, result): (TypeId, TypeId), operands: &[Values]) -> Values {
-    let part = |index| scalars_before(b.pool, whole, index)..scalars_before(b.pool, whole, index + 1);
-    match op {
-        Op::Extract(index) => operands[0][part(index)].into(),
-        Op::Insert(index) => {
-            let mut all = operands[0].clone();
-            all[part(index)].copy_from_slice(&operands[1]);
-            all
-        }
-        Op::Shuffle(picks) => {
-            let all: Args = operands.iter().flatten().copied().collect();
-            picks[..result.lanes().into()].iter().map(|&lane| all[usize::from(lane)]).collect()
-        }
-        Op::ExtractDynamic => {
-            choose(b, operands[1][0], whole.lanes().into(), |_, lane| smallvec![operands[0][lane as usize]])
-        }
-        Op::InsertDynamic => {
-            let replace = |(lane, &kept)| {
-                let is_picked = equals(b, operands[2][0], lane);
-                b.select(is_picked, operands[1][0], kept)
-            };
-            (0..).zip(&operands[0]).map(replace).collect()
-        }
-        _ => operands.iter().flatten().copied().collect(),
     }
 }

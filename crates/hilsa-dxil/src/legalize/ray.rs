@@ -4,7 +4,7 @@ use hilsa_core::op::{RayProperty, RayQueryOp};
 use hilsa_ir::{Builder, Type, TypeId, Value, Values};
 use smallvec::smallvec;
 
-use super::{Args, call, perform};
+use super::call::{Args, call, perform};
 use crate::ops::DxOp;
 
 /// Who is asked.

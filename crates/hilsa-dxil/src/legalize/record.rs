@@ -1,13 +1,14 @@
 //! Memory that keeps its type because another shader or library sees it: payloads, and the parameters of exported and
 //! imported functions. Also how those functions pass their values.
 
-use hilsa_core::{EntryId, Scalar, VaryingId};
-use hilsa_interface::{Interface, LayoutId, Shape, VaryingType};
+use hilsa_core::{Scalar, VaryingId};
+use hilsa_interface::{EntryPoint, Interface, LayoutId, Shape, VaryingType};
 use hilsa_ir::{Builder, Field, Function, FunctionId, Op, Pool, Rewriter, Space, Struct, Type, TypeId, Value, Values};
 use smallvec::smallvec;
 
+use super::Legalizer;
 use super::memory::{Path, Root};
-use super::{Legalizer, scalar_count};
+use super::scalars::scalar_count;
 use crate::ops::ASSEMBLE;
 
 /// Changes a signature to pass arrays and structs by pointer, as DXC does. Says whether the result is one, so that
@@ -36,14 +37,14 @@ pub(crate) fn passes_opaque(pool: &Pool, function: &Function) -> bool {
 pub(crate) fn record_types(
     pool: &mut Pool,
     interface: &Interface,
-    entry: EntryId,
+    entry: &EntryPoint,
     function: &Function,
 ) -> Vec<(VaryingId, TypeId)> {
     let mut with_type = |(id, layout)| {
         let pointer = function.insts.values().iter().find(|inst| inst.op == Op::Varying(id));
         (id, pointer.map(|it| pool.pointee(it.ty).1).unwrap_or_else(|| type_of_layout(pool, interface, layout)))
     };
-    let records = interface.varyings_of(entry).filter_map(|(id, varying)| match varying.ty {
+    let records = entry.varyings.iter().filter_map(|&id| match interface[id].ty {
         VaryingType::Record(layout) => Some((id, layout)),
         VaryingType::Numeric(_) => None,
     });

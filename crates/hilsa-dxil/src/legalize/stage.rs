@@ -5,7 +5,9 @@ use hilsa_core::{Scalar, Stage};
 use hilsa_ir::{Block, Builder, ExitKind, Function, Op, RegionKind, Rewriter, Type, TypeId, Value, Values};
 use smallvec::smallvec;
 
-use super::{Args, Legalizer, call, call_for_fields, equals, perform, ray};
+use super::call::{Args, call, call_for_fields, perform};
+use super::scalars::equals;
+use super::{Legalizer, ray};
 use crate::ops::DxOp;
 use crate::resources::bits;
 
@@ -109,7 +111,7 @@ impl<'f> Legalizer<'f, '_> {
     }
 
     fn emulates_helper(&self) -> bool {
-        self.model() < DxOp::IsHelperLane.row().model && self.position.stage.is_some()
+        self.model() < DxOp::IsHelperLane.row().model && self.position.stage().is_some()
     }
 
     fn discarded_flag(&mut self, b: &mut Builder) -> Option<Value> {
@@ -118,7 +120,7 @@ impl<'f> Legalizer<'f, '_> {
             b.store(flag, no);
             flag
         };
-        let is_needed = self.asks_for_helper && self.emulates_helper() && self.position.stage == Some(Stage::Pixel);
+        let is_needed = self.asks_for_helper && self.emulates_helper() && self.position.stage() == Some(Stage::Pixel);
         is_needed.then(|| *self.discarded.get_or_insert_with(|| b.at_entry(make)))
     }
 

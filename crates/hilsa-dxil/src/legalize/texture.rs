@@ -5,7 +5,8 @@ use hilsa_core::{Access, ResourceKind, Scalar, TextureShape};
 use hilsa_ir::{Builder, TypeId, Value, Values};
 use smallvec::smallvec;
 
-use super::{Args, Legalizer, bits, call, call_for_fields, padded, perform, unused};
+use super::call::{Args, call, call_for_fields, padded, perform, unused};
+use super::{Legalizer, bits};
 use crate::ops::DxOp;
 use crate::resources::texel_scalar;
 

@@ -6,8 +6,10 @@ use hilsa_interface::{Direction, Interpretation, Role, SystemValue, Varying};
 use hilsa_ir::{Builder, TypeId, Value, Values};
 use smallvec::{SmallVec, smallvec};
 
+use super::Legalizer;
+use super::call::{Args, call, perform, unused};
 use super::memory::{Index, Offset, Path};
-use super::{Args, Legalizer, call, choose, perform, unused};
+use super::scalars::choose;
 use crate::ops::DxOp;
 use crate::signature::listed_scalar;
 
@@ -110,7 +112,8 @@ impl Legalizer<'_, '_> {
 
     /// The operands that name a scalar of a signature.
     fn address(&self, b: &mut Builder, id: VaryingId, cell: &Cell) -> Args {
-        smallvec![b.u32(self.position.signatures.id(id)), cell.row, cell.column]
+        let entry = self.position.entry.expect("only an entry point has varyings");
+        smallvec![b.u32(entry.signatures.id(id)), cell.row, cell.column]
     }
 
     pub(super) fn load_varying(&mut self, b: &mut Builder, id: VaryingId, path: &Path) -> Value {
@@ -146,7 +149,7 @@ impl Legalizer<'_, '_> {
         if varying.role == Role::PrimitiveIndices {
             return self.store_indices(b, varying, paths, scalars);
         }
-        let op = match self.position.stage {
+        let op = match self.position.stage() {
             _ if varying.is_patch_constant() => DxOp::StorePatchConstant,
             _ if varying.is_per_primitive() => DxOp::StorePrimitiveOutput,
             Some(Stage::Mesh) => DxOp::StoreVertexOutput,

@@ -5,7 +5,8 @@ use hilsa_core::op::{BinaryOp, Reduction, WaveOp};
 use hilsa_ir::{Builder, TypeId, Value, Values};
 use smallvec::smallvec;
 
-use super::{Args, Legalizer, call, call_for_fields};
+use super::Legalizer;
+use super::call::{Args, call, call_for_fields};
 use crate::ops::DxOp;
 
 /// The first shader model with a vote across a quad.

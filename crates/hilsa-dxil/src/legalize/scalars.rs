@@ -1,0 +1,86 @@
+//! Works on values as lists of their scalars.
+
+use hilsa_core::op::CompareOp;
+use hilsa_ir::{Builder, ConstId, Op, Pool, Type, TypeId, Value, Values};
+use smallvec::{SmallVec, smallvec};
+
+/// Applies `build` to the operands of each lane. An operand of one scalar serves all lanes.
+pub(super) fn each_lane(
+    b: &mut Builder,
+    operands: &[Values],
+    mut build: impl FnMut(&mut Builder, &[Value]) -> Value,
+) -> Values {
+    let lanes = operands.iter().map(Values::len).max().unwrap_or(0);
+    let in_lane = |lane: usize| operands.iter().map(|operand| operand[lane.min(operand.len() - 1)]).collect::<Values>();
+    (0..lanes).map(|lane| build(b, &in_lane(lane))).collect()
+}
+
+/// The scalars of the candidate that `index` picks. Past the end, that is the first.
+pub(super) fn choose(
+    b: &mut Builder,
+    index: Value,
+    count: u32,
+    mut candidate: impl FnMut(&mut Builder, u32) -> Values,
+) -> Values {
+    if let Some(known) = b.as_number(index) {
+        return candidate(b, (known.bits() as u32).min(count - 1));
+    }
+    (1..count).fold(candidate(b, 0), |chosen, position| {
+        let (next, is_picked) = (candidate(b, position), equals(b, index, position));
+        next.into_iter().zip(chosen).map(|(next, chosen)| b.select(is_picked, next, chosen)).collect()
+    })
+}
+
+pub(super) fn equals(b: &mut Builder, value: Value, number: u32) -> Value {
+    let number = b.int(b.type_of(value), number.into());
+    b.compare(CompareOp::Eq, value, number)
+}
+
+pub(super) fn constant_scalars(b: &mut Builder, constant: ConstId) -> Values {
+    let Some(count) = b.pool.part_count(b.pool.constant_type(constant)) else { return smallvec![b.constant(constant)] };
+    let of_part = |index| {
+        let part = b.pool.constant_part(constant, index);
+        constant_scalars(b, part)
+    };
+    (0..count).flat_map(of_part).collect()
+}
+
+pub(super) fn scalar_count(pool: &Pool, ty: TypeId) -> usize {
+    pool.part_count(ty).map_or(1, |count| scalars_before(pool, ty, count))
+}
+
+/// How many scalars the first `parts` parts of a composite have.
+fn scalars_before(pool: &Pool, ty: TypeId, parts: u32) -> usize {
+    match pool.ty(ty) {
+        Type::Struct(_) => (0..parts).map(|field| scalar_count(pool, pool.part(ty, field))).sum(),
+        _ => parts as usize * scalar_count(pool, pool.part(ty, 0)),
+    }
+}
+
+/// An operation that only moves scalars about. The types are those of its first operand and of its result.
+pub(super) fn rearrange(b: &mut Builder, op: Op, (whole, result): (TypeId, TypeId), operands: &[Values]) -> Values {
+    let part = |index| scalars_before(b.pool, whole, index)..scalars_before(b.pool, whole, index + 1);
+    match op {
+        Op::Extract(index) => operands[0][part(index)].into(),
+        Op::Insert(index) => {
+            let mut all = operands[0].clone();
+            all[part(index)].copy_from_slice(&operands[1]);
+            all
+        }
+        Op::Shuffle(picks) => {
+            let all: SmallVec<[Value; 8]> = operands.iter().flatten().copied().collect();
+            picks[..result.lanes().into()].iter().map(|&lane| all[usize::from(lane)]).collect()
+        }
+        Op::ExtractDynamic => {
+            choose(b, operands[1][0], whole.lanes().into(), |_, lane| smallvec![operands[0][lane as usize]])
+        }
+        Op::InsertDynamic => {
+            let replace = |(lane, &kept)| {
+                let is_picked = equals(b, operands[2][0], lane);
+                b.select(is_picked, operands[1][0], kept)
+            };
+            (0..).zip(&operands[0]).map(replace).collect()
+        }
+        _ => operands.iter().flatten().copied().collect(),
+    }
+}
