@@ -13,11 +13,13 @@ use crate::lexer::Lexer;
 use crate::{FileSystem, SourceFile, Symbol, limits, token};
 
 /// Our own versions of the headers that come with DXC. They are found if no file of that name is.
-const BUNDLED: [(&str, &str); 4] = [
+const BUNDLED: [(&str, &str); 6] = [
     ("enable_if", include_str!("../../include/enable_if")),
     ("type_traits", include_str!("../../include/type_traits")),
     ("vector_utils", include_str!("../../include/vector_utils")),
     ("dx/linalg.h", include_str!("../../include/dx/linalg.h")),
+    ("vk/spirv.h", include_str!("../../include/vk/spirv.h")),
+    ("vk/khr/cooperative_matrix.h", include_str!("../../include/vk/khr/cooperative_matrix.h")),
 ];
 
 pub(super) type FileId = Id<Header>;
