@@ -32,7 +32,8 @@ impl Pool {
     }
 
     pub fn number(&mut self, number: Number) -> ConstId {
-        self.intern_constant(TypeId::scalar(number.scalar()), Constant::Scalar(number))
+        let constant = (TypeId::scalar(number.scalar()), Constant::Scalar(number));
+        *self.number_ids.entry(number).or_insert_with(|| self.constants.push(constant))
     }
 
     pub fn undef(&mut self, ty: TypeId) -> ConstId {

@@ -191,7 +191,8 @@ impl Function {
 
     fn store_args(&mut self, args: &[Value]) -> (u32, u32) {
         let start = self.operands.len() as u32;
-        self.operands.extend_from_slice(args);
+        // Most lists have one to three values, for which a loop is quicker than a call to copy memory.
+        args.iter().for_each(|&arg| self.operands.push(arg));
         (start, self.operands.len() as u32)
     }
 

@@ -1,6 +1,6 @@
 //! A whole shader or library.
 
-use hilsa_core::{Arena, EntryId, Id, Span};
+use hilsa_core::{Arena, EntryId, Id, Number, Span};
 use rustc_hash::FxHashMap;
 
 use crate::{ConstId, Constant, Function, Space, Struct, Type, TypeId, types};
@@ -99,6 +99,8 @@ pub struct Pool {
     pub(crate) type_ids: FxHashMap<Type, TypeId>,
     pub(crate) tuples: FxHashMap<Box<[TypeId]>, TypeId>,
     pub(crate) constants: Arena<(TypeId, Constant)>,
+    /// Scalars are kept apart, being most of all constants and quick to compare.
+    pub(crate) number_ids: FxHashMap<Number, ConstId>,
     pub(crate) constant_ids: FxHashMap<(TypeId, Constant), ConstId>,
 }
 
@@ -115,6 +117,7 @@ impl Default for Pool {
             types,
             tuples: FxHashMap::default(),
             constants: Arena::default(),
+            number_ids: FxHashMap::default(),
             constant_ids: FxHashMap::default(),
         }
     }

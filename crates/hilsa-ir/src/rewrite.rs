@@ -4,6 +4,7 @@
 //! the pass, and carry whatever their values now stand for.
 
 use hilsa_core::SideTable;
+use smallvec::SmallVec;
 
 use crate::{
     BlockId, Builder, Exit, ExitKind, Function, Hint, Inst, Op, Pool, Region, RegionId, RegionKind, TypeId, Value,
@@ -39,7 +40,7 @@ pub trait Rewrite<'f>: Sized {
 pub fn rewrite<'f>(pool: &mut Pool, old: &'f Function, fast_math: bool, pass: &mut impl Rewrite<'f>) -> Function {
     let mut b = Builder::new(pool, old.blank());
     b.fast_math = fast_math;
-    let mut cx = Rewriter { old, b, frame: Frame::new(old, None), lists: Vec::with_capacity(old.insts.len()) };
+    let mut cx = Rewriter { old, b, frame: Frame::new(old, None), lists: Vec::new() };
     cx.copy_block(pass, old.body);
     cx.b.finish()
 }
@@ -54,10 +55,16 @@ pub struct Rewriter<'f, 'p> {
 
 /// What has become of one function's values and regions.
 struct Frame {
-    /// A range of `lists`.
-    values: SideTable<Inst, Option<(u32, u32)>>,
+    values: SideTable<Inst, Option<Replacement>>,
     regions: SideTable<Region, Option<Target>>,
     call: Option<Call>,
+}
+
+#[derive(Clone, Copy)]
+enum Replacement {
+    One(Value),
+    /// A range of the rewriter's `lists`.
+    Several(u32, u32),
 }
 
 struct Call {
@@ -67,13 +74,15 @@ struct Call {
     result: Values,
 }
 
+type Widths = SmallVec<[u32; 4]>;
+
 #[derive(Clone)]
 struct Target {
     new: RegionId,
     /// While a loop is being peeled, the scope of the current iteration.
     iteration: Option<RegionId>,
     /// How many new values stand for each result.
-    widths: Vec<u32>,
+    widths: Widths,
 }
 
 impl Frame {
@@ -91,7 +100,10 @@ impl<'f> Rewriter<'f, '_> {
 
     /// The same, or `None` for a value that has not been reached.
     pub fn lookup(&self, old: Value) -> Option<&[Value]> {
-        self.frame.values[old].map(|(start, end)| &self.lists[start as usize..end as usize])
+        Some(match self.frame.values[old].as_ref()? {
+            Replacement::One(new) => std::slice::from_ref(new),
+            &Replacement::Several(start, end) => &self.lists[start as usize..end as usize],
+        })
     }
 
     /// The one new value that an old one stands for.
@@ -107,10 +119,14 @@ impl<'f> Rewriter<'f, '_> {
         self.all(self.old.args(old))
     }
 
+    #[inline]
     pub fn define(&mut self, old: Value, new: &[Value]) {
-        let start = self.lists.len() as u32;
-        self.lists.extend_from_slice(new);
-        self.frame.values[old] = Some((start, self.lists.len() as u32));
+        self.frame.values[old] = Some(if let &[one] = new {
+            Replacement::One(one)
+        } else {
+            self.lists.extend_from_slice(new);
+            Replacement::Several((self.lists.len() - new.len()) as u32, self.lists.len() as u32)
+        });
     }
 
     /// Copies an instruction as it is.
@@ -129,6 +145,7 @@ impl<'f> Rewriter<'f, '_> {
         }
     }
 
+    #[inline]
     fn all(&self, old: &[Value]) -> Values {
         let mut new = Values::new();
         for &value in old {
@@ -140,6 +157,7 @@ impl<'f> Rewriter<'f, '_> {
         new
     }
 
+    #[inline]
     fn define_floating(&mut self, pass: &mut impl Rewrite<'f>, operands: &[Value]) {
         for &operand in operands {
             if self.frame.values[operand].is_none() {
@@ -204,10 +222,10 @@ impl<'f> Rewriter<'f, '_> {
     }
 
     fn aim(&mut self, region: RegionId, new: RegionId) {
-        self.frame.regions[region] = Some(Target { new, iteration: None, widths: Vec::new() });
+        self.frame.regions[region] = Some(Target { new, iteration: None, widths: Widths::new() });
     }
 
-    fn widths(&self, old: &[Value]) -> Vec<u32> {
+    fn widths(&self, old: &[Value]) -> Widths {
         old.iter().map(|&value| self.values(value).len() as u32).collect()
     }
 

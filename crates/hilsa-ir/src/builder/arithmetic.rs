@@ -12,6 +12,7 @@ use crate::{ConstId, Op, TypeId, Value, Values, expand_math};
 
 impl Builder<'_> {
     /// The number in a constant that has the same in every lane.
+    #[inline]
     pub fn uniform_number(&self, value: Value) -> Option<Number> {
         let constant = self.function.constant(value)?;
         let (first, lanes) = (self.pool.lane(constant, 0)?, self.type_of(value).lanes());

@@ -47,7 +47,7 @@ pub struct Builder<'p> {
 impl<'p> Builder<'p> {
     /// Starts at the top of an empty function.
     pub fn new(pool: &'p mut Pool, mut function: Function) -> Self {
-        let prologue = function.blocks.push(Block::default());
+        let (prologue, expected) = (function.blocks.push(Block::default()), function.insts.capacity());
         Self {
             pool,
             span: function.span,
@@ -57,10 +57,10 @@ impl<'p> Builder<'p> {
             prologue,
             open: Vec::new(),
             is_visible: vec![true; function.blocks.len()],
-            homes: Vec::new(),
-            floating: FxHashMap::default(),
+            homes: Vec::with_capacity(expected),
+            floating: FxHashMap::with_capacity_and_hasher(expected / 16, Default::default()),
             assumed: FxHashMap::default(),
-            numbering: numbering::Numbering::default(),
+            numbering: numbering::Numbering::with_capacity(expected / 2),
             writes: memory::Writes::default(),
             function,
         }
