@@ -93,9 +93,9 @@ impl fmt::Display for Finding {
 /// What stays the same about a failure while the program shrinks: the first build with a wrong value, or else the
 /// first complaint without its numbers.
 fn symptom(message: &str) -> String {
-    let pairs = || message.lines().zip(message.lines().skip(1));
-    if let Some((build, _)) = pairs().find(|(build, next)| build.starts_with("build") && next.contains("expected")) {
-        return format!("{build} a wrong value");
+    if let Some((before, _)) = message.split_once(": expected") {
+        let build = before.lines().rfind(|line| line.starts_with("build"));
+        return format!("{} a wrong value", build.unwrap_or_default());
     }
     let complaint = message.split_once("error").map(|(_, after)| after).or(message.lines().rev().nth(1));
     let first_line = complaint.and_then(|text| text.lines().next()).unwrap_or_default();

@@ -261,10 +261,7 @@ impl Lowerer<'_, '_> {
         let (the_loop, params) = self.b.begin_loop(Hint::DontUnroll, &[first]);
         let index = params[0];
         let has_more = self.b.compare(CompareOp::Lt, index, length);
-        self.b.begin_if(has_more, Hint::None);
-        self.b.begin_otherwise();
-        self.b.break_(the_loop, &[]);
-        self.b.end();
+        self.go_on_if(the_loop, has_more);
         let value = element(self, index);
         let target = self.b.access(array, index);
         self.b.store(target, value);

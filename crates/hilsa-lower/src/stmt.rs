@@ -1,7 +1,8 @@
 //! Statements: declarations, loops and jumps.
 
-use hilsa_core::op::StageOp;
-use hilsa_ir::{self as ir, Hint, Op, RegionId, Space};
+use hilsa_core::op::{BinaryOp, StageOp};
+use hilsa_core::{Scalar, Target};
+use hilsa_ir::{self as ir, Hint, Op, RegionId, Space, Value};
 use hilsa_sema::{ExprId, LocalId, LoopHint, Modifiers, Program, StmtId, StmtKind, TypeId};
 
 use crate::context::Lowerer;
@@ -32,11 +33,15 @@ impl Lowerer<'_, '_> {
             StmtKind::InitializeOnce(global) => self.initialize_once(global),
             StmtKind::If { .. } => self.if_statement(id),
             StmtKind::Loop { condition, tests_last, step, body, hint } => {
+                let budget = self.iteration_budget(hint);
                 let whole = self.b.begin_loop(loop_hint(hint), &[]).0;
                 self.leave_unless(whole, condition.filter(|_| !tests_last));
                 self.loop_body(whole, body);
-                step.map(|step| self.place(step));
+                if let Some(step) = step {
+                    self.place(step);
+                }
                 self.leave_unless(whole, condition.filter(|_| tests_last));
+                self.spend_iteration(whole, budget);
                 self.b.end();
             }
             StmtKind::Switch { selector, ref cases, hint } => self.switch(selector, cases, self.branch_hint(hint)),
@@ -97,18 +102,36 @@ impl Lowerer<'_, '_> {
     }
 
     fn leave_unless(&mut self, the_loop: RegionId, condition: Option<ExprId>) {
-        let Some(condition) = condition else { return };
-        let holds = self.value(condition);
-        match self.b.as_number(holds) {
-            Some(known) if known.is_true() => {}
-            Some(_) => self.b.break_(the_loop, &[]),
-            None => {
-                self.b.begin_if(holds, Hint::None);
-                self.b.begin_otherwise();
-                self.b.break_(the_loop, &[]);
-                self.b.end();
-            }
+        if let Some(condition) = condition {
+            let holds = self.value(condition);
+            self.go_on_if(the_loop, holds);
         }
+    }
+
+    /// Leaves a loop unless a value is true.
+    pub fn go_on_if(&mut self, the_loop: RegionId, holds: Value) {
+        self.b.begin_if(holds, Hint::None);
+        self.b.begin_otherwise();
+        self.b.break_(the_loop, &[]);
+        self.b.end();
+    }
+
+    /// A variable that counts the iterations left. As in DXC, `[unroll(N)]` ends a loop after `N` of them in DXIL, and
+    /// is only a hint in SPIR-V. Shaders rely on both.
+    fn iteration_budget(&mut self, hint: Option<LoopHint>) -> Option<Value> {
+        let (Some(LoopHint::Unroll(Some(most))), Target::Dxil) = (hint, self.cx.dialect.target) else { return None };
+        let (budget, most) = (self.b.local(ir::TypeId::U32), self.b.u32(most));
+        self.b.store(budget, most);
+        Some(budget)
+    }
+
+    fn spend_iteration(&mut self, the_loop: RegionId, budget: Option<Value>) {
+        let Some(budget) = budget else { return };
+        let before = self.b.load(budget);
+        let left = self.b.binary_int(BinaryOp::Sub, before, 1);
+        self.b.store(budget, left);
+        let has_more = self.b.convert(left, Scalar::Bool);
+        self.go_on_if(the_loop, has_more);
     }
 
     fn loop_body(&mut self, whole: RegionId, body: StmtId) {

@@ -98,7 +98,7 @@ impl Generator {
             let writable = self.rng.bool();
             match self.rng.u8(..8) {
                 0 | 1 => {
-                    let members = self.new_struct(None);
+                    let members = self.constants_struct();
                     let is_block = self.rng.bool() && members.fields.iter().all(|field| field.width.is_none());
                     self.declare(Type::Struct(members), Storage::Constants { is_block }, false)
                 }

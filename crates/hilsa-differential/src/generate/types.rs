@@ -90,7 +90,18 @@ impl Generator {
         }
     }
 
-    pub(super) fn new_struct(&mut self, base: Option<Rc<Struct>>) -> Rc<Struct> {
+    /// Has no matrix of 16-bit numbers, which takes more room in DXIL's constant buffers than in SPIR-V's.
+    pub(super) fn constants_struct(&mut self) -> Rc<Struct> {
+        let is_disputed = |ty: &Type| matches!(ty, Type::Numeric(Scalar { bits: 16, .. }, Shape::Matrix(..)));
+        loop {
+            let members = self.new_struct(None);
+            if !Type::Struct(members.clone()).contains(&is_disputed) {
+                return members;
+            }
+        }
+    }
+
+    fn new_struct(&mut self, base: Option<Rc<Struct>>) -> Rc<Struct> {
         let number = self.program.structs.len();
         let mut fields = Vec::new();
         let mut add = |ty, width, row_major| {

@@ -1,0 +1,19 @@
+// In DXIL, the argument of `unroll` is the most iterations that the loop makes.
+// TARGET: dxil
+StructuredBuffer<uint> In : register(t0);    // in: 2 9
+RWStructuredBuffer<uint> Out : register(u0); // out: 2 3 2
+
+uint count(uint limit) {
+    uint i = 0;
+    [unroll(3)] for (; i < limit; ++i) {
+        if (i == 1) continue;
+        Out[2] = i;
+    }
+    return i;
+}
+
+[numthreads(1, 1, 1)]
+void main() {
+    Out[0] = count(In[0]);
+    Out[1] = count(In[1]);
+}
