@@ -9,14 +9,23 @@ use hilsa_sema::{Attribute, Attributes, DecorationOperands, ExprKind, Global, Mo
 
 use crate::{Describer, Description, Home};
 
-fn placement(attributes: &Attributes) -> Option<(Placement, &'static str)> {
-    [
-        (Modifiers::VK_PUSH_CONSTANT, Placement::PushConstant, "vk::push_constant"),
-        (Modifiers::VK_SHADER_RECORD_EXT, Placement::ShaderRecord, "vk::shader_record_ext"),
-        (Modifiers::VK_SHADER_RECORD_NV, Placement::ShaderRecord, "vk::shader_record_nv"),
-    ]
-    .into_iter()
-    .find_map(|(modifier, placement, name)| attributes.has(modifier).then_some((placement, name)))
+/// An attribute that takes a buffer out of the descriptor sets.
+#[derive(Clone, Copy)]
+struct Placing {
+    placement: Placement,
+    /// What it makes of the buffer, in words.
+    role: &'static str,
+    span: Span,
+}
+
+fn placing(attributes: &Attributes) -> Option<Placing> {
+    attributes.list.iter().find_map(|&(ref attribute, span)| match attribute {
+        Attribute::VkPushConstant => Some(Placing { placement: Placement::PushConstant, role: "push constants", span }),
+        Attribute::VkShaderRecord => {
+            Some(Placing { placement: Placement::ShaderRecord, role: "a shader record", span })
+        }
+        _ => None,
+    })
 }
 
 /// What `vk::ext_builtin_input` and `vk::ext_builtin_output` make of a global.
@@ -75,6 +84,9 @@ impl Describer<'_> {
             let ty = VaryingType::Record(self.out.contents(&self.program.types, global.ty, LayoutRule::Natural));
             return self.global_varying(global, Direction::InOut, ty, VulkanSlot::StorageClass(class));
         }
+        if attributes!(global.attributes, Attribute::VkInputAttachmentIndex(_) => ()).next().is_some() {
+            self.diagnostics.error(global.span, format!("the host cannot attach `{}`, which is `static`", global.name));
+        }
         let mut built_ins = built_ins(global);
         let Some(((direction, builtin), span)) = built_ins.next() else { return Home::Shader };
         if let Some((_, second)) = built_ins.find(|&(other, _)| other != (direction, builtin)) {
@@ -107,40 +119,40 @@ impl Describer<'_> {
 
     /// The buffer of a struct that is the push constants or the shader record.
     pub(crate) fn own_buffer(&mut self, global: &Global) -> Option<ResourceId> {
-        let (placement, attribute) = placement(&global.attributes)?;
-        let types = &self.program.types;
+        let (placing, types) = (placing(&global.attributes)?, &self.program.types);
         if types.as_struct(global.ty).is_none() {
-            self.diagnostics.error(global.span, format!("`{attribute}` needs a struct or a `ConstantBuffer`"));
+            self.refuse_placing(placing);
             return None;
         }
         let content = Content::Data(self.out.contents(types, global.ty, self.out.layouter.rules.storage));
         let mut buffer =
             Resource::new(&*global.name.base, ResourceKind::ConstantBuffer, Access::Read, content, global.span);
-        self.place_buffer(&mut buffer, placement, attribute, &global.attributes);
+        self.apply_placement(&mut buffer, &global.attributes);
         Some(self.out.interface.add_resource(buffer))
+    }
+
+    fn refuse_placing(&mut self, Placing { role, span, .. }: Placing) {
+        self.diagnostics.error(span, format!("only a struct, a `ConstantBuffer` or a `cbuffer` can be {role}"));
     }
 
     /// Makes `buffer` the push constants or the shader record if its attributes say so. Tells whether they do.
     pub(crate) fn apply_placement(&mut self, buffer: &mut Resource, attributes: &Attributes) -> bool {
-        let Some((placement, attribute)) = placement(attributes) else { return false };
+        let Some(placing @ Placing { placement, role, span }) = placing(attributes) else { return false };
         if buffer.kind != ResourceKind::ConstantBuffer || !buffer.extents.is_empty() {
-            self.diagnostics.error(buffer.span, format!("`{attribute}` needs a struct or a `ConstantBuffer`"));
+            self.refuse_placing(placing);
             return false;
         }
-        self.place_buffer(buffer, placement, attribute, attributes);
-        true
-    }
-
-    fn place_buffer(&mut self, buffer: &mut Resource, placement: Placement, attribute: &str, attributes: &Attributes) {
-        buffer.placement = placement;
-        if let Some(((), span)) = attributes!(attributes, Attribute::VkBinding { .. } => ()).next() {
-            self.diagnostics.error(span, format!("`{attribute}` and `vk::binding` exclude each other"));
+        if let Some(((), binding)) = attributes!(attributes, Attribute::VkBinding { .. } => ()).next() {
+            self.diagnostics.error(binding, format!("{role} cannot have a `vk::binding`"));
         }
-        let earlier = self.out.interface.resources.iter().find(|it| it.placement == Placement::PushConstant);
-        if let Some(earlier) = earlier.filter(|_| placement == Placement::PushConstant) {
-            let error = Diagnostic::error(buffer.span, "a shader can have only one block of push constants");
+        if placement == Placement::PushConstant
+            && let Some(earlier) = self.out.interface.resources.iter().find(|it| it.placement == placement)
+        {
+            let error = Diagnostic::error(span, "a shader can have only one block of push constants");
             self.diagnostics.report(error.related(earlier.span, "the first one is here"));
         }
+        buffer.placement = placement;
+        true
     }
 
     /// Applies the attributes of the declaration `name` to its resources, which are those from `first` on.
@@ -148,7 +160,7 @@ impl Describer<'_> {
         let decorations = self.decorations(attributes);
         let resources = &mut self.out.interface.resources[first..];
         for (attribute, span) in &attributes.list {
-            if let Some(fault) = apply(attribute, resources).err().filter(|_| placement(attributes).is_none()) {
+            if let Some(fault) = apply(attribute, resources).err().filter(|_| placing(attributes).is_none()) {
                 self.diagnostics.error(*span, format!("`{name}` {fault}"));
             }
         }

@@ -66,7 +66,7 @@ impl Entry<'_, '_> {
         if self.is_dxil() {
             point.carries_vertices() || point == SignaturePoint::MeshPrimitiveOut
         } else {
-            matches!(point, SignaturePoint::VertexOut | SignaturePoint::PixelIn)
+            matches!(point, SignaturePoint::VertexOut | SignaturePoint::MeshVertexOut | SignaturePoint::PixelIn)
         }
     }
 

@@ -80,7 +80,11 @@ impl Sets<'_> {
     }
 
     fn implicit_shift(&self, resource: &Resource, set: u32) -> u32 {
-        if self.options.shift_implicit { self.shift(resource, set) } else { 0 }
+        // DXC does not know which register these would have had.
+        let is_exempt =
+            matches!(resource.kind, ResourceKind::AccelerationStructure | ResourceKind::SubpassInput { .. })
+                || resource.kind == ResourceKind::TextureBuffer && !resource.is_block;
+        if self.options.shift_implicit && !is_exempt { self.shift(resource, set) } else { 0 }
     }
 
     fn bind_explicit(&mut self, resource: &mut Resource, has_counter: bool) {

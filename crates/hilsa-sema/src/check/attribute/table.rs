@@ -127,9 +127,9 @@ const VULKAN: &[Row] = &[
         let operands = DecorationOperands::Strings(a.rest(1, Arguments::text)?);
         Ok(Some(A::VkExtDecorate { decoration: a.unsigned(0)?, operands }))
     }),
-    flag("push_constant", RESOURCE, M::VK_PUSH_CONSTANT),
-    flag("shader_record_ext", RESOURCE, M::VK_SHADER_RECORD_EXT),
-    flag("shader_record_nv", RESOURCE, M::VK_SHADER_RECORD_NV),
+    read("push_constant", RESOURCE, 0..=0, |_| Ok(Some(A::VkPushConstant))),
+    read("shader_record_ext", RESOURCE, 0..=0, |_| Ok(Some(A::VkShaderRecord))),
+    read("shader_record_nv", RESOURCE, 0..=0, |_| Ok(Some(A::VkShaderRecord))),
     flag("combinedImageSampler", GLOBAL, M::VK_COMBINED_IMAGE_SAMPLER),
     flag("aliased_pointer", VARIABLE, M::VK_ALIASED_POINTER),
     flag("ext_reference", Sites::PARAMETER, M::VK_EXT_REFERENCE),
