@@ -58,6 +58,8 @@ struct Checker<'a> {
     templates: Templates,
     objects: ObjectTypes,
     context: Context,
+    /// While a failed attempt is being explained, its latest mistake.
+    reason: Option<String>,
     /// Set once a limit is passed, after which nothing more is checked or reported.
     halted: bool,
 }
@@ -108,12 +110,13 @@ impl<'a> Checker<'a> {
             options,
             diagnostics,
             ast: Ast::default(),
-            program: Program::default(),
+            program: Program::with_room(),
             names: Names::new(dialect),
             decls: Declarations::default(),
             templates: Templates::default(),
             objects: ObjectTypes::default(),
             context: Context::at(names::GLOBAL),
+            reason: None,
             halted: false,
         }
     }

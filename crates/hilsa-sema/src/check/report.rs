@@ -20,7 +20,7 @@ pub type Checked<T> = Result<T, Failed>;
 /// Reports an error with a formatted message and returns from the function.
 macro_rules! fail {
     ($checker:expr, $span:expr, $($message:tt)+) => {
-        return Err(match $checker.context.tentative {
+        return Err(match $checker.is_silent() {
             true => $crate::check::Failed,
             false => {
                 let error = hilsa_core::Diagnostic::error($span, format!($($message)+));
@@ -33,7 +33,11 @@ pub(super) use fail;
 
 impl Checker<'_> {
     pub(super) fn report(&mut self, mut diagnostic: Diagnostic) -> Failed {
-        if !self.context.tentative && !self.halted {
+        if let Some(reason) = self.reason.as_mut().filter(|_| self.context.tentative) {
+            if diagnostic.warning.is_none() {
+                *reason = diagnostic.message;
+            }
+        } else if !self.context.tentative && !self.halted {
             let chain = &self.templates.active;
             for (depth, &span) in chain.iter().rev().enumerate() {
                 if depth < SHOWN_INSTANTIATIONS || chain.len() - depth <= SHOWN_INSTANTIATIONS {
@@ -43,6 +47,18 @@ impl Checker<'_> {
             self.diagnostics.report(diagnostic);
         }
         Failed
+    }
+
+    /// Whether a mistake found now needs no message.
+    pub(super) fn is_silent(&self) -> bool {
+        self.context.tentative && self.reason.is_none()
+    }
+
+    /// The last mistake that `action` passes over in silence, which is why it failed.
+    pub(super) fn reason_for<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> (T, Option<String>) {
+        let outer = self.reason.replace(String::new());
+        let result = action(self);
+        (result, std::mem::replace(&mut self.reason, outer).filter(|reason| !reason.is_empty()))
     }
 
     pub(super) fn error(&mut self, span: Span, message: impl Into<String>) -> Failed {

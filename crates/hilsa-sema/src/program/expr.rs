@@ -134,7 +134,7 @@ pub enum ExprKind {
     /// An intrinsic, or a method or subscript of a built-in object, which then comes first. May be a place.
     Builtin(BuiltinCall, ExprList),
     /// An `out` or `inout` argument, with the type of the parameter. The callee gets a temporary, which is written to
-    /// `place` after the call if that is writable; a bound resource may be given for a parameter that never changes.
+    /// `place` after the call if that is writable; it may also be a bound resource, or a mere value.
     /// Between types that are not numeric, the conversions are `Identity`.
     Output {
         place: ExprId,
@@ -183,5 +183,21 @@ impl Swizzle {
 
     pub fn positions(&self) -> &[u8] {
         &self.positions[..self.length.into()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn expressions_stay_small() {
+        assert_eq!(size_of::<Expr>(), 32);
+    }
+
+    #[test]
+    fn a_corner_keeps_rows_and_columns() {
+        let (from, to) = (Shape::Matrix { rows: 3, columns: 4 }, Shape::Matrix { rows: 2, columns: 2 });
+        assert_eq!([0, 1, 2, 3].map(|index| Conversion::Corner.source(from, to, index)), [0, 1, 4, 5]);
     }
 }

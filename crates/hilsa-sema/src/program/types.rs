@@ -93,6 +93,21 @@ const QUALIFIER_SHIFT: u32 = 23;
 /// Each element type has this many ids: its scalar, four vectors and, from 16 on, its matrices.
 const SHAPE_IDS: u32 = 32;
 const NUMERIC_IDS: u32 = ScalarType::COUNT as u32 * SHAPE_IDS;
+/// What each of those ids stands for.
+static NUMERICS: [Numeric; NUMERIC_IDS as usize] = {
+    let mut table = [Numeric { scalar: ScalarType::Bool, shape: Shape::Scalar }; NUMERIC_IDS as usize];
+    let mut id = 0;
+    while id < NUMERIC_IDS {
+        let shape = match (id % SHAPE_IDS) as u8 {
+            0 => Shape::Scalar,
+            length @ ..16 => Shape::Vector(length),
+            matrix => Shape::Matrix { rows: (matrix - 16) / 4 + 1, columns: matrix % 4 + 1 },
+        };
+        table[id as usize] = Numeric { scalar: ScalarType::from_index((id / SHAPE_IDS) as usize), shape };
+        id += 1;
+    }
+    table
+};
 const FIXED_TYPES: [Type; 3] = [Type::Error, Type::Void, Type::String];
 
 /// Numeric types have fixed ids, so that the commonest questions need no table.
@@ -130,16 +145,8 @@ impl TypeId {
 
     #[inline]
     pub const fn numeric(self) -> Option<Numeric> {
-        let id = self.unqualified().0;
-        if id >= NUMERIC_IDS {
-            return None;
-        }
-        let shape = match (id % SHAPE_IDS) as u8 {
-            0 => Shape::Scalar,
-            length @ ..16 => Shape::Vector(length),
-            matrix => Shape::Matrix { rows: (matrix - 16) / 4 + 1, columns: matrix % 4 + 1 },
-        };
-        Some(Numeric { scalar: ScalarType::from_index((id / SHAPE_IDS) as usize), shape })
+        let id = self.unqualified().0 as usize;
+        if id < NUMERICS.len() { Some(NUMERICS[id]) } else { None }
     }
 
     /// A numeric type of the same shape with other elements; any other type itself.
@@ -242,11 +249,10 @@ impl Types {
     /// A numeric type, or the underlying type of an enum.
     #[inline]
     pub fn arithmetic(&self, id: TypeId) -> Option<Numeric> {
-        match self.get(id) {
-            Type::Numeric(numeric) => Some(numeric),
+        id.numeric().or_else(|| match self.get(id) {
             Type::Enum(id) => Some(Numeric { scalar: self.enums[id].underlying, shape: Shape::Scalar }),
             _ => None,
-        }
+        })
     }
 
     /// What is left when all array dimensions are taken off.
@@ -324,5 +330,40 @@ impl Types {
                 }
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_numeric_type_is_found_again_by_its_id() {
+        let matrices = (1..=4).flat_map(|rows| (1..=4).map(move |columns| Shape::Matrix { rows, columns }));
+        for shape in (1..=4).map(Shape::Vector).chain(matrices).chain([Shape::Scalar]) {
+            for scalar in (0..ScalarType::COUNT).map(ScalarType::from_index) {
+                let qualified = TypeId::new(scalar, shape).qualified(Qualifiers::all());
+                assert_eq!(qualified.numeric(), Some(Numeric { scalar, shape }));
+            }
+        }
+    }
+
+    #[test]
+    fn an_array_has_the_qualifiers_of_its_elements() {
+        let mut types = Types::default();
+        let matrix = TypeId::matrix(ScalarType::Float, 2, 3);
+        let (plain, by_rows) = (types.array(matrix, 2), types.array(matrix.qualified(Qualifiers::ROW_MAJOR), 2));
+        assert_eq!(by_rows.unqualified(), plain);
+        assert_eq!(types.innermost(by_rows).majorness(), Some(Majorness::Row));
+        assert_eq!(types.display(by_rows).to_string(), "row_major float2x3[2]");
+    }
+
+    #[test]
+    fn leaves_come_in_order_and_are_counted() {
+        let mut types = Types::default();
+        let ray = types.builtin_struct(BuiltinStruct::RayDesc);
+        let (rays, none) = (types.array(ray, 3), types.array(TypeId::INT, 0));
+        assert_eq!(types.leaves(rays).collect::<Vec<_>>(), [TypeId::FLOAT; 24]);
+        assert_eq!((types.leaf_count(rays), types.leaves(none).count()), (24, 0));
     }
 }

@@ -39,7 +39,7 @@ impl Program {
                 }
                 ExprKind::Assign { target, value } => is_writable(target) && of(target) == of(value),
                 ExprKind::Update { target, .. } => is_writable(target),
-                ExprKind::Output { place, .. } => self[place].category.is_place(),
+
                 ExprKind::Convert(_, operand) => arithmetic(ty).and(arithmetic(of(operand))).is_some(),
                 ExprKind::Flatten(list) => {
                     self[list].iter().map(|&id| self.types.leaf_count(of(id))).sum::<u64>() >= self.types.leaf_count(ty)

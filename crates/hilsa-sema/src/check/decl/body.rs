@@ -12,7 +12,9 @@ impl Checker<'_> {
     /// Takes note of the body of a declaration, if it has one.
     pub(super) fn define(&mut self, id: FunctionId, written: Id<ast::Function>) {
         let source = self.source(written);
-        let is_lazy = self.is_in_template(source.scope);
+        // The names of a function last only while it is being checked, so the methods of its structs cannot wait.
+        let is_local = || self.names.chain(source.scope).any(|scope| self.names.scopes[scope].kind == ScopeKind::Body);
+        let is_lazy = self.is_in_template(source.scope) && !is_local();
         let in_open_struct = match self.names.scopes[self.owner()].kind {
             ScopeKind::Record(record) => !self.program.types.structs[record].is_complete,
             _ => false,
@@ -28,8 +30,9 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn check_waiting_methods(&mut self) {
-        for id in std::mem::take(&mut self.decls.waiting_methods) {
+    /// Checks those that have begun to wait since there were `earlier` of them.
+    pub(super) fn check_waiting_methods(&mut self, earlier: usize) {
+        for id in self.decls.waiting_methods.split_off(earlier.min(self.decls.waiting_methods.len())) {
             self.check_body(id);
         }
     }
@@ -130,7 +133,7 @@ impl Checker<'_> {
     fn check_body(&mut self, id: FunctionId) {
         let info = self.decls.functions[id.index()];
         let Some(Source { written, scope, moment }) = info.definition else { return };
-        let scope = self.names.open(ScopeKind::Block, scope);
+        let scope = self.names.open(ScopeKind::Body, scope);
         if info.copy_of.is_some() {
             self.names.scopes[scope].horizon.get_or_insert(moment);
         }
@@ -142,8 +145,10 @@ impl Checker<'_> {
         let context = Context { function: Some(id), this, first_local, ..Context::at(scope) };
         let errors = self.diagnostics.error_count();
         let checked = self.within(context, |this| {
-            let declared = this.declare_parameters(id, &written);
-            this.recover(declared).map(|()| this.function_block(body))
+            this.in_new_block(|this| {
+                let declared = this.declare_parameters(id, &written);
+                this.recover(declared).map(|()| this.function_block(body))
+            })
         });
         let Some(checked) = checked else { return };
         self.program.functions[id].body = Some(checked);

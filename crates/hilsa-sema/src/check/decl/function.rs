@@ -278,7 +278,7 @@ impl Checker<'_> {
         Ok(id)
     }
 
-    pub(super) fn is_in_template(&self, scope: ScopeId) -> bool {
+    pub(in crate::check) fn is_in_template(&self, scope: ScopeId) -> bool {
         self.names.scopes[scope].horizon.is_some()
     }
 }

@@ -102,6 +102,7 @@ impl Checker<'_> {
     }
 
     /// The modifiers to record, and the type without those that a `typedef` only carried here.
+    #[inline]
     pub(super) fn recorded_modifiers(
         &mut self,
         keywords: Keywords,

@@ -107,6 +107,7 @@ impl Checker<'_> {
 
     pub(in crate::check) fn define_record(&mut self, id: StructId, written: Id<ast::Record>) {
         let written = self.ast[written];
+        let waiting = self.decls.waiting_methods.len();
         let is_outermost = !matches!(self.names.scopes[self.owner()].kind, ScopeKind::Record(_));
         let ty = self.program.types.intern(Type::Struct(id));
         let scope = self.names.open_named(ScopeKind::Record(id), self.context.scope, &self.ast[written.name.symbol]);
@@ -126,8 +127,8 @@ impl Checker<'_> {
         self.in_scope(scope, |this| this.members(id, written.members.unwrap_or_default()));
         let finished = self.finish_record(id);
         self.recover(finished);
-        if is_outermost && self.names.scopes[scope].horizon.is_none() {
-            self.check_waiting_methods();
+        if is_outermost {
+            self.check_waiting_methods(waiting);
         }
     }
 

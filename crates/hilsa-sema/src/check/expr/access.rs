@@ -165,7 +165,7 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn no_member(&mut self, ty: TypeId, name: ast::Name, span: Span) -> Failed {
-        if self.context.tentative {
+        if self.is_silent() {
             return Failed;
         }
         let own = self.attempt(|this| this.member_scope(ty, span)).flatten();

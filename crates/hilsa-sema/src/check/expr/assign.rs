@@ -4,10 +4,9 @@ use hilsa_core::op::BinaryOp;
 use hilsa_core::{Diagnostic, Id, Number, Span};
 use hilsa_syntax::ast;
 
-use super::convert::{Route, reshape};
 use super::operator::{Class, classify};
 use crate::check::{Checked, Checker, fail};
-use crate::{Category, Conversion, Expr, ExprId, ExprKind, Passing, ScalarType, Storage, Type, TypeId, warnings};
+use crate::{Category, Expr, ExprId, ExprKind, ScalarType, Storage, Type, TypeId};
 
 impl Checker<'_> {
     pub(super) fn assignment(
@@ -89,47 +88,6 @@ impl Checker<'_> {
         Ok(self.value(ExprKind::Update { op, target, value, gives_old }, ty, span))
     }
 
-    /// Whether an argument of one type can be given for an `out` or `inout` parameter of another.
-    pub(super) fn output_route(&self, argument: TypeId, parameter: TypeId) -> Option<Route> {
-        match (self.implicit_route(argument, parameter)?, self.implicit_route(parameter, argument)) {
-            (route @ (Route::Same | Route::Base(..)), _) => Some(route),
-            (route @ Route::Numeric(_), Some(_)) => {
-                let count = |ty| self.program.types.leaf_count(ty);
-                (count(argument) == count(parameter) || count(argument) == 1).then_some(route)
-            }
-            (Route::Reinterpret, Some(_)) => Some(Route::Same),
-            _ => None,
-        }
-    }
-
-    pub(super) fn output_argument(&mut self, place: ExprId, ty: TypeId, passing: Passing) -> Checked<ExprId> {
-        let mut place = self.as_place(place);
-        if !self.is_lent_resource(place, passing) {
-            self.write_to(place)?;
-        }
-        let (Expr { ty: own, span, .. }, ty) = (self.program[place], ty.unqualified());
-        let (mut copy_in, mut copy_out) = (Conversion::Identity, Conversion::Identity);
-        match (self.output_route(own, ty), own.numeric().zip(ty.numeric())) {
-            (Some(Route::Base(base, _)), _) => place = self.as_base(place, base, span)?,
-            (Some(Route::Numeric(conversion)), Some((argument, parameter))) => {
-                if argument.shape.count() < parameter.shape.count() {
-                    let message =
-                        format!("only the first component of the `{parameter}` comes back to this `{argument}`");
-                    self.warn(warnings::SCALAR_OUTPUT, span, message);
-                }
-                (copy_in, copy_out) =
-                    (conversion, reshape(parameter.shape, argument.shape).unwrap_or(Conversion::Leading));
-            }
-            (Some(_), _) => {}
-            (None, _) => fail!(self, span, "an output of type {} cannot go to {}", self.show(ty), self.show(own)),
-        }
-        Ok(self.value(
-            ExprKind::Output { place, copy_in: (passing == Passing::InOut).then_some(copy_in), copy_out },
-            ty,
-            span,
-        ))
-    }
-
     /// An assignment or prefix increment is its target, where a place is wanted and naming that twice is harmless.
     pub(super) fn as_place(&mut self, id: ExprId) -> ExprId {
         let Expr { kind, ty, span, .. } = self.program[id];
@@ -144,14 +102,6 @@ impl Checker<'_> {
         } else {
             id
         }
-    }
-
-    /// DXC lets a bound resource be an `inout` argument, which shaders write when they mean its contents.
-    pub(super) fn is_lent_resource(&self, id: ExprId, passing: Passing) -> bool {
-        let Expr { ty, category, .. } = self.program[id];
-        passing == Passing::InOut
-            && category == Category::ReadOnly
-            && self.program.types.resource(self.program.types.innermost(ty)).is_some()
     }
 
     pub(super) fn is_writable(&self, id: ExprId) -> bool {
@@ -191,7 +141,7 @@ impl Checker<'_> {
         }
     }
 
-    fn write_to(&mut self, place: ExprId) -> Checked<()> {
+    pub(super) fn write_to(&mut self, place: ExprId) -> Checked<()> {
         if self.program[place].category == Category::Writable {
             self.mark_written(place);
             return Ok(());

@@ -7,10 +7,10 @@ use hilsa_syntax::{Symbol, sym};
 use super::Operands;
 use super::overload::Call;
 use crate::check::names::{Entity, GLOBAL, Moment, Overload, OverloadsId, PREDECLARED, ScopeId, ScopeKind, Wanted};
-use crate::check::{Checked, Checker, Context, fail};
+use crate::check::{Checked, Checker, fail};
 use crate::{
-    Attribute, Expr, ExprId, ExprKind, ExprList, FunctionId, Modifiers, Passing, SpirvOperand, Storage,
-    TemplateArgument, Type, TypeId, attributes, builtins,
+    Attribute, Expr, ExprId, ExprKind, ExprList, FunctionId, Modifiers, SpirvOperand, TemplateArgument, Type, TypeId,
+    attributes, builtins,
 };
 
 impl Checker<'_> {
@@ -234,8 +234,7 @@ impl Checker<'_> {
         let span = call.span;
         let mut operands = Operands::new();
         if let Some(Type::Struct(owner)) = self.program[function].this.map(|ty| self.program.types.get(ty)) {
-            let object =
-                call.object.map_or_else(|| self.implicit_object(owner, ast::Name::plain(call.name), span), Ok)?;
+            let object = call.object.map_or_else(|| self.implicit_object(call.name, span), Ok)?;
             if !self.decls.functions[function.index()].is_const {
                 self.mark_written(object);
             }
@@ -263,78 +262,6 @@ impl Checker<'_> {
         Ok(match call.object {
             Some(object) if self.program[function].this.is_none() => self.after_object(object, value),
             _ => value,
-        })
-    }
-
-    fn user_argument(&mut self, function: FunctionId, index: usize, argument: ExprId) -> Checked<ExprId> {
-        let parameter = self.program[function].parameters[index];
-        let (local, span) = (&self.program[parameter.local], self.program[argument].span);
-        let (ty, modifiers) = (local.ty, local.attributes.modifiers);
-        if parameter.passing == Passing::Reference
-            && !modifiers.contains(Modifiers::VK_EXT_REFERENCE)
-            && !self.is_shared(argument)
-        {
-            fail!(self, span, "a `groupshared` parameter takes a `groupshared` variable");
-        }
-        if self.is_lent_resource(argument, parameter.passing) && !self.context.unevaluated {
-            self.decls.lent_resources.push((function, index, span));
-        }
-        let argument = self.pass(argument, ty, parameter.passing)?;
-        if !modifiers.contains(Modifiers::VK_EXT_LITERAL) || self.context.unevaluated {
-            return Ok(argument);
-        }
-        // It may also be a parameter that inlining makes constant, so what cannot be folded here is left to later.
-        Ok(self.constant(argument).map_or(argument, |number| self.number(number, ty, span)))
-    }
-
-    fn is_shared(&self, place: ExprId) -> bool {
-        match self.program[self.root_of(place)].kind {
-            ExprKind::Global(id) => self.program[id].storage == Storage::GroupShared,
-            ExprKind::Local(id) => self.context.function.is_some_and(|function| {
-                self.program[function].parameters.iter().any(|own| own.local == id && own.passing == Passing::Reference)
-            }),
-            _ => false,
-        }
-    }
-
-    pub(super) fn pass(&mut self, argument: ExprId, ty: TypeId, passing: Passing) -> Checked<ExprId> {
-        let Expr { ty: own, category, span, .. } = self.program[argument];
-        match passing {
-            Passing::In => self.convert(argument, ty),
-            Passing::Out | Passing::InOut => self.output_argument(argument, ty, passing),
-            Passing::Reference if !category.is_place() => fail!(self, span, "this argument must be a variable"),
-            Passing::Reference if matches!(self.program[argument].kind, ExprKind::BitField { .. }) => {
-                fail!(self, span, "a bit-field cannot be passed by reference")
-            }
-            Passing::Reference if !self.is_same_leaf(own, ty) => {
-                fail!(
-                    self,
-                    span,
-                    "this argument is passed by reference, so it must be {}, not {}",
-                    self.show(ty),
-                    self.show(own)
-                )
-            }
-            Passing::Reference => {
-                self.mark_written(argument);
-                Ok(argument)
-            }
-        }
-    }
-
-    fn default_argument_of(&mut self, function: FunctionId, index: usize, span: Span) -> Checked<ExprId> {
-        let declaration = self.decls.functions[function.index()].declaration;
-        let parameter = self.program[function].parameters[index];
-        let Some(default) = self.ast.slice(self.ast[declaration.written].params)[index].init else {
-            fail!(self, span, "too few arguments")
-        };
-        let ty = self.program[parameter.local].ty;
-        let context = Context { scope: declaration.scope, this: None, ..self.context };
-        self.nested(span, |this| {
-            this.within(context, |this| match parameter.passing {
-                Passing::In => this.initial_value(default, ty),
-                passing => this.expr(default).and_then(|argument| this.pass(argument, ty, passing)),
-            })
         })
     }
 

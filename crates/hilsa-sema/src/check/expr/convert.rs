@@ -85,7 +85,7 @@ impl Checker<'_> {
         }
     }
 
-    fn base_route(&self, from: TypeId, to: TypeId) -> Option<Route> {
+    pub(super) fn base_route(&self, from: TypeId, to: TypeId) -> Option<Route> {
         let types = &self.program.types;
         let Type::Struct(base) = types.get(to) else { return None };
         let generations = std::iter::successors(Some(from), |&ty| types.as_struct(ty)?.base).position(|ty| ty == to)?;
@@ -138,9 +138,16 @@ impl Checker<'_> {
     /// Converts implicitly.
     #[inline]
     pub(in crate::check) fn convert(&mut self, id: ExprId, to: TypeId) -> Checked<ExprId> {
-        let (Expr { ty: from, span, .. }, to) = (self.program[id], to.unqualified());
-        if from == to {
-            return Ok(id);
+        if self.program[id].ty == to.unqualified() { Ok(id) } else { self.convert_other(id, to.unqualified()) }
+    }
+
+    fn convert_other(&mut self, id: ExprId, to: TypeId) -> Checked<ExprId> {
+        let Expr { ty: from, span, .. } = self.program[id];
+        if let (Some(source), Some(target)) = (from.numeric(), to.numeric())
+            && source.shape.count() <= target.shape.count()
+            && let Some(conversion) = reshape(source.shape, target.shape)
+        {
+            return Ok(self.convert_numeric(conversion, id, to));
         }
         self.complete_for_conversion(from, to, span)?;
         let Some(route) = self.implicit_route(from, to) else {

@@ -4,6 +4,7 @@ use hilsa_core::{Id, Span};
 use hilsa_syntax::ast::{self, List};
 
 use super::Operands;
+use crate::check::types::concrete;
 use crate::check::{Checked, Checker, Failed, fail};
 use crate::{Expr, ExprId, ExprKind, ExprList, Shape, Type, TypeId};
 
@@ -54,6 +55,21 @@ impl Checker<'_> {
     }
 
     fn flatten(&mut self, ty: TypeId, mut operands: Operands, span: Span) -> Checked<ExprId> {
+        let component_count = |ty: TypeId| ty.numeric().map(|numeric| usize::from(numeric.shape.count()));
+        if let Some(numeric) = ty.numeric()
+            && operands.len() > 1
+            && operands.iter().map(|&id| component_count(self.program[id].ty)).sum::<Option<usize>>()
+                == component_count(ty)
+        {
+            operands.iter_mut().for_each(|operand| *operand = self.settle(*operand, numeric.scalar.concrete()));
+            let list = ExprList::new(&mut self.program, &operands);
+            return Ok(self.value(ExprKind::Flatten(list), concrete(ty), span));
+        }
+        self.flatten_aggregates(concrete(ty), operands, span)
+    }
+
+    /// The general case, in which leaves may differ in type or not be numbers at all.
+    fn flatten_aggregates(&mut self, ty: TypeId, mut operands: Operands, span: Span) -> Checked<ExprId> {
         self.require_intact(ty)?;
         let holds_buffers = self.program.types.is_intangible(ty);
         let mut count = 0u64;
@@ -72,7 +88,11 @@ impl Checker<'_> {
         let mut position = 0;
         for operand in &mut operands {
             let leaves = self.program.types.leaf_count(self.program[*operand].ty) as usize;
-            if leaves > 0 {
+            if let ([only], Some(_)) = (&cycle[..], self.program[*operand].ty.numeric())
+                && let Some(leaf) = only.numeric()
+            {
+                *operand = self.settle(*operand, leaf.scalar);
+            } else if leaves > 0 {
                 *operand = self.fit_leaves(*operand, &cycle, position % cycle.len())?;
             }
             position += leaves;

@@ -1,6 +1,7 @@
 //! Expressions: which kind each is, and literals and names.
 
 mod access;
+mod argument;
 mod assign;
 mod builtin;
 mod call;
@@ -12,6 +13,7 @@ mod overload;
 mod settle;
 
 use hilsa_core::{Id, LanguageVersion, Number, Span};
+use hilsa_syntax::Symbol;
 use hilsa_syntax::ast::{self, FloatSuffix, IntSuffix, List};
 use smallvec::SmallVec;
 
@@ -97,7 +99,12 @@ impl Checker<'_> {
 
     /// Checks them all even if one fails, since their errors are independent.
     fn operands(&mut self, written: List<ast::Expr>) -> Checked<Operands> {
-        let checked: Operands = written.iter().filter_map(|id| self.expr(id).ok()).collect();
+        let mut checked = Operands::new();
+        for id in written {
+            if let Ok(operand) = self.expr(id) {
+                checked.push(operand);
+            }
+        }
         if checked.len() == written.len() { Ok(checked) } else { Err(Failed) }
     }
 
@@ -173,8 +180,13 @@ impl Checker<'_> {
                 (ExprKind::Global(id), global.ty, initializer, !global.ty.is_const() && !is_provided)
             }
             Entity::Constant(number, ty) => return Ok(self.number(number, ty, span)),
+            Entity::Field(owner, index) if self.context.unevaluated && self.context.this.is_none() => {
+                let ty = self.program.types.intern(Type::Struct(owner));
+                let object = self.push(ExprKind::This, ty, Category::Writable, span);
+                return self.field_of(object, owner, index, span);
+            }
             Entity::Field(owner, index) => {
-                let object = self.implicit_object(owner, name, span)?;
+                let object = self.implicit_object(name.symbol, span)?;
                 return self.field_of(object, owner, index, span);
             }
             Entity::Text(text) => return Ok(self.value(ExprKind::String(text), TypeId::STRING, span)),
@@ -215,15 +227,11 @@ impl Checker<'_> {
     }
 
     /// The object of a member that is named without one.
-    fn implicit_object(&mut self, owner: crate::StructId, name: ast::Name, span: Span) -> Checked<ExprId> {
-        match self.context.this {
-            Some(_) => self.this(span),
-            None if self.context.unevaluated => {
-                let ty = self.program.types.intern(Type::Struct(owner));
-                Ok(self.push(ExprKind::This, ty, Category::Writable, span))
-            }
-            None => fail!(self, span, "the member `{}` needs an object", self.text(name.symbol)),
+    fn implicit_object(&mut self, name: Symbol, span: Span) -> Checked<ExprId> {
+        if self.context.this.is_none() {
+            fail!(self, span, "the member `{}` needs an object", self.text(name));
         }
+        self.this(span)
     }
 
     /// The operand of `sizeof`, which the parser may have taken for a value.

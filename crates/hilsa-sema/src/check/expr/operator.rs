@@ -121,6 +121,12 @@ impl Checker<'_> {
 
     fn binary(&mut self, op: ast::BinaryOp, left: ExprId, right: ExprId, span: Span) -> Checked<ExprId> {
         let class = classify(op);
+        if let (Class::Arithmetic(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)), Some(ty)) =
+            (class, self.plain_operands(left, right))
+        {
+            let (left, right) = (self.convert(left, ty)?, self.convert(right, ty)?);
+            return Ok(self.arithmetic(op, left, right, span));
+        }
         let may_be_overloaded = self.is_struct(left) || (self.is_struct(right) && self.since(LanguageVersion::V202x));
         if may_be_overloaded && (op != ast::BinaryOp::Comma || self.has_operator(left, op.function_name())) {
             return self.operator_call(op.function_name(), &[left, right], span);
@@ -146,16 +152,36 @@ impl Checker<'_> {
             Class::Compare(op) => self.comparison(op, left, right, span),
             Class::Logical(op) if self.since(LanguageVersion::V2021) => self.short_circuit(op, left, right, span),
             Class::Arithmetic(op) | Class::Bitwise(op) | Class::Shift(op) | Class::Logical(op) => {
-                let result = match self.folded(left).zip(self.folded(right)).and_then(|(a, b)| fold_binary(op, a, b)) {
-                    Some(number) => self.number(number, ty, span),
-                    None => self.value(ExprKind::Binary(op, left, right), ty, span),
-                };
+                let result = self.arithmetic(op, left, right, span);
                 // DXC keeps the type, which is what lets flags be combined without a cast.
                 let kept = shared_enum.filter(|_| scalar != ScalarType::Bool).unwrap_or(ty);
                 self.convert_numeric(Conversion::Leading, result, kept)
             }
             Class::Comma => unreachable!("handled above"),
         })
+    }
+
+    /// The type of the commonest operands, for which no rule has to be weighed: both of one numeric type, or one a
+    /// scalar of the other's element type or a literal that fits it.
+    #[inline]
+    fn plain_operands(&self, left: ExprId, right: ExprId) -> Option<TypeId> {
+        let (a, b) = (self.program[left].ty, self.program[right].ty);
+        let yields = |small: Numeric, large: Numeric| {
+            small.shape == Shape::Scalar
+                && (small.scalar == large.scalar || (small.scalar.is_literal() && large.scalar == ScalarType::Float))
+        };
+        match (a.numeric()?, b.numeric()?) {
+            (first, second) if first.scalar == ScalarType::Bool || second.scalar == ScalarType::Bool => None,
+            (first, second) if a == b || yields(second, first) => Some(a),
+            (first, second) => {
+                (yields(first, second) && !matches!(second.shape, Shape::Vector(1) | Shape::Matrix { .. })).then_some(b)
+            }
+        }
+    }
+
+    fn arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        let folded = self.folded(left).zip(self.folded(right)).and_then(|(a, b)| fold_binary(op, a, b));
+        self.value(folded.map_or(ExprKind::Binary(op, left, right), ExprKind::Constant), self.program[left].ty, span)
     }
 
     /// The element type in which a binary operator works.

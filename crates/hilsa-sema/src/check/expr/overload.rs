@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::convert::Route;
 use crate::check::names::Overload;
-use crate::check::{Checked, Checker, Failed};
+use crate::check::{Checked, Checker, Failed, fail};
 use crate::{Category, ExprId, FunctionId, Passing, ScalarType, TemplateArgument, TypeId};
 
 /// How many candidates an error lists.
@@ -101,7 +101,9 @@ impl Checker<'_> {
             |a: &Viable| best.iter().all(|b| a.function == b.function || self.breaks_tie(a.function, b.function, call));
         match best.iter().find(|viable| wins(viable)) {
             Some(winner) => Ok(winner.function),
-            None if self.context.tentative || self.halted => Err(Failed),
+            None if self.context.tentative || self.halted => {
+                fail!(self, call.span, "no one `{}` fits the call", self.text(call.name))
+            }
             None if best.is_empty() => Err(self.no_overload(candidates, call)),
             None => {
                 let error =
@@ -130,24 +132,14 @@ impl Checker<'_> {
         }
         let mut cost = 0;
         for (index, (parameter, &argument)) in parameters.iter().zip(call.arguments).enumerate() {
-            let ty = self.program[parameter.local].ty.unqualified();
-            cost += self.argument_cost(argument, ty, parameter.passing).ok_or(Refusal::Argument(function, index))?;
-        }
-        Ok(Viable { function, cost })
-    }
-
-    fn argument_cost(&self, argument: ExprId, parameter: TypeId, passing: Passing) -> Option<u128> {
-        let (ty, category) = (self.program[argument].ty, self.program[argument].category);
-        match passing {
-            Passing::In => Some(self.conversion_cost(self.implicit_route(ty, parameter)?, ty, parameter)),
-            Passing::Reference => (category.is_place() && self.is_same_leaf(ty, parameter)).then_some(0),
-            Passing::Out | Passing::InOut => {
-                let route = self
-                    .output_route(ty, parameter)
-                    .filter(|_| self.is_writable(argument) || self.is_lent_resource(argument, passing))?;
-                Some(self.conversion_cost(route, ty, parameter) + self.conversion_cost(route, parameter, ty))
+            let (own, ty) = (self.program[argument].ty, self.program[parameter.local].ty.unqualified());
+            let route = self.argument_route(function, index, argument).ok_or(Refusal::Argument(function, index))?;
+            cost += self.conversion_cost(route, own, ty);
+            if parameter.passing != Passing::In {
+                cost += self.conversion_cost(route, ty, own);
             }
         }
+        Ok(Viable { function, cost })
     }
 
     fn conversion_cost(&self, route: Route, from: TypeId, to: TypeId) -> u128 {
@@ -204,21 +196,25 @@ impl Checker<'_> {
         let message = format!("no matching function for the call `{}({})`", self.text(call.name), types.join(", "));
         let mut error = Diagnostic::error(call.span, message);
         for &candidate in candidates.iter().take(SHOWN_CANDIDATES) {
-            let Err(refusal) = self.assess(candidate, call) else { continue };
+            let (Err(refusal), reason) = self.reason_for(|this| this.assess(candidate, call)) else { continue };
             let place = match candidate {
                 Overload::Function(function) => self.program[function].span,
                 Overload::Template(template) => self.templates[template].span,
             };
-            error = error.related(place, self.explain(refusal, call));
+            error = error.related(place, self.explain(refusal, reason, call));
         }
         self.report(error)
     }
 
-    fn explain(&self, refusal: Refusal, call: &Call) -> String {
+    fn explain(&self, refusal: Refusal, reason: Option<String>, call: &Call) -> String {
         let (function, index) = match refusal {
             Refusal::Count => return format!("this one does not take {} argument(s)", call.arguments.len()),
             Refusal::NotTemplate => return "this one is not a template".into(),
-            Refusal::Deduction => return "no template arguments make this one fit".into(),
+            Refusal::Deduction => {
+                return reason.map_or("no template arguments make this one fit".into(), |reason| {
+                    format!("this one fails: {reason}")
+                });
+            }
             Refusal::Argument(function, index) => (function, index),
         };
         let (parameter, argument) = (self.program[function].parameters[index], self.program[call.arguments[index]]);

@@ -54,6 +54,12 @@ impl Checker<'_> {
 
     fn settle_literal(&mut self, id: ExprId, literal: ScalarType, wanted: ScalarType) -> ExprId {
         let Expr { kind, ty, span, .. } = self.program[id];
+        if let ExprKind::Constant(number) = kind {
+            let constant = &mut self.program.exprs[id];
+            (constant.kind, constant.ty) =
+                (ExprKind::Constant(number.convert(wanted.machine())), TypeId::scalar(wanted));
+            return id;
+        }
         let same_class = wanted.is_float() == literal.is_float() && wanted != ScalarType::Bool;
         let working = match kind {
             ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Builtin(..) if !same_class => {
@@ -85,7 +91,6 @@ impl Checker<'_> {
     fn settle_operands(&mut self, kind: ExprKind, literal: ScalarType, scalar: ScalarType) -> ExprKind {
         let mut settle = |id| self.settle(id, scalar);
         match kind {
-            ExprKind::Constant(number) => ExprKind::Constant(number.convert(scalar.machine())),
             ExprKind::Unary(op, operand) => ExprKind::Unary(op, settle(operand)),
             ExprKind::Binary(op, left, right) => ExprKind::Binary(op, settle(left), settle(right)),
             ExprKind::Conditional { condition, then, otherwise } => {

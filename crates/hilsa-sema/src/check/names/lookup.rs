@@ -4,7 +4,9 @@ use hilsa_core::Span;
 use hilsa_syntax::{Symbol, Symbols};
 use smallvec::SmallVec;
 
-use super::{Binding, Entity, GLOBAL, Moment, Names, Overloads, PREDECLARED, STD, ScopeId, ScopeKind, predeclared};
+use super::{
+    Binding, Entity, GLOBAL, Moment, Names, Outermost, Overloads, PREDECLARED, STD, ScopeId, ScopeKind, predeclared,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
@@ -38,22 +40,42 @@ impl Entity {
     }
 }
 
+impl Binding {
+    #[inline]
+    fn meaning(&self, wanted: Wanted) -> Option<Entity> {
+        if wanted == Wanted::Type && self.entity.is_value() { self.hidden.map(Entity::Type) } else { Some(self.entity) }
+    }
+}
+
 impl Names {
     pub fn horizon(&self, scope: ScopeId) -> Moment {
         self.scopes[scope].horizon.unwrap_or(Moment::MAX)
     }
 
     /// What an unqualified name means in `from`.
+    #[inline]
     pub fn find(&mut self, symbols: &Symbols, from: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
-        let query = Query { symbols, symbol, wanted, horizon: self.horizon(from) };
-        if !self.outermost(symbol).is_nested
-            && let Some(found) = self.declared_in(GLOBAL, query).or_else(|| self.declared_in(PREDECLARED, query))
+        if let Some(local) = self.local(from, symbol, wanted) {
+            return Some(local);
+        }
+        let horizon = self.horizon(from);
+        if let Some(&Outermost { global, predeclared, is_nested: false, .. }) = self.outermost.get(symbol.index())
+            && let Some(binding) = global.or(predeclared).map(|id| &self.bindings[id])
+            && binding.moment <= horizon
+            && !self.locals.has(symbol)
+            && let Some(found) = binding.meaning(wanted)
         {
             return Some(found);
         }
-        self.walk(from, query)
+        self.walk(from, Query { symbols, symbol, wanted, horizon })
     }
 
+    #[inline]
+    fn local(&self, body: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
+        self.locals.visible(body, symbol).find_map(|binding| binding.meaning(wanted))
+    }
+
+    #[inline(never)]
     fn walk(&mut self, from: ScopeId, query: Query) -> Option<Entity> {
         let mut used = SmallVec::<[ScopeId; 8]>::new();
         // C++ does not look into the base of a template, so a name that is found further out must win.
@@ -107,14 +129,17 @@ impl Names {
 
     #[inline]
     fn declared_in(&mut self, scope: ScopeId, query: Query) -> Option<Entity> {
-        let (entity, hidden) = match self.binding(scope, query.symbol) {
-            Some(binding) if binding.moment <= query.horizon || self.scopes[scope].kind != ScopeKind::Namespace => {
-                (binding.entity, binding.hidden)
+        let kind = self.scopes[scope].kind;
+        match self.binding(scope, query.symbol) {
+            _ if kind == ScopeKind::Body => self.local(scope, query.symbol, query.wanted),
+            Some(binding) if binding.moment <= query.horizon || kind != ScopeKind::Namespace => {
+                binding.meaning(query.wanted)
             }
-            _ if scope <= STD && scope != GLOBAL => (self.builtin(query.symbols, scope, query.symbol)?, None),
-            _ => return None,
-        };
-        if query.wanted == Wanted::Type && entity.is_value() { hidden.map(Entity::Type) } else { Some(entity) }
+            _ if scope <= STD && scope != GLOBAL => self
+                .builtin(query.symbols, scope, query.symbol)
+                .filter(|entity| query.wanted == Wanted::Anything || !entity.is_value()),
+            _ => None,
+        }
     }
 
     /// What a name means in a built-in namespace if the shader does not declare it.

@@ -1,5 +1,6 @@
 //! Scopes, and what the names in them stand for.
 
+mod locals;
 mod lookup;
 mod oracle;
 mod predeclared;
@@ -12,6 +13,7 @@ use hilsa_syntax::Symbol;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use self::locals::{Locals, OuterBlock};
 pub use self::lookup::Wanted;
 pub use self::oracle::Oracle;
 use super::template::{PatternId, TemplateId};
@@ -25,6 +27,10 @@ pub type OverloadsId = Id<Overloads>;
 pub type Overloads = SmallVec<[(Overload, Moment); 1]>;
 /// Counts top-level declarations. A template sees only the names that were declared by its own moment.
 pub type Moment = u32;
+
+/// Room for an engine's headers. What is not used is never touched, and costs nothing.
+const RESERVED_SCOPES: usize = 1 << 12;
+const RESERVED_BINDINGS: usize = 1 << 13;
 
 /// Holds the built-in names, which any declaration may hide.
 pub const PREDECLARED: ScopeId = Id::new(0);
@@ -74,7 +80,8 @@ pub enum ScopeKind {
     Record(StructId),
     Enum,
     TemplateParameters,
-    Block,
+    /// A function's parameters and all blocks of its body.
+    Body,
 }
 
 #[derive(Debug)]
@@ -106,8 +113,16 @@ struct Outermost {
     predeclared: Option<Id<Binding>>,
     /// Whether `predeclared` has been looked for.
     is_recognized: bool,
-    /// Whether any other scope binds the symbol.
+    /// Whether a namespace, struct, enum or template binds the symbol.
     is_nested: bool,
+}
+
+#[must_use]
+pub struct OpenBlock {
+    body: ScopeId,
+    outer: OuterBlock,
+    /// How many namespaces the body used before it.
+    directives: usize,
 }
 
 pub struct Names {
@@ -119,6 +134,7 @@ pub struct Names {
     /// By symbol. Most names are global or built in, and are found here without hashing or a walk through scopes.
     outermost: Vec<Outermost>,
     global_symbols: Vec<Symbol>,
+    locals: Locals,
     /// The bindings of all other scopes.
     nested: FxHashMap<(ScopeId, Symbol), Id<Binding>>,
     /// The namespaces that the `using namespace` directives of a scope name.
@@ -128,13 +144,14 @@ pub struct Names {
 impl Names {
     pub fn new(dialect: Dialect) -> Self {
         let mut names = Self {
-            scopes: Arena::default(),
+            scopes: Arena::with_capacity(RESERVED_SCOPES),
             overloads: Arena::default(),
             now: 0,
             dialect,
-            bindings: Arena::default(),
+            bindings: Arena::with_capacity(RESERVED_BINDINGS),
             outermost: Vec::new(),
             global_symbols: Vec::new(),
+            locals: Locals::default(),
             nested: FxHashMap::default(),
             directives: FxHashMap::default(),
         };
@@ -182,10 +199,12 @@ impl Names {
         self.scopes[self.owner(scope)].path.clone()
     }
 
+    /// What a scope itself binds a name to. Of a body, only the innermost block counts.
     #[inline]
     pub fn binding(&self, scope: ScopeId, symbol: Symbol) -> Option<&Binding> {
         let id = match scope {
             _ if scope == GLOBAL => self.outermost.get(symbol.index())?.global?,
+            _ if self.scopes[scope].kind == ScopeKind::Body => return self.locals.in_innermost_block(symbol),
             _ if self.scopes[scope].filter & filter_bit(symbol) == 0 => return None,
             _ => *self.nested.get(&(scope, symbol))?,
         };
@@ -202,7 +221,11 @@ impl Names {
 
     /// Binds a name, whatever it meant in that scope before.
     pub fn bind(&mut self, scope: ScopeId, symbol: Symbol, entity: Entity, span: Span) -> &mut Binding {
-        let id = self.bindings.push(Binding { entity, span, moment: self.now, hidden: None });
+        let binding = Binding { entity, span, moment: self.now, hidden: None };
+        if self.scopes[scope].kind == ScopeKind::Body {
+            return self.locals.bind(scope, symbol, binding);
+        }
+        let id = self.bindings.push(binding);
         if scope == GLOBAL {
             self.outermost(symbol).global = Some(id);
             self.global_symbols.push(symbol);
@@ -212,6 +235,19 @@ impl Names {
             self.nested.insert((scope, symbol), id);
         }
         &mut self.bindings[id]
+    }
+
+    pub fn open_block(&mut self, body: ScopeId) -> OpenBlock {
+        let directives = if self.directives.is_empty() { 0 } else { self.directives.get(&body).map_or(0, Vec::len) };
+        OpenBlock { body, outer: self.locals.open_block(), directives }
+    }
+
+    /// Forgets all that was declared or used since the block was opened.
+    pub fn close_block(&mut self, block: OpenBlock) {
+        self.locals.close_block(block.outer);
+        if let Some(namespaces) = self.directives.get_mut(&block.body) {
+            namespaces.truncate(block.directives);
+        }
     }
 
     pub fn add_directive(&mut self, scope: ScopeId, namespace: ScopeId) {
@@ -226,8 +262,10 @@ impl Names {
         let global = if scopes.contains(&GLOBAL) { &self.global_symbols[..] } else { &[] };
         self.nested
             .keys()
+            .copied()
+            .chain(self.locals.symbols())
             .filter(|(scope, _)| scopes.contains(scope))
-            .map(|&(_, symbol)| symbol)
+            .map(|(_, symbol)| symbol)
             .chain(global.iter().copied())
     }
 }

@@ -124,6 +124,15 @@ impl Checker<'_> {
     #[inline]
     pub(in crate::check) fn apply_arguments(&mut self, entity: Entity, name: ast::Name, span: Span) -> Checked<Entity> {
         match (entity, name.args) {
+            (Entity::Local(_) | Entity::Type(_) | Entity::Global(_) | Entity::Field(..), None)
+            | (Entity::Functions(_) | Entity::Intrinsic(_), _) => Ok(entity),
+            _ => self.instance_of(entity, name, span),
+        }
+    }
+
+    #[inline(never)]
+    fn instance_of(&mut self, entity: Entity, name: ast::Name, span: Span) -> Checked<Entity> {
+        match (entity, name.args) {
             (Entity::Undeduced(_), _) => fail!(self, span, "`{}` is not known yet", self.text(name.symbol)),
             (Entity::BuiltinStruct(which), None) => Ok(Entity::Type(self.program.types.builtin_struct(which))),
             (Entity::Promoted(scalar, shape), None) => {
@@ -140,7 +149,6 @@ impl Checker<'_> {
                 let arguments = self.written_arguments(written.unwrap_or_default())?;
                 self.object_type(template, &arguments, span).map(Entity::Type)
             }
-            (Entity::Functions(_) | Entity::Intrinsic(_), _) => Ok(entity),
             (_, None) if !matches!(entity, Entity::Template(_)) => Ok(entity),
             (_, written) => {
                 let Some(template) = self.template_named_by(entity) else {
@@ -171,7 +179,7 @@ impl Checker<'_> {
 
     #[cold]
     pub(in crate::check) fn undeclared(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Failed {
-        if self.context.tentative {
+        if self.is_silent() {
             return Failed;
         }
         let qualifier = name.qualifier.and_then(|qualifier| self.attempt(|this| this.qualifier(qualifier, span)));

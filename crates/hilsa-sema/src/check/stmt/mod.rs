@@ -8,7 +8,7 @@ use hilsa_core::{Id, LanguageVersion, Span};
 use hilsa_syntax::ast::{self, Condition, DeclKind, List};
 use smallvec::SmallVec;
 
-use super::names::{ScopeKind, Wanted};
+use super::names::Wanted;
 use super::{Checked, Checker, Context, Failed, fail};
 use crate::{ExprId, LoopHint, Stmt, StmtId, StmtKind, StmtList, TypeId};
 
@@ -28,9 +28,11 @@ impl Checker<'_> {
         self.push_stmt(StmtKind::Block(list), span)
     }
 
-    fn in_new_scope<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
-        let scope = self.names.open(ScopeKind::Block, self.context.scope);
-        self.in_scope(scope, action)
+    pub(super) fn in_new_block<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        let block = self.names.open_block(self.context.scope);
+        let result = action(self);
+        self.names.close_block(block);
+        result
     }
 
     /// Checks a block in the current scope, which a function's body shares with its parameters.
@@ -45,7 +47,7 @@ impl Checker<'_> {
 
     /// A statement with a scope of its own.
     fn substatement(&mut self, id: Id<ast::Stmt>) -> StmtId {
-        self.in_new_scope(|this| this.function_block(id))
+        self.in_new_block(|this| this.function_block(id))
     }
 
     /// Adds what a statement becomes to `sequence`.
@@ -87,7 +89,7 @@ impl Checker<'_> {
             Written::If { branches, otherwise } => sequence.push(self.if_chain(branches, otherwise, span)?),
             Written::While { condition, body } => {
                 let hint = self.loop_hint(attributes);
-                return self.in_new_scope(|this| this.loop_stmt(Some(condition), None, body, hint)).map(Some);
+                return self.in_new_block(|this| this.loop_stmt(Some(condition), None, body, hint)).map(Some);
             }
             Written::DoWhile { body, condition } => {
                 let (hint, body) = (self.loop_hint(attributes), self.loop_body(body));
@@ -100,11 +102,11 @@ impl Checker<'_> {
                     init.into_iter().for_each(|init| this.for_init(init, sequence));
                     this.loop_stmt(condition, step, body, hint).map(Some)
                 };
-                return if self.since(LanguageVersion::V2021) { self.in_new_scope(check) } else { check(self) };
+                return if self.since(LanguageVersion::V2021) { self.in_new_block(check) } else { check(self) };
             }
             Written::Switch { selector, body } => {
                 let hint = self.branch_hint(attributes);
-                return self.in_new_scope(|this| this.switch(selector, body, hint, sequence)).map(Some);
+                return self.in_new_block(|this| this.switch(selector, body, hint, sequence)).map(Some);
             }
             Written::Case(_) | Written::Default => {
                 fail!(self, span, "a label must stand in a `switch`, outside any `if` or loop in it")
@@ -165,19 +167,19 @@ impl Checker<'_> {
         otherwise: Option<Id<ast::Stmt>>,
         span: Span,
     ) -> Checked<StmtId> {
-        let outer = self.context;
+        let mut blocks = Vec::new();
         let mut arms = SmallVec::<[_; 2]>::new();
         for id in branches {
             let ast::Branch { attributes, condition, body } = self.ast[id];
             if let Condition::Variable(_) = condition {
-                self.context.scope = self.names.open(ScopeKind::Block, self.context.scope);
+                blocks.push(self.names.open_block(self.context.scope));
             }
             let (hint, mut before) = (self.branch_hint(attributes), Sequence::new());
             let condition = self.condition_value(condition, &mut before).and_then(|value| self.truth(value));
             arms.push((before.pop(), condition, self.substatement(body), hint));
         }
         let mut rest = otherwise.map(|body| self.substatement(body));
-        self.context = outer;
+        blocks.into_iter().rev().for_each(|block| self.names.close_block(block));
         for (index, (before, condition, then, hint)) in arms.into_iter().enumerate().rev() {
             let condition = condition?;
             let span = if index == 0 { span } else { self.program[condition].span };

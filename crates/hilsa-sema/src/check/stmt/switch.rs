@@ -59,7 +59,7 @@ impl Checker<'_> {
                 ast::StmtKind::Case(value) => self.add_label(Some(value), span, switch),
                 ast::StmtKind::Default => self.add_label(None, span, switch),
                 ast::StmtKind::Block(inner) if self.holds_label(inner) => {
-                    self.in_new_scope(|this| this.add_cases(inner, switch))
+                    self.in_new_block(|this| this.add_cases(inner, switch))
                 }
                 _ => self.stmt(id, &mut switch.sequence),
             }

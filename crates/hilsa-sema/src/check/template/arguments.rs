@@ -34,9 +34,12 @@ impl Checker<'_> {
             named = Some((self.apply_arguments(entity, name, span)?, name, span));
         }
         let value = match (named, argument) {
+            (Some((Entity::Type(ty), ..)), TemplateArg::Type(written)) => {
+                return Ok(TemplateArgument::Type(self.packed_type(ty, written)));
+            }
             (Some((Entity::Type(ty), ..)), _) => return Ok(TemplateArgument::Type(ty)),
             (Some((entity, name, span)), _) => self.entity_value(entity, name, span)?,
-            (None, TemplateArg::Type(ty)) => return self.packed_type(ty).map(TemplateArgument::Type),
+            (None, TemplateArg::Type(ty)) => return self.ty(ty).map(TemplateArgument::Type),
             (None, TemplateArg::Value(value)) => self.expr(value)?,
         };
         self.integral_value(value, "a template argument").map(TemplateArgument::Value)
@@ -50,7 +53,7 @@ impl Checker<'_> {
                 _ => None,
             },
             TemplateArg::Type(id) => match self.ast[id] {
-                ast::Type { kind: ast::TypeKind::Named(name), span, modifiers, attributes, pack_matrix: None }
+                ast::Type { kind: ast::TypeKind::Named(name), span, modifiers, attributes, .. }
                     if modifiers.is_empty() && attributes.is_empty() =>
                 {
                     Some((name, span))

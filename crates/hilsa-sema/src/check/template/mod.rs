@@ -115,7 +115,7 @@ impl Checker<'_> {
         let Some((kind, name)) = self.templated_name(decl.kind) else {
             fail!(self, decl.span, "only a struct, function, variable or alias can be a template")
         };
-        if self.names.scopes[self.owner()].kind == ScopeKind::Block {
+        if self.names.scopes[self.owner()].kind == ScopeKind::Body {
             fail!(self, decl.span, "a template cannot be declared inside a function");
         }
         let parameters = self.ast.slice(decl.templates)[head].params;

@@ -108,7 +108,7 @@ impl Checker<'_> {
 
     pub(super) fn type_pattern(&mut self, id: Id<ast::Type>) -> Pattern {
         if let Ok(ty) = self.ty(id) {
-            return Pattern::of(ty);
+            return Pattern::Exact(canonical(TemplateArgument::Type(ty)));
         }
         let written = self.ast[id];
         let pattern = match written.kind {

@@ -29,8 +29,17 @@ const QUALIFIERS: [(Modifiers, Qualifiers); 7] = [
 
 impl Checker<'_> {
     pub(super) fn ty(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
+        let (written, ty) = (self.ast[id], self.bare_type(id)?);
+        let ty = if written.attributes.is_empty() { ty } else { self.attributed_type(ty, written.attributes)? };
+        let ty = self.modified_type(ty, written.modifiers, written.span)?;
+        Ok(self.packed_type(ty, id))
+    }
+
+    /// Without the keywords and attributes around it.
+    #[inline]
+    fn bare_type(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
         let written = self.ast[id];
-        let ty = match written.kind {
+        Ok(match written.kind {
             TypeKind::Named(name) => match self.resolve(name, Wanted::Type, written.span)? {
                 Entity::Type(ty) => ty,
                 _ => fail!(self, written.span, "`{}` is not a type", self.text(name.symbol)),
@@ -45,26 +54,27 @@ impl Checker<'_> {
             TypeKind::Decltype(value) => self.declared_type(value)?,
             TypeKind::Auto => fail!(self, written.span, "`auto` needs an initializer to take its type from"),
             TypeKind::Error => return Err(Failed),
-        };
-        let ty = if written.attributes.is_empty() { ty } else { self.attributed_type(ty, written.attributes)? };
-        self.modified_type(ty, written.modifiers, written.span)
+        })
     }
 
     /// The type of a variable, field, parameter or result.
     pub(super) fn declaration_type(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
-        let ty = self.packed_type(id)?;
-        Ok(concrete(ty).without(Qualifiers::REFERENCE))
+        Ok(concrete(self.ty(id)?).without(Qualifiers::REFERENCE))
     }
 
-    /// A type on which `#pragma pack_matrix` has a say.
-    pub(super) fn packed_type(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
-        let ty = self.ty(id)?;
-        Ok(match self.ast[id].pack_matrix {
-            Some(majorness) if ty.majorness().is_none() && self.holds_matrices(ty) => {
-                ty.qualified(if majorness == Majorness::Row { Qualifiers::ROW_MAJOR } else { Qualifiers::COLUMN_MAJOR })
+    /// Applies `#pragma pack_matrix` to a matrix that was named under it. As in DXC, it does not reach a type that
+    /// depends on a template's parameters.
+    pub(super) fn packed_type(&mut self, ty: TypeId, written: Id<ast::Type>) -> TypeId {
+        let is_undecided = ty.majorness().is_none() && ty.numeric().is_some_and(|numeric| numeric.shape.is_matrix());
+        let Some(majorness) = self.ast[written].pack_matrix.filter(|_| is_undecided) else { return ty };
+        if self.is_in_template(self.context.scope) {
+            let namespace = self.names.enclosing_namespace(self.context.scope);
+            let outside = self.attempt(|this| this.in_scope(namespace, |this| this.bare_type(written)));
+            if outside.map(TypeId::unqualified) != Some(ty.unqualified()) {
+                return ty;
             }
-            _ => ty,
-        })
+        }
+        ty.qualified(if majorness == Majorness::Row { Qualifiers::ROW_MAJOR } else { Qualifiers::COLUMN_MAJOR })
     }
 
     fn holds_matrices(&self, ty: TypeId) -> bool {
