@@ -27,8 +27,6 @@ pub struct Resource {
     pub counter: Option<Binding>,
     /// Set by binding assignment: whether optimised code still refers to it.
     pub used: bool,
-    /// Set by binding assignment: whether optimised code steps its counter.
-    pub counter_used: bool,
     pub span: Span,
 }
 
@@ -131,7 +129,6 @@ impl Resource {
             binding: None,
             counter: None,
             used: false,
-            counter_used: false,
             span,
         }
     }

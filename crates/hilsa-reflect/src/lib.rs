@@ -8,6 +8,8 @@ mod host;
 mod model;
 mod names;
 mod root_signature;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use hilsa_core::{Access, Majorness, Number, ResourceClass, ResourceKind, Scalar, Stage, Target, TextureShape};

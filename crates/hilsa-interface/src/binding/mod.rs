@@ -79,7 +79,6 @@ impl Interface {
             }
             Target::Spirv => vulkan::assign(&mut self.resources, counters, options, diagnostics),
         }
-        counters.iter().for_each(|&id| self[id].counter_used = true);
         diagnostics.check()
     }
 }
