@@ -44,15 +44,19 @@ impl Handler {
             Some(handler) if handler.query(&IS_DEFAULT).is_ok() => {
                 hilsa::compile(options, &Files { input, others: Disk::default() })
             }
-            // A handler may rely on the caller's thread, so the compile sends its requests back here.
-            Some(handler) => thread::scope(|scope| {
-                let (requests, inbox) = mpsc::channel();
-                let compile = scope.spawn(move || hilsa::compile(options, &Files { input, others: Relay(requests) }));
-                inbox.into_iter().for_each(|(path, reply): Request| _ = reply.send(load(handler, &path)));
-                compile.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            }),
+            Some(handler) => relay(handler, |others| hilsa::compile(options, &Files { input, others })),
         }
     }
+}
+
+/// A handler may rely on the caller's thread, so the compile runs on another and sends its requests back here.
+fn relay(handler: &Lent, compile: impl FnOnce(Relay) -> Output + Send) -> Output {
+    let (requests, inbox) = mpsc::channel();
+    thread::scope(|scope| {
+        let compile = scope.spawn(|| compile(Relay(requests)));
+        inbox.into_iter().for_each(|(path, reply): Request| _ = reply.send(load(handler, &path)));
+        compile.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
 fn load(handler: &Lent, path: &Path) -> Answer {

@@ -38,6 +38,7 @@ mod output;
 mod pipeline;
 mod profile;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::thread;
 
 pub use command_line::CommandLine;
@@ -62,7 +63,7 @@ pub use profile::{Profile, ProfileError};
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Enough for the deepest nesting that the compiler's limits allow. Only the pages that are used cost memory.
-const STACK_BYTES: usize = 256 << 20;
+pub const STACK_BYTES: usize = 256 << 20;
 
 /// Compiles `options.input`, reading it and all that it includes from `files`.
 ///
@@ -70,14 +71,24 @@ const STACK_BYTES: usize = 256 << 20;
 /// as [`Failure::Internal`].
 pub fn compile(options: &Options, files: &(dyn FileSystem + Sync)) -> Output {
     thread::scope(|scope| {
-        match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || pipeline::run(options, files)) {
-            Ok(worker) => worker.join().unwrap_or_else(|panic| {
-                let message =
-                    panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-                Output::internal_error(&options.input, message.unwrap_or("a panic"))
-            }),
+        let worker = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, || compile_on_this_thread(options, files));
+        match worker {
+            Ok(worker) => worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
             Err(error) => Output::internal_error(&options.input, &format!("cannot start a thread: {error}")),
         }
+    })
+}
+
+/// Like [`compile`], for a caller with a pool of threads whose stacks have [`STACK_BYTES`].
+///
+/// It saves starting a thread, which is a sixth of the time of a small shader. On a smaller stack, deeply nested
+/// source can end the process.
+pub fn compile_on_this_thread(options: &Options, files: &dyn FileSystem) -> Output {
+    panic::catch_unwind(AssertUnwindSafe(|| pipeline::run(options, files))).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
+        Output::internal_error(&options.input, message.unwrap_or("a panic"))
     })
 }
 

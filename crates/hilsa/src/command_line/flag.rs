@@ -69,12 +69,29 @@ impl Flag {
     /// The flag with the longest name that starts `word`, and the rest of `word`.
     pub fn find(word: &str) -> Option<(Spelling, &str)> {
         let word = word.strip_prefix("--").or_else(|| word.strip_prefix(['-', '/']))?;
-        let spellings = Self::all().flat_map(|flag| flag.names.iter().map(move |name| Spelling { flag, name }));
-        spellings
-            .filter_map(|spelling| Some((spelling, word.strip_prefix(spelling.name.trim_start_matches('-'))?)))
-            .filter(|(spelling, rest)| rest.is_empty() || spelling.can_be_joined_to(rest))
-            .min_by_key(|(_, rest)| rest.len())
+        let mut best: Option<(Spelling, &str)> = None;
+        for flag in Self::all() {
+            for &name in flag.names {
+                let (spelling, stem) = (Spelling { flag, name }, stem(name));
+                // This runs for every name and every argument. The last letter rules out nearly all names cheaply.
+                if word.as_bytes().get(stem.len() - 1) == stem.last()
+                    && word.as_bytes().starts_with(stem)
+                    && let rest = &word[stem.len()..]
+                    && (rest.is_empty() || spelling.can_be_joined_to(rest))
+                    && best.is_none_or(|(_, shortest)| rest.len() < shortest.len())
+                {
+                    best = Some((spelling, rest));
+                }
+            }
+        }
+        best
     }
+}
+
+/// A name without its dashes.
+fn stem(name: &str) -> &[u8] {
+    let ([b'-', b'-', stem @ ..] | [b'-', stem @ ..] | stem) = name.as_bytes();
+    stem
 }
 
 impl Spelling {
@@ -130,6 +147,6 @@ pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
 fn no_name_is_in_two_rows() {
     let mut names = std::collections::BTreeSet::new();
     for name in Flag::all().flat_map(|flag| flag.names) {
-        assert!(names.insert(name.trim_start_matches('-')), "{name} is in two rows");
+        assert!(names.insert(stem(name)), "{name} is in two rows");
     }
 }

@@ -6,7 +6,7 @@ use std::path::{self, Path};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Instant;
-use std::{fmt, thread};
+use std::{fmt, io, thread};
 
 use hilsa::command_line::{self, Action, DiagnosticFormat};
 use hilsa::{CommandLine, Disk, Failure, FileSystem};
@@ -50,7 +50,7 @@ pub fn run(path: &Path, command: &CommandLine, arguments: &[String], disk: &Disk
         if is_for_people { ProgressBar::new(batch.count as u64).with_style(style) } else { ProgressBar::hidden() };
     let (mut failed, mut worst) = (0, None);
     let threads = command.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
-    batch.run_in_order(threads, |job, outcome| {
+    let started = batch.run_in_order(threads, |job, outcome| {
         let failure = if outcome.is_silent() { outcome.failure } else { bar.suspend(|| outcome.print()) };
         if failure.is_some() && is_for_people {
             bar.suspend(|| eprintln!("{job} failed\n"));
@@ -60,6 +60,7 @@ pub fn run(path: &Path, command: &CommandLine, arguments: &[String], disk: &Disk
         bar.inc(1);
     });
     bar.finish_and_clear();
+    started.map_err(|error| format!("cannot start {threads} threads: {error}"))?;
     if is_for_people {
         eprintln!("{} compiled, {failed} failed, in {:.2} s", batch.count - failed, start.elapsed().as_secs_f64());
     }
@@ -108,15 +109,15 @@ impl<'a> Batch<'a> {
     }
 
     /// Compiles on `threads` threads, and hands each outcome to `finish` in the order of the list.
-    fn run_in_order(&self, threads: usize, mut finish: impl FnMut(Job, Outcome)) {
+    fn run_in_order(&self, threads: usize, mut finish: impl FnMut(Job, Outcome)) -> io::Result<()> {
         let (sender, receiver) = mpsc::channel();
         let next = &AtomicUsize::new(0);
         let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < self.count);
         thread::scope(|scope| {
             for sender in std::iter::repeat_n(sender, threads.min(self.count)) {
-                scope.spawn(move || {
-                    std::iter::from_fn(take).try_for_each(|index| sender.send((index, self.job(index).run())))
-                });
+                let work =
+                    move || std::iter::from_fn(take).try_for_each(|index| sender.send((index, self.job(index).run())));
+                job::thread().spawn_scoped(scope, work)?;
             }
             let (mut waiting, mut finished) = (BTreeMap::new(), 0);
             for (index, outcome) in receiver {
@@ -126,7 +127,8 @@ impl<'a> Batch<'a> {
                     finished += 1;
                 }
             }
-        });
+            Ok(())
+        })
     }
 }
 

@@ -6,26 +6,35 @@ mod permutation;
 mod staging;
 
 use std::io::{self, Write};
-use std::process::ExitCode;
-use std::{env, panic};
+use std::{env, panic, process};
 
 use hilsa::command_line::{self, Action};
 use hilsa::{CommandLine, Disk, Failure};
 
 use crate::job::Outcome;
 
-fn main() -> ExitCode {
+fn main() {
     // The library turns a panic into a diagnostic, but only a hook can know where it happened.
     if env::var_os("RUST_BACKTRACE").is_none() {
         panic::set_hook(Box::new(|panic| {
             _ = writeln!(io::stderr(), "internal compiler error: {}", panic.to_string().replace('\n', " "))
         }));
     }
-    let disk = Disk::default();
-    let failure = run(&disk).unwrap_or_else(|message| Outcome::refusal(message, &Default::default()).print());
-    // Freeing what was read would only delay the exit.
-    std::mem::forget(disk);
-    ExitCode::from(match failure {
+    let worker = job::thread().spawn(|| {
+        let disk = Disk::default();
+        // Leaving from here spares freeing what was read, and taking the thread down.
+        exit(run(&disk))
+    });
+    // The worker returns only by a panic, which the hook has reported.
+    exit(
+        worker
+            .map(|worker| worker.join().err().map(|_| Failure::Internal))
+            .map_err(|it| format!("cannot start a thread: {it}")),
+    )
+}
+
+fn exit(result: Result<Option<Failure>, String>) {
+    process::exit(match result.unwrap_or_else(|message| Outcome::refusal(message, &Default::default()).print()) {
         None => 0,
         Some(Failure::Input) => 1,
         Some(Failure::Internal) => 101,
