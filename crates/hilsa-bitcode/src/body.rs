@@ -159,6 +159,15 @@ impl Opcode {
 }
 
 impl Body {
+    /// An empty body with room for so many typical instructions.
+    pub fn with_capacity(instructions: usize) -> Self {
+        Self {
+            insts: Arena::with_capacity(instructions),
+            operands: Vec::with_capacity(3 * instructions),
+            ..Self::default()
+        }
+    }
+
     pub fn new_label(&mut self) -> Label {
         self.places.push(u32::MAX);
         Label(self.places.len() as u32 - 1)

@@ -18,6 +18,7 @@
 
 mod body;
 mod codes;
+mod interner;
 mod metadata;
 mod module;
 mod print;

@@ -1,6 +1,7 @@
 //! Metadata: trees of strings and constants that hang from the module or from an instruction.
 
 use hilsa_core::Id;
+use smallvec::SmallVec;
 
 use crate::{Module, Value};
 
@@ -12,7 +13,7 @@ pub type MetadataKind = Id<Box<str>>;
 pub enum Metadata {
     String(Box<str>),
     Value(Value),
-    Node(Box<[Option<MetadataId>]>),
+    Node(SmallVec<[Option<MetadataId>; 10]>),
     /// A node that is never merged with an equal one. Its first operand is itself; these follow.
     Unique(MetadataId, Box<[MetadataId]>),
     /// A node of debug information, with the fields of its record in order.
@@ -45,7 +46,12 @@ impl Module {
     }
 
     pub fn md_value(&mut self, value: Value) -> MetadataId {
-        self.metadata(Metadata::Value(value))
+        let Value::Constant(constant) = value else { return self.metadata(Metadata::Value(value)) };
+        if constant.index() >= self.constant_metadata.len() {
+            self.constant_metadata.resize(2 * constant.index() + 64, None);
+        }
+        *self.constant_metadata[constant.index()]
+            .get_or_insert_with(|| self.metadata.items.push(Metadata::Value(value)))
     }
 
     pub fn md_int(&mut self, bits: u8, value: u64) -> MetadataId {

@@ -1,11 +1,8 @@
 //! The module and what it declares: types, constants, variables and functions.
 
-use std::hash::Hash;
-use std::ops::Index;
-
 use hilsa_core::{Arena, Id};
-use rustc_hash::FxHashMap;
 
+use crate::interner::Interner;
 use crate::{Body, InstId, Label, Metadata, MetadataId};
 
 pub type TypeId = Id<Type>;
@@ -86,32 +83,6 @@ pub struct Function {
     pub(crate) body: Option<Body>,
 }
 
-/// An arena that holds each item once.
-#[derive(Debug)]
-pub(crate) struct Interner<T> {
-    pub items: Arena<T>,
-    ids: FxHashMap<T, Id<T>>,
-}
-
-impl<T> Default for Interner<T> {
-    fn default() -> Self {
-        Self { items: Arena::default(), ids: FxHashMap::default() }
-    }
-}
-
-impl<T: Clone + Eq + Hash> Interner<T> {
-    pub fn intern(&mut self, item: T) -> Id<T> {
-        *self.ids.entry(item).or_insert_with_key(|item| self.items.push(item.clone()))
-    }
-}
-
-impl<T> Index<Id<T>> for Interner<T> {
-    type Output = T;
-    fn index(&self, id: Id<T>) -> &T {
-        &self.items[id]
-    }
-}
-
 #[derive(Debug, Default)]
 pub struct Module {
     pub(crate) triple: Box<str>,
@@ -120,18 +91,30 @@ pub struct Module {
     /// The type of nearly every constant, which saves looking it up.
     word: Option<TypeId>,
     pub(crate) constants: Interner<(TypeId, Constant)>,
+    /// The small 32-bit integers by their value: opcodes, tags and indices.
+    small_words: Vec<Option<Value>>,
     /// Each with the type of its address.
     pub(crate) globals: Vec<(Global, TypeId)>,
     pub(crate) functions: Arena<Function>,
     pub(crate) attributes: Interner<Box<[Attribute]>>,
     pub(crate) metadata: Interner<Metadata>,
+    /// For each constant, the metadata that holds it.
+    pub(crate) constant_metadata: Vec<Option<MetadataId>>,
     pub(crate) metadata_kinds: Interner<Box<str>>,
     pub(crate) named_metadata: Vec<(Box<str>, Vec<MetadataId>)>,
 }
 
 impl Module {
     pub fn new(triple: &str, data_layout: &str) -> Self {
-        Self { triple: triple.into(), data_layout: data_layout.into(), ..Self::default() }
+        Self {
+            triple: triple.into(),
+            data_layout: data_layout.into(),
+            types: Interner::with_capacity(48),
+            constants: Interner::with_capacity(96),
+            small_words: vec![None; 256],
+            metadata: Interner::with_capacity(192),
+            ..Self::default()
+        }
     }
 
     pub fn ty(&mut self, ty: Type) -> TypeId {
@@ -155,7 +138,7 @@ impl Module {
     }
 
     pub fn constant(&mut self, ty: TypeId, constant: Constant) -> Value {
-        let constant = if constant == Constant::Bits(0) { Constant::Zero } else { constant };
+        let constant = if matches!(constant, Constant::Bits(0)) { Constant::Zero } else { constant };
         Value::Constant(self.constants.intern((ty, constant)))
     }
 
@@ -166,7 +149,14 @@ impl Module {
     }
 
     pub fn i32(&mut self, value: u32) -> Value {
-        self.int(32, value.into())
+        if let Some(&Some(known)) = self.small_words.get(value as usize) {
+            return known;
+        }
+        let constant = self.int(32, value.into());
+        if let Some(slot) = self.small_words.get_mut(value as usize) {
+            *slot = Some(constant);
+        }
+        constant
     }
 
     /// The bit pattern of a scalar constant.

@@ -10,7 +10,7 @@ const PLAIN_RECORD: u32 = 3;
 const TEXT_RECORD: u32 = 4;
 
 pub struct Stream {
-    words: Vec<u32>,
+    words: Vec<[u8; 4]>,
     pending: u64,
     pending_bits: u32,
     /// For each open block, the position of the word that holds its length.
@@ -19,12 +19,14 @@ pub struct Stream {
 
 impl Stream {
     pub fn new(magic: [u8; 4]) -> Self {
-        Self { words: vec![u32::from_le_bytes(magic)], pending: 0, pending_bits: 0, open: Vec::new() }
+        let mut words = Vec::with_capacity(1024);
+        words.push(magic);
+        Self { words, pending: 0, pending_bits: 0, open: Vec::new() }
     }
 
     pub fn finish(self) -> Vec<u8> {
         debug_assert!(self.open.is_empty());
-        self.words.into_iter().flat_map(u32::to_le_bytes).collect()
+        self.words.into_flattened()
     }
 
     pub fn enter(&mut self, block: u32) {
@@ -33,22 +35,22 @@ impl Stream {
         self.variable(ENTRY_WIDTH.into(), 4);
         self.align();
         self.open.push(self.words.len());
-        self.words.push(0);
+        self.words.push([0; 4]);
     }
 
     pub fn exit(&mut self) {
         self.fixed(END_BLOCK, ENTRY_WIDTH);
         self.align();
         let length = self.open.pop().expect("an open block");
-        self.words[length] = (self.words.len() - length - 1) as u32;
+        self.words[length] = ((self.words.len() - length - 1) as u32).to_le_bytes();
     }
 
     pub fn record(&mut self, code: u32, fields: &[u64]) {
         self.fixed(PLAIN_RECORD, ENTRY_WIDTH);
-        self.variable(code.into(), 6);
-        self.variable(fields.len() as u64, 6);
+        self.field(code.into());
+        self.field(fields.len() as u64);
         for &field in fields {
-            self.variable(field, 6);
+            self.field(field);
         }
     }
 
@@ -72,11 +74,21 @@ impl Stream {
     pub fn text(&mut self, numbers: &[u32], text: &str) {
         self.fixed(TEXT_RECORD, ENTRY_WIDTH);
         for &number in numbers {
-            self.variable(number.into(), 6);
+            self.field(number.into());
         }
-        self.variable(text.len() as u64, 6);
-        for byte in text.bytes() {
-            self.fixed(byte.into(), 8);
+        self.field(text.len() as u64);
+        let (words, rest) = text.as_bytes().as_chunks();
+        words.iter().for_each(|&word| self.fixed(u32::from_le_bytes(word), 32));
+        rest.iter().for_each(|&byte| self.fixed(byte.into(), 8));
+    }
+
+    /// Writes `value` in chunks of six bits. Nearly all fields take at most two, which are written at once.
+    #[inline(always)]
+    fn field(&mut self, value: u64) {
+        match value as u32 {
+            _ if value >= 1 << 10 => self.variable(value, 6),
+            short @ ..32 => self.fixed(short, 6),
+            long => self.fixed(long >> 5 << 6 | 32 | long & 31, 12),
         }
     }
 
@@ -85,14 +97,13 @@ impl Stream {
         self.pending |= u64::from(value) << self.pending_bits;
         self.pending_bits += width;
         if self.pending_bits >= 32 {
-            self.words.push(self.pending as u32);
+            self.words.push((self.pending as u32).to_le_bytes());
             self.pending >>= 32;
             self.pending_bits -= 32;
         }
     }
 
     /// Writes `value` in chunks whose top bit says that another follows.
-    #[inline]
     fn variable(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
         while value >= more {
@@ -121,7 +132,7 @@ mod tests {
         let mut stream = Stream::new([0; 4]);
         stream.variable(0b11_011, 4);
         stream.align();
-        assert_eq!(stream.words[1], 0b0011_1011);
+        assert_eq!(stream.words[1], [0b0011_1011, 0, 0, 0]);
     }
 
     #[test]
@@ -130,7 +141,7 @@ mod tests {
         stream.enter(8);
         stream.record(1, &[1; 8]);
         stream.exit();
-        assert_eq!(stream.words[2] as usize, stream.words.len() - 3);
+        assert_eq!(usize::from(stream.words[2][0]), stream.words.len() - 3);
     }
 
     #[test]

@@ -4,7 +4,6 @@ use hilsa_bitcode::{self as ll, Opcode};
 use hilsa_core::{ResourceClass, ResourceId};
 use hilsa_interface::Placement;
 use hilsa_ir::{Flags, FunctionId, Op, TypeId, Value};
-use smallvec::smallvec;
 
 use super::Emitter;
 use super::function::{FunctionEmitter, Operands};
@@ -43,8 +42,8 @@ impl FunctionEmitter<'_, '_> {
     pub fn call(&mut self, op: DxOp, overload: Option<ll::TypeId>, args: &[ll::Value]) -> ll::Value {
         debug_assert_eq!(args.len(), op.params().len(), "{op:?}");
         let callee = self.out.operation(op, overload);
-        let mut operands: Operands = smallvec![ll::Value::Function(callee), self.out.module.i32(op as u32)];
-        operands.extend_from_slice(args);
+        let mut operands = Operands::from_slice(args);
+        operands.insert_from_slice(0, &[ll::Value::Function(callee), self.out.module.i32(op as u32)]);
         self.push(Opcode::Call, self.out.module.signature(callee).0, &operands)
     }
 

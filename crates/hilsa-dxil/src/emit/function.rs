@@ -42,7 +42,7 @@ pub(super) fn define<'p>(out: &mut Emitter<'p>, unit: &'p Unit, id: ll::Function
         void: out.module.ty(ll::Type::Void),
         out,
         function,
-        body: ll::Body::default(),
+        body: ll::Body::with_capacity(function.insts.len()),
         values: SideTable::new(&function.insts, None),
         uses: SideTable::new(&function.insts, 0),
         fields_used: SideTable::new(&function.insts, 0),
@@ -74,7 +74,7 @@ impl FunctionEmitter<'_, '_> {
             for &value in &block.insts {
                 let args = function.args(value);
                 let counted = match function[value].op {
-                    Op::Access => &args[usize::from(function[args[0]].op == Op::Access)..],
+                    Op::Access => &args[usize::from(matches!(function[args[0]].op, Op::Access))..],
                     _ if self.is_free(value) => &[],
                     _ => args,
                 };

@@ -26,8 +26,9 @@ impl FunctionEmitter<'_, '_> {
     }
 
     /// Whether this conversion changes only what LLVM's types do not say.
+    #[inline]
     pub fn is_free(&self, value: Value) -> bool {
-        self.function[value].op == Op::Convert && {
+        matches!(self.function[value].op, Op::Convert) && {
             let (from, to) = (self.scalar_of(self.function.args(value)[0]), self.scalar_of(value));
             width(from) == width(to) && from.is_float() == to.is_float()
         }

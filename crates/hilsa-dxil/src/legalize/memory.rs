@@ -85,7 +85,7 @@ pub(super) enum Root {
 }
 
 fn scalar_paths(pool: &Pool, ty: TypeId, path: &mut Path, paths: &mut SmallVec<[Path; 4]>) {
-    let Some(count) = pool.part_count(ty) else { return paths.push(path.clone()) };
+    let Some(count) = pool.part_count(ty) else { return paths.push(Path::from_slice(path)) };
     for index in 0..count {
         path.push(Index::Fixed(index));
         scalar_paths(pool, pool.part(ty, index), path, paths);
@@ -96,7 +96,7 @@ fn scalar_paths(pool: &Pool, ty: TypeId, path: &mut Path, paths: &mut SmallVec<[
 /// The path to each scalar of a `ty` that is at `path`.
 fn paths_in(pool: &Pool, ty: TypeId, path: &Path) -> SmallVec<[Path; 4]> {
     let mut paths = SmallVec::new();
-    scalar_paths(pool, ty, &mut path.clone(), &mut paths);
+    scalar_paths(pool, ty, &mut Path::from_slice(path), &mut paths);
     paths
 }
 

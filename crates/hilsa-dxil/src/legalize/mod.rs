@@ -133,7 +133,8 @@ impl<'f> Rewrite<'f> for Legalizer<'f, '_> {
 impl<'f, 'a> Legalizer<'f, 'a> {
     fn scalars(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) -> Values {
         let (old, ty) = (cx.old, cx.old[value].ty);
-        let operands: SmallVec<[Values; 4]> = old.args(value).iter().map(|&arg| cx.values(arg).into()).collect();
+        let operands: SmallVec<[Values; 4]> =
+            old.args(value).iter().map(|&arg| Values::from_slice(cx.values(arg))).collect();
         let b = &mut cx.b;
         match old[value].op {
             Op::Const(constant) => constant_scalars(b, constant),

@@ -61,7 +61,7 @@ fn scalars_before(pool: &Pool, ty: TypeId, parts: u32) -> usize {
 pub(super) fn rearrange(b: &mut Builder, op: Op, (whole, result): (TypeId, TypeId), operands: &[Values]) -> Values {
     let part = |index| scalars_before(b.pool, whole, index)..scalars_before(b.pool, whole, index + 1);
     match op {
-        Op::Extract(index) => operands[0][part(index)].into(),
+        Op::Extract(index) => Values::from_slice(&operands[0][part(index)]),
         Op::Insert(index) => {
             let mut all = operands[0].clone();
             all[part(index)].copy_from_slice(&operands[1]);

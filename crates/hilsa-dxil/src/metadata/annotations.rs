@@ -4,6 +4,7 @@ use hilsa_bitcode::{self as ll, MetadataId};
 use hilsa_core::{Majorness, Scalar};
 use hilsa_interface::{Layout, LayoutId, Member, MemberKind, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::{Audience, tagged};
 use crate::emit::Emitter;
@@ -118,7 +119,7 @@ impl Annotations {
         if self.audience == Audience::Driver {
             return out.named_struct(name, &types, "");
         }
-        let mut identity = String::new();
+        let mut identity = String::with_capacity(32 * fields.len());
         for field in fields {
             let layout = leaf(out, field.layout);
             let is_row_major = matches!(layout.shape, Shape::Matrix(matrix) if matrix.majorness == Majorness::Row);
@@ -144,7 +145,7 @@ fn leaf<'p>(out: &Emitter<'p>, id: LayoutId) -> &'p Layout {
 }
 
 fn annotate(out: &mut Emitter, field: &Field) -> MetadataId {
-    let mut pairs = Vec::with_capacity(5);
+    let mut pairs = SmallVec::<[_; 5]>::new();
     let shape = &leaf(out, field.layout).shape;
     if !matches!(field.kind, MemberKind::BitFields(_)) {
         pairs.push((NAME, out.module.md_string(field.name)));

@@ -4,10 +4,11 @@ mod annotations;
 mod entry;
 mod resources;
 
-use hilsa_bitcode::{MetadataId, Value};
+use hilsa_bitcode::{Metadata, MetadataId, Value};
 use hilsa_core::Stage;
 use hilsa_interface::PayloadAccess;
 use hilsa_ir::{Type, TypeId};
+use smallvec::SmallVec;
 
 use crate::analysis::{ShaderFlags, statistics};
 use crate::emit::Emitter;
@@ -64,7 +65,7 @@ pub(crate) fn describe(out: &mut Emitter, annotations: Annotations, flags: Shade
 
 /// Tells reflection how much the shader does. Its code has so many `instructions`.
 pub(crate) fn count(out: &mut Emitter, instructions: u32) {
-    let counts = statistics(out.program, instructions).into_iter();
+    let counts = statistics(out.program, instructions);
     let operands: Vec<_> =
         counts.flat_map(|(name, count)| [out.module.md_string(name), out.module.md_i32(count)]).collect();
     let node = out.module.md_node(operands);
@@ -73,14 +74,18 @@ pub(crate) fn count(out: &mut Emitter, instructions: u32) {
 
 /// A node of tags, each followed by its value; `None` if there are none.
 fn tagged(out: &mut Emitter, pairs: impl IntoIterator<Item = (u32, MetadataId)>) -> Option<MetadataId> {
-    let operands: Vec<_> = pairs.into_iter().flat_map(|(tag, value)| [out.module.md_i32(tag), value]).collect();
-    (!operands.is_empty()).then(|| out.module.md_node(operands))
+    let mut operands = SmallVec::new();
+    for (tag, value) in pairs {
+        operands.push(Some(out.module.md_i32(tag)));
+        operands.push(Some(value));
+    }
+    (!operands.is_empty()).then(|| out.module.metadata(Metadata::Node(operands)))
 }
 
 /// The same for numbers. A tag without one is left out.
 fn tagged_numbers<const N: usize>(out: &mut Emitter, pairs: [(u32, Option<u32>); N]) -> Option<MetadataId> {
-    let words: Vec<_> = pairs.into_iter().filter_map(|(tag, value)| Some([tag, value?])).flatten().collect();
-    (!words.is_empty()).then(|| out.module.md_i32s(&words))
+    let pairs = pairs.map(|(tag, number)| Some((tag, out.module.md_i32(number?))));
+    tagged(out, pairs.into_iter().flatten())
 }
 
 /// A linker wants the result and the parameters of each of a library's functions described.
