@@ -36,7 +36,7 @@ pub fn emit(
     sources: &dyn Sources,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u32>, Reported> {
-    legalize::legalize(&mut module, interface, dialect.model, options);
+    legalize::legalize(&mut module, interface, dialect.model);
     let mut emitter = ModuleEmitter::new(&module, Input { interface, dialect, options, sources }, diagnostics);
     if module.entries.is_empty() && module.exports.is_empty() {
         emitter.emit_empty_library();

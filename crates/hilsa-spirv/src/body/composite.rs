@@ -1,7 +1,7 @@
 //! Taking vectors, matrices, arrays and structs apart, and choosing between them.
 
 use hilsa_core::Scalar;
-use hilsa_ir::{Op, TypeId, Value};
+use hilsa_ir::{Constant, Op, TypeId, Value};
 use spirv::{Op as Opcode, Word};
 
 use super::{Body, Marks};
@@ -19,34 +19,52 @@ impl Body<'_, '_> {
                 if parts.len() == 1 && picks[..ty.lanes().into()].iter().all(|&pick| pick == picks[0]) =>
             {
                 let source = self.id(parts[0]);
-                Some(self.lane(TypeId::scalar(ty.component()), source, picks[0].into()))
+                Some(self.part(TypeId::scalar(ty.component()), source, picks[0].into()))
             }
             _ => None,
         }
     }
 
-    /// A component of a vector. A product may have taken it out before the IR does.
-    fn lane(&mut self, ty: TypeId, vector: Word, lane: u32) -> Word {
+    pub(super) fn assemble(&mut self, ty: TypeId, parts: Words) -> Word {
+        let id = self.op(Opcode::CompositeConstruct, ty, &parts);
+        self.known_parts.insert(id, parts);
+        id
+    }
+
+    /// A part of a composite, taken out once however many ask for it.
+    pub(super) fn part(&mut self, ty: TypeId, whole: Word, index: u32) -> Word {
+        if let Some(parts) = self.known_parts.get(&whole) {
+            return parts[index as usize];
+        }
         let marks = if self.module.is_relaxed(ty) { Marks::RELAXED } else { Marks::empty() };
         let ty = self.module.ty(ty);
-        self.once(Opcode::CompositeExtract, ty, &[vector, lane], marks)
+        self.once(Opcode::CompositeExtract, ty, &[whole, index], marks)
+    }
+
+    /// Remembers the parts of a value that the IR lists, before it is taken apart.
+    pub(super) fn learn_parts(&mut self, value: Value) {
+        let (pool, args) = (self.module.pool, self.function.args(value));
+        let parts = match (self.function[value].op, self.function.constant(value).map(|id| pool.constant(id))) {
+            (Op::Construct, _) if pool.part_count(self.type_of(value)) == Some(args.len() as u32) => self.ids(args),
+            (_, Some(Constant::Composite(parts))) => parts.iter().map(|&part| self.module.constant(part)).collect(),
+            _ => return,
+        };
+        let id = self.id(value);
+        self.known_parts.insert(id, parts);
     }
 
     /// One instruction reaches through any number of levels.
     pub(super) fn extract(&mut self, ty: TypeId, mut whole: Value, index: u32) -> Word {
         let mut operands = Words::from_slice(&[index]);
-        while let Op::Extract(outer) = self.function[whole].op
-            && !self.sparse_results.contains_key(&self.function.args(whole)[0])
+        while let (Op::Extract(position), &[outer]) = (self.function[whole].op, self.function.args(whole))
+            && !self.known_parts.contains_key(&self.ids[outer])
         {
-            operands.push(outer);
-            whole = self.function.args(whole)[0];
-        }
-        if let Some(parts) = self.sparse_results.get(&whole) {
-            return parts[index as usize];
+            operands.push(position);
+            whole = outer;
         }
         let source = self.id(whole);
-        if self.type_of(whole).is_vector() {
-            return self.lane(ty, source, index);
+        if operands.len() == 1 {
+            return self.part(ty, source, index);
         }
         operands.push(source);
         operands.reverse();
@@ -102,7 +120,7 @@ impl Body<'_, '_> {
             return compute(self, id);
         }
         let of_lane = |lane: u8| {
-            let component = self.op(Opcode::CompositeExtract, TypeId::scalar(from.component()), &[id, lane.into()]);
+            let component = self.part(TypeId::scalar(from.component()), id, lane.into());
             compute(self, component)
         };
         let lanes: Words = (0..from.lanes()).map(of_lane).collect();

@@ -1,18 +1,18 @@
 //! Handles: finding a resource's descriptor, and what lies in a buffer.
 
-use hilsa_core::{Access, ResourceId, ResourceKind};
+use hilsa_core::{Access, ResourceId, ResourceKind, Scalar};
 use hilsa_interface::{Placement, Resource};
 use hilsa_ir::{Flags, Op, TypeId, Value};
-use spirv::{Capability, Op as Opcode, Word};
+use spirv::{Capability, Op as Opcode, StorageClass, Word};
 
 use super::memory::Place;
 use super::{Body, Marks};
-use crate::module::{Descriptor, Facet, Form, is_coherent};
+use crate::module::{Descriptor, Facet, Form, Index, is_coherent};
 
 /// The capability for an index that differs between lanes.
-fn non_uniform_indexing(resource: &Resource) -> Option<Capability> {
-    Some(match (resource.kind, resource.access) {
-        (ResourceKind::AccelerationStructure, _) => return None,
+fn non_uniform_indexing(resource: &Resource) -> Capability {
+    match (resource.kind, resource.access) {
+        (ResourceKind::AccelerationStructure, _) => Capability::ShaderNonUniform,
         (ResourceKind::ConstantBuffer, _) => Capability::UniformBufferArrayNonUniformIndexing,
         (ResourceKind::SubpassInput { .. }, _) => Capability::InputAttachmentArrayNonUniformIndexing,
         (ResourceKind::TypedBuffer, Access::Read) => Capability::UniformTexelBufferArrayNonUniformIndexing,
@@ -23,7 +23,7 @@ fn non_uniform_indexing(resource: &Resource) -> Option<Capability> {
         }
         (ResourceKind::Texture(_), _) => Capability::StorageImageArrayNonUniformIndexing,
         _ => Capability::StorageBufferArrayNonUniformIndexing,
-    })
+    }
 }
 
 impl<'a> Body<'_, 'a> {
@@ -61,7 +61,7 @@ impl<'a> Body<'_, 'a> {
         }
         if place.is_non_uniform {
             self.module.require(Capability::ShaderNonUniform);
-            non_uniform_indexing(resource).into_iter().for_each(|capability| self.module.require(capability));
+            self.module.require(non_uniform_indexing(resource));
         }
         (descriptor, place)
     }
@@ -76,7 +76,7 @@ impl<'a> Body<'_, 'a> {
     /// An opaque resource as its value, and a buffer as a pointer.
     pub(super) fn handle_as_operand(&mut self, handle: Value) -> Word {
         let (descriptor, place) = self.descriptor(handle, Facet::Main);
-        if place.class == spirv::StorageClass::UniformConstant {
+        if place.class == StorageClass::UniformConstant {
             self.load_descriptor(handle).1
         } else {
             self.address(&place, descriptor.ty)
@@ -93,11 +93,19 @@ impl<'a> Body<'_, 'a> {
         self.content(handle, Facet::Main, ty)
     }
 
-    /// A 32- or 64-bit word of a byte-address buffer.
-    pub(super) fn buffer_word(&mut self, handle: Value, index: Value, ty: TypeId) -> Place {
-        let mut place = self.content(handle, if ty == TypeId::U32 { Facet::Main } else { Facet::WideWords }, ty);
-        place.indices.push(self.bits(index));
-        Place { form: Form::Plain, ..place }
+    /// The 32-bit words at an offset in a byte-address buffer, or for an atomic one of 64 bits.
+    pub(super) fn buffer_words(&mut self, handle: Value, offset: Value, seen: TypeId) -> Place {
+        let (facet, word) =
+            if seen.component().bits() == 64 { (Facet::WideWords, Scalar::U64) } else { (Facet::Main, Scalar::U32) };
+        let first = match self.index(offset) {
+            Index::Constant(offset) => Index::Constant(offset / word.bytes()),
+            Index::Computed(offset) => {
+                let (ty, shift) = (self.module.ty(TypeId::U32), self.module.u32(word.bytes().ilog2()));
+                Index::Computed(self.once(Opcode::ShiftRightLogical, ty, &[offset, shift], Marks::empty()))
+            }
+        };
+        let form = Form::Scattered { scalar: word, first, lane: None };
+        Place { form, ..self.content(handle, facet, seen.with_component(word)) }
     }
 
     pub(super) fn buffer_length(&mut self, handle: Value) -> Word {

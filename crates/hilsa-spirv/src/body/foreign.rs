@@ -28,7 +28,7 @@ impl Body<'_, '_> {
             _ if ty == TypeId::VOID => self.statement(foreign.opcode, &operands),
             _ => return self.effect(foreign.opcode, ty, &operands),
         }
-        NO_RESULT
+        if ty == TypeId::VOID { NO_RESULT } else { self.refuse(ty, "this instruction has no result") }
     }
 
     fn foreign_operands(&mut self, foreign: &Foreign, args: &[Value]) -> Words {

@@ -25,6 +25,13 @@ const SPARSE: [(Opcode, Opcode); 8] = {
     ]
 };
 
+/// The ways to say which level of detail to sample.
+const LEVEL_OPERANDS: [(Operand, &[With]); 3] = [
+    (Operand::BIAS, &[With::BIAS]),
+    (Operand::LOD, &[With::LEVEL]),
+    (Operand::GRAD, &[With::GRADIENT_X, With::GRADIENT_Y]),
+];
+
 /// The operands of an image instruction. Optional ones must be added in the order of their bits.
 struct Operands {
     words: Words,
@@ -71,8 +78,7 @@ impl Body<'_, '_> {
         }
         let [texel, status] = self.sparse(opcode, texel_type, &operands);
         let parts = [self.adapt(texel, texel_type, seen), status];
-        self.sparse_results.insert(value, parts);
-        self.op(Opcode::CompositeConstruct, ty, &parts)
+        self.assemble(ty, Words::from_slice(&parts))
     }
 
     /// Gives the texel and the status.
@@ -132,24 +138,30 @@ impl Body<'_, '_> {
         let compare = self.operand(args, With::COMPARE);
         let required: Words = [self.sampled_image(args), self.coordinate(args)].into_iter().chain(compare).collect();
         let mut operands = Operands::new(&required);
-        let [bias, level, dx, dy, min_level] =
-            [With::BIAS, With::LEVEL, With::GRADIENT_X, With::GRADIENT_Y, With::MIN_LEVEL]
-                .map(|which| self.operand(args, which));
-        bias.inspect(|&bias| operands.add(Operand::BIAS, &[bias]));
-        level.inspect(|&level| operands.add(Operand::LOD, &[level]));
-        dx.zip(dy).inspect(|&(dx, dy)| operands.add(Operand::GRAD, &[dx, dy]));
+        for (operand, parts) in LEVEL_OPERANDS {
+            let ids: Words = parts.iter().filter_map(|&part| self.operand(args, part)).collect();
+            if !ids.is_empty() {
+                operands.add(operand, &ids);
+            }
+        }
         if !self.add_constant_offset(args, &mut operands) {
             self.module.error("in Vulkan, only a gather or a load may have an offset that is not constant");
         }
-        if let Some(min_level) = min_level {
+        if let Some(min_level) = self.operand(args, With::MIN_LEVEL) {
             self.module.require(Capability::MinLod);
             operands.add(Operand::MIN_LOD, &[min_level]);
         }
-        let is_explicit = level.is_some() || dx.is_some();
+        let is_explicit = args.get(With::LEVEL).or(args.get(With::GRADIENT_X)).is_some();
         if !is_explicit {
             self.module.require_derivatives();
         }
-        (SPARSE[2 * usize::from(compare.is_some()) + usize::from(is_explicit)].0, operands)
+        let opcode = match (compare.is_some(), is_explicit) {
+            (false, false) => Opcode::ImageSampleImplicitLod,
+            (false, true) => Opcode::ImageSampleExplicitLod,
+            (true, false) => Opcode::ImageSampleDrefImplicitLod,
+            (true, true) => Opcode::ImageSampleDrefExplicitLod,
+        };
+        (opcode, operands)
     }
 
     /// Returns false if there is an offset that is not constant.

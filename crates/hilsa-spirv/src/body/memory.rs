@@ -8,8 +8,7 @@ use hilsa_ir::{Op, Type, TypeId, Value};
 use spirv::{Decoration, MemoryAccess, Op as Opcode, Scope, StorageClass, Word};
 
 use super::{Body, Marks};
-use crate::legalize::Native;
-use crate::module::{Composite, Form, Index, Variable};
+use crate::module::{Composite, Form, Index, Variable, class_of_space};
 use crate::writer::Words;
 
 #[derive(Clone)]
@@ -18,7 +17,7 @@ pub(super) struct Place {
     pub class: StorageClass,
     pub indices: Words,
     pub form: Form,
-    /// What the IR sees there.
+    /// What the IR sees there; in a byte-address buffer, the unsigned integers that have its bits.
     pub ty: TypeId,
     pub is_non_uniform: bool,
     pub is_coherent: bool,
@@ -79,13 +78,13 @@ impl Body<'_, '_> {
     }
 
     fn root_place(&mut self, root: Value) -> Place {
-        let (ty, args) = (self.pointee(root), self.function.args(root));
+        let ((space, ty), args) = (self.module.pool.pointee(self.type_of(root)), self.function.args(root));
         if let Some(&variable) = self.promoted.get(&root) {
             return Place::new(variable, ty);
         }
         let plain = |id, class| Place::new(Variable { id, class, form: Form::Plain }, ty);
         match self.function[root].op {
-            Op::Local(_) | Op::Param(_) => plain(self.id(root), StorageClass::Function),
+            Op::Local(_) | Op::Param(_) => plain(self.id(root), class_of_space(space)),
             Op::Global(id) => Place::new(self.module.global(id, None), ty),
             Op::Varying(id) => {
                 let mut place = Place::new(self.module.varying(id, ty), ty);
@@ -96,7 +95,7 @@ impl Body<'_, '_> {
                 place
             }
             Op::BufferPointer => self.buffer_content(args[0], ty),
-            Op::Native(code, _) if code == Native::WordPointer as u16 => self.buffer_word(args[0], args[1], ty),
+            Op::BytePointer => self.buffer_words(args[0], args[1], ty),
             Op::TexelPointer => self.texel_place(root),
             Op::AddressPointer(resource) => {
                 let layout = self.module.interface[resource].layout().expect("an address has data behind it");
@@ -240,14 +239,19 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn load_from(&mut self, pointer: Value) -> Word {
-        let place = self.place(pointer);
-        self.load(place)
+        let (place, seen) = (self.place(pointer), self.pointee(pointer));
+        let (loaded, id) = (place.ty, self.load(place));
+        if self.module.ty(loaded) == self.module.ty(seen) {
+            self.as_read(pointer, id)
+        } else {
+            self.op(Opcode::Bitcast, seen, &[id])
+        }
     }
 
     pub(super) fn load(&mut self, mut place: Place) -> Word {
         let Some(stored) = self.settle(&mut place) else {
             let parts: Words = self.parts(&place).into_iter().map(|part| self.load(part)).collect();
-            return self.op(Opcode::CompositeConstruct, place.ty, &parts);
+            return self.assemble(place.ty, parts);
         };
         let stored_type = self.module.ty(stored);
         let mut operands = Words::from_slice(&[self.address(&place, stored_type)]);
@@ -259,7 +263,7 @@ impl Body<'_, '_> {
     pub(super) fn store(&mut self, mut place: Place, value: Word) {
         let Some(stored) = self.settle(&mut place) else {
             for (index, part) in (0..).zip(self.parts(&place)) {
-                let value = self.op(Opcode::CompositeExtract, part.ty, &[value, index]);
+                let value = self.part(part.ty, value, index);
                 self.store(part, value);
             }
             return;

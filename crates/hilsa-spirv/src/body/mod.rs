@@ -4,6 +4,7 @@ mod arithmetic;
 mod code;
 mod composite;
 mod control;
+mod conventions;
 mod descriptor;
 mod foreign;
 mod image;
@@ -55,8 +56,8 @@ struct Body<'m, 'a> {
     remembered: FxHashMap<Words, (Word, BlockId)>,
     /// The locals and globals that live in the storage class that an instruction demands of them.
     promoted: FxHashMap<Value, Variable>,
-    /// The texel and status of each sparse access, which spare taking its result apart again.
-    sparse_results: FxHashMap<Value, [Word; 2]>,
+    /// The parts of composites that translation itself put together, which spare taking them apart again.
+    known_parts: FxHashMap<Word, Words>,
     /// The outgoing payloads, which NVIDIA's ray tracing names by their position here.
     payload_locations: Vec<Word>,
     held: Vec<stores::HeldStore>,
@@ -84,7 +85,7 @@ impl<'m, 'a> Body<'m, 'a> {
             is_open: SideTable::new(&function.blocks, false),
             remembered: FxHashMap::default(),
             promoted: FxHashMap::default(),
-            sparse_results: FxHashMap::default(),
+            known_parts: FxHashMap::default(),
             payload_locations: Vec::new(),
             held: Vec::new(),
             is_in_interlock: false,
@@ -153,12 +154,11 @@ impl<'m, 'a> Body<'m, 'a> {
             Op::RayQuery(op) => self.ray_query(op, ty, args),
             Op::Printf(format) => self.printf(format, args),
             Op::Foreign(id) => self.foreign(id, ty, args),
-            Op::Native(code, _) => self.native(code, ty),
             Op::Region(region) => return self.region(region, args),
             Op::Store => return self.store_to(args[0], args[1]),
             Op::Barrier(barrier) => return self.barrier(barrier),
             // These are followed to their origin by whatever uses them.
-            Op::Handle(_) | Op::BufferPointer | Op::Access => return,
+            Op::Handle(_) | Op::BufferPointer | Op::BytePointer | Op::Access => return,
             _ => unreachable!("{op:?} is gone before translation"),
         };
     }

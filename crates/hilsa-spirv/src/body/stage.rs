@@ -7,7 +7,6 @@ use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, MemorySemantics, Op as Op
 
 use super::memory::Place;
 use super::{Body, NO_RESULT};
-use crate::legalize::Native;
 use crate::module::{Form, Variable};
 use crate::writer::Words;
 
@@ -27,15 +26,6 @@ impl Body<'_, '_> {
     fn store_builtin(&mut self, builtin: BuiltIn, count: Word) {
         let place = self.builtin_place(builtin, StorageClass::Output, TypeId::U32);
         self.store(place, count);
-    }
-
-    pub(super) fn native(&mut self, code: u16, ty: TypeId) -> Word {
-        match Native::ALL[usize::from(code)] {
-            Native::BaseVertex => self.load_builtin(BuiltIn::BaseVertex, ty),
-            Native::BaseInstance => self.load_builtin(BuiltIn::BaseInstance, ty),
-            // Followed to its origin by whatever uses it.
-            Native::WordPointer => NO_RESULT,
-        }
     }
 
     pub(super) fn stage(&mut self, op: StageOp, ty: TypeId, args: &[Value]) -> Word {

@@ -26,13 +26,16 @@ pub(super) struct HeldStore {
 
 impl Body<'_, '_> {
     pub(super) fn store_to(&mut self, pointer: Value, value: Value) {
-        let (mut place, id) = (self.place(pointer), self.id(value));
+        let mut place = self.place(pointer);
+        let given = if place.ty == self.type_of(value) { self.id(value) } else { self.bitcast(value, place.ty) };
+        let id = self.as_written(pointer, given);
         let Some(stored) = self.settle(&mut place) else {
             self.release_stores();
+            self.learn_parts(value);
             return self.store(place, id);
         };
         let (ty, stored_id) = (self.module.ty(stored), self.as_stored(id, place.ty, stored));
-        let is_constant = stored_id == id && self.function.constant(value).is_some();
+        let is_constant = self.function.constant(value).is_some() && stored_id == self.id(value);
         self.held.push(HeldStore { pointer, place, ty, value: stored_id, is_constant, span: self.module.span });
         while let Some(whole) = self.join_last_stores() {
             self.held.push(whole);

@@ -1,10 +1,8 @@
-//! Accesses to byte-address buffers, which SPIR-V sees as arrays of 32-bit words.
+//! Loads and stores of values of any width in memory that SPIR-V sees as 32-bit words.
 
 use hilsa_core::Scalar;
 use hilsa_core::op::{AtomicOp, BinaryOp, UnaryOp};
 use hilsa_ir::{Builder, Op, Space, TypeId, Value, Values};
-
-use super::Native;
 
 #[derive(Clone, Copy)]
 pub(super) struct Bytes {
@@ -22,17 +20,12 @@ pub(super) enum Words {
     Rows(Value),
 }
 
-/// Rewrites a load, store or atomic, and gives its result if it has one.
-pub(super) fn access(b: &mut Builder, op: Op, ty: TypeId, args: &[Value]) -> Option<Value> {
+/// Rewrites a load or store in a byte-address buffer, and gives its result if it has one.
+pub(super) fn access(b: &mut Builder, ty: TypeId, args: &[Value]) -> Option<Value> {
     let bytes = Bytes::at(b, args[0]);
-    match op {
-        Op::Atomic(op) => Some(bytes.atomic(b, op, ty, &args[1..])),
-        Op::Load => Some(bytes.load(b, ty)),
-        _ => {
-            bytes.store(b, args[1]);
-            None
-        }
-    }
+    let Some(&value) = args.get(1) else { return Some(bytes.load(b, ty)) };
+    bytes.store(b, value);
+    None
 }
 
 /// How many operations deep an offset is searched for a factor of four.
@@ -52,6 +45,13 @@ fn is_multiple_of_four(b: &Builder, value: Value, depth: u8) -> bool {
     }
 }
 
+/// The first `lanes` lanes in runs of at most four words: the offset of each, its lanes, and its number of words.
+fn runs(scalar: Scalar, lanes: u8) -> impl Iterator<Item = (u32, &'static [u8], u8)> {
+    const RUN_BYTES: u32 = 16;
+    let runs = [0, 1, 2, 3][..lanes.into()].chunks((RUN_BYTES / scalar.bytes()) as usize);
+    (0..).zip(runs).map(move |(run, lanes)| (run * RUN_BYTES, lanes, (lanes.len() as u32 * scalar.bytes() / 4) as u8))
+}
+
 impl Bytes {
     fn at(b: &mut Builder, pointer: Value) -> Self {
         let (root, lanes) = b.function.pointer_path(pointer);
@@ -69,16 +69,15 @@ impl Bytes {
         Self { offset: b.binary_int(BinaryOp::Add, self.offset, distance.into()), ..self }
     }
 
-    /// A pointer to the `position`th word of this type from the offset on.
-    fn word(self, b: &mut Builder, word: Scalar, position: usize) -> Value {
-        let first = b.binary_int(BinaryOp::Shr, self.offset, word.bytes().ilog2().into());
-        let index = b.binary_int(BinaryOp::Add, first, position as i64);
+    /// A pointer to the words at the offset, which is a multiple of four. Only a buffer gives more than one at once.
+    fn words(self, b: &mut Builder, count: u8) -> Value {
         match self.words {
             Words::Buffer { handle, space } => {
-                let ty = b.pool.pointer(space, TypeId::scalar(word));
-                b.emit(Native::WordPointer.op(), ty, &[handle, index])
+                let ty = b.pool.pointer(space, TypeId::vector(Scalar::U32, count));
+                b.emit(Op::BytePointer, ty, &[handle, self.offset])
             }
             Words::Rows(rows) => {
+                let index = b.binary_int(BinaryOp::Shr, self.offset, 2);
                 let (row, lane) = (b.binary_int(BinaryOp::Shr, index, 2), b.binary_int(BinaryOp::And, index, 3));
                 let row = b.access(rows, row);
                 b.access(row, lane)
@@ -86,14 +85,24 @@ impl Bytes {
         }
     }
 
+    fn load_words(self, b: &mut Builder, count: u8) -> Value {
+        let step = if matches!(self.words, Words::Rows(_)) { 1 } else { count };
+        let load = |first: u8| {
+            let pointer = self.after(b, 4 * u32::from(first)).words(b, step);
+            b.load(pointer)
+        };
+        let pieces: Values = (0..count).step_by(step.into()).map(load).collect();
+        b.vector(&pieces)
+    }
+
     /// A pointer to the word that holds a 16-bit lane, and how many bits up in it the lane lies.
     fn half_word(self, b: &mut Builder, lane: u8) -> (Value, Value) {
         if is_multiple_of_four(b, self.offset, OFFSET_DEPTH) {
-            return (self.word(b, Scalar::U32, usize::from(lane / 2)), b.u32(16 * u32::from(lane % 2)));
+            return (self.after(b, 4 * u32::from(lane / 2)).words(b, 1), b.u32(16 * u32::from(lane % 2)));
         }
-        let half = self.after(b, 2 * u32::from(lane));
-        let byte = b.binary_int(BinaryOp::And, half.offset, 2);
-        (half.word(b, Scalar::U32, 0), b.binary_int(BinaryOp::Shl, byte, 3))
+        let offset = self.after(b, 2 * u32::from(lane)).offset;
+        let (word, byte) = (b.binary_int(BinaryOp::And, offset, !3), b.binary_int(BinaryOp::And, offset, 2));
+        (Self { offset: word, ..self }.words(b, 1), b.binary_int(BinaryOp::Shl, byte, 3))
     }
 
     /// How many of a value's lanes fill whole words. 16-bit lanes do so in pairs, if they are known to start a word.
@@ -107,16 +116,11 @@ impl Bytes {
 
     pub fn load(self, b: &mut Builder, ty: TypeId) -> Value {
         let (scalar, whole) = (ty.component(), self.lanes_in_words(b, ty));
-        let load_word = |position| {
-            let pointer = self.word(b, Scalar::U32, position);
-            b.load(pointer)
-        };
-        let words: Values = (0..usize::from(whole) * scalar.bytes() as usize / 4).map(load_word).collect();
-        let join = |words: &[Value]| {
-            let bits = b.vector(words);
-            b.bitcast(bits, TypeId::vector(scalar, (words.len() as u32 * 4 / scalar.bytes()) as u8))
-        };
-        let mut pieces: Values = words.chunks(4).map(join).collect();
+        let mut pieces = Values::new();
+        for (distance, lanes, count) in runs(scalar, whole) {
+            let bits = self.after(b, distance).load_words(b, count);
+            pieces.push(b.bitcast(bits, TypeId::vector(scalar, lanes.len() as u8)));
+        }
         if whole < ty.lanes() {
             let halves: Values = (whole..ty.lanes()).map(|lane| self.load_half(b, lane)).collect();
             let halves = b.vector(&halves);
@@ -134,16 +138,12 @@ impl Bytes {
 
     fn store(self, b: &mut Builder, value: Value) {
         let ty = b.type_of(value);
-        let (bytes, whole) = (ty.component().bytes() as u8, self.lanes_in_words(b, ty));
-        let mut words = Values::new();
-        for lanes in [0, 1, 2, 3][..whole.into()].chunks(usize::from(16 / bytes)) {
+        let whole = self.lanes_in_words(b, ty);
+        for (distance, lanes, count) in runs(ty.component(), whole) {
             let piece = b.swizzle(value, lanes);
-            let bits = b.bitcast(piece, TypeId::vector(Scalar::U32, lanes.len() as u8 * bytes / 4));
-            words.extend(b.parts(bits));
-        }
-        for (position, word) in words.into_iter().enumerate() {
-            let pointer = self.word(b, Scalar::U32, position);
-            b.store(pointer, word);
+            let bits = b.bitcast(piece, TypeId::vector(Scalar::U32, count));
+            let pointer = self.after(b, distance).words(b, count);
+            b.store(pointer, bits);
         }
         for lane in whole..ty.lanes() {
             let half = b.extract(value, lane.into());
@@ -160,14 +160,5 @@ impl Bytes {
         let others = b.unary(UnaryOp::Not, own);
         b.emit(Op::Atomic(AtomicOp::And), TypeId::U32, &[pointer, others]);
         b.emit(Op::Atomic(AtomicOp::Or), TypeId::U32, &[pointer, placed]);
-    }
-
-    fn atomic(self, b: &mut Builder, op: AtomicOp, ty: TypeId, operands: &[Value]) -> Value {
-        let word = if ty.component().bits() == 64 { Scalar::U64 } else { Scalar::U32 };
-        let mut args = Values::from_slice(&[self.word(b, word, 0)]);
-        let computed = if ty.component().is_float() { TypeId::scalar(word) } else { b.type_of(operands[0]) };
-        args.extend(operands.iter().map(|&operand| b.bitcast(operand, computed)));
-        let before = b.emit(Op::Atomic(op), computed, &args);
-        b.bitcast(before, ty)
     }
 }

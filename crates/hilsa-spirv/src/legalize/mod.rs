@@ -5,7 +5,6 @@
 
 mod bits;
 mod bytes;
-mod conventions;
 mod hull;
 mod rows;
 mod textures;
@@ -14,39 +13,16 @@ use hilsa_core::Scalar;
 use hilsa_core::ShaderModel;
 use hilsa_core::op::{MathOp, TextureOp, TextureOperands};
 use hilsa_interface::{Interface, StageSettings};
-use hilsa_ir::{
-    Builder, Effect, Entry, Function, GlobalId, Module, Op, Pool, Rewrite, Rewriter, TextureArgs, TypeId, Value,
-};
-
-use crate::Options;
-use conventions::Convention;
-
-/// The operations that this pass brings in.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Native {
-    /// `[handle, index]`: a pointer to a `u32` or a `u64` of a byte-address buffer that is seen as an array of them.
-    WordPointer,
-    BaseVertex,
-    BaseInstance,
-}
-
-impl Native {
-    pub const ALL: [Self; 3] = [Self::WordPointer, Self::BaseVertex, Self::BaseInstance];
-
-    fn op(self) -> Op {
-        Op::Native(self as u16, Effect::Pure)
-    }
-}
+use hilsa_ir::{Builder, Entry, Function, GlobalId, Module, Op, Pool, Rewrite, Rewriter, TextureArgs, TypeId, Value};
 
 /// Why an instruction is rewritten.
 #[derive(Clone, Copy)]
 enum Need {
     Math(MathOp),
-    /// A load, store or atomic in a byte-address buffer.
+    /// A load or store of 16- or 64-bit values in a byte-address buffer.
     ByteAccess,
     /// A load from a block that is declared as rows.
     RowLoad,
-    Convention(Convention),
     SamplePosition,
     /// A gather with four offsets that are not all constant.
     SeparateGathers(u8),
@@ -55,7 +31,7 @@ enum Need {
 }
 
 /// Leaves each entry point one function, and every function with only what translation can handle.
-pub(crate) fn legalize(module: &mut Module, interface: &Interface, model: ShaderModel, options: &Options) {
+pub(crate) fn legalize(module: &mut Module, interface: &Interface, model: ShaderModel) {
     for position in 0..module.entries.len() {
         let Entry { id, function, patch_constants } = module.entries[position];
         if let (Some(patch_constants), StageSettings::Hull(settings)) = (patch_constants, &interface[id].settings) {
@@ -63,7 +39,7 @@ pub(crate) fn legalize(module: &mut Module, interface: &Interface, model: Shader
             module.entries[position] = Entry { id, function, patch_constants: None };
         }
     }
-    let mut legalizer = Legalizer { interface, model, options, sample_positions: None };
+    let mut legalizer = Legalizer { interface, model, sample_positions: None };
     for root in module.roots() {
         legalizer.run(&mut module.pool, &mut module.functions[root]);
     }
@@ -72,7 +48,6 @@ pub(crate) fn legalize(module: &mut Module, interface: &Interface, model: Shader
 struct Legalizer<'a> {
     interface: &'a Interface,
     model: ShaderModel,
-    options: &'a Options,
     sample_positions: Option<GlobalId>,
 }
 
@@ -91,13 +66,13 @@ impl Legalizer<'_> {
         let args = function.args(value);
         match function[value].op {
             Op::Math(op) => (!is_native(op, function[args[0]].ty)).then_some(Need::Math(op)),
-            Op::Load | Op::Store | Op::Atomic(_) => match function[function.pointer_root(args[0])].op {
-                Op::BytePointer => Some(Need::ByteAccess),
+            Op::Load | Op::Store => match function[function.pointer_root(args[0])].op {
+                Op::BytePointer => {
+                    let accessed = args.get(1).map_or(function[value].ty, |&stored| function[stored].ty);
+                    (accessed.component().bits() != 32).then_some(Need::ByteAccess)
+                }
                 Op::BufferPointer => {
                     rows::block_of(self.interface, function, function.pointer_root(args[0])).map(|_| Need::RowLoad)
-                }
-                Op::Varying(id) => {
-                    Convention::of(&self.interface[id], self.options, function[value].op).map(Need::Convention)
                 }
                 _ => None,
             },
@@ -135,11 +110,10 @@ impl<'f> Rewrite<'f> for Legalizer<'_> {
         let b = &mut cx.b;
         let result = match need {
             Need::Math(op) => Some(math(b, op, ty, &args)),
-            Need::ByteAccess => bytes::access(b, op, ty, &args),
+            Need::ByteAccess => bytes::access(b, ty, &args),
             Need::RowLoad => {
                 Some(rows::load(b, self.interface, ty, args[0]).expect("only numbers are loaded from a block"))
             }
-            Need::Convention(convention) => convention.apply(b, &args),
             Need::SamplePosition => Some(textures::sample_position(b, &texture(), &mut self.sample_positions)),
             Need::SeparateGathers(lane) => Some(textures::separate_gathers(b, lane, ty, texture())),
             Need::AddedOffset(op) => Some(textures::with_added_offset(b, op, ty, texture())),

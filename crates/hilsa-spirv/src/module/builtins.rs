@@ -1,7 +1,6 @@
-//! Built-in variables: which system value is which, what type Vulkan gives each, and what each needs.
+//! Built-in variables: what type Vulkan gives each, and what each needs.
 
 use hilsa_core::{Scalar, Stage};
-use hilsa_interface::{Direction, Interpolation, SystemValue, Varying};
 use hilsa_ir::TypeId;
 use spirv::{BuiltIn, Capability, Decoration, StorageClass, Word};
 
@@ -12,6 +11,13 @@ use super::ModuleEmitter;
 pub(super) enum Demanded {
     Vector(Scalar, u8),
     Array(Scalar, u32),
+}
+
+impl Demanded {
+    pub fn scalar(self) -> Scalar {
+        let (Self::Vector(scalar, _) | Self::Array(scalar, _)) = self;
+        scalar
+    }
 }
 
 /// Built-ins that are not listed have the type that they are declared with.
@@ -70,48 +76,6 @@ const CHANGE_WITH_WAVE: [BuiltIn; 7] = {
 pub(super) fn demanded_type(builtin: Word) -> Option<Demanded> {
     let builtin = BuiltIn::from_u32(builtin)?;
     TYPES.iter().find(|(_, builtins)| builtins.contains(&builtin)).map(|row| row.0)
-}
-
-/// The built-in that stands for a varying's system value in `stage`.
-pub(super) fn of_system_value(varying: &Varying, stage: Option<Stage>) -> Option<BuiltIn> {
-    use Interpolation::{NoPerspective, NoPerspectiveCentroid, NoPerspectiveSample};
-    let is_pixel_input = stage == Some(Stage::Pixel) && varying.direction == Direction::Input;
-    Some(match varying.system_value()? {
-        SystemValue::Position if is_pixel_input => BuiltIn::FragCoord,
-        SystemValue::Position => BuiltIn::Position,
-        SystemValue::ShadingRate if is_pixel_input => BuiltIn::ShadingRateKHR,
-        SystemValue::ShadingRate if varying.direction == Direction::Output => BuiltIn::PrimitiveShadingRateKHR,
-        SystemValue::CullPrimitive if !is_pixel_input => BuiltIn::CullPrimitiveEXT,
-        SystemValue::Barycentrics => match varying.interpolation {
-            NoPerspective | NoPerspectiveCentroid | NoPerspectiveSample => BuiltIn::BaryCoordNoPerspKHR,
-            _ => BuiltIn::BaryCoordKHR,
-        },
-        SystemValue::VertexId => BuiltIn::VertexIndex,
-        SystemValue::InstanceId => BuiltIn::InstanceIndex,
-        SystemValue::RenderTargetArrayIndex => BuiltIn::Layer,
-        SystemValue::ViewportArrayIndex => BuiltIn::ViewportIndex,
-        SystemValue::ClipDistance => BuiltIn::ClipDistance,
-        SystemValue::CullDistance => BuiltIn::CullDistance,
-        SystemValue::OutputControlPointId | SystemValue::GsInstanceId => BuiltIn::InvocationId,
-        SystemValue::DomainLocation => BuiltIn::TessCoord,
-        SystemValue::PrimitiveId => BuiltIn::PrimitiveId,
-        SystemValue::SampleIndex => BuiltIn::SampleId,
-        SystemValue::IsFrontFace => BuiltIn::FrontFacing,
-        SystemValue::Coverage => BuiltIn::SampleMask,
-        SystemValue::InnerCoverage => BuiltIn::FullyCoveredEXT,
-        SystemValue::Depth | SystemValue::DepthLessEqual | SystemValue::DepthGreaterEqual => BuiltIn::FragDepth,
-        SystemValue::StencilRef => BuiltIn::FragStencilRefEXT,
-        SystemValue::DispatchThreadId => BuiltIn::GlobalInvocationId,
-        SystemValue::GroupId => BuiltIn::WorkgroupId,
-        SystemValue::GroupIndex => BuiltIn::LocalInvocationIndex,
-        SystemValue::GroupThreadId => BuiltIn::LocalInvocationId,
-        SystemValue::TessFactor => BuiltIn::TessLevelOuter,
-        SystemValue::InsideTessFactor => BuiltIn::TessLevelInner,
-        SystemValue::ViewId => BuiltIn::ViewIndex,
-        SystemValue::StartVertexLocation => BuiltIn::BaseVertex,
-        SystemValue::StartInstanceLocation => BuiltIn::BaseInstance,
-        SystemValue::Target | SystemValue::ShadingRate | SystemValue::CullPrimitive => return None,
-    })
 }
 
 /// A built-in variable of the entry point. Each may be declared only once, however many varyings stand for it.

@@ -122,7 +122,9 @@ impl<'a> ModuleEmitter<'a> {
             [self.file_name(name)].into_iter().chain(text.map(|piece| self.out.string(piece))).collect();
         let (first, rest) = strings.split_at(strings.len().min(2));
         let source = self.global_info(Info::DebugSource, first);
-        rest.iter().for_each(|&piece| _ = self.global_info(Info::DebugSourceContinued, &[piece]));
+        for &piece in rest {
+            self.global_info(Info::DebugSourceContinued, &[piece]);
+        }
         self.files.described.insert(name, source);
         source
     }

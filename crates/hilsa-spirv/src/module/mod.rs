@@ -8,8 +8,10 @@ mod features;
 mod images;
 mod modes;
 mod offsets;
+mod payloads;
 mod resources;
 mod storage;
+mod system_values;
 mod types;
 mod varyings;
 
@@ -26,7 +28,7 @@ pub(crate) use images::Image;
 pub use offsets::BLOCK_LAYOUT;
 pub(crate) use resources::{Descriptor, Facet, is_coherent};
 pub(crate) use storage::{Composite, Form, Index, Variable};
-pub(crate) use types::literal;
+pub(crate) use types::{class_of_space, literal};
 
 use crate::Options;
 use crate::writer::{MAX_INSTRUCTION_WORDS, Writer};

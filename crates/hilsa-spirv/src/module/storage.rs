@@ -9,8 +9,7 @@ use hilsa_interface::{Decoration as InlineDecoration, InlineOperands};
 use hilsa_ir::{GlobalId, Space, TypeId};
 use spirv::{Decoration, Op as Opcode, StorageClass, Word};
 
-use super::types::class_of;
-use super::{Extension, ModuleEmitter};
+use super::{Extension, ModuleEmitter, class_of_space};
 use crate::writer::{Words, string};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -119,7 +118,7 @@ impl ModuleEmitter<'_> {
         if let Some(&known) = self.globals.get(&id) {
             return self.entry.mention(known);
         }
-        let class = demanded.unwrap_or(class_of(global.space));
+        let class = demanded.unwrap_or(class_of_space(global.space));
         let value = global.initializer.filter(|_| class == StorageClass::Private).map(|value| self.constant(value));
         let ty = self.ty(global.ty);
         let variable = self.new_initialised_variable(class, ty, &global.name, value);

@@ -67,7 +67,7 @@ impl ModuleEmitter<'_> {
             }
             Type::Pointer(space, pointee) => {
                 let pointee = self.ty(pointee);
-                self.pointer_type(class_of(space), pointee)
+                self.pointer_type(class_of_space(space), pointee)
             }
             Type::Foreign(id) => self.declare_foreign_type(id),
         }
@@ -230,7 +230,7 @@ impl ModuleEmitter<'_> {
 }
 
 /// The class of the IR's own variables. Resources and varyings choose theirs when they are declared.
-pub(super) fn class_of(space: Space) -> StorageClass {
+pub(crate) fn class_of_space(space: Space) -> StorageClass {
     match space {
         Space::Shared => StorageClass::Workgroup,
         Space::Private | Space::Constant => StorageClass::Private,

@@ -3,7 +3,7 @@
 // SPIRV: OpDecorate %gl_ClipDistance BuiltIn ClipDistance
 // SPIRV: OpDecorate %gl_CullDistance BuiltIn CullDistance
 // SPIRV: OpTypeArray %float %uint_3
-// SPIRV: OpConstantComposite %v4float %float_1 %float_n1 %float_1 %float_1
+// SPIRV: OpFNegate %float
 struct Vertex {
     float4 position : SV_Position;
     float far : SV_ClipDistance1;
