@@ -114,7 +114,7 @@ pub enum Tessellation {
     Isoline,
     /// One inside factor, from all edges.
     Uniform(Combine),
-    /// Two inside factors, each from a pair of opposite edges.
+    /// Two inside factors, from the first and the second pair of edges.
     PerAxis(Combine),
 }
 

@@ -81,7 +81,7 @@ const fn tessellation(name: &'static str, parameters: &'static [Parameter], help
         match helper {
             Isoline => "Limits and rounds the factors as the partitioning asks.",
             Uniform(_) => "Limits and rounds the edge factors, and derives the inside from all of them.",
-            PerAxis(_) => "Limits and rounds the edge factors, and derives each inside factor from two opposite edges.",
+            PerAxis(_) => "Limits and rounds the edge factors, and derives each inside factor from one pair of them.",
         },
     )
 }
