@@ -58,7 +58,7 @@ impl<T> fmt::Debug for Id<T> {
     }
 }
 
-/// A vector that only grows, so that its [`Id`]s stay valid.
+/// A vector whose items never move, so that its [`Id`]s stay valid.
 #[derive(Clone, Debug)]
 pub struct Arena<T>(Vec<T>);
 
@@ -90,6 +90,11 @@ impl<T> Arena<T> {
 
     pub fn capacity(&self) -> usize {
         self.0.capacity()
+    }
+
+    /// Forgets all but the first `len` items. Their ids will be given out again.
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
     }
 
     pub fn is_empty(&self) -> bool {

@@ -4,6 +4,9 @@ use crate::ast::{ExprKind, FloatSuffix, IntSuffix};
 
 /// Reads a number as an [`ExprKind::Int`] or [`ExprKind::Float`], or says what is wrong with it.
 pub fn number(text: &str) -> Result<ExprKind, String> {
+    if let &[digit @ b'0'..=b'9'] = text.as_bytes() {
+        return Ok(ExprKind::Int { value: (digit - b'0').into(), suffix: IntSuffix::None, decimal: true });
+    }
     let (radix, digits) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
@@ -18,6 +21,7 @@ pub fn number(text: &str) -> Result<ExprKind, String> {
     }
 }
 
+#[inline]
 fn split_digits(text: &str, radix: u32) -> (&str, &str) {
     text.split_at(text.bytes().take_while(|&byte| char::from(byte).is_digit(radix)).count())
 }

@@ -3,6 +3,7 @@
 use bitflags::bitflags;
 use hilsa_core::{Majorness, Span};
 
+use crate::ast::BinaryOp;
 use crate::{Symbol, Symbols, sym};
 
 /// A token from a macro's body has the span of the macro's name where it was used.
@@ -89,7 +90,8 @@ macro_rules! kinds {
 
         impl Kind {
             pub fn punctuation(self) -> Option<&'static str> {
-                [$($text),*].get(self as usize).copied()
+                const TEXTS: &[&str] = &[$($text),*];
+                TEXTS.get(self as usize).copied()
             }
         }
     };
@@ -108,8 +110,13 @@ kinds! {
 
 impl Kind {
     #[inline]
-    pub fn binary_op(self) -> Option<crate::ast::BinaryOp> {
-        use crate::ast::BinaryOp as Op;
+    pub fn is_punctuation(self) -> bool {
+        (self as u8) < Self::Word as u8
+    }
+
+    #[inline]
+    pub fn binary_op(self) -> Option<BinaryOp> {
+        use BinaryOp as Op;
         Some(match self {
             Self::Star => Op::Mul,
             Self::Slash => Op::Div,
@@ -135,7 +142,7 @@ impl Kind {
 
     /// The `+` of `+=`.
     #[inline]
-    pub fn compound_op(self) -> Option<crate::ast::BinaryOp> {
+    pub fn compound_op(self) -> Option<BinaryOp> {
         use Kind::*;
         const PLAIN: [Kind; 10] = [Plus, Minus, Star, Slash, Percent, Amp, Pipe, Caret, Shl, Shr];
         PLAIN.get((self as usize).wrapping_sub(PlusEq as usize))?.binary_op()

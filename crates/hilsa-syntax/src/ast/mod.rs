@@ -43,6 +43,22 @@ macro_rules! arenas {
             $($field: Arena<$node>,)*
         }
 
+        /// How many nodes of each kind a tree had at some moment.
+        #[derive(Clone, Copy)]
+        pub(crate) struct Mark {
+            $($field: usize,)*
+        }
+
+        impl Ast {
+            pub(crate) fn mark(&self) -> Mark {
+                Mark { $($field: self.$field.len(),)* }
+            }
+
+            fn truncate(&mut self, mark: Mark) {
+                $(self.$field.truncate(mark.$field);)*
+            }
+        }
+
         $(impl Node for $node {
             #[inline]
             fn arena(ast: &Ast) -> &Arena<Self> {
@@ -83,13 +99,27 @@ impl Ast {
         T::arena_mut(self).push(node)
     }
 
+    #[inline]
     pub fn push_list<T: Node>(&mut self, nodes: &[T]) -> List<T> {
+        if nodes.is_empty() {
+            return List::EMPTY;
+        }
         let arena = T::arena_mut(self);
         let list = List::new(arena.next_id(), nodes.len());
         for &node in nodes {
             arena.push(node);
         }
         list
+    }
+
+    /// Whether a type or a function has been declared since `mark`. Its nodes may be needed at any later time.
+    pub(crate) fn has_declared_since(&self, mark: Mark) -> bool {
+        (self.records.len(), self.enums.len(), self.functions.len()) != (mark.records, mark.enums, mark.functions)
+    }
+
+    /// Reuses the memory of the function bodies that were parsed after `mark`. Their owner, which follows them, stays.
+    pub(crate) fn release_bodies(&mut self, mark: Mark) {
+        self.truncate(Mark { functions: self.functions.len(), records: self.records.len(), ..mark });
     }
 
     /// The nodes of a list. Iterating over the list itself gives ids, and leaves the tree unborrowed.

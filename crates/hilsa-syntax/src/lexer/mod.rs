@@ -8,7 +8,7 @@ use hilsa_core::Span;
 use memchr::{memchr_iter, memchr2, memchr3};
 
 use crate::token::{Flags, Kind, Token};
-use crate::{SourceFile, Symbols, sym};
+use crate::{SourceFile, Symbol, Symbols, sym};
 
 /// A position in one file.
 #[derive(Clone)]
@@ -38,8 +38,65 @@ impl Lexer {
         self.base + self.at as u32
     }
 
-    /// The next token, or `End` at the end of the file.
+    /// Appends up to `most` tokens, each with `flags` added. It stops before a directive or anything rare, and after a
+    /// word that `is_special`, which it returns instead of appending it.
+    ///
+    /// This is [`Self::next`] for the bulk of a file, in a loop that keeps its state in registers.
     #[inline(always)]
+    pub fn run(
+        &mut self,
+        tokens: &mut Vec<Token>,
+        most: usize,
+        flags: Flags,
+        symbols: &mut Symbols,
+        is_special: impl Fn(Symbol) -> bool,
+    ) -> Option<Token> {
+        let (text, base) = (self.file.text(), self.base);
+        let bytes = text.as_bytes();
+        let (mut at, mut spacing, mut special) = (self.at, self.spacing, None);
+        while let Some(&byte) = bytes.get(at).filter(|_| tokens.len() < most) {
+            match CLASSES[usize::from(byte)] {
+                Class::Blank => {
+                    spacing |= Flags::AFTER_SPACE;
+                    at += 1;
+                    continue;
+                }
+                Class::LineBreak => {
+                    spacing |= Flags::STARTS_LINE;
+                    at += 1 + bytes[at + 1..].iter().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
+                    continue;
+                }
+                Class::Slash if bytes.get(at + 1) == Some(&b'/') => {
+                    at += line_comment_length(&bytes[at..]);
+                    continue;
+                }
+                Class::Slash if bytes.get(at + 1) != Some(&b'*') => {}
+                Class::Token => {}
+                Class::Slash | Class::Hash | Class::Rare => break,
+            }
+            let (kind, end) = scan::token(text, at);
+            if bytes.get(end) == Some(&b'\\') {
+                break;
+            }
+            let span = Span { start: base + at as u32, end: base + end as u32 };
+            let mut token =
+                Token { kind, flags: std::mem::replace(&mut spacing, Flags::empty()), symbol: sym::EMPTY, span };
+            let start = std::mem::replace(&mut at, end);
+            if !kind.is_punctuation() {
+                token.symbol = symbols.intern_range(text, start..end);
+                if is_special(token.symbol) {
+                    special = Some(token);
+                    break;
+                }
+            }
+            token.flags |= flags;
+            tokens.push(token);
+        }
+        (self.at, self.spacing) = (at, spacing);
+        special
+    }
+
+    /// The next token, or `End` at the end of the file.
     pub fn next(&mut self, symbols: &mut Symbols) -> Token {
         self.skip_space::<true>();
         self.token(symbols)
@@ -147,7 +204,7 @@ impl Lexer {
                 at += 1;
             };
             (self.at, self.spacing) = (at, spacing);
-            if !MAY_BE_SPACE[usize::from(byte)] || !self.skip_other_space() {
+            if !matches!(CLASSES[usize::from(byte)], Class::Slash | Class::Rare) || !self.skip_other_space() {
                 return;
             }
         }
@@ -179,7 +236,6 @@ impl Lexer {
         self.at = end;
     }
 
-    #[inline(always)]
     fn token(&mut self, symbols: &mut Symbols) -> Token {
         let (text, start) = (self.file.text(), self.at);
         if start == text.len() {
@@ -189,7 +245,7 @@ impl Lexer {
         if text.as_bytes().get(end) == Some(&b'\\') {
             return self.continued_token(symbols);
         }
-        let symbol = if kind.punctuation().is_some() { sym::EMPTY } else { symbols.intern(&text[start..end]) };
+        let symbol = if kind.is_punctuation() { sym::EMPTY } else { symbols.intern_range(text, start..end) };
         self.at = end;
         Token { kind, flags: std::mem::replace(&mut self.spacing, Flags::empty()), symbol, span: self.span(start, end) }
     }
@@ -216,19 +272,39 @@ impl Lexer {
                 break (kind, length);
             }
         };
-        let symbol = if kind.punctuation().is_some() { sym::EMPTY } else { symbols.intern(&joined[..length]) };
+        let symbol = if kind.is_punctuation() { sym::EMPTY } else { symbols.intern(&joined[..length]) };
         self.at = ends[length - 1];
         let flags = std::mem::replace(&mut self.spacing, Flags::empty());
         Token { kind, flags, symbol, span: self.span(start, self.at) }
     }
 }
 
-/// The first bytes of what [`Lexer::skip_other_space`] passes over.
-const MAY_BE_SPACE: [bool; 256] = {
-    let mut table = [false; 256];
+/// What a byte starts when it comes between tokens.
+#[derive(Clone, Copy)]
+enum Class {
+    Token,
+    Blank,
+    LineBreak,
+    /// An operator or a comment.
+    Slash,
+    /// Perhaps a directive.
+    Hash,
+    /// Perhaps a continuation, or a rare kind of space.
+    Rare,
+}
+
+const CLASSES: [Class; 256] = {
+    let mut table = [Class::Token; 256];
     let mut byte = 0;
     while byte < 256 {
-        table[byte] = matches!(byte as u8, b'/' | b'\\' | 0 | 0x0b | 0x0c | 0x1a | 0x80..);
+        table[byte] = match byte as u8 {
+            b' ' | b'\t' => Class::Blank,
+            b'\n' | b'\r' => Class::LineBreak,
+            b'/' => Class::Slash,
+            b'#' => Class::Hash,
+            b'\\' | 0 | 0x0b | 0x0c | 0x1a | 0x80.. => Class::Rare,
+            _ => Class::Token,
+        };
         byte += 1;
     }
     table

@@ -72,19 +72,40 @@ pub fn whole(text: &str) -> Option<Kind> {
     (end == text.len() && kind != Kind::Invalid).then_some(kind)
 }
 
-#[inline]
-pub fn word_end(text: &str, from: usize) -> usize {
-    let rest = &text.as_bytes()[from..];
-    let length = rest.iter().position(|&byte| !WORD_BYTES[usize::from(byte)]).unwrap_or(rest.len());
-    if rest.get(length).is_some_and(|byte| !byte.is_ascii()) {
-        wide_word_end(text, from + length)
+#[inline(always)]
+fn word_end(text: &str, from: usize) -> usize {
+    let end = ascii_word_end(text.as_bytes(), from);
+    if text.as_bytes().get(end).is_some_and(|&byte| !byte.is_ascii() || WORD_BYTES[usize::from(byte)]) {
+        any_word_end(text, end)
     } else {
-        from + length
+        end
     }
 }
 
+/// Passes over ASCII letters, digits and underscores, eight at a time, but not over the last few bytes of the text.
+#[inline(always)]
+fn ascii_word_end(bytes: &[u8], mut end: usize) -> usize {
+    const ONES: u64 = u64::MAX / 0xff;
+    const HIGH: u64 = ONES * 0x80;
+    // For bytes below 128, the high bit tells which lie in the range.
+    let within = |bytes: u64, first: u8, last: u8| {
+        (bytes + ONES * u64::from(0x80 - first)) & !(bytes + ONES * u64::from(0x7f - last))
+    };
+    while let Some(&chunk) = bytes.get(end..).and_then(<[u8]>::first_chunk) {
+        let chunk = u64::from_le_bytes(chunk);
+        let low = chunk & !HIGH;
+        let inside = within(low | (ONES * 0x20), b'a', b'z') | within(low, b'0', b'9') | within(low, b'_', b'_');
+        let outside = (!inside | chunk) & HIGH;
+        if outside != 0 {
+            return end + outside.trailing_zeros() as usize / 8;
+        }
+        end += 8;
+    }
+    end
+}
+
 #[cold]
-fn wide_word_end(text: &str, from: usize) -> usize {
+fn any_word_end(text: &str, from: usize) -> usize {
     let ends_word = |c: char| !c.is_alphanumeric() && c != '_' && c != '$';
     text[from..].find(ends_word).map_or(text.len(), |length| from + length)
 }
@@ -92,7 +113,7 @@ fn wide_word_end(text: &str, from: usize) -> usize {
 #[cold]
 fn unusual(text: &str, start: usize) -> (Kind, usize) {
     match text[start..].chars().next() {
-        Some(c) if c.is_alphabetic() => (Kind::Word, wide_word_end(text, start)),
+        Some(c) if c.is_alphabetic() => (Kind::Word, any_word_end(text, start)),
         c => (Kind::Invalid, start + c.map_or(1, char::len_utf8)),
     }
 }
@@ -103,6 +124,7 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
     let mut end = start + 1;
     loop {
         match bytes[end..] {
+            [b'0'..=b'9', ..] => end += 1,
             [b'.', b'x' | b'r', ..] => return end,
             [b'.', b'#', b'I', b'N', b'F', ..] => end += 5,
             [b'e' | b'E', b'+' | b'-', ..] if !is_hex => end += 2,

@@ -36,7 +36,7 @@ impl Grammar<'_, '_> {
                 self.expect(Kind::OpenParen)?;
                 (true, Kind::CloseParen)
             };
-            while !(double_brackets && self.at(close)) {
+            while !self.at(close) {
                 attributes.push(self.attribute(double_brackets)?);
                 if !self.eat(Kind::Comma) {
                     break;
@@ -71,6 +71,10 @@ impl Grammar<'_, '_> {
         let (namespace, name) = second.map_or((None, first), |second| (Some(first), second));
         let args = match self.kind() {
             Kind::OpenParen if name == sym::CONTAINED_TYPE => self.type_arguments()?,
+            // Another compiler's attribute may take any tokens.
+            Kind::OpenParen if !matches!(namespace, None | Some(sym::VK | sym::HLSL | sym::DX)) => {
+                self.skip_group(Kind::OpenParen, Kind::CloseParen).map(|()| List::EMPTY)?
+            }
             Kind::OpenParen => self.arguments()?,
             _ => List::EMPTY,
         };

@@ -30,8 +30,11 @@ impl Grammar<'_, '_> {
     }
 
     /// The token at any position in the current declaration.
+    #[inline]
     pub(super) fn token_at(&mut self, position: usize) -> Token {
-        self.fill_past(position);
+        if position + LOOKAHEAD >= self.state.tokens.len() {
+            self.fill_past(position);
+        }
         self.state.tokens[position]
     }
 
@@ -49,7 +52,7 @@ impl Grammar<'_, '_> {
 
     /// Forgets the tokens of earlier declarations.
     pub(super) fn start_declaration(&mut self) {
-        if self.state.at > self.state.tokens.len() / 2 {
+        if self.state.at > self.state.tokens.len() * 3 / 4 {
             self.state.tokens.drain(..self.state.at);
             self.state.at = 0;
         }
@@ -247,19 +250,24 @@ impl Grammar<'_, '_> {
         before.rfind(|token| token.kind != Kind::End).map_or(self.token().span, |token| token.span)
     }
 
-    /// Passes over a `{` and everything up to its `}`.
     pub(super) fn skip_braces(&mut self) -> Parsed<()> {
-        let mut depth = 0usize;
+        self.skip_group(Kind::OpenBrace, Kind::CloseBrace)
+    }
+
+    /// Passes over `open` and everything up to the `close` that matches it.
+    pub(super) fn skip_group(&mut self, open: Kind, close: Kind) -> Parsed<()> {
+        let mut depth = 0;
         loop {
-            match self.kind() {
-                Kind::OpenBrace => depth += 1,
-                Kind::CloseBrace => depth = depth.saturating_sub(1),
-                Kind::End => return Err(self.expected("`}`")),
-                _ => {}
-            }
-            self.bump();
-            if depth == 0 {
-                return Ok(());
+            let is_last = |token: &Token| {
+                depth += i32::from(token.kind == open) - i32::from(token.kind == close);
+                depth <= 0 || token.kind == Kind::End
+            };
+            let rest = &self.state.tokens[self.state.at..];
+            let last = rest.iter().position(is_last);
+            self.state.at += last.unwrap_or(rest.len());
+            self.fill_past(self.state.at);
+            if last.is_some() {
+                return self.expect(close).map(drop);
             }
         }
     }

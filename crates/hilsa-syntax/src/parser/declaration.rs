@@ -8,7 +8,7 @@ use super::record::DeferredBodies;
 use super::types::{Specifiers, declared_kind};
 use super::{Grammar, NameKind, Parsed};
 use crate::ast::{
-    Attribute, Decl, DeclKind, Expr, ExprKind, List, Modifiers, Name, TemplateHead, Type, TypeKind, Variable,
+    Attribute, Decl, DeclKind, Expr, ExprKind, Ident, List, Modifiers, Name, TemplateHead, Type, TypeKind, Variable,
 };
 use crate::token::Kind;
 use crate::{sym, warnings};
@@ -68,6 +68,11 @@ impl Grammar<'_, '_> {
         let (kind, span) = match self.token().symbol {
             sym::USING => self.using(attributes)?,
             sym::NAMESPACE => self.namespace_alias()?,
+            sym::CONST if self.peek(1).symbol == sym::TYPEDEF => {
+                // `const typedef T` means `typedef const T`.
+                self.state.tokens.swap(self.state.at, self.state.at + 1);
+                return self.plain_declaration(site, attributes, templates, decls);
+            }
             sym::TYPEDEF => {
                 self.bump();
                 if let Some(announcement) = self.announcement() {
@@ -176,6 +181,13 @@ impl Grammar<'_, '_> {
         self.skip_pointer();
         match self.kind() {
             Kind::Colon if matches!(site, Site::Record(_)) => return Ok((Name::plain(sym::EMPTY), self.token().span)),
+            Kind::OpenParen
+                if self.at_name_in_parens()
+                    && !self.is_name_not_type(specifiers.ty)
+                    && self.peek(3).kind != Kind::OpenBrace =>
+            {
+                return self.declared_ident("a name to declare").map(|name| (Name::plain(name.symbol), name.span));
+            }
             Kind::OpenParen if matches!(site, Site::Record(_)) => return Err(self.unsupported("constructors")),
             Kind::OpenParen | Kind::Eq | Kind::Semicolon if self.is_name_not_type(specifiers.ty) => {
                 return Err(self.syntax_error(Diagnostic::error(specifiers.ty.span, "this declaration has no type")));
@@ -185,6 +197,20 @@ impl Grammar<'_, '_> {
         }
         let parsed = self.name(if templates.is_empty() { Place::Declarator } else { Place::Type })?;
         Ok((parsed.name, parsed.span))
+    }
+
+    pub(super) fn at_name_in_parens(&self) -> bool {
+        self.at(Kind::OpenParen) && self.peek(1).is_name() && self.peek(2).kind == Kind::CloseParen
+    }
+
+    /// `name`, or `(name)` as macros write it.
+    pub(super) fn declared_ident(&mut self, what: &str) -> Parsed<Ident> {
+        let has_parens = self.eat(Kind::OpenParen);
+        let name = self.ident(what)?;
+        if has_parens {
+            self.expect(Kind::CloseParen)?;
+        }
+        Ok(name)
     }
 
     fn is_name_not_type(&mut self, ty: Type) -> bool {
@@ -226,9 +252,7 @@ impl Grammar<'_, '_> {
     }
 
     fn variable_value(&mut self, site: &Site, variable: &mut Variable) -> Parsed<()> {
-        if self.at(Kind::Less) {
-            self.skip_effect_annotations()?;
-        }
+        self.skip_effect_annotations()?;
         if matches!(self.kind(), Kind::OpenBrace) || self.peek(1).symbol == sym::SAMPLER_STATE {
             return self.skip_state_block();
         }

@@ -30,8 +30,14 @@ impl Grammar<'_, '_> {
         self.skip_braces()
     }
 
-    /// `< type name = value; .. >` after a declarator.
+    /// `< type name = value; .. >` after a declarator, if there is one.
+    #[inline]
     pub(super) fn skip_effect_annotations(&mut self) -> Parsed<()> {
+        if self.at(Kind::Less) { self.skip_angles() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn skip_angles(&mut self) -> Parsed<()> {
         self.warn_of_effect(self.token().span, "an annotation in `< >`");
         loop {
             if self.at(Kind::End) {

@@ -54,7 +54,7 @@ impl Grammar<'_, '_> {
         Ok(Expr { kind, span: target.span.to(value.span) })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn conditional(&mut self) -> Parsed<Expr> {
         let condition = self.binary(0)?;
         if self.at(Kind::Question) { self.nested(|this| this.branches(condition)) } else { Ok(condition) }
@@ -71,13 +71,30 @@ impl Grammar<'_, '_> {
     }
 
     /// An operand, and the operators after it that bind tighter than `above`.
-    #[inline]
+    #[inline(always)]
     fn binary(&mut self, above: u8) -> Parsed<Expr> {
-        let first = self.nested(Self::unary)?;
+        let first = match self.lone_operand() {
+            Some(operand) => operand,
+            None => self.nested(Self::unary)?,
+        };
         if self.operator_above(above).is_some() { self.nested(|this| this.operations(first, above)) } else { Ok(first) }
     }
 
-    #[inline]
+    /// Half of all operands are a name or a number that no postfix operator follows, and need no descent.
+    #[inline(always)]
+    fn lone_operand(&mut self) -> Option<Expr> {
+        use Kind::*;
+        let token = self.token();
+        let kind = match self.peek(1).kind {
+            OpenParen | OpenBracket | Dot | Arrow | PlusPlus | MinusMinus | Less | ColonColon => return None,
+            _ if token.is_name() => ExprKind::Name(Name::plain(self.bump().symbol)),
+            _ if token.kind == Number => self.number(),
+            _ => return None,
+        };
+        Some(Expr { kind, span: token.span })
+    }
+
+    #[inline(always)]
     fn operator_above(&self, above: u8) -> Option<BinaryOp> {
         self.kind()
             .binary_op()
@@ -171,7 +188,7 @@ impl Grammar<'_, '_> {
         Ok(Expr { kind, span: self.span_from(start) })
     }
 
-    #[inline]
+    #[inline(always)]
     fn postfix(&mut self, mut expr: Expr) -> Parsed<Expr> {
         loop {
             let kind = match self.kind() {

@@ -5,7 +5,7 @@ use hilsa_core::{Id, Span};
 use super::declaration::Site;
 use super::types::{Specifiers, declared_kind};
 use super::{Grammar, NameKind, Parsed};
-use crate::ast::{Function, List, Name, TemplateHead, Type, Variable};
+use crate::ast::{Function, List, Mark, Name, TemplateHead, Type, Variable};
 use crate::sym;
 use crate::token::Kind;
 
@@ -28,13 +28,20 @@ impl Grammar<'_, '_> {
             let result = this.array_suffix(result)?;
             let is_const = this.eat_word(sym::CONST);
             let annotations = this.annotations()?;
+            this.skip_effect_annotations()?;
             let Specifiers { modifiers, attributes, .. } = specifiers;
             let mut function =
                 Function { name, span, result, modifiers, attributes, params, is_const, annotations, body: None };
             let has_body = this.at(Kind::OpenBrace);
             match site {
                 _ if !has_body => {}
-                Site::File => function.body = Some(this.function_body()?),
+                Site::File => {
+                    let mark = this.ast.mark();
+                    function.body = Some(this.function_body()?);
+                    if templates.is_empty() && name.as_plain().is_some() {
+                        this.release_later(mark);
+                    }
+                }
                 Site::Block => return Err(this.unsupported("functions inside functions")),
                 Site::Record(deferred) => {
                     let start = this.state.at;
@@ -46,6 +53,11 @@ impl Grammar<'_, '_> {
             }
             Ok((this.ast.push(function), has_body))
         })
+    }
+
+    /// Has the bodies that were parsed since `mark` released once their item has been handed out and checked.
+    pub(super) fn release_later(&mut self, mark: Mark) {
+        self.state.transient_bodies = Some(mark).filter(|&mark| !self.ast.has_declared_since(mark));
     }
 
     /// Parses the body of a method, which starts at the token `start`.
@@ -88,14 +100,15 @@ impl Grammar<'_, '_> {
         self.refuse_tag(specifiers.tag)?;
         self.skip_pointer();
         let ty = self.ast.push(specifiers.ty);
-        let (symbol, span) = if self.at(Kind::Word) {
-            let name = self.ident("a name for the parameter")?;
+        let (symbol, span) = if self.at(Kind::Word) || self.at_name_in_parens() {
+            let name = self.declared_ident("a name for the parameter")?;
             self.state.scopes.declare(name.symbol, NameKind::Value);
             (name.symbol, name.span)
         } else {
             (sym::EMPTY, specifiers.ty.span)
         };
         let mut param = self.variable_head(specifiers, ty, (Name::plain(symbol), span), false)?;
+        self.skip_effect_annotations()?;
         if self.eat(Kind::Eq) {
             let default = self.initializer()?;
             param.init = Some(self.ast.push(default));

@@ -35,6 +35,10 @@ impl Grammar<'_, '_> {
             sym::NAMESPACE if self.peek(2).kind != Kind::Eq => self.open_namespace(),
             sym::INLINE if self.peek(1).symbol == sym::NAMESPACE => self.open_namespace(),
             sym::CBUFFER | sym::TBUFFER => self.open_buffer(attributes),
+            sym::SHARED if matches!(self.peek(1).symbol, sym::CBUFFER | sym::TBUFFER) => {
+                self.bump();
+                self.open_buffer(attributes)
+            }
             _ if self.at_technique() => self.skip_technique(),
             _ if self.eat(Kind::Semicolon) => Ok(()),
             _ if !self.at(Kind::Word) && !self.at(Kind::ColonColon) => Err(self.expected("a declaration")),

@@ -24,7 +24,7 @@ use std::collections::VecDeque;
 
 use hilsa_core::{Diagnostics, Id, Reported, Span};
 
-use crate::ast::{Ast, BufferHead, Decl, Ident};
+use crate::ast::{Ast, BufferHead, Decl, Ident, Mark};
 use crate::token::Token;
 use crate::{Preprocessor, Symbol, Symbols};
 use name::ParsedName;
@@ -91,6 +91,8 @@ struct State {
     /// For each open namespace or buffer: its `{`, the item that closes it, and how many times.
     open: Vec<(Span, Item, usize)>,
     scopes: Scopes,
+    /// Where the function bodies of the last item start in the tree, if they are to be released.
+    transient_bodies: Option<Mark>,
     /// A limit has been passed, and the rest of the input is given up.
     has_stopped: bool,
 }
@@ -119,6 +121,9 @@ impl<'p, 'f> Parser<'p, 'f> {
     }
 
     /// Parses the next item into `ast`, which must be the same on every call. Syntax errors are reported and skipped.
+    ///
+    /// The bodies of functions and methods that are no templates, and lie in none, last only until the next call, as
+    /// does the [`Decl`] of the item that holds them. Signatures and everything else stay.
     pub fn next_item(
         &mut self,
         ast: &mut Ast,
@@ -126,6 +131,9 @@ impl<'p, 'f> Parser<'p, 'f> {
         diagnostics: &mut Diagnostics,
     ) -> Option<Item> {
         if self.state.ready.is_empty() {
+            if let Some(mark) = self.state.transient_bodies.take() {
+                ast.release_bodies(mark);
+            }
             let mut grammar = Grammar {
                 state: std::mem::take(&mut self.state),
                 preprocessor: self.preprocessor,

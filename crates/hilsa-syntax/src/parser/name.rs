@@ -45,13 +45,18 @@ impl Grammar<'_, '_> {
         Ok(parsed)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn name(&mut self, place: Place) -> Parsed<ParsedName> {
         let start = self.state.at;
         if self.token().is_name() && !matches!(self.peek(1).kind, Kind::Less | Kind::ColonColon) {
             let Token { symbol, span, .. } = self.bump();
             return Ok(ParsedName { name: Name::plain(symbol), span, start, end: start + 1 });
         }
+        self.long_name(place)
+    }
+
+    fn long_name(&mut self, place: Place) -> Parsed<ParsedName> {
+        let start = self.state.at;
         if let Some(parsed) = self.name_ahead.filter(|parsed| parsed.start == start) {
             self.state.at = parsed.end;
             return Ok(parsed);

@@ -9,7 +9,7 @@ use crate::token::{Kind, Token};
 use crate::{Symbol, literal, sym, warnings};
 
 impl Grammar<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn primary(&mut self) -> Parsed<Expr> {
         let token = self.token();
         let kind = match token.kind {
@@ -48,7 +48,7 @@ impl Grammar<'_, '_> {
         })
     }
 
-    fn number(&mut self) -> ExprKind {
+    pub(super) fn number(&mut self) -> ExprKind {
         let Token { symbol, span, .. } = self.bump();
         let text = &self.ast[symbol];
         let fault = match literal::number(text) {

@@ -42,7 +42,9 @@ impl Grammar<'_, '_> {
         let (bases, members) = match self.kind() {
             Kind::Semicolon => (List::EMPTY, None),
             Kind::OpenBrace | Kind::Colon => {
-                self.nested(|this| this.scoped(|this| this.record_body(name, templates)))?
+                let is_plain =
+                    self.depth == 0 && templates.is_empty() && leading.is_empty() && name.as_plain().is_some();
+                self.nested(|this| this.scoped(|this| this.record_body(name, templates, is_plain)))?
             }
             _ => return Ok((TypeKind::Named(name), None)),
         };
@@ -65,7 +67,13 @@ impl Grammar<'_, '_> {
         Some(Decl { kind: DeclKind::Record(self.ast.push(record)), span, templates: List::EMPTY })
     }
 
-    fn record_body(&mut self, name: Name, templates: List<TemplateHead>) -> Parsed<(List<Type>, Option<List<Decl>>)> {
+    /// A plain record is at the top level and no template, so its methods are checked at once.
+    fn record_body(
+        &mut self,
+        name: Name,
+        templates: List<TemplateHead>,
+        is_plain: bool,
+    ) -> Parsed<(List<Type>, Option<List<Decl>>)> {
         self.search_in_owners(name.qualifier);
         self.state.scopes.declare(name.symbol, declared_kind(true, templates));
         let bases = if self.eat(Kind::Colon) {
@@ -83,10 +91,20 @@ impl Grammar<'_, '_> {
             }
         }
         self.close_brace(open)?;
+        let members = self.ast.push_list(&members);
+        let mut mark = self.ast.mark();
+        // The bodies of member templates go first, since they stay.
+        deferred.sort_by_key(|(_, templates, _)| templates.is_empty());
         for (function, templates, start) in deferred {
             self.deferred_body(function, templates, start)?;
+            if !templates.is_empty() {
+                mark = self.ast.mark();
+            }
         }
-        Ok((bases, Some(self.ast.push_list(&members))))
+        if is_plain && self.at(Kind::Semicolon) {
+            self.release_later(mark);
+        }
+        Ok((bases, Some(members)))
     }
 
     fn base(&mut self) -> Parsed<Type> {

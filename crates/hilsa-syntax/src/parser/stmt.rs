@@ -96,6 +96,9 @@ impl Grammar<'_, '_> {
     }
 
     fn at_declaration(&mut self) -> Parsed<bool> {
+        if self.token().is_name() && matches!(self.peek(1).kind, Kind::Eq | Kind::Dot) {
+            return Ok(false);
+        }
         if matches!(self.token().symbol, sym::TYPEDEF | sym::USING | sym::NAMESPACE | sym::TEMPLATE)
             || self.at_static_assert()
             || self.at_type_keyword()
@@ -113,6 +116,13 @@ impl Grammar<'_, '_> {
         Ok(match next.kind {
             Kind::Word => !matches!(next.symbol, sym::ELSE | sym::RETURN | sym::IF | sym::FOR),
             Kind::OpenBracket => self.token_at(parsed.end + 1).kind == Kind::OpenBracket,
+            Kind::OpenParen => {
+                let [name, close, after] = [1, 2, 3].map(|distance| self.token_at(parsed.end + distance));
+                name.is_name()
+                    && close.kind == Kind::CloseParen
+                    && matches!(after.kind, Kind::Eq | Kind::Semicolon)
+                    && self.meaning(parsed.name).is_type()
+            }
             Kind::Star | Kind::Amp | Kind::Semicolon => self.meaning(parsed.name).is_type(),
             _ => false,
         })

@@ -132,6 +132,7 @@ fn declarations() {
         namespace n::m { cbuffer B : register(b1) { row_major float4 v : packoffset(c2.g); } }
         struct [raypayload] P : S { int x : read(caller, miss) : write(caller); int y : 3, : 0; } p;
         typedef struct { int x; } A, B[2]; typedef struct New N; typedef struct S Old;
+        const typedef int I; int (f)(int (x) < int y = 1; >) { int (z) = x; [] [[other::thing(a b (c))]] a(z); }
         enum class E : int { X, Y = X + 1, };
         [numthreads(1, 2, 3)] [RootSignature("a" "b")] float4 main(in out nointerpolation S s : POS = 1, int) : SV_Target;
         void mesh(out indices int i[2], in payload payload payload);
@@ -159,12 +160,15 @@ fn declarations() {
             struct New() {}
             type N = New
             type Old = S
+            type I = const int
+            fn f(x: int) -> int {z: int = x, [other::thing] a(z)}
             enum E(int) {X, Y = (X + 1)}
             [numthreads(1, 2, 3), RootSignature("ab")] fn main(in out nointerpolation s: S : POS = 1, : int) -> float4 : SV_Target
             fn mesh(out indices i: [2]int, in payload payload: payload) -> void
             h: __hlsl_resource_t [[hlsl::contained_type(type vector<type int, 2>), hlsl::is_rov]]
             type M = S@Row
             assert(IsIntangible([1]S@Row@Row), why)
+            a:5:46: warning: an annotation in `< >` is effect syntax, and is ignored [-Weffects-syntax]
         "#]],
     );
 }

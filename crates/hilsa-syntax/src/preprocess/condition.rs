@@ -42,7 +42,7 @@ impl Preprocessor<'_> {
     /// `true` or `false`; or `defined` itself, which the evaluator refuses, if the operand is malformed.
     fn defined_operand(&mut self, defined: Token, cx: &mut Context) -> Token {
         let mut take = |kind: Kind| {
-            let token = self.next_plain(cx);
+            let token = self.next_unexpanded(cx);
             if token.kind != kind {
                 self.pending.push(token);
             }

@@ -33,7 +33,7 @@ type Arguments = SmallVec<[Argument; 4]>;
 
 impl Preprocessor<'_> {
     /// The next token, macro or not.
-    #[inline(always)]
+    #[inline]
     pub(super) fn next_unexpanded(&mut self, cx: &mut Context) -> Token {
         while let Some(token) = self.pending.pop() {
             if token.kind != Kind::EndOfMacro {
@@ -44,8 +44,8 @@ impl Preprocessor<'_> {
         self.next_from_file(cx)
     }
 
-    #[inline(always)]
-    pub(super) fn next_expanded(&mut self, cx: &mut Context) -> Token {
+    /// The next token that is no macro.
+    pub(super) fn next(&mut self, cx: &mut Context) -> Token {
         loop {
             let mut token = self.next_unexpanded(cx);
             let state = self.macros.state(token.symbol);
@@ -53,18 +53,6 @@ impl Preprocessor<'_> {
                 return token;
             }
         }
-    }
-
-    /// [`Self::next_unexpanded`] for where speed does not justify another inlined lexer.
-    #[inline(never)]
-    pub(super) fn next_plain(&mut self, cx: &mut Context) -> Token {
-        self.next_unexpanded(cx)
-    }
-
-    /// [`Self::next_expanded`], likewise.
-    #[inline(never)]
-    pub(super) fn next(&mut self, cx: &mut Context) -> Token {
-        self.next_expanded(cx)
     }
 
     /// Has `tokens` read next, and then an `End`.
@@ -127,7 +115,7 @@ impl Preprocessor<'_> {
     }
 
     fn take_open_paren(&mut self, cx: &mut Context) -> bool {
-        let token = self.next_plain(cx);
+        let token = self.next_unexpanded(cx);
         if token.kind != Kind::OpenParen {
             self.pending.push(token);
         }
@@ -164,7 +152,7 @@ impl Preprocessor<'_> {
         let mut arguments = Arguments::new();
         let (mut start, mut depth) = (self.scratch.len(), 0u32);
         loop {
-            let mut token = self.next_plain(cx);
+            let mut token = self.next_unexpanded(cx);
             match token.kind {
                 Kind::CloseParen | Kind::Comma
                     if depth == 0 && (token.kind == Kind::CloseParen || arguments.len() + 1 < most) =>
@@ -275,7 +263,7 @@ impl Preprocessor<'_> {
             cx.diagnostics.error(span, format!("`##` gives `{text}`, which is not one token"));
             return;
         };
-        let symbol = if kind.punctuation().is_some() { sym::EMPTY } else { cx.symbols.intern(&text) };
+        let symbol = if kind.is_punctuation() { sym::EMPTY } else { cx.symbols.intern(&text) };
         self.scratch[right - 1] = Token { kind, flags: left.flags & Flags::SPACING, symbol, span };
         self.scratch.remove(right);
     }

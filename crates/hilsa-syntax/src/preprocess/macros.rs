@@ -64,6 +64,7 @@ impl Macros {
         self.states.get(name.index()).copied().unwrap_or_default()
     }
 
+    #[inline]
     pub fn is_defined(&self, name: Symbol) -> bool {
         self.state(name) != State::Undefined
     }

@@ -141,12 +141,17 @@ impl<'f> Preprocessor<'f> {
 
     /// Appends the next tokens, at least one. At the end of the input the last of them is `End`.
     pub(crate) fn fill(&mut self, tokens: &mut Vec<Token>, cx: &mut Context) {
-        const BATCH: usize = 128;
+        const BATCH: usize = 256;
         if self.progress == Progress::NotStarted {
             self.start(cx);
         }
-        for _ in 0..BATCH {
-            let mut token = self.next_expanded(cx);
+        let most = tokens.len() + BATCH;
+        while tokens.len() < most {
+            if self.pending.is_empty() {
+                let is_macro = |word| self.macros.is_defined(word);
+                self.pending.extend(self.current.lexer.run(tokens, most, self.pack_matrix, cx.symbols, is_macro));
+            }
+            let mut token = self.next(cx);
             token.flags |= self.pack_matrix;
             tokens.push(token);
             if token.kind == Kind::End {
@@ -208,7 +213,6 @@ impl<'f> Preprocessor<'f> {
     }
 
     /// The next token of the files, once directives have been carried out.
-    #[inline(always)]
     fn next_from_file(&mut self, cx: &mut Context) -> Token {
         loop {
             let token = self.current.lexer.next(cx.symbols);

@@ -2,12 +2,11 @@
 
 mod known;
 
-use std::hash::Hasher;
+use std::hash::BuildHasher;
 use std::num::NonZeroU32;
-use std::ops::Index;
+use std::ops::{Index, Range};
 
-use hashbrown::HashTable;
-use rustc_hash::FxHasher;
+use rustc_hash::FxBuildHasher;
 
 pub use known::sym;
 
@@ -28,18 +27,28 @@ impl Symbol {
 }
 
 /// The text of every symbol of one compile: `&symbols[symbol]`.
+///
+/// Every word of the source is looked up here, so a short one is compared as two integers and never as text.
 #[derive(Clone, Debug)]
 pub struct Symbols {
     text: String,
     /// Where each symbol starts in `text`, and where the last one ends.
     bounds: Vec<u32>,
-    /// Each symbol with its hash, so that growing and most failed probes leave the text alone.
-    table: HashTable<(u32, Symbol)>,
+    keys: Vec<Key>,
+    /// Open addressing, at most half full. The length is a power of two.
+    slots: Vec<Option<Symbol>>,
 }
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols = Self { text: String::new(), bounds: vec![0], table: HashTable::with_capacity(1024) };
+        const EXPECTED: usize = 512;
+        let mut symbols = Self {
+            text: String::with_capacity(8 * EXPECTED),
+            bounds: Vec::with_capacity(EXPECTED),
+            keys: Vec::with_capacity(EXPECTED),
+            slots: vec![None; 2 * EXPECTED],
+        };
+        symbols.bounds.push(0);
         for text in known::TEXTS {
             symbols.intern(text);
         }
@@ -48,41 +57,67 @@ impl Default for Symbols {
 }
 
 impl Symbols {
-    #[inline]
     pub fn intern(&mut self, text: &str) -> Symbol {
-        let hash = hash(text);
-        self.find(hash, text).unwrap_or_else(|| self.insert(hash, text))
+        self.intern_range(text, 0..text.len())
+    }
+
+    /// Interns a part of `source`. Having the bytes after it makes that quicker.
+    #[inline(always)]
+    pub(crate) fn intern_range(&mut self, source: &str, range: Range<usize>) -> Symbol {
+        let key = Key::new(source.as_bytes(), range.clone());
+        match self.find(key, || &source[range.clone()]) {
+            Ok(symbol) => symbol,
+            Err(slot) => self.insert(slot, key, &source[range]),
+        }
     }
 
     /// The symbol of `text`, if it has one yet.
     pub fn get(&self, text: &str) -> Option<Symbol> {
-        self.find(hash(text), text)
+        self.find(Key::new(text.as_bytes(), 0..text.len()), || text).ok()
     }
 
     /// One more than the highest [`Symbol::index`].
     pub fn count(&self) -> usize {
-        self.bounds.len() - 1
+        self.keys.len()
     }
 
-    #[inline]
-    fn find(&self, hash: u32, text: &str) -> Option<Symbol> {
-        let matches = |&(other, symbol): &(u32, Symbol)| {
-            other == hash && self.text.as_bytes()[self.range(symbol)] == *text.as_bytes()
-        };
-        self.table.find(widen(hash), matches).map(|entry| entry.1)
+    /// The symbol, or else the free slot where it belongs.
+    #[inline(always)]
+    fn find<'t>(&self, key: Key, text: impl Fn() -> &'t str) -> Result<Symbol, usize> {
+        let mut slot = key.hash();
+        loop {
+            slot &= self.slots.len() - 1;
+            let symbol = self.slots[slot].ok_or(slot)?;
+            if self.keys[symbol.index()] == key && (key.is_exact() || self[symbol] == *text()) {
+                return Ok(symbol);
+            }
+            slot += 1;
+        }
     }
 
-    fn insert(&mut self, hash: u32, text: &str) -> Symbol {
+    #[inline(never)]
+    fn insert(&mut self, slot: usize, key: Key, text: &str) -> Symbol {
         let symbol = Symbol::new(self.count());
         self.text.push_str(text);
         self.bounds.push(self.text.len() as u32);
-        self.table.insert_unique(widen(hash), (hash, symbol), |entry| widen(entry.0));
+        self.keys.push(key);
+        self.slots[slot] = Some(symbol);
+        if self.count() * 2 > self.slots.len() {
+            self.grow();
+        }
         symbol
     }
 
-    #[inline]
-    fn range(&self, symbol: Symbol) -> std::ops::Range<usize> {
-        self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize
+    fn grow(&mut self) {
+        let mask = self.slots.len() * 4 - 1;
+        self.slots = vec![None; mask + 1];
+        for (index, key) in self.keys.iter().enumerate() {
+            let mut slot = key.hash() & mask;
+            while self.slots[slot].is_some() {
+                slot = (slot + 1) & mask;
+            }
+            self.slots[slot] = Some(Symbol::new(index));
+        }
     }
 }
 
@@ -90,21 +125,61 @@ impl Index<Symbol> for Symbols {
     type Output = str;
     #[inline]
     fn index(&self, symbol: Symbol) -> &str {
-        &self.text[self.range(symbol)]
+        &self.text[self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize]
     }
 }
 
-#[inline]
-fn hash(text: &str) -> u32 {
-    let mut hasher = FxHasher::default();
-    hasher.write(text.as_bytes());
-    hasher.finish() as u32
-}
+/// A text of up to 15 bytes with its length in the last byte, or a hash of a longer one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Key(u128);
 
-/// The table takes its bucket from the low bits of a hash and its tag from the high ones.
-#[inline]
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+impl Key {
+    const BYTES: usize = size_of::<Self>();
+    const LENGTH_SHIFT: usize = 8 * (Self::BYTES - 1);
+
+    #[inline(always)]
+    fn new(source: &[u8], range: Range<usize>) -> Self {
+        const MASKS: [u128; Key::BYTES] = {
+            let mut masks = [0; Key::BYTES];
+            let mut length = 0;
+            while length < Key::BYTES {
+                masks[length] = (1 << (8 * length)) - 1;
+                length += 1;
+            }
+            masks
+        };
+        let length = range.end - range.start;
+        match (source[range.start..].first_chunk(), MASKS.get(length)) {
+            (Some(&bytes), Some(mask)) => {
+                Self(u128::from_le_bytes(bytes) & mask | (length as u128) << Self::LENGTH_SHIFT)
+            }
+            _ => Self::of_any(&source[range]),
+        }
+    }
+
+    fn of_any(text: &[u8]) -> Self {
+        if text.len() >= Self::BYTES {
+            return Self(u128::from(FxBuildHasher.hash_one(text)) | u128::MAX << Self::LENGTH_SHIFT);
+        }
+        let mut bytes = [0; Self::BYTES];
+        bytes[..text.len()].copy_from_slice(text);
+        bytes[Self::BYTES - 1] = text.len() as u8;
+        Self(u128::from_le_bytes(bytes))
+    }
+
+    /// Whether equal keys mean equal texts.
+    #[inline(always)]
+    fn is_exact(self) -> bool {
+        self.0 >> Self::LENGTH_SHIFT < Self::BYTES as u128
+    }
+
+    /// The folded product of its two halves, each mixed with digits of pi.
+    #[inline(always)]
+    fn hash(self) -> usize {
+        let (low, high) = (self.0 as u64 ^ 0x243f_6a88_85a3_08d3, (self.0 >> 64) as u64 ^ 0x1319_8a2e_0370_7344);
+        let product = u128::from(low) * u128::from(high);
+        (product as u64 ^ (product >> 64) as u64) as usize
+    }
 }
 
 #[cfg(test)]
@@ -117,5 +192,15 @@ mod tests {
         assert_eq!(symbols.count(), known::TEXTS.len());
         assert_eq!(symbols.intern("struct"), sym::STRUCT);
         assert_eq!(&symbols[sym::OPERATOR_INDEX], "operator[]");
+    }
+
+    #[test]
+    fn a_text_is_one_symbol_whatever_its_length_and_surroundings() {
+        let mut symbols = Symbols::default();
+        let source: String = (0..3000).map(|number| format!("{number}\0")).collect();
+        for (start, length) in (0..source.len() - 20).zip((0..20).cycle()) {
+            let (symbol, text) = (symbols.intern_range(&source, start..start + length), &source[start..][..length]);
+            assert_eq!((&symbols[symbol], symbols.get(text)), (text, Some(symbol)));
+        }
     }
 }
