@@ -179,6 +179,7 @@ impl Body {
     }
 
     /// Appends an instruction whose result has the type `ty`, which is void if it has none.
+    #[inline]
     pub fn push(&mut self, opcode: Opcode, ty: TypeId, operands: &[Value]) -> Value {
         self.ended_blocks += u32::from(opcode.is_terminator());
         let operands = self.store(operands);

@@ -133,6 +133,7 @@ impl Module {
         self.ty(Type::Struct(name.into(), fields.into()))
     }
 
+    #[inline]
     pub fn definition(&self, ty: TypeId) -> &Type {
         &self.types[ty]
     }
@@ -148,6 +149,7 @@ impl Module {
         self.constant(ty, Constant::Bits(value & u64::MAX >> (64 - bits)))
     }
 
+    #[inline]
     pub fn i32(&mut self, value: u32) -> Value {
         if let Some(&Some(known)) = self.small_words.get(value as usize) {
             return known;
@@ -196,6 +198,7 @@ impl Module {
     }
 
     /// The types of a function's result and parameters.
+    #[inline]
     pub fn signature(&self, function: FunctionId) -> (TypeId, &[TypeId]) {
         match &self.types[self.functions[function].signature] {
             Type::Function(result, params) => (*result, params),
@@ -204,6 +207,7 @@ impl Module {
     }
 
     /// The type of a value that belongs to no function.
+    #[inline]
     pub fn type_of(&self, value: Value) -> TypeId {
         match value {
             Value::Global(global) => self.globals[global.index()].1,
@@ -214,6 +218,7 @@ impl Module {
     }
 
     /// The type of an operand in `function`, whose code is `body`.
+    #[inline]
     pub fn operand_type(&self, function: FunctionId, body: &Body, value: Value) -> TypeId {
         match value {
             Value::Param(index) => self.signature(function).1[index as usize],

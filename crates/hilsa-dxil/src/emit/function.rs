@@ -147,7 +147,9 @@ impl FunctionEmitter<'_, '_> {
     }
 
     pub fn operands(&mut self, values: &[Value]) -> Operands {
-        values.iter().map(|&value| self.value(value)).collect()
+        let mut operands = Operands::new();
+        values.iter().for_each(|&value| operands.push(self.value(value)));
+        operands
     }
 
     /// Appends an instruction, and notes the features that its types need.
@@ -161,15 +163,15 @@ impl FunctionEmitter<'_, '_> {
     fn note_features(&mut self, opcode: Opcode, ty: ll::TypeId, operands: &[ll::Value]) {
         use ll::CastOp::{FpToSi, FpToUi, SiToFp, UiToFp};
         let module = &self.out.module;
-        let data = operands.iter().filter(|operand| !matches!(operand, ll::Value::Label(_)));
-        let types = data.map(|&operand| module.operand_type(self.id, &self.body, operand)).chain([ty]);
-        let needs = types.map(|ty| match module.definition(ty) {
+        let needed_by = |ty| match module.definition(ty) {
             ll::Type::Double => ShaderFlags::DOUBLES,
             ll::Type::Half | ll::Type::Int(16) => ShaderFlags::LOW_PRECISION,
             ll::Type::Int(64) => ShaderFlags::INT64,
             _ => ShaderFlags::empty(),
-        });
-        let needs: ShaderFlags = needs.collect();
+        };
+        let data = operands.iter().filter(|operand| !matches!(operand, ll::Value::Label(_) | ll::Value::Function(_)));
+        let types = data.map(|&operand| module.operand_type(self.id, &self.body, operand));
+        let needs = types.fold(needed_by(ty), |needs, ty| needs | needed_by(ty));
         self.flags |= needs
             | match opcode {
                 Opcode::Binary { op: ll::BinaryOp::SDiv, .. } | Opcode::Cast(FpToSi | FpToUi | SiToFp | UiToFp) => {

@@ -143,12 +143,12 @@ struct Flattener<'f, F> {
 
 impl<F: Fn(Value) -> bool> Flattener<'_, F> {
     fn node(&mut self, role: Role, params: &[Value]) -> NodeId {
-        self.graph.nodes.push(Node { role, params: params.into(), ..Node::default() })
+        self.graph.nodes.push(Node { role, params: Values::from_slice(params), ..Node::default() })
     }
 
     fn jump(&mut self, from: NodeId, target: NodeId, args: &[Value]) {
         let node = &mut self.graph.nodes[from];
-        (node.end, node.edges) = (End::Jump, smallvec![Edge { target, args: args.into() }]);
+        (node.end, node.edges) = (End::Jump, smallvec![Edge { target, args: Values::from_slice(args) }]);
     }
 
     fn block(&mut self, id: BlockId, mut node: NodeId) {

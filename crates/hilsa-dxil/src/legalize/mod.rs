@@ -35,7 +35,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use self::call::call;
-use self::scalars::{constant_scalars, each_lane, rearrange};
+use self::scalars::{concatenate, constant_scalars, each_lane, rearrange};
 use crate::analysis::resource_of;
 use crate::ops::{DxOp, Letter};
 use crate::program::Entry;
@@ -133,8 +133,8 @@ impl<'f> Rewrite<'f> for Legalizer<'f, '_> {
 impl<'f, 'a> Legalizer<'f, 'a> {
     fn scalars(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) -> Values {
         let (old, ty) = (cx.old, cx.old[value].ty);
-        let operands: SmallVec<[Values; 4]> =
-            old.args(value).iter().map(|&arg| Values::from_slice(cx.values(arg))).collect();
+        let mut operands = SmallVec::<[Values; 4]>::new();
+        old.args(value).iter().for_each(|&arg| operands.push(Values::from_slice(cx.values(arg))));
         let b = &mut cx.b;
         match old[value].op {
             Op::Const(constant) => constant_scalars(b, constant),
@@ -158,7 +158,7 @@ impl<'f, 'a> Legalizer<'f, 'a> {
                 rearrange(b, op, (first, ty), &operands)
             }
             Op::Access => Values::new(),
-            Op::BufferPointer | Op::BytePointer | Op::TexelPointer => operands.concat().into(),
+            Op::BufferPointer | Op::BytePointer | Op::TexelPointer => concatenate(&operands),
             Op::Local(_) | Op::Global(_) => {
                 self.variables.insert(value, self.context.variables.cut(b, old, value));
                 Values::new()
@@ -179,7 +179,7 @@ impl<'f, 'a> Legalizer<'f, 'a> {
             Op::Barrier(barrier) => stage::barrier(b, barrier),
             Op::Wave(op) => self.wave(b, op, &operands),
             Op::Stage(op) => self.stage(cx, op, value),
-            Op::RayQuery(op) => ray::query(b, op, ty, &operands.concat()),
+            Op::RayQuery(op) => ray::query(b, op, ty, &concatenate(&operands)),
             Op::Printf(_) => self.refuse(b, ty, "`printf` is not available in DXIL"),
             Op::Foreign(_) => self.refuse(b, ty, "inline SPIR-V is not available in DXIL"),
             Op::AddressPointer(_) => self.refuse(b, ty, "device addresses are not available in DXIL"),

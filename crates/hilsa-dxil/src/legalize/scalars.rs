@@ -2,7 +2,7 @@
 
 use hilsa_core::op::CompareOp;
 use hilsa_ir::{Builder, ConstId, Op, Pool, Type, TypeId, Value, Values};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 /// Applies `build` to the operands of each lane. An operand of one scalar serves all lanes.
 pub(super) fn each_lane(
@@ -11,8 +11,13 @@ pub(super) fn each_lane(
     mut build: impl FnMut(&mut Builder, &[Value]) -> Value,
 ) -> Values {
     let lanes = operands.iter().map(Values::len).max().unwrap_or(0);
-    let in_lane = |lane: usize| operands.iter().map(|operand| operand[lane.min(operand.len() - 1)]).collect::<Values>();
-    (0..lanes).map(|lane| build(b, &in_lane(lane))).collect()
+    let (mut args, mut results) = (Values::new(), Values::new());
+    for lane in 0..lanes {
+        args.clear();
+        operands.iter().for_each(|operand| args.push(operand[lane.min(operand.len() - 1)]));
+        results.push(build(b, &args));
+    }
+    results
 }
 
 /// The scalars of the candidate that `index` picks. Past the end, that is the first.
@@ -59,7 +64,10 @@ fn scalars_before(pool: &Pool, ty: TypeId, parts: u32) -> usize {
 
 /// An operation that only moves scalars about. The types are those of its first operand and of its result.
 pub(super) fn rearrange(b: &mut Builder, op: Op, (whole, result): (TypeId, TypeId), operands: &[Values]) -> Values {
-    let part = |index| scalars_before(b.pool, whole, index)..scalars_before(b.pool, whole, index + 1);
+    let part = |index| {
+        let start = scalars_before(b.pool, whole, index);
+        start..start + scalar_count(b.pool, b.pool.part(whole, index))
+    };
     match op {
         Op::Extract(index) => Values::from_slice(&operands[0][part(index)]),
         Op::Insert(index) => {
@@ -68,8 +76,9 @@ pub(super) fn rearrange(b: &mut Builder, op: Op, (whole, result): (TypeId, TypeI
             all
         }
         Op::Shuffle(picks) => {
-            let all: SmallVec<[Value; 8]> = operands.iter().flatten().copied().collect();
-            picks[..result.lanes().into()].iter().map(|&lane| all[usize::from(lane)]).collect()
+            let (first, last) = (&operands[0], &operands[operands.len() - 1]);
+            let pick = |lane: usize| first.get(lane).copied().unwrap_or_else(|| last[lane - first.len()]);
+            picks[..result.lanes().into()].iter().map(|&lane| pick(lane.into())).collect()
         }
         Op::ExtractDynamic => {
             choose(b, operands[1][0], whole.lanes().into(), |_, lane| smallvec![operands[0][lane as usize]])
@@ -81,6 +90,12 @@ pub(super) fn rearrange(b: &mut Builder, op: Op, (whole, result): (TypeId, TypeI
             };
             (0..).zip(&operands[0]).map(replace).collect()
         }
-        _ => operands.iter().flatten().copied().collect(),
+        _ => concatenate(operands),
     }
+}
+
+pub(super) fn concatenate(lists: &[Values]) -> Values {
+    let mut all = Values::new();
+    lists.iter().for_each(|list| all.extend_from_slice(list));
+    all
 }

@@ -4,8 +4,8 @@ mod table;
 
 use bitflags::bitflags;
 use hilsa_bitcode::Attribute;
-use hilsa_core::Stage;
 use hilsa_core::op::MathOp;
+use hilsa_core::{Scalar, Stage};
 use hilsa_ir::{Effect, Function, Op, Value};
 
 pub(crate) use table::DxOp;
@@ -196,15 +196,17 @@ fn math(op: MathOp) -> Option<[DxOp; 3]> {
 
 impl DxOp {
     /// The operation that an instruction of a legalised function calls, if any.
+    #[inline]
     pub fn of(function: &Function, value: Value) -> Option<Self> {
         match function[value].op {
             Op::Native(code, _) => Self::from_code(code),
-            Op::Math(op) => {
-                let operand = function[function.args(value)[0]].ty.component();
-                Some(math(op)?[usize::from(operand.is_integer()) + usize::from(operand.is_unsigned())])
-            }
+            Op::Math(op) => Self::of_math(op, function[function.args(value)[0]].ty.component()),
             _ => None,
         }
+    }
+
+    fn of_math(op: MathOp, operand: Scalar) -> Option<Self> {
+        Some(math(op)?[usize::from(operand.is_integer()) + usize::from(operand.is_unsigned())])
     }
 
     pub fn result(self) -> Letter {
