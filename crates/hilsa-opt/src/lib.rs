@@ -13,6 +13,7 @@
 //! - There is no dead code.
 
 mod aggregates;
+mod bounds;
 mod dead_code;
 mod exits;
 mod handles;
@@ -99,6 +100,9 @@ impl Pipeline<'_> {
             let outcome = promote::run(self.pool, &self.function, self.fast_math, unroller, diagnostics)?;
             let cleaned = self.replace(outcome.function, "promotion");
             if is_first {
+                if options.target == Target::Dxil {
+                    bounds::check(self.pool, &self.function, diagnostics)?;
+                }
                 markers::turn_into_flags(&mut self.function, options.ieee_strict);
                 self.fast_math = options.optimize;
             }
