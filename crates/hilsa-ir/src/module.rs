@@ -67,6 +67,14 @@ pub struct Foreign {
     pub member_decorations: Vec<MemberDecoration>,
 }
 
+impl Foreign {
+    /// Whether this is one of GLSL's `InterpolateAt` instructions, whose first argument is treated as that of an
+    /// [`Op::Interpolate`](crate::Op::Interpolate).
+    pub fn interpolates(&self) -> bool {
+        self.set.as_deref() == Some("GLSL.std.450") && (76..=78).contains(&self.opcode)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MemberDecoration {
     pub of: TypeId,

@@ -47,15 +47,17 @@ impl Lowerer<'_, '_> {
             return self.undefined(function.result);
         };
         let mut operands = Vec::from_iter(type_operand.map(|ty| ForeignOperand::Type(self.ty(ty))));
+        let instruction = Foreign { opcode, set: set.map(Box::from), ..Foreign::default() };
         let mut values = Values::new();
         for (parameter, argument) in function.parameters.iter().zip(&arguments[function.this.is_some().into()..]) {
             let is_literal = program[parameter.local].attributes.has(Modifiers::VK_EXT_LITERAL);
             operands.push(if is_literal { ForeignOperand::LiteralArgument } else { ForeignOperand::Argument });
-            let pointer = argument.place.pointer().filter(|_| parameter.passing != Passing::In && !is_literal);
+            let is_by_pointer = parameter.passing != Passing::In && !is_literal && !instruction.interpolates();
+            let pointer = argument.place.pointer().filter(|_| is_by_pointer);
             values.push(pointer.unwrap_or_else(|| self.load(&argument.place)));
         }
         let result = self.ty(function.result);
-        self.foreign(Foreign { opcode, set: set.map(Box::from), operands, ..Foreign::default() }, result, &values)
+        self.foreign(Foreign { operands, ..instruction }, result, &values)
     }
 
     /// Has the module declare the capabilities and extensions that these attributes name.

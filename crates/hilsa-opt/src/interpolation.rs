@@ -15,7 +15,7 @@ pub(crate) fn find_inputs(
     function: &Function,
     diagnostics: &mut Diagnostics,
 ) -> Result<Option<Function>, Reported> {
-    if !function.insts.values().iter().any(|inst| matches!(inst.op, Op::Interpolate(_))) {
+    if !function.insts.values().iter().any(|inst| interpolates(pool, inst.op)) {
         return Ok(None);
     }
     let mut tracer = Tracer { untraced: None };
@@ -25,17 +25,21 @@ pub(crate) fn find_inputs(
     Err(diagnostics.fail(error.help("pass the input itself, and compute with the result")))
 }
 
+fn interpolates(pool: &Pool, op: Op) -> bool {
+    matches!(op, Op::Interpolate(_)) || matches!(op, Op::Foreign(id) if pool.foreign[id].interpolates())
+}
+
 struct Tracer {
     untraced: Option<Span>,
 }
 
 impl<'f> Rewrite<'f> for Tracer {
     fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
-        let op @ Op::Interpolate(_) = cx.old[value].op else {
+        let (op, args) = (cx.old[value].op, cx.args(value));
+        if !interpolates(cx.b.pool, op) || args.is_empty() {
             cx.copy(value);
             return;
-        };
-        let args = cx.args(value);
+        }
         let result = interpolate(&mut cx.b, op, args[0], args.get(1).copied());
         if result.is_none() {
             self.untraced.get_or_insert(cx.old[value].span);

@@ -2,20 +2,30 @@
 
 use hilsa_core::{Id, Scalar};
 use hilsa_ir::{Foreign, ForeignOperand, TypeId, Value};
-use spirv::{NonsemanticDebugprintfOp, Op as Opcode, Word};
+use spirv::{Capability, NonsemanticDebugprintfOp, Op as Opcode, Word};
 
 use super::{Body, NO_RESULT};
 use crate::module::{Extension, literal};
 use crate::writer::Words;
+
+/// The instructions whose place is outside all functions.
+const GLOBAL_VALUES: [Opcode; 7] = {
+    use Opcode::*;
+    [ConstantTrue, ConstantFalse, Constant, ConstantComposite, ConstantNull, SpecConstantComposite, SpecConstantOp]
+};
 
 impl Body<'_, '_> {
     pub(super) fn foreign(&mut self, id: Id<Foreign>, ty: TypeId, args: &[Value]) -> Word {
         let foreign = &self.module.pool.foreign[id];
         self.module.require_spelled(&foreign.capabilities, &foreign.extensions);
         let operands = self.foreign_operands(foreign, args);
+        if foreign.interpolates() {
+            self.module.require(Capability::InterpolationFunction);
+        }
         if let Some(set) = &foreign.set {
             return self.extended(set, foreign.opcode, ty, &operands);
         }
+        self.module.require_opcode(foreign.opcode);
         match (Opcode::from_u32(foreign.opcode), operands.split_first()) {
             (Some(Opcode::Nop), _) => {}
             (Some(opcode @ (Opcode::ExecutionMode | Opcode::ExecutionModeId)), Some((&mode, operands))) => {
@@ -23,6 +33,10 @@ impl Body<'_, '_> {
             }
             (Some(opcode @ (Opcode::Kill | Opcode::TerminateInvocation | Opcode::Unreachable)), _) => {
                 self.terminate(opcode, &operands);
+            }
+            (Some(opcode), _) if GLOBAL_VALUES.contains(&opcode) => {
+                let ty = self.module.ty(ty);
+                return self.module.out.constant(opcode, ty, &operands);
             }
             _ if foreign.opcode > 0xFFFF => return self.refuse(ty, "an opcode of SPIR-V has 16 bits"),
             _ if ty == TypeId::VOID => self.statement(foreign.opcode, &operands),

@@ -26,30 +26,9 @@ const REDUCTIONS: [ByKind<Opcode>; 7] = {
 
 const BALLOT: TypeId = TypeId::vector(Scalar::U32, 4);
 
-/// The capability of each instruction that is no arithmetic.
-const CAPABILITIES: [(Capability, &[Opcode]); 5] = [
-    (Capability::GroupNonUniform, &[Opcode::GroupNonUniformElect]),
-    (
-        Capability::GroupNonUniformVote,
-        &[Opcode::GroupNonUniformAny, Opcode::GroupNonUniformAll, Opcode::GroupNonUniformAllEqual],
-    ),
-    (
-        Capability::GroupNonUniformBallot,
-        &[
-            Opcode::GroupNonUniformBallot,
-            Opcode::GroupNonUniformBallotBitCount,
-            Opcode::GroupNonUniformBroadcast,
-            Opcode::GroupNonUniformBroadcastFirst,
-        ],
-    ),
-    (Capability::GroupNonUniformShuffle, &[Opcode::GroupNonUniformShuffle]),
-    (Capability::GroupNonUniformQuad, &[Opcode::GroupNonUniformQuadBroadcast, Opcode::GroupNonUniformQuadSwap]),
-];
-
 impl Body<'_, '_> {
     fn across_wave(&mut self, opcode: Opcode, ty: TypeId, operands: &[Word]) -> Word {
-        let row = CAPABILITIES.iter().find(|row| row.1.contains(&opcode));
-        self.module.require(row.map_or(Capability::GroupNonUniformArithmetic, |row| row.0));
+        self.module.require_opcode(opcode);
         let mut all = Words::from_slice(&[self.module.u32(Scope::Subgroup as u32)]);
         all.extend_from_slice(operands);
         self.op(opcode, ty, &all)

@@ -65,6 +65,8 @@ pub(super) struct LayoutCache {
     /// By layout, and by how much padding may follow its last value.
     structs: FxHashMap<(LayoutId, u32), Laid>,
     blocks: FxHashMap<(BlockContent, BlockKind), Block>,
+    /// Whether the block being declared is a buffer, for which Vulkan has rules, and not a stage's payload.
+    is_in_buffer: bool,
 }
 
 /// Room after a value that is enough for the padding of any matrix.
@@ -76,6 +78,7 @@ impl ModuleEmitter<'_> {
         if let Some(&known) = self.layouts.blocks.get(&(content, kind)) {
             return known;
         }
+        self.layouts.is_in_buffer = !matches!(kind.class, StorageClass::Input | StorageClass::Output);
         let (block, members) = self.declare_block(content);
         let ty = block.laid.ty;
         self.out.name(ty, &format!("type.{name}"));
@@ -216,7 +219,9 @@ impl ModuleEmitter<'_> {
             fields[slot as usize] = Some((number, part.form));
         }
         let form = Form::Composite(self.composites.push(Composite::Struct { ty, fields }));
-        self.check_offsets(members.iter().zip(&parts).map(|(&(_, member), part)| (member, part.widest)).collect());
+        if self.layouts.is_in_buffer {
+            self.check_offsets(members.iter().zip(&parts).map(|(&(_, member), part)| (member, part.widest)).collect());
+        }
         let has_16_bits = parts.iter().any(|part| part.has_16_bits);
         let widest = parts.iter().map(|part| part.widest).max().unwrap_or(1);
         Laid { ty, form, matrix: None, is_relaxed: false, has_16_bits, widest }

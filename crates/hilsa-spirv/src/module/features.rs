@@ -1,7 +1,7 @@
 //! Capabilities, the extensions that bring them, and which of those the command line allows.
 
 use hilsa_core::Diagnostic;
-use spirv::{Capability, Word};
+use spirv::{Capability, Op as Opcode, Word};
 
 use super::ModuleEmitter;
 use crate::{Options, TargetEnv};
@@ -108,6 +108,20 @@ const BROUGHT_BY: &[(Extension, &[Capability])] = {
     ]
 };
 
+/// The capability of each run of opcodes, from the first to the last.
+const OF_OPCODES: [(Opcode, Opcode, Capability); 10] = [
+    (Opcode::ImageQuerySizeLod, Opcode::ImageQuerySamples, Capability::ImageQuery),
+    (Opcode::DPdxFine, Opcode::FwidthCoarse, Capability::DerivativeControl),
+    (Opcode::ImageSparseSampleImplicitLod, Opcode::ImageSparseTexelsResident, Capability::SparseResidency),
+    (Opcode::GroupNonUniformElect, Opcode::GroupNonUniformElect, Capability::GroupNonUniform),
+    (Opcode::GroupNonUniformAll, Opcode::GroupNonUniformAllEqual, Capability::GroupNonUniformVote),
+    (Opcode::GroupNonUniformBroadcast, Opcode::GroupNonUniformBallotFindMSB, Capability::GroupNonUniformBallot),
+    (Opcode::GroupNonUniformShuffle, Opcode::GroupNonUniformShuffleXor, Capability::GroupNonUniformShuffle),
+    (Opcode::GroupNonUniformShuffleUp, Opcode::GroupNonUniformShuffleDown, Capability::GroupNonUniformShuffleRelative),
+    (Opcode::GroupNonUniformIAdd, Opcode::GroupNonUniformLogicalXor, Capability::GroupNonUniformArithmetic),
+    (Opcode::GroupNonUniformQuadBroadcast, Opcode::GroupNonUniformQuadSwap, Capability::GroupNonUniformQuad),
+];
+
 /// What the shader's author calls a capability that not every environment can have, and the first one that can.
 const NEEDS_ENVIRONMENT: [(Capability, &str, TargetEnv); 5] = [
     (Capability::GroupNonUniform, "a wave operation", TargetEnv::Vulkan1_1),
@@ -169,6 +183,14 @@ impl ModuleEmitter<'_> {
             self.diagnostics.report(Diagnostic::error(self.span, message).help(help));
         } else if let Some(extension) = extension_of(capability) {
             self.require_extension(extension);
+        }
+    }
+
+    /// Declares the capability of an instruction, if it has one whatever its operands.
+    pub fn require_opcode(&mut self, opcode: impl Into<Word>) {
+        let opcode = opcode.into();
+        if let Some(row) = OF_OPCODES.iter().find(|&&(first, last, _)| (first.into()..=last.into()).contains(&opcode)) {
+            self.require(row.2);
         }
     }
 

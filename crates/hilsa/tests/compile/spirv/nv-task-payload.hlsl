@@ -2,7 +2,7 @@
 // SPIRV: OpDecorate %payload PerTaskNV
 // SPIRV: OpMemberDecorate ... 1 Offset 12
 // SPIRV: BuiltIn TaskCountNV
-struct Work { float3 centre; bool visible; };
+struct Work { float3 centre; bool visible; float3 axis; float2 extent; };
 groupshared Work Shared;
 
 [numthreads(1, 1, 1)]
