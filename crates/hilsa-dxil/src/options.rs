@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use hilsa_interface::RootSignatureText;
-
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// `-Od`, which asks the driver not to optimise either.
@@ -16,8 +14,6 @@ pub struct Options {
     pub denormals: Option<Denormals>,
     /// `-auto-binding-space`, which a library records for its linker.
     pub auto_binding_space: Option<u32>,
-    /// The macro that `-rootsig-define` names, which wins over the entry point's attribute.
-    pub root_signature: Option<RootSignatureText>,
     /// `-force-rootsig-ver rootsig_1_0`.
     pub root_signature_1_0: bool,
     /// `-Qstrip_rootsignature`.

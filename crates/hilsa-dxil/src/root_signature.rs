@@ -24,8 +24,7 @@ impl RootSignatures {
         let mut main = None;
         for unit in &program.units {
             let Some(entry) = program.entry_of(unit) else { continue };
-            let defined = program.options.root_signature.as_ref().filter(|_| !program.is_library());
-            let source = defined.or(entry.point.root_signature.as_ref());
+            let source = entry.point.root_signature.as_ref();
             let signature = source.and_then(|source| parse(source, Scope::Global, diagnostics));
             if let Some(signature) = signature.filter(|_| !program.is_library()) {
                 signature.check_coverage(entry.point.stage, used_resources(program), diagnostics);

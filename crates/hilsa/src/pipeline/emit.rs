@@ -1,7 +1,7 @@
 //! The last phase: each back end, with its own options made from the compile's.
 
 use hilsa_core::{Diagnostics, Majorness, Reported, Span, Stage};
-use hilsa_interface::{Interface, RootSignatureText};
+use hilsa_interface::Interface;
 use hilsa_ir::Module;
 use hilsa_rootsig::{RootSignature, Scope, Version};
 use hilsa_syntax::Preprocessor;
@@ -10,19 +10,13 @@ use super::Compile;
 use crate::{Artifacts, Denormals, Options};
 
 impl Compile<'_> {
-    pub(super) fn emit_llvm(
-        &mut self,
-        module: Module,
-        interface: &Interface,
-        preprocessor: &Preprocessor,
-    ) -> Result<Artifacts, Reported> {
+    pub(super) fn emit_llvm(&mut self, module: Module, interface: &Interface) -> Result<Artifacts, Reported> {
         let dialect = self.dialect;
         let version = if self.options.dxil.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 };
-        let defined = preprocessor.root_signature().filter(|_| dialect.stage.is_some());
         self.phase("emit LLVM IR", |sink| {
             let signatures = interface.entries.iter().map(|entry| {
-                let (text, span) = defined.or(entry.root_signature.as_ref().map(|it| (&*it.text, it.span)))?;
-                RootSignature::parse(text, span, version, Scope::Global, sink).ok()
+                let source = entry.root_signature.as_ref()?;
+                RootSignature::parse(&source.text, source.span, version, Scope::Global, sink).ok()
             });
             let text = hilsa_llvm::emit(module, interface, dialect, &signatures.collect::<Vec<_>>());
             Ok(Artifacts { text, ..Artifacts::default() })
@@ -66,9 +60,6 @@ impl Compile<'_> {
             resources_may_alias: options.dxil.resources_may_alias,
             denormals: options.denormals,
             auto_binding_space: options.bindings.default_space,
-            root_signature: preprocessor
-                .root_signature()
-                .map(|(text, span)| RootSignatureText { text: text.into(), span }),
             root_signature_1_0: options.dxil.root_signature_1_0,
             strip_root_signature: options.dxil.strip_root_signature,
             strip_reflection: options.dxil.strip_reflection,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, Target, WarningPolicy};
-use hilsa_interface::Interface;
+use hilsa_interface::{Interface, RootSignatureText};
 use hilsa_ir::Module;
 use hilsa_reflect::Reflection;
 use hilsa_syntax::{FileSystem, Preprocessor};
@@ -97,7 +97,7 @@ impl<'a> Compile<'a> {
         let (module, interface) = self.translate(preprocessor)?;
         let mut artifacts = match (options.goal, options.target) {
             (Goal::Interface, _) => Artifacts::default(),
-            (Goal::LlvmIr, _) => self.emit_llvm(module, &interface, preprocessor)?,
+            (Goal::LlvmIr, _) => self.emit_llvm(module, &interface)?,
             (_, Target::Spirv) => self.emit_spirv(module, &interface, preprocessor)?,
             (_, Target::Dxil) => self.emit_dxil(module, &interface, preprocessor)?,
         };
@@ -136,6 +136,12 @@ impl<'a> Compile<'a> {
         self.dump("after optimisation", &module);
 
         let mut interface = description.interface;
+        // `-rootsig-define` wins over the entry point's attribute. A library does not use it.
+        if let (Some((text, span)), Some(_), [entry]) =
+            (preprocessor.root_signature(), dialect.stage, &mut interface.entries[..])
+        {
+            entry.root_signature = Some(RootSignatureText { text: text.into(), span });
+        }
         self.phase("bind", |sink| {
             availability.finish(&module, sink)?;
             let usage = hilsa_opt::usage(&module);

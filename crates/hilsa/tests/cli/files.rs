@@ -154,3 +154,11 @@ fn the_binary_does_not_depend_on_the_folder() {
         assert!(here.binary(&line) == there.binary(&line), "{line}");
     }
 }
+
+#[test]
+fn a_root_signature_from_a_macro_reaches_the_binary_and_the_reflection() {
+    let project = Project::new().with("b.hlsl", format!("#define OTHER \"UAV(u0), SRV(t77)\"\n{ROOTED}"));
+    project.succeed("-T cs_6_0 b.hlsl -rootsig-define OTHER -Frs b.rs --reflect b.json");
+    assert_eq!(project.read("b.rs"), project.binary("-T rootsig_1_1 -E OTHER b.hlsl"));
+    assert!(project.text("b.json").contains("77"));
+}
