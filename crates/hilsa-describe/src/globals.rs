@@ -33,6 +33,7 @@ impl Describer<'_> {
                 self.describe_block(block);
             }
             self.out.homes[id] = match global.storage {
+                _ if program.types.innermost(global.ty).is_error() => Home::Shader,
                 Storage::Uniform if vulkan::built_ins(global).next().is_none() => {
                     self.describe_uniform(id, &mut loose)?
                 }
@@ -123,6 +124,7 @@ impl Describer<'_> {
             let (class, count) = (resource.class(), resource.count().unwrap_or(1));
             let (start, space) = registers.of(class);
             resource.request.space = space;
+            resource.request.class = registers.other_class;
             let Some(start) = start else { continue };
             let slot = u64::from(start) + taken[class as usize];
             taken[class as usize] += u64::from(count);

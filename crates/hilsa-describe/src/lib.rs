@@ -53,33 +53,16 @@ pub fn describe(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Result<Description, Reported> {
-    let rules = match dialect.target {
-        Target::Dxil => LayoutRules::DIRECT3D,
-        Target::Spirv => LayoutRules::vulkan(options.vulkan_layout),
-    };
-    // For SPIR-V, DXC does not let `-Zpr` reach byte-address buffers.
-    let majorness = match dialect.target {
-        Target::Dxil => dialect.majorness,
-        Target::Spirv if options.row_major_byte_buffers => Majorness::Row,
-        Target::Spirv => Majorness::Column,
-    };
-    let out = Description {
-        interface: Interface { vulkan_layout: options.vulkan_layout, ..Interface::default() },
-        homes: SideTable::new(&program.globals, Home::Shader),
-        block_members: Default::default(),
-        entries: Vec::new(),
-        layouter: Layouter::new(dialect, rules),
-        undeclared: Default::default(),
-        byte_layouter: Layouter::new(Dialect { majorness, ..dialect }, rules),
-    };
-    let mut describer =
-        Describer { program, dialect, options, diagnostics, out, holders_of_structured_buffers: Vec::new() };
-    describer.describe_globals()?;
-    describer.check_stray_registers();
-    describer.check_layouts();
+    let mut describer = Describer::new(program, dialect, options, diagnostics);
+    describer.describe_declarations()?;
     describer.describe_entries();
     describer.describe_library();
     describer.diagnostics.check().map(|()| describer.out)
+}
+
+/// Reports the faults in the registers and layouts of a program that has other errors, so that one run shows all.
+pub fn check_declarations(program: &Program, dialect: Dialect, options: &Options, diagnostics: &mut Diagnostics) {
+    _ = Describer::new(program, dialect, options, diagnostics).describe_declarations();
 }
 
 struct Describer<'a> {
@@ -90,4 +73,36 @@ struct Describer<'a> {
     out: Description,
     /// The struct instances and block members that are or have one.
     holders_of_structured_buffers: Vec<GlobalId>,
+}
+
+impl<'a> Describer<'a> {
+    fn new(program: &'a Program, dialect: Dialect, options: &'a Options, diagnostics: &'a mut Diagnostics) -> Self {
+        let rules = match dialect.target {
+            Target::Dxil => LayoutRules::DIRECT3D,
+            Target::Spirv => LayoutRules::vulkan(options.vulkan_layout),
+        };
+        // For SPIR-V, DXC does not let `-Zpr` reach byte-address buffers.
+        let majorness = match dialect.target {
+            Target::Dxil => dialect.majorness,
+            Target::Spirv if options.row_major_byte_buffers => Majorness::Row,
+            Target::Spirv => Majorness::Column,
+        };
+        let out = Description {
+            interface: Interface { vulkan_layout: options.vulkan_layout, ..Interface::default() },
+            homes: SideTable::new(&program.globals, Home::Shader),
+            block_members: Default::default(),
+            entries: Vec::new(),
+            layouter: Layouter::new(dialect, rules),
+            undeclared: Default::default(),
+            byte_layouter: Layouter::new(Dialect { majorness, ..dialect }, rules),
+        };
+        Self { program, dialect, options, diagnostics, out, holders_of_structured_buffers: Vec::new() }
+    }
+
+    fn describe_declarations(&mut self) -> Result<(), Reported> {
+        self.describe_globals()?;
+        self.check_stray_registers();
+        self.check_layouts();
+        Ok(())
+    }
 }

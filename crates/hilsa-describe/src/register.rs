@@ -29,6 +29,8 @@ pub(crate) struct Registers {
     space: Option<u32>,
     /// The row of `$Globals`.
     pub row: Option<u32>,
+    /// The class of the letter that a texture or sampler has in place of its own.
+    pub other_class: Option<ResourceClass>,
 }
 
 impl Registers {
@@ -97,7 +99,7 @@ impl Describer<'_> {
         let class = kind.class(access);
         let chosen = &mut registers.slots[class as usize];
         if slot.letter == class.letter() {
-            *chosen = Some((slot.number, slot.space));
+            (*chosen, registers.other_class) = (Some((slot.number, slot.space)), None);
             return;
         }
         let message = format!("`{name}` needs a `{}` register, not `{}`", class.letter(), slot.letter);
@@ -107,7 +109,9 @@ impl Describer<'_> {
             ('t', ResourceClass::Sampler) => {}
             _ => return self.diagnostics.report(Diagnostic::error(slot.span, message)),
         }
-        chosen.get_or_insert((slot.number, slot.space));
+        if chosen.is_none() {
+            (*chosen, registers.other_class) = (Some((slot.number, slot.space)), slot.class());
+        }
         self.diagnostics.warn(&warnings::REGISTER_CLASS, slot.span, message);
     }
 

@@ -29,6 +29,8 @@ warnings! {
     CONFLICTING_ATTRIBUTE: "conflicting-attribute", Strict, "A function's declarations disagree about an attribute.";
     REPEATED_ATTRIBUTE: "repeated-attribute", Own, "A function has the same root signature twice.";
     IGNORED_ATTRIBUTE: "ignored-stage-attribute", Own, "An attribute has no effect on this stage or target.";
+    UNDEFINED_PRIMITIVE: "undefined-primitive", Own, "A geometry or mesh shader has no primitive that the target knows.";
+    MISPLACED_THREADS: "misplaced-numthreads", Strict, "In SPIR-V, a stage without thread groups has `numthreads`.";
     OVERRIDDEN_SEMANTIC: "overridden-semantic", Own, "A field's semantic gives way to one on the whole struct.";
     THREAD_ID_TYPE: "thread-id-type", Strict, "A thread or group id is signed, or has four components.";
 }

@@ -6,6 +6,7 @@ use crate::resources::bits;
 
 pub(crate) fn input_primitive(settings: &GeometrySettings) -> u32 {
     match settings.input {
+        InputPrimitive::Undefined => 0,
         InputPrimitive::Point => 1,
         InputPrimitive::Line => 2,
         InputPrimitive::Triangle => 3,

@@ -87,7 +87,7 @@ pub struct DomainSettings {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MeshSettings {
-    /// Lines or triangles.
+    /// Direct3D has no points, so DXIL states them as undefined.
     pub topology: Topology,
     pub max_vertices: u32,
     pub max_primitives: u32,
@@ -95,6 +95,8 @@ pub struct MeshSettings {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputPrimitive {
+    /// No parameter says. Only DXIL can have this.
+    Undefined,
     Point,
     Line,
     Triangle,
@@ -107,6 +109,7 @@ pub enum InputPrimitive {
 impl InputPrimitive {
     pub fn vertices(self) -> u32 {
         match self {
+            Self::Undefined => 0,
             Self::Point => 1,
             Self::Line => 2,
             Self::Triangle => 3,

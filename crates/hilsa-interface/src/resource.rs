@@ -89,6 +89,8 @@ pub struct Binding {
 pub struct BindingRequest {
     /// The number of `register(t3)`.
     pub slot: Option<u32>,
+    /// The class of the register's letter, if that is not the resource's own. Vulkan's options go by the letter.
+    pub class: Option<ResourceClass>,
     /// The number of `register(space1)`.
     pub space: Option<u32>,
     /// The first argument of `vk::binding`.

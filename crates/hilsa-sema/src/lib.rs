@@ -7,7 +7,7 @@ mod check;
 mod program;
 mod warnings;
 
-pub use check::check;
+pub use check::{Faulty, check};
 pub use program::*;
 pub use warnings::WARNINGS;
 

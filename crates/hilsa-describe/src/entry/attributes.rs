@@ -31,7 +31,8 @@ const PIXEL_MODES: [(Modifiers, u32, Option<u32>, &[&str]); 9] = [
 /// What comes of an attribute on an entry point of another stage.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Elsewhere {
-    Error,
+    /// An error for DXIL, and for SPIR-V in HLSL 202x.
+    Strict,
     ErrorForDxil,
     Ignored,
 }
@@ -41,7 +42,7 @@ fn stages_of(attribute: &Attribute) -> Option<(&'static str, &'static [Stage], E
     use Elsewhere::*;
     use Stage::*;
     Some(match attribute {
-        Attribute::NumThreads(_) => ("numthreads", &[Compute, Mesh, Amplification], Error),
+        Attribute::NumThreads(_) => ("numthreads", &[Compute, Mesh, Amplification], Strict),
         Attribute::WaveSize { .. } => ("WaveSize", &[Compute], ErrorForDxil),
         Attribute::MaxVertexCount(_) => ("maxvertexcount", &[Geometry], ErrorForDxil),
         Attribute::Instance(_) => ("instance", &[Geometry], ErrorForDxil),
@@ -132,10 +133,10 @@ impl Entry<'_, '_> {
 
     fn report_misplaced(&mut self, name: &str, elsewhere: Elsewhere, span: Span) {
         let message = format!("`{name}` does not apply to a {} shader", self.stage);
-        if elsewhere == Elsewhere::Error || elsewhere == Elsewhere::ErrorForDxil && self.is_dxil() {
-            self.error(span, message);
-        } else {
-            self.cx.diagnostics.warn(&warnings::IGNORED_ATTRIBUTE, span, message);
+        match elsewhere {
+            Elsewhere::Strict | Elsewhere::ErrorForDxil if self.is_dxil() => self.error(span, message),
+            Elsewhere::Strict => self.cx.diagnostics.warn(&warnings::MISPLACED_THREADS, span, message),
+            _ => self.cx.diagnostics.warn(&warnings::IGNORED_ATTRIBUTE, span, message),
         }
     }
 

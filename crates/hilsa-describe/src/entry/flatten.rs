@@ -60,6 +60,8 @@ impl Site {
 pub(super) struct Semantic<'a> {
     pub name: &'a str,
     pub is_numbered: bool,
+    /// Of the declaration that it stands on.
+    pub span: Span,
     /// The next index within each element of the arrays of structs around.
     pub starts: Vec<u32>,
 }
@@ -129,7 +131,7 @@ impl<'a> Entry<'_, 'a> {
                 let message = format!("`{own}` gives way to `{}`, the semantic of the whole struct", outer.name);
                 self.cx.diagnostics.warn(&warnings::OVERRIDDEN_SEMANTIC, span, message);
             }
-            (None, Some((own, _))) => scope.semantic = Some(self.start_semantic(own, ty, &scope.extents)),
+            (None, Some((own, _))) => scope.semantic = Some(self.start_semantic(own, declaration, &scope.extents)),
             (_, None) => {}
         }
         match (self.cx.numeric_type(ty), scope.semantic.clone()) {
@@ -151,13 +153,18 @@ impl<'a> Entry<'_, 'a> {
         }
     }
 
-    fn start_semantic(&self, written: &'a str, ty: TypeId, outer_extents: &[u32]) -> Semantic<'a> {
+    fn start_semantic(
+        &self,
+        written: &'a str,
+        Declaration { ty, span, .. }: Declaration,
+        outer_extents: &[u32],
+    ) -> Semantic<'a> {
         let name = written.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let digits = &written[name.len()..];
         let first = if digits.is_empty() { 0 } else { digits.parse().unwrap_or(u32::MAX) };
         let (repeats, step) = (outer_extents.iter().product(), self.indices_taken(ty));
         let starts = (0..repeats).map(|index: u32| first.saturating_add(index * step)).collect();
-        Semantic { name, is_numbered: !digits.is_empty(), starts }
+        Semantic { name, is_numbered: !digits.is_empty(), span, starts }
     }
 
     /// Visits the fields of a struct, or of all the structs in an array at once.

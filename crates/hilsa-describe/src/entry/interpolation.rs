@@ -52,6 +52,7 @@ impl Entry<'_, '_> {
                 self.error(part.span, format!("`{}` cannot be `nointerpolation`", element.semantic));
             }
             Interpolation::Flat => {}
+            _ if !self.is_dxil() && part.is_parameter && element.point != SignaturePoint::PixelIn => {}
             _ if must_be_flat(part.ty.scalar, element.point) && element.interpretation.is_in_signature() => {
                 let message = format!("`{}` cannot be interpolated: only `nointerpolation` suits it", part.name);
                 self.error(part.span, message);

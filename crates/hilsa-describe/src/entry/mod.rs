@@ -9,9 +9,10 @@ mod settings;
 mod signatures;
 mod vulkan_slot;
 
-use hilsa_core::{Span, Stage, Stages, Target, VaryingId};
+use hilsa_core::{Diagnostic, Span, Stage, Stages, Target, VaryingId};
 use hilsa_interface::{EntryPoint, LocationOrder, Packing, StageSettings, Varying, VulkanEntry};
 use hilsa_sema::{Function, FunctionId, Modifiers};
+use rustc_hash::FxHashMap;
 
 use crate::{Describer, EntryWiring, Wiring, mangle, vulkan};
 
@@ -34,6 +35,18 @@ impl Describer<'_> {
             let (stage, function) = (point.stage, &program[point.function]);
             Entry { cx: self, stage, function, varyings: Vec::new(), vulkan: of_globals.clone() }
                 .describe(point.function, point.patch_constants);
+        }
+        self.check_entry_names();
+    }
+
+    /// A host finds an entry point by its plain name, so overloads cannot both be one.
+    fn check_entry_names(&mut self) {
+        let mut seen = FxHashMap::default();
+        for entry in &self.out.interface.entries {
+            if let Some(earlier) = seen.insert(&entry.name, entry.span) {
+                let error = Diagnostic::error(entry.span, format!("there are two entry points named `{}`", entry.name));
+                self.diagnostics.report(error.related(earlier, "the first one is here"));
+            }
         }
     }
 }
@@ -64,7 +77,8 @@ impl Entry<'_, '_> {
             wave_size,
             varyings,
             root_signature,
-            waves_include_helpers: function.attributes.has(Modifiers::WAVE_OPS_INCLUDE_HELPER_LANES),
+            waves_include_helpers: stage == Stage::Pixel
+                && function.attributes.has(Modifiers::WAVE_OPS_INCLUDE_HELPER_LANES),
             vulkan,
             span: function.span,
         });

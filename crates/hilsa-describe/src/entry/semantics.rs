@@ -81,7 +81,7 @@ impl<'a> Entry<'_, 'a> {
         let part = Part {
             name: value.name().into(),
             ty: NumericType { scalar, rows: 1, columns: 1, majorness: None, extents: Vec::new() },
-            semantic: Semantic { name: value.name(), is_numbered: false, starts: vec![index] },
+            semantic: Semantic { name: value.name(), is_numbered: false, span, starts: vec![index] },
             modifiers: Modifiers::empty(),
             is_parameter: true,
             attributes: const { &Attributes { modifiers: Modifiers::empty(), list: Vec::new() } },
@@ -135,21 +135,21 @@ impl<'a> Entry<'_, 'a> {
                 format!("`{name}` is no {side} of a {} shader", self.stage)
             }
         };
-        self.error(part.span, fault);
+        self.error(part.semantic.span, fault);
         None
     }
 
     fn check_system_value(&mut self, value: SystemValue, part: &Part, element: &Element) {
         let (name, ty) = (value.name(), &part.ty);
         if !self.suits(value, ty, element) {
-            self.error(part.span, format!("`{name}` must be {}", value.expected_type()));
+            self.error(part.semantic.span, format!("`{name}` must be {}", value.expected_type()));
         } else if let Some(last) = self.last_index(value, element)
             && element.indices.iter().any(|&index| index > last)
         {
-            self.error(part.span, format!("the index of `{name}` is at most {last}"));
+            self.error(part.semantic.span, format!("the index of `{name}` is at most {last}"));
         } else if is_thread_id(value) && (ty.scalar.is_signed() || ty.columns == 4) {
             let message = format!("`{name}` should be a `uint`, `uint2` or `uint3`");
-            self.cx.diagnostics.warn(&warnings::THREAD_ID_TYPE, part.span, message);
+            self.cx.diagnostics.warn(&warnings::THREAD_ID_TYPE, part.semantic.span, message);
         }
     }
 

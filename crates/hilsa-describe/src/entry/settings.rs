@@ -11,7 +11,7 @@ use hilsa_sema::{Attribute, FunctionId, Local, Modifiers, StreamTopology, Type, 
 
 use super::Entry;
 use super::flatten::Site;
-use crate::mangle;
+use crate::{mangle, warnings};
 
 const MAX_CONTROL_POINTS: u32 = 32;
 const MAX_GEOMETRY_VERTICES: u32 = 1024;
@@ -176,14 +176,14 @@ impl<'a> Entry<'_, 'a> {
             self.error(self.function.span, "a geometry shader with several streams can only write points");
         }
         Some(GeometrySettings {
-            input: self.geometry_input()?,
+            input: self.geometry_input(),
             streams,
             max_vertices: self.limited("`maxvertexcount`", max_vertices, 0..=MAX_GEOMETRY_VERTICES),
             instances: self.limited("`instance`", instances, 1..=MAX_GEOMETRY_INSTANCES),
         })
     }
 
-    fn geometry_input(&mut self) -> Option<InputPrimitive> {
+    fn geometry_input(&mut self) -> InputPrimitive {
         let mut input = self.patch_size(false).map(|points| InputPrimitive::Patch(points as u8));
         for local in self.parameters() {
             if let Some(primitive) = input_primitive(local)
@@ -192,48 +192,61 @@ impl<'a> Entry<'_, 'a> {
                 self.error(local.span, format!("`{}` is of another primitive than an earlier parameter", local.name));
             }
         }
-        if input.is_none() {
-            self.error(self.function.span, "a geometry shader needs a parameter such as `triangle Vertex input[3]`");
-        }
-        input
+        input.unwrap_or_else(|| {
+            let message = "no parameter says which primitive this geometry shader takes";
+            let warning = Diagnostic::warning(&warnings::UNDEFINED_PRIMITIVE, self.function.span, message);
+            self.cx.diagnostics.report(warning.help("add one such as `triangle Vertex input[3]`"));
+            InputPrimitive::Undefined
+        })
     }
 
     fn mesh(&mut self) -> Option<MeshSettings> {
-        let topology = self.topology(&MESH_TOPOLOGIES[usize::from(self.is_dxil())..])?;
-        let length = |modifier| {
-            let local = self.parameters().find(|local| local.attributes.has(modifier))?;
-            let Type::Array(_, length) = self.cx.program.types.get(local.ty) else { return None };
-            Some((length?, local.span))
-        };
-        let [vertices, indices, primitives] =
-            [Modifiers::VERTICES, Modifiers::INDICES, Modifiers::PRIMITIVES].map(length);
+        let topology = self.topology(MESH_TOPOLOGIES)?;
+        let vertices = self.mesh_array(Modifiers::VERTICES, "the number of vertices");
+        let indices = self.mesh_array(Modifiers::INDICES, "the number of primitives");
+        let primitives = self.mesh_array(Modifiers::PRIMITIVES, "the number of primitives");
         if let (Some(indices), Some(primitives)) = (indices, primitives)
-            && indices.0 != primitives.0
+            && indices != primitives
         {
-            let error = Diagnostic::error(
-                self.function.span,
-                "a mesh shader's `indices` and `primitives` must be equally long",
-            );
-            let length = |(length, _): (u32, Span)| format!("this one has {length} elements");
-            self.cx
-                .diagnostics
-                .report(error.related(indices.1, length(indices)).related(primitives.1, length(primitives)));
+            let message =
+                format!("the mesh shader has `indices` for {indices} primitives, but outputs for {primitives}");
+            self.error(self.function.span, message);
         }
-        if !self.is_dxil() && self.cx.diagnostics.error_count() == 0 && vertices.and(indices).is_none() {
+        let declares = |modifier| self.parameters().any(|local| local.attributes.has(modifier));
+        if !(self.is_dxil() || declares(Modifiers::VERTICES) && declares(Modifiers::INDICES)) {
             self.error(self.function.span, "a mesh shader needs both an `out vertices` and an `out indices` array");
         }
-        let corners = topology as u8 + 1;
-        let is_wrong = |it: &Varying| it.numeric().is_none_or(|ty| (ty.scalar, ty.columns) != (Scalar::U32, corners));
-        let wrong = self.all().find(|(_, it)| it.role == Role::PrimitiveIndices && is_wrong(it)).map(|it| it.1.span);
-        if let Some(span) = wrong {
-            self.error(span, format!("with this topology, each element of `indices` is a `uint{corners}`"));
-        }
-        let mut count = |what, found: Option<_>| found.map_or(0, |it| self.limited(what, it, 0..=MAX_MESH_OUTPUTS));
-        let max_vertices = count("the number of vertices", vertices);
+        self.check_indices(topology);
         Some(MeshSettings {
             topology,
-            max_vertices,
-            max_primitives: count("the number of primitives", indices.or(primitives)),
+            max_vertices: vertices.unwrap_or(0),
+            max_primitives: indices.or(primitives).unwrap_or(0),
         })
+    }
+
+    /// The length of the mesh shader's output with this keyword.
+    fn mesh_array(&mut self, keyword: Modifiers, what: &str) -> Option<u32> {
+        let local = self.parameters().find(|local| local.attributes.has(keyword))?;
+        let Type::Array(_, length) = self.cx.program.types.get(local.ty) else { return None };
+        Some(self.limited(what, (length?, local.span), 0..=MAX_MESH_OUTPUTS))
+    }
+
+    fn check_indices(&mut self, topology: Topology) {
+        let corners = match topology {
+            Topology::Point if self.is_dxil() => {
+                let message = "Direct3D's mesh shaders cannot draw points, so the topology is left undefined";
+                self.cx.diagnostics.warn(&warnings::UNDEFINED_PRIMITIVE, self.function.span, message);
+                2..=3
+            }
+            Topology::Point => 1..=1,
+            Topology::Line => 2..=2,
+            Topology::Triangle => 3..=3,
+        };
+        let suits =
+            |it: &Varying| it.numeric().is_some_and(|ty| ty.scalar == Scalar::U32 && corners.contains(&ty.columns));
+        let wrong = self.all().find(|(_, it)| it.role == Role::PrimitiveIndices && !suits(it)).map(|(_, it)| it.span);
+        if let Some(span) = wrong {
+            self.error(span, format!("with this topology, each element of `indices` is a `uint{}`", corners.end()));
+        }
     }
 }

@@ -41,6 +41,10 @@ pub(super) fn assign(
     sets.bind_heaps(resources, is_stepped);
 }
 
+fn written_class(resource: &Resource) -> ResourceClass {
+    resource.request.class.unwrap_or(resource.class())
+}
+
 fn always_counts(resource: &Resource) -> bool {
     matches!(resource.kind, ResourceKind::AppendBuffer | ResourceKind::ConsumeBuffer)
 }
@@ -74,7 +78,7 @@ impl Sets<'_> {
 
     fn shift(&self, resource: &Resource, set: u32) -> u32 {
         // The sampler of a combined pair must land on its texture's binding.
-        let class = if resource.vulkan.combined { ResourceClass::Srv } else { resource.class() };
+        let class = if resource.vulkan.combined { ResourceClass::Srv } else { written_class(resource) };
         let find = |space| self.options.shifts.iter().rfind(|shift| shift.class == class && shift.space == space);
         find(Some(set)).or_else(|| find(None)).map_or(0, |shift| shift.amount)
     }
@@ -110,7 +114,7 @@ impl Sets<'_> {
 
     /// The binding that `-fvk-bind-register` gives a resource.
     fn mapped(&mut self, resource: &Resource) -> Option<Binding> {
-        let (name, class) = (&resource.name, resource.class());
+        let (name, class) = (&resource.name, written_class(resource));
         let space = resource.request.space.or(self.options.default_space).unwrap_or(0);
         let register = resource.request.slot.map(|slot| Binding { space, slot });
         let mapping = self.options.registers.iter().rfind(|it| it.class == class && Some(it.register) == register);

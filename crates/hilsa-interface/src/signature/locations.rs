@@ -137,6 +137,10 @@ impl Interface {
 /// A variable's location and component. `filled` counts the components in use at each location so far.
 fn claim(filled: &mut Vec<u32>, varying: &Varying, shares: bool) -> (u32, Option<u32>) {
     let (count, width) = locations(varying);
+    // Vulkan gives a component only to scalars, vectors and one array of them.
+    let is_plain =
+        |ty: &NumericType| ty.rows.min(ty.columns) == 1 && ty.extents.len() <= usize::from(varying.count.is_none());
+    let shares = shares && varying.numeric().is_some_and(is_plain);
     let align = varying.numeric().map_or(1, |ty| ty.scalar.bytes().div_ceil(4));
     let free_from = |run: &[u32]| run.iter().max().map(|used| used.next_multiple_of(align));
     let mut gaps = filled.windows(count.max(1) as usize).enumerate().take_while(|_| shares);

@@ -26,13 +26,20 @@ use self::template::Templates;
 use self::types::ObjectTypes;
 use crate::{BlockId, FunctionId, Options, Program, TypeId};
 
+/// A program with errors. Its declarations can still be examined for more of them, but may have the error type.
+#[derive(Debug)]
+pub struct Faulty {
+    pub program: Box<Program>,
+    pub reported: Reported,
+}
+
 /// Parses and checks all that `preprocessor` yields.
 pub fn check(
     preprocessor: &mut Preprocessor,
     dialect: Dialect,
     options: &Options,
     diagnostics: &mut Diagnostics,
-) -> Result<Program, Reported> {
+) -> Result<Program, Faulty> {
     let mut checker = Checker::new(dialect, options, diagnostics);
     let mut parser = Parser::new(preprocessor);
     while !checker.halted && !checker.diagnostics.is_full() {
@@ -42,7 +49,13 @@ pub fn check(
         checker.item(item);
     }
     checker.finish();
-    checker.diagnostics.check()?;
+    if let Err(reported) = checker.diagnostics.check() {
+        // What has run into a limit is not safe to walk.
+        return Err(Faulty {
+            program: Box::new(if checker.halted { Program::default() } else { checker.program }),
+            reported,
+        });
+    }
     debug_assert!(checker.program.find_flaw().is_none(), "ill-formed: {:?}", checker.program.find_flaw());
     Ok(checker.program)
 }

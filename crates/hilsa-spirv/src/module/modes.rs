@@ -144,6 +144,7 @@ impl ModuleEmitter<'_> {
             InputPrimitive::Triangle => Mode::Triangles,
             InputPrimitive::LineAdjacent => Mode::InputLinesAdjacency,
             InputPrimitive::TriangleAdjacent => Mode::InputTrianglesAdjacency,
+            InputPrimitive::Undefined => return self.error("in Vulkan, a geometry shader must take a primitive"),
             InputPrimitive::Patch(_) => return self.error("in Vulkan, a geometry shader cannot take a patch"),
         };
         self.mode(input, &[]);

@@ -119,8 +119,12 @@ impl<'a> Compile<'a> {
             writable_uniforms: options.language.writable_uniforms,
             strict_availability: options.language.strict_availability,
         };
-        let program =
-            self.phase("parse and check", |sink| hilsa_sema::check(preprocessor, dialect, &checking, sink))?;
+        let program = self.phase("parse and check", |sink| {
+            hilsa_sema::check(preprocessor, dialect, &checking, sink).map_err(|faulty| {
+                hilsa_describe::check_declarations(&faulty.program, dialect, &options.interface, sink);
+                faulty.reported
+            })
+        })?;
         let mut description =
             self.phase("describe", |sink| hilsa_describe::describe(&program, dialect, &options.interface, sink))?;
         let lowering = hilsa_lower::Options { flow_control: options.flow_control };
