@@ -27,7 +27,7 @@ warnings! {
     IGNORED_ATTRIBUTE: "ignored-attributes", Own, "An attribute has no effect where it stands, or for this target.";
     IGNORED_INITIALIZER: "ignored-initializer", Own, "A constant that the host provides has an initializer.";
     MISSING_RETURN: "return-type", ErrorByDefault, "A function can reach its end without returning a value.";
-    ARRAY_BOUNDS: "array-bounds", ErrorByDefault, "A constant index lies outside its array or vector.";
+    ARRAY_BOUNDS: "array-bounds", ErrorByDefault, "A constant index lies outside its array, vector or matrix.";
     MIN_PRECISION: "conversion", SharedWithDxc, "A minimum-precision type is replaced by a wider one.";
     ARRAY_LENGTH: "deprecated", SharedWithDxc, "The `Length` of an array exists only in HLSL 2016.";
     IGNORED_REGISTER: "ignored-register", Strict, "A local variable has a `register`, which binds nothing.";

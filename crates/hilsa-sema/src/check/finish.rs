@@ -5,7 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::report::suggest;
 use super::{Checked, Checker, fail};
-use crate::{Attribute, EntryPoint, ExprId, ExprKind, Function, FunctionId, Modifiers, attributes, builtins};
+use crate::{
+    Attribute, Attributes, EntryPoint, ExprId, ExprKind, Function, FunctionId, Modifiers, attributes, builtins,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Visit {
@@ -153,8 +155,8 @@ impl Checker<'_> {
     }
 
     fn add_entry(&mut self, function: FunctionId, stage: Stage) -> Checked<()> {
-        let named = attributes!(self.program[function].attributes, Attribute::PatchConstantFunction(name) => name);
-        let patch_constants = match named.last().filter(|_| stage == Stage::Hull) {
+        let mut named = attributes!(self.program[function].attributes, Attribute::PatchConstantFunction(name) => name);
+        let patch_constants = match named.next_back().filter(|_| stage == Stage::Hull) {
             Some((name, span)) => match self.patch_constant_function(name) {
                 Some(found) => Some(found),
                 None => fail!(self, span, "the patch constant function `{name}` is not defined"),
@@ -187,7 +189,7 @@ impl Checker<'_> {
 
     /// Of several overloads, DXC takes the last that gives tessellation factors.
     fn patch_constant_function(&self, name: &str) -> Option<FunctionId> {
-        let is_factor = |attributes: &crate::Attributes| {
+        let is_factor = |attributes: &Attributes| {
             attributes.semantic().is_some_and(|(semantic, _)| semantic.to_ascii_lowercase().contains("tessfactor"))
         };
         let has_factors = |ty| {
@@ -208,7 +210,12 @@ impl Checker<'_> {
     /// Whatever can run must be defined, and must not call itself.
     fn check_calls(&mut self) {
         let of_entries = self.program.entries.iter().flat_map(|entry| [Some(entry.function), entry.patch_constants]);
-        let roots = of_entries.flatten().chain(self.program.exports.iter().copied()).map(|id| (id, Span::NONE));
+        // Other libraries can also call the methods of one that exports by default.
+        let is_open = self.options.export_by_default && self.dialect.stage.is_none();
+        let methods =
+            self.defined_functions().filter(|(_, function)| is_open && function.this.is_some()).map(|(id, _)| id);
+        let roots =
+            of_entries.flatten().chain(self.program.exports.iter().copied()).chain(methods).map(|id| (id, Span::NONE));
         let roots: Vec<_> = roots.chain(self.decls.initializer_calls.iter().copied()).collect();
         let mut visits = SideTable::new(&self.program.functions, Visit::NotYet);
         // Each function on the path from a root, with the number of its calls that have been followed.
@@ -247,9 +254,8 @@ impl Checker<'_> {
 
     fn require_definition(&mut self, id: FunctionId, call: Span) {
         let function = &self.program[id];
-        let is_instruction = self.dialect.target == Target::Spirv && function.instruction().is_some();
         let can_import = self.dialect.stage.is_none() && self.dialect.target == Target::Dxil;
-        if function.body.is_none() && !is_instruction && !can_import {
+        if function.body.is_none() && function.instruction().is_none() && !can_import {
             let error = Diagnostic::error(call, format!("`{}` is called but never defined", function.name));
             self.report(error.related(function.span, "declared here"));
         }

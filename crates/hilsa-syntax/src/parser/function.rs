@@ -5,7 +5,7 @@ use hilsa_core::{Id, Span};
 use super::declaration::Site;
 use super::types::{Specifiers, declared_kind};
 use super::{Grammar, NameKind, Parsed};
-use crate::ast::{Function, List, Mark, Name, TemplateHead, Type, Variable};
+use crate::ast::{Function, List, Mark, Name, TemplateHead, Type, TypeKind, Variable};
 use crate::sym;
 use crate::token::Kind;
 
@@ -25,6 +25,9 @@ impl Grammar<'_, '_> {
         self.scoped(|this| {
             this.search_in_owners(name.qualifier);
             let params = this.params()?;
+            let lacks_length =
+                |param: &Variable| matches!(this.ast[param.ty].kind, TypeKind::Array { length: None, .. });
+            this.state.keeps_bodies |= this.ast.slice(params).iter().any(lacks_length);
             let result = this.array_suffix(result)?;
             let is_const = this.eat_word(sym::CONST);
             let annotations = this.annotations()?;
@@ -57,7 +60,8 @@ impl Grammar<'_, '_> {
 
     /// Has the bodies that were parsed since `mark` released once their item has been handed out and checked.
     pub(super) fn release_later(&mut self, mark: Mark) {
-        self.state.transient_bodies = Some(mark).filter(|&mark| !self.ast.has_declared_since(mark));
+        self.state.transient_bodies =
+            Some(mark).filter(|&mark| !self.state.keeps_bodies && !self.ast.has_declared_since(mark));
     }
 
     /// Parses the body of a method, which starts at the token `start`.

@@ -93,6 +93,8 @@ struct State {
     scopes: Scopes,
     /// Where the function bodies of the last item start in the tree, if they are to be released.
     transient_bodies: Option<Mark>,
+    /// Set by a parameter such as `float a[]`, whose function is checked again for each length.
+    keeps_bodies: bool,
     /// A limit has been passed, and the rest of the input is given up.
     has_stopped: bool,
 }

@@ -4,12 +4,12 @@ mod table;
 
 use bitflags::bitflags;
 use hilsa_core::{Id, Number, Scalar, Span, Stage, Stages};
-use hilsa_syntax::Symbol;
 use hilsa_syntax::ast::{self, AnnotationKind, List};
+use hilsa_syntax::{Symbol, sym};
 
 use self::table::Effect;
 use super::{Checked, Checker, fail};
-use crate::{Attribute, Attributes, Register, warnings};
+use crate::{Attribute, Attributes, ExprId, Register, warnings};
 
 bitflags! {
     /// What an attribute can stand on.
@@ -86,7 +86,7 @@ impl Arguments<'_, '_> {
         Ok(self.checker.program[text].clone())
     }
 
-    fn expr(&mut self, index: usize) -> Checked<crate::ExprId> {
+    fn expr(&mut self, index: usize) -> Checked<ExprId> {
         let value = self.checker.expr(self.at(index))?;
         Ok(self.checker.settle_alone(value))
     }
@@ -121,12 +121,14 @@ impl Checker<'_> {
             return Ok(());
         };
         let name = row.name;
-        let is_vulkan = written.namespace == Some(hilsa_syntax::sym::VK);
+        let is_vulkan = written.namespace == Some(sym::VK);
         if is_vulkan && !self.targets_spirv() {
             self.warn(warnings::IGNORED_ATTRIBUTE, span, format!("`vk::{name}` is ignored without `-spirv`"));
             return Ok(());
         } else if !row.sites.contains(site) && is_vulkan {
             fail!(self, span, "`vk::{name}` cannot stand on {}", site.name());
+        } else if row.sites == Sites::FUNCTION && site != Sites::FUNCTION {
+            fail!(self, span, "`{name}` belongs on a function, not on {}", site.name());
         } else if !row.sites.contains(site) {
             self.warn(warnings::IGNORED_ATTRIBUTE, span, format!("`{name}` is ignored on {}", site.name()));
             return Ok(());
@@ -169,6 +171,9 @@ impl Checker<'_> {
             }
             AnnotationKind::Semantic(name) => Some(Attribute::Semantic(self.text(name).into())),
             AnnotationKind::Register(_) if site == Sites::FUNCTION => fail!(self, span, "a function has no register"),
+            AnnotationKind::Register(ast::Register { profile: Some(_), .. }) if site == Sites::BLOCK => {
+                fail!(self, span, "the register of a buffer block cannot name a profile")
+            }
             AnnotationKind::Register(_) if site == Sites::LOCAL => {
                 self.warn(warnings::IGNORED_REGISTER, span, "`register` is ignored on a local variable");
                 None

@@ -38,7 +38,7 @@ impl Checker<'_> {
     }
 
     /// Notes a call, so that the callee gets its body if it lies in a template.
-    pub(in crate::check) fn note_call(&mut self, id: FunctionId, span: Span) -> Checked<()> {
+    pub fn note_call(&mut self, id: FunctionId, span: Span) -> Checked<()> {
         if self.program[id].result.is_error() {
             self.deduce_result(id, span)?;
         }
@@ -58,14 +58,14 @@ impl Checker<'_> {
     }
 
     /// A numeric array without a length. One of resources is a range of bindings and needs none.
-    pub(in crate::check) fn lacks_length(&self, ty: TypeId) -> bool {
+    pub fn lacks_length(&self, ty: TypeId) -> bool {
         ty.numeric().is_none()
             && self.program.types.element_count(ty).is_none()
             && !self.program.types.is_intangible(ty)
     }
 
     /// The function to call for these arguments: a copy of its own for each length of a parameter such as `float a[]`.
-    pub(in crate::check) fn with_array_lengths(&mut self, id: FunctionId, arguments: &[ExprId]) -> FunctionId {
+    pub fn with_array_lengths(&mut self, id: FunctionId, arguments: &[ExprId]) -> FunctionId {
         let declared = || self.program[id].parameters.iter().map(|parameter| self.program[parameter.local].ty);
         if !declared().any(|ty| self.lacks_length(ty)) {
             return id;
@@ -105,7 +105,7 @@ impl Checker<'_> {
     }
 
     /// Checks the bodies that templates owe, now that all definitions and specialisations are known.
-    pub(in crate::check) fn instantiate_called_functions(&mut self) {
+    pub fn instantiate_called_functions(&mut self) {
         while let Some((id, mut chain)) = self.decls.waiting_instances.pop_front().filter(|_| !self.halted) {
             let span = chain.pop().unwrap_or_default();
             self.templates.active = chain;
@@ -120,7 +120,7 @@ impl Checker<'_> {
         let info = self.decls.functions[original.index()];
         self.decls.functions[id.index()].definition = info.definition;
         if let (None, Some(template)) = (info.definition, info.template) {
-            let definition = self.instance_definition(template, id)?;
+            let definition = self.instance_definition(template, id);
             self.decls.functions[id.index()].definition =
                 definition.map(|(written, scope)| Source { scope, ..self.source(written) });
         }
@@ -147,7 +147,7 @@ impl Checker<'_> {
         let checked = self.within(context, |this| {
             this.in_new_block(|this| {
                 let declared = this.declare_parameters(id, &written);
-                this.recover(declared).map(|()| this.function_block(body))
+                this.recover(declared).map(|()| this.block_contents(body))
             })
         });
         let Some(checked) = checked else { return };

@@ -45,13 +45,27 @@ impl Checker<'_> {
         }
     }
 
+    /// A value may use all bits of the underlying type, whatever its sign.
+    fn enumerator_value(&mut self, written: Id<ast::Expr>, underlying: ScalarType) -> Checked<i64> {
+        let value = self.integer_constant(written, "an enum's value")?;
+        if !matches!(i128::from(value) >> underlying.machine().bits(), 0 | -1) {
+            fail!(
+                self,
+                self.ast[written].span,
+                "{value} does not fit this enum, which is based on `{}`",
+                underlying.name()
+            );
+        }
+        Ok(value)
+    }
+
     fn define_enumerators(&mut self, ty: TypeId, id: EnumId, enumerators: List<ast::Enumerator>) {
         let Enum { underlying, is_scoped, .. } = self.program.types.enums[id];
         let scope = self.decls.enum_scopes[id.index()];
         let mut next = 0;
         for enumerator in enumerators {
             let ast::Enumerator { name, value } = self.ast[enumerator];
-            let given = value.map(|value| self.in_scope(scope, |this| this.integer_constant(value, "an enum's value")));
+            let given = value.map(|value| self.in_scope(scope, |this| this.enumerator_value(value, underlying)));
             let number = Number::int(underlying.machine(), given.and_then(|given| self.recover(given)).unwrap_or(next));
             next = number.to_i64().wrapping_add(1);
             // Until the enum is complete its values are plain integers, so that later ones can compute with them.

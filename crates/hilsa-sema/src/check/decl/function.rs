@@ -61,7 +61,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(in crate::check) fn check_operator(&mut self, id: Id<ast::Function>) -> Checked<()> {
+    pub fn check_operator(&mut self, id: Id<ast::Function>) -> Checked<()> {
         let ast::Function { name, span, params, .. } = self.ast[id];
         if !(sym::OPERATOR_ADD..=sym::OPERATOR_CONVERSION).contains(&name.symbol) {
             return Ok(());
@@ -147,6 +147,12 @@ impl Checker<'_> {
         };
         match self.program.types.get(variable.ty) {
             Type::Void => fail!(self, span, "a parameter cannot have the type `void`"),
+            Type::Array(..)
+                if self.lacks_length(variable.ty)
+                    && !matches!(self.ast[variable.written.ty].kind, TypeKind::Array { .. }) =>
+            {
+                fail!(self, span, "an array parameter whose type is an alias needs a length")
+            }
             Type::Stream(..) if passing != Passing::InOut => fail!(self, span, "a stream parameter must be `inout`"),
             Type::Patch { .. } if passing != Passing::In => fail!(self, span, "a patch cannot be an output"),
             _ => {}
@@ -193,21 +199,13 @@ impl Checker<'_> {
     }
 
     /// An instance of a function template, in the scope of its arguments. Its body waits for a call.
-    pub(in crate::check) fn function_instance(
-        &mut self,
-        written: Id<ast::Function>,
-        template: TemplateId,
-    ) -> Checked<FunctionId> {
+    pub fn function_instance(&mut self, written: Id<ast::Function>, template: TemplateId) -> Checked<FunctionId> {
         let function = self.signature(written)?;
         Ok(self.new_function(function, written, Some(template)))
     }
 
     /// Gives an instance the body of an explicit specialisation.
-    pub(in crate::check) fn define_specialization(
-        &mut self,
-        instance: FunctionId,
-        written: Id<ast::Function>,
-    ) -> Checked<()> {
+    pub fn define_specialization(&mut self, instance: FunctionId, written: Id<ast::Function>) -> Checked<()> {
         let function = self.signature(written)?;
         self.redeclare(instance, function, written)?;
         self.define(instance, written);
@@ -278,7 +276,7 @@ impl Checker<'_> {
         Ok(id)
     }
 
-    pub(in crate::check) fn is_in_template(&self, scope: ScopeId) -> bool {
+    pub fn is_in_template(&self, scope: ScopeId) -> bool {
         self.names.scopes[scope].horizon.is_some()
     }
 }

@@ -1,6 +1,6 @@
 //! Variables that outlive a call: globals, static members and static locals.
 
-use hilsa_core::{Id, ShaderModel, Span};
+use hilsa_core::{Diagnostic, Id, ShaderModel, Span};
 use hilsa_syntax::ast::{self, Modifiers as Keywords};
 
 use super::modifiers::Place;
@@ -8,8 +8,8 @@ use super::variable::Declarator;
 use crate::check::names::{Entity, GLOBAL, PREDECLARED, ScopeKind};
 use crate::check::{Checked, Checker, fail};
 use crate::{
-    Attribute, Category, ExprId, ExprKind, Global, GlobalId, Modifiers, Shape, StmtKind, Storage, Type, attributes,
-    warnings,
+    Attribute, Attributes, Category, ExprId, ExprKind, Global, GlobalId, Modifiers, Shape, StmtKind, Storage, Type,
+    TypeId, attributes, warnings,
 };
 
 impl Checker<'_> {
@@ -92,7 +92,7 @@ impl Checker<'_> {
     }
 
     /// An instance of a variable template.
-    pub(in crate::check) fn variable_instance(&mut self, id: Id<ast::Variable>) -> Checked<GlobalId> {
+    pub fn variable_instance(&mut self, id: Id<ast::Variable>) -> Checked<GlobalId> {
         let mut variable = self.declarator(id, Place::Global)?;
         self.require_complete(variable.ty, variable.written.span)?;
         variable.written.modifiers |= Keywords::STATIC;
@@ -146,7 +146,7 @@ impl Checker<'_> {
         if is_member && value.is_none() { Ok(()) } else { self.check_storable(&variable) }
     }
 
-    fn is_spirv_object(&self, ty: crate::TypeId) -> bool {
+    fn is_spirv_object(&self, ty: TypeId) -> bool {
         matches!(self.program.types.get(self.program.types.innermost(ty)), Type::Spirv(_))
     }
 
@@ -155,7 +155,7 @@ impl Checker<'_> {
         let is_intangible = self.program.types.is_intangible(variable.ty);
         if init.is_some() {
             let message = format!("the host provides `{}`, so its initializer is ignored", self.text(name.symbol));
-            let warning = hilsa_core::Diagnostic::warning(warnings::IGNORED_INITIALIZER, span, message);
+            let warning = Diagnostic::warning(warnings::IGNORED_INITIALIZER, span, message);
             self.report(warning.help("declare it `static const` to make it a constant"));
         }
         if !is_intangible && self.program.types.element_count(variable.ty).is_none() {
@@ -166,7 +166,7 @@ impl Checker<'_> {
             let copy = Global {
                 storage: Storage::Static,
                 block: None,
-                attributes: crate::Attributes { modifiers: Modifiers::STATIC, list: Vec::new() },
+                attributes: Attributes { modifiers: Modifiers::STATIC, list: Vec::new() },
                 initializer: Some(value),
                 ..self.program[id].clone()
             };

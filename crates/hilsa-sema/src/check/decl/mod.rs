@@ -22,7 +22,7 @@ pub use self::record::RecordInfo;
 use super::attribute::Sites;
 use super::names::{Entity, GLOBAL, Overload, PREDECLARED, ScopeId, ScopeKind, Wanted};
 use super::{Checked, Checker, Context, fail};
-use crate::{Block, ExprId, FunctionId, GlobalId, LocalId, Qualifiers, StructId, Type, TypeId};
+use crate::{Block, BlockId, ExprId, FunctionId, GlobalId, LocalId, Qualifiers, StructId, Type, TypeId};
 
 /// What the checker knows of declarations beyond what the program records.
 #[derive(Default)]
@@ -119,7 +119,7 @@ impl Checker<'_> {
         scope
     }
 
-    fn open_block(&mut self, head: ast::BufferHead) -> crate::BlockId {
+    fn open_block(&mut self, head: ast::BufferHead) -> BlockId {
         let mut attributes = self.attributes(head.attributes, Sites::BLOCK);
         self.annotate(&mut attributes, head.annotations, Sites::BLOCK);
         self.program.blocks.push(Block {

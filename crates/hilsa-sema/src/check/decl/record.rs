@@ -37,7 +37,7 @@ struct OpenUnit {
 }
 
 impl Checker<'_> {
-    pub(in crate::check) fn new_record(&mut self, name: Name, span: Span) -> StructId {
+    pub fn new_record(&mut self, name: Name, span: Span) -> StructId {
         self.program.types.structs.push(Struct { name, span, ..Struct::default() })
     }
 
@@ -72,7 +72,7 @@ impl Checker<'_> {
     }
 
     /// The scope of a struct's members, once it has been instantiated if need be. `None` if it is only declared.
-    pub(in crate::check) fn record_scope(&mut self, id: StructId, span: Span) -> Checked<Option<ScopeId>> {
+    pub fn record_scope(&mut self, id: StructId, span: Span) -> Checked<Option<ScopeId>> {
         match *self.decls.record_mut(id) {
             RecordInfo { scope: Some(_), .. } | RecordInfo { is_specialized: true, .. } => {}
             RecordInfo { template: Some(template), .. } => self.instantiate_members(id, template, span)?,
@@ -93,7 +93,7 @@ impl Checker<'_> {
     }
 
     /// A struct with one constant, `value`.
-    pub(in crate::check) fn truth_type(&mut self, value: bool) -> TypeId {
+    pub fn truth_type(&mut self, value: bool) -> TypeId {
         if let Some(known) = self.decls.truth_types[usize::from(value)] {
             return known;
         }
@@ -105,7 +105,7 @@ impl Checker<'_> {
         *self.decls.truth_types[usize::from(value)].insert(self.program.types.intern(Type::Struct(id)))
     }
 
-    pub(in crate::check) fn define_record(&mut self, id: StructId, written: Id<ast::Record>) {
+    pub fn define_record(&mut self, id: StructId, written: Id<ast::Record>) {
         let written = self.ast[written];
         let waiting = self.decls.waiting_methods.len();
         let is_outermost = !matches!(self.names.scopes[self.owner()].kind, ScopeKind::Record(_));
@@ -133,6 +133,9 @@ impl Checker<'_> {
     }
 
     fn inherit(&mut self, id: StructId, scope: ScopeId, bases: List<ast::Type>) -> Checked<()> {
+        if let Some(base) = bases.first().filter(|_| self.decls.record_mut(id).is_interface) {
+            fail!(self, self.ast[base].span, "an interface cannot have a base");
+        }
         for written in bases {
             let (base, span) = (self.ty(written)?.unqualified(), self.ast[written].span);
             let Type::Struct(base_id) = self.program.types.get(base) else {
@@ -289,7 +292,7 @@ impl Checker<'_> {
     }
 
     /// Fails without a word if an earlier error has left the struct without some of its fields.
-    pub(in crate::check) fn require_intact(&self, ty: TypeId) -> Checked<()> {
+    pub fn require_intact(&self, ty: TypeId) -> Checked<()> {
         match self.program.types.get(self.program.types.innermost(ty)) {
             Type::Struct(id) if self.decls.record(id).is_some_and(|record| record.is_broken) => Err(Failed),
             _ => Ok(()),

@@ -30,13 +30,13 @@ const SUBOBJECTS: [(SubobjectKind, &str, &[Sort]); 9] = {
 };
 
 impl SubobjectKind {
-    pub(in crate::check) fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         SUBOBJECTS.iter().find(|row| row.1 == name).map(|row| row.0)
     }
 }
 
 impl Checker<'_> {
-    pub(in crate::check) fn string_constant(&mut self, written: Id<ast::Expr>) -> Checked<StringId> {
+    pub fn string_constant(&mut self, written: Id<ast::Expr>) -> Checked<StringId> {
         let value = self.expr(written)?;
         match self.program[value].kind {
             ExprKind::String(text) => Ok(text),
@@ -60,10 +60,10 @@ impl Checker<'_> {
         for (id, sort) in written.iter().zip(sorts) {
             let value = match sort {
                 Sort::Number => SubobjectValue::Number(self.integer_constant(id, "a subobject's value")? as u32),
-                Sort::Text => {
-                    let text = self.string_constant(id)?;
-                    SubobjectValue::Text(self.program[text].clone())
-                }
+                Sort::Text => match self.ast[id].kind {
+                    ast::ExprKind::String(text) => SubobjectValue::Text(self.text(text).into()),
+                    _ => fail!(self, self.ast[id].span, "a `{type_name}` takes a string literal here"),
+                },
             };
             values.push((value, self.ast[id].span));
         }

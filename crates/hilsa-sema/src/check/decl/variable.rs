@@ -5,10 +5,10 @@ use hilsa_syntax::ast::{self, Modifiers as Keywords, TypeKind};
 
 use super::modifiers::Place;
 use crate::check::attribute::Sites;
-use crate::check::names::{Entity, Wanted};
+use crate::check::names::{Entity, GLOBAL, Wanted};
 use crate::check::types::concrete;
 use crate::check::{Checked, Checker, fail};
-use crate::{Attributes, ExprId, ExprKind, Local, Qualifiers, Shape, StmtKind, Type, TypeId};
+use crate::{Attributes, ExprId, ExprKind, Local, LocalId, Qualifiers, Shape, StmtKind, Type, TypeId};
 
 /// A variable whose type and attributes are known.
 pub struct Declarator {
@@ -42,8 +42,10 @@ impl Checker<'_> {
         if written.bit_width.is_some() && place != Place::Field {
             fail!(self, written.span, "only a field can be a bit-field");
         }
-        if place != Place::Global && matches!(self.program.types.get(ty), Type::String | Type::Subobject(_)) {
-            fail!(self, written.span, "a variable of type {} must be global", self.show(ty));
+        if (place != Place::Global || self.owner() != GLOBAL)
+            && matches!(self.program.types.get(ty), Type::String | Type::Subobject(_))
+        {
+            fail!(self, written.span, "a variable of type {} must be in the global namespace", self.show(ty));
         }
         let (modifiers, ty) = self.recorded_modifiers(written.modifiers, ty, written.span)?;
         let mut attributes = self.attributes(written.attributes, site);
@@ -53,7 +55,7 @@ impl Checker<'_> {
     }
 
     /// The value that `auto` takes its type from.
-    pub(in crate::check) fn deduced_value(&mut self, written: Id<ast::Expr>) -> Checked<ExprId> {
+    pub fn deduced_value(&mut self, written: Id<ast::Expr>) -> Checked<ExprId> {
         let value = self.expr(written)?;
         let (ty, span) = (self.program[value].ty, self.program[value].span);
         if let Type::String | Type::Slices { .. } | Type::Heap { .. } | Type::HeapEntry { .. } =
@@ -125,7 +127,7 @@ impl Checker<'_> {
     }
 
     /// Declares a variable in a function, and gives the statement that initialises it, if one is needed.
-    pub(in crate::check) fn local_decl(&mut self, id: Id<ast::Variable>) -> Checked<Option<StmtKind>> {
+    pub fn local_decl(&mut self, id: Id<ast::Variable>) -> Checked<Option<StmtKind>> {
         self.or_broken(id, |this| {
             let mut variable = this.declarator(id, Place::Local)?;
             let ast::Variable { name, span, modifiers, .. } = variable.written;
@@ -145,7 +147,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn new_local(&mut self, variable: &mut Declarator) -> crate::LocalId {
+    pub(super) fn new_local(&mut self, variable: &mut Declarator) -> LocalId {
         self.program.locals.push(Local {
             name: self.text(variable.written.name.symbol).into(),
             span: variable.written.span,

@@ -124,11 +124,7 @@ impl Checker<'_> {
     /// A static member that is reached through an object does not need it, but the object's effects happen.
     pub(super) fn after_object(&mut self, object: ExprId, value: ExprId) -> ExprId {
         let Expr { ty, span, .. } = self.program[value];
-        if self.program[object].category.is_place() {
-            value
-        } else {
-            self.value(ExprKind::Comma(object, value), ty, span)
-        }
+        if self.is_plain_place(object) { value } else { self.value(ExprKind::Comma(object, value), ty, span) }
     }
 
     pub(super) fn field_of(&mut self, object: ExprId, owner: StructId, index: u32, span: Span) -> Checked<ExprId> {
@@ -186,6 +182,7 @@ impl Checker<'_> {
         let (element, length) = match self.program.types.get(ty) {
             Type::Array(element, length) => (element, length),
             Type::Numeric(Numeric { scalar, shape: Shape::Vector(length) }) => {
+                self.check_row(base);
                 (TypeId::scalar(scalar), Some(length.into()))
             }
             Type::Numeric(Numeric { scalar, shape: Shape::Matrix { columns, .. } }) => {
@@ -217,11 +214,24 @@ impl Checker<'_> {
         };
         let is_signed = numeric.scalar.machine().is_signed();
         let index = self.cast(index, if is_signed { TypeId::INT } else { TypeId::UINT }, span)?;
+        self.check_bounds(index, length);
+        Ok(index)
+    }
+
+    fn check_bounds(&mut self, index: ExprId, length: Option<u32>) {
         let is_stray = |position: Number| !(0..length.map_or(i64::MAX, i64::from)).contains(&position.to_i64());
         if self.folded(index).is_some_and(is_stray) && !self.context.unevaluated && self.since(LanguageVersion::V2017) {
             self.note_stray_index(index);
         }
-        Ok(index)
+    }
+
+    /// DXC holds a row's index against its matrix only when the row is indexed in turn.
+    fn check_row(&mut self, row: ExprId) {
+        if let ExprKind::Index { base, index } = self.program[row].kind
+            && let Some(Numeric { shape: Shape::Matrix { rows, .. }, .. }) = self.program[base].ty.numeric()
+        {
+            self.check_bounds(index, Some(rows.into()));
+        }
     }
 }
 

@@ -67,8 +67,10 @@ impl Checker<'_> {
         if !modifiers.contains(Modifiers::VK_EXT_LITERAL) || self.context.unevaluated {
             return Ok(argument);
         }
-        // It may also be a parameter that inlining makes constant, so what cannot be folded here is left to later.
-        Ok(self.constant(argument).map_or(argument, |number| self.number(number, ty, span)))
+        match self.constant(argument) {
+            Some(number) => Ok(self.number(number, ty, span)),
+            None => fail!(self, span, "the argument of a `vk::ext_literal` parameter must be a constant"),
+        }
     }
 
     fn is_shared(&self, place: ExprId) -> bool {

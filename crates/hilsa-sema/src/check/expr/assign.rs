@@ -110,18 +110,20 @@ impl Checker<'_> {
             || matches!(kind, ExprKind::Assign { .. } | ExprKind::Update { gives_old: false, .. })
     }
 
-    fn is_plain_place(&self, id: ExprId) -> bool {
+    /// Whether finding the place has no effects.
+    pub(super) fn is_plain_place(&self, id: ExprId) -> bool {
         match self.program[id].kind {
             ExprKind::Field { base, .. } | ExprKind::BitField { base, .. } | ExprKind::Swizzle { base, .. } => {
                 self.is_plain_place(base)
             }
+            ExprKind::Contents(base) => self.is_plain_place(base),
             ExprKind::Index { base, index } => self.is_plain_place(base) && self.is_plain_place(index),
             kind => matches!(kind, ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This | ExprKind::Constant(_)),
         }
     }
 
     /// The variable, or other expression, that a place is a part of.
-    pub(in crate::check) fn root_of(&self, mut place: ExprId) -> ExprId {
+    pub fn root_of(&self, mut place: ExprId) -> ExprId {
         while let ExprKind::Field { base, .. }
         | ExprKind::BitField { base, .. }
         | ExprKind::Index { base, .. }

@@ -1,17 +1,20 @@
 //! Calls: finding what is called, and passing arguments.
 
-use hilsa_core::{Id, LanguageVersion, Span};
+use hilsa_core::{Id, LanguageVersion, Number, Span};
 use hilsa_syntax::ast::{self, List};
 use hilsa_syntax::{Symbol, sym};
+use smallvec::SmallVec;
 
 use super::Operands;
 use super::overload::Call;
 use crate::check::names::{Entity, GLOBAL, Moment, Overload, OverloadsId, PREDECLARED, ScopeId, ScopeKind, Wanted};
-use crate::check::{Checked, Checker, fail};
+use crate::check::{Checked, Checker, Failed, fail};
 use crate::{
-    Attribute, Expr, ExprId, ExprKind, ExprList, FunctionId, Modifiers, SpirvOperand, TemplateArgument, Type, TypeId,
-    attributes, builtins,
+    Attribute, Expr, ExprId, ExprKind, ExprList, FunctionId, Modifiers, Parameter, SpirvOperand, TemplateArgument,
+    Type, TypeId, attributes, builtins,
 };
+
+type Candidates = SmallVec<[Overload; 8]>;
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, callee: Id<ast::Expr>, written: List<ast::Expr>, span: Span) -> Checked<ExprId> {
@@ -213,7 +216,7 @@ impl Checker<'_> {
             self.add_associated(&mut free, &as_function);
         }
         match self.member_operator(object, name) {
-            Some(Entity::Broken) => return Err(crate::check::Failed),
+            Some(Entity::Broken) => return Err(Failed),
             Some(Entity::Functions(id)) => {
                 let members = self.visible(id);
                 if free.is_empty() || self.attempt(|this| this.choose_overload(&members, &as_method)).is_some() {
@@ -273,7 +276,7 @@ impl Checker<'_> {
         arguments: &[ExprId],
         span: Span,
     ) -> Checked<ExprId> {
-        let operand = |(parameter, &argument): (&crate::Parameter, &ExprId)| match self.constant(argument) {
+        let operand = |(parameter, &argument): (&Parameter, &ExprId)| match self.constant(argument) {
             Some(value) if self.program[parameter.local].attributes.has(Modifiers::VK_EXT_LITERAL) => {
                 SpirvOperand::Literal(value)
             }
@@ -284,9 +287,7 @@ impl Checker<'_> {
         let id = self.defined_spirv_type(number.into());
         (self.program.types.spirv[id].opcode, self.program.types.spirv[id].operands) = (opcode, operands);
         self.add_requirements(id, &self.program[function].attributes.clone());
-        let nothing = self.number(hilsa_core::Number::bool(false), TypeId::BOOL, span);
+        let nothing = self.number(Number::bool(false), TypeId::BOOL, span);
         self.cast(nothing, TypeId::VOID, span)
     }
 }
-
-type Candidates = smallvec::SmallVec<[Overload; 8]>;

@@ -137,7 +137,7 @@ impl Checker<'_> {
 
     /// Converts implicitly.
     #[inline]
-    pub(in crate::check) fn convert(&mut self, id: ExprId, to: TypeId) -> Checked<ExprId> {
+    pub fn convert(&mut self, id: ExprId, to: TypeId) -> Checked<ExprId> {
         if self.program[id].ty == to.unqualified() { Ok(id) } else { self.convert_other(id, to.unqualified()) }
     }
 
@@ -162,7 +162,7 @@ impl Checker<'_> {
         self.follow(route, id, to, span)
     }
 
-    pub(in crate::check) fn cast(&mut self, id: ExprId, to: TypeId, span: Span) -> Checked<ExprId> {
+    pub fn cast(&mut self, id: ExprId, to: TypeId, span: Span) -> Checked<ExprId> {
         let (Expr { ty: from, category, .. }, to) = (self.program[id], concrete(to).unqualified());
         if to == TypeId::VOID {
             let operand = self.discarded(id);

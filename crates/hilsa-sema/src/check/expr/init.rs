@@ -2,15 +2,17 @@
 
 use hilsa_core::{Id, Span};
 use hilsa_syntax::ast::{self, List};
+use smallvec::SmallVec;
 
 use super::Operands;
+use super::convert::Route;
 use crate::check::types::concrete;
 use crate::check::{Checked, Checker, Failed, fail};
 use crate::{Expr, ExprId, ExprKind, ExprList, Shape, Type, TypeId};
 
 impl Checker<'_> {
     /// The initial value of a variable of type `ty`. For an array without a length, it has one.
-    pub(in crate::check) fn initial_value(&mut self, written: Id<ast::Expr>, ty: TypeId) -> Checked<ExprId> {
+    pub fn initial_value(&mut self, written: Id<ast::Expr>, ty: TypeId) -> Checked<ExprId> {
         let ast::Expr { kind, span } = self.ast[written];
         let ast::ExprKind::InitList(list) = kind else {
             let value = self.expr(written)?;
@@ -84,7 +86,7 @@ impl Checker<'_> {
         let ty = self.type_with_leaves(ty, count, span)?;
         self.check_variable_size(ty, span)?;
         // The leaves of an array repeat those of one element.
-        let cycle: smallvec::SmallVec<[_; 16]> = self.program.types.leaves(self.program.types.innermost(ty)).collect();
+        let cycle: SmallVec<[_; 16]> = self.program.types.leaves(self.program.types.innermost(ty)).collect();
         let mut position = 0;
         for operand in &mut operands {
             let leaves = self.program.types.leaf_count(self.program[*operand].ty) as usize;
@@ -126,6 +128,11 @@ impl Checker<'_> {
         Ok(ty)
     }
 
+    fn leaf_initializes(&self, from: TypeId, to: TypeId) -> bool {
+        matches!(self.implicit_route(from, to), Some(Route::Same | Route::Numeric(_) | Route::Reinterpret))
+            && self.leaf_converts(from, to)
+    }
+
     /// Prepares an operand for the leaves that it initialises, which are those of `cycle` from `start` on.
     fn fit_leaves(&mut self, operand: ExprId, cycle: &[TypeId], start: usize) -> Checked<ExprId> {
         let (Expr { ty, span, .. }, first) = (self.program[operand], cycle[start]);
@@ -138,7 +145,7 @@ impl Checker<'_> {
         } else if let Type::HeapEntry { .. } = types.get(ty) {
             return self.convert(operand, first);
         }
-        let mismatch = types.leaves(ty).zip(&mut targets).find(|&(from, to)| !self.leaf_converts(from, to));
+        let mismatch = types.leaves(ty).zip(&mut targets).find(|&(from, to)| !self.leaf_initializes(from, to));
         match mismatch {
             Some((from, _)) if from.is_error() => Err(Failed),
             Some((from, to)) => fail!(self, span, "cannot convert {} to {}", self.show(from), self.show(to)),

@@ -8,7 +8,7 @@ use crate::{Expr, ExprId, ExprKind, ScalarType, TypeId, warnings};
 
 impl Checker<'_> {
     /// `if (a = b)`. A second pair of parentheses says that it is meant.
-    pub(in crate::check) fn lint_condition(&mut self, written: Id<ast::Expr>) {
+    pub fn lint_condition(&mut self, written: Id<ast::Expr>) {
         if let ast::Expr { kind: Written::Assign { op: None, .. }, span } = self.ast[written] {
             let warning =
                 Diagnostic::warning(warnings::ASSIGNED_CONDITION, span, "an assignment is used as a condition");
@@ -17,7 +17,7 @@ impl Checker<'_> {
     }
 
     /// `a == b;`
-    pub(in crate::check) fn lint_statement(&mut self, value: ExprId) {
+    pub fn lint_statement(&mut self, value: ExprId) {
         if let Expr { kind: ExprKind::Compare(..), span, .. } = self.program[value] {
             self.warn(warnings::UNUSED_COMPARISON, span, "the result of this comparison is unused");
         }

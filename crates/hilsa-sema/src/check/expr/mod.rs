@@ -12,14 +12,15 @@ mod operator;
 mod overload;
 mod settle;
 
-use hilsa_core::{Id, LanguageVersion, Number, Span};
+use hilsa_core::{Diagnostic, Id, LanguageVersion, Number, Span};
 use hilsa_syntax::Symbol;
 use hilsa_syntax::ast::{self, FloatSuffix, IntSuffix, List};
 use smallvec::SmallVec;
 
 use super::names::{Entity, Wanted};
+use super::types::concrete;
 use super::{Checked, Checker, Failed, fail};
-use crate::{Category, Expr, ExprId, ExprKind, Modifiers, ScalarType, Storage, Type, TypeId};
+use crate::{Category, Expr, ExprId, ExprKind, LocalId, Modifiers, ScalarType, Storage, Type, TypeId};
 
 type Operands = SmallVec<[ExprId; 8]>;
 
@@ -118,8 +119,7 @@ impl Checker<'_> {
     pub(super) fn truth(&mut self, value: ExprId) -> Checked<ExprId> {
         let Expr { ty, span, .. } = self.program[value];
         if ty.numeric().is_some_and(|numeric| numeric.shape.count() > 1) {
-            let error =
-                hilsa_core::Diagnostic::error(span, format!("a condition must be a scalar, not {}", self.show(ty)));
+            let error = Diagnostic::error(span, format!("a condition must be a scalar, not {}", self.show(ty)));
             return Err(self.report(error.help("reduce it with `any` or `all`")));
         }
         self.convert(value, TypeId::BOOL)
@@ -218,7 +218,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn is_parameter(&self, local: crate::LocalId) -> bool {
+    fn is_parameter(&self, local: LocalId) -> bool {
         let parameters = self.context.function.map_or(&[][..], |function| &self.program[function].parameters);
         parameters
             .first()
@@ -248,6 +248,9 @@ impl Checker<'_> {
     }
 
     fn size_expr(&mut self, ty: TypeId, span: Span) -> Checked<ExprId> {
+        if concrete(ty) != ty {
+            fail!(self, span, "{} has no size; give the literal a suffix", self.show(ty));
+        }
         let size = self.size_of(ty, span)?;
         Ok(self.number(Number::u32(size), TypeId::UINT, span))
     }

@@ -184,7 +184,11 @@ impl Checker<'_> {
             return a.is_const == is_read_only;
         }
         match (a.template, b.template) {
-            (Some(a), Some(b)) => self.is_more_specialized(a, b, call.arguments.len()),
+            (Some(a), Some(b)) => {
+                let count = call.arguments.len();
+                self.is_more_specialized(a, b, count)
+                    || (a < b && self.are_redeclarations(first, second) && !self.is_more_specialized(b, a, count))
+            }
             (a, b) => a.is_none() && b.is_some(),
         }
     }

@@ -3,7 +3,9 @@
 //! A constant is simply converted. But `flag ? 1 : 2` is a `literal int` too, and must be computed in some type. That
 //! is the type that the context asks for wherever this gives the result that 64 bits would.
 
+use hilsa_core::Number;
 use hilsa_core::op::BinaryOp;
+use smallvec::SmallVec;
 
 use crate::check::Checker;
 use crate::{Conversion, Expr, ExprId, ExprKind, ExprList, ScalarType, Type, TypeId};
@@ -23,7 +25,7 @@ impl Checker<'_> {
     }
 
     /// For a context that asks for no type.
-    pub(in crate::check) fn settle_alone(&mut self, id: ExprId) -> ExprId {
+    pub fn settle_alone(&mut self, id: ExprId) -> ExprId {
         match literal_of(self.program[id].ty) {
             Some(literal) => self.settle(id, self.roomy_type(id, literal)),
             None => id,
@@ -39,7 +41,7 @@ impl Checker<'_> {
     }
 
     /// An expression that is evaluated for its effects alone.
-    pub(in crate::check) fn discarded(&mut self, id: ExprId) -> ExprId {
+    pub fn discarded(&mut self, id: ExprId) -> ExprId {
         let Expr { kind, ty, span, .. } = self.program[id];
         match (self.program.types.get(ty), kind) {
             (Type::HeapEntry { .. }, ExprKind::HeapResource { index, .. }) => index,
@@ -47,7 +49,7 @@ impl Checker<'_> {
                 condition
             }
             (Type::HeapEntry { .. }, ExprKind::Comma(first, _)) => first,
-            (Type::Heap { .. } | Type::String, _) => self.number(hilsa_core::Number::bool(false), TypeId::BOOL, span),
+            (Type::Heap { .. } | Type::String, _) => self.number(Number::bool(false), TypeId::BOOL, span),
             _ => self.settle_alone(id),
         }
     }
@@ -121,7 +123,7 @@ impl Checker<'_> {
         if literal.is_float() {
             return ScalarType::Float;
         }
-        let (mut lowest, mut highest, mut pending) = (0, 0, smallvec::SmallVec::<[_; 8]>::from_slice(&[id]));
+        let (mut lowest, mut highest, mut pending) = (0, 0, SmallVec::<[_; 8]>::from_slice(&[id]));
         while let Some(id) = pending.pop() {
             match self.program[id].kind {
                 _ if literal_of(self.program[id].ty) != Some(literal) => {}

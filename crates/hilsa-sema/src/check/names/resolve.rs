@@ -11,16 +11,16 @@ use crate::{Name, Type, TypeId, builtins, warnings};
 
 impl Checker<'_> {
     /// The scope that declarations go into.
-    pub(in crate::check) fn owner(&self) -> ScopeId {
+    pub fn owner(&self) -> ScopeId {
         self.names.owner(self.context.scope)
     }
 
-    pub(in crate::check) fn qualified_name(&self, symbol: Symbol) -> Name {
+    pub fn qualified_name(&self, symbol: Symbol) -> Name {
         Name { scope: self.names.path(self.context.scope), base: self.text(symbol).into() }
     }
 
     /// Gives a new name its meaning in the current scope.
-    pub(in crate::check) fn declare(&mut self, symbol: Symbol, entity: Entity, span: Span) -> Checked<()> {
+    pub fn declare(&mut self, symbol: Symbol, entity: Entity, span: Span) -> Checked<()> {
         if symbol == sym::EMPTY {
             return Ok(());
         }
@@ -60,20 +60,20 @@ impl Checker<'_> {
         self.program.types.get(ty) == Type::Struct(id)
     }
 
-    pub(in crate::check) fn redefinition(&mut self, symbol: Symbol, span: Span, earlier: Span) -> Failed {
+    pub fn redefinition(&mut self, symbol: Symbol, span: Span, earlier: Span) -> Failed {
         let error = Diagnostic::error(span, format!("redefinition of `{}`", self.text(symbol)));
         self.report(error.related(earlier, "first declared here"))
     }
 
     /// The functions of a name that the current scope itself declares.
-    pub(in crate::check) fn own_overloads(&self, symbol: Symbol) -> Vec<Overload> {
+    pub fn own_overloads(&self, symbol: Symbol) -> Vec<Overload> {
         match self.names.binding(self.owner(), symbol).map(|binding| binding.entity) {
             Some(Entity::Functions(id)) => self.names.overloads[id].iter().map(|entry| entry.0).collect(),
             _ => Vec::new(),
         }
     }
 
-    pub(in crate::check) fn declare_overload(&mut self, symbol: Symbol, overload: Overload, span: Span) -> Checked<()> {
+    pub fn declare_overload(&mut self, symbol: Symbol, overload: Overload, span: Span) -> Checked<()> {
         let in_namespace = self.names.scopes[self.owner()].kind == ScopeKind::Namespace;
         let entry = (overload, if in_namespace { self.names.now } else { 0 });
         if let Some(Entity::Functions(id)) = self.names.binding(self.owner(), symbol).map(|binding| binding.entity) {
@@ -86,7 +86,7 @@ impl Checker<'_> {
 
     /// What a name means, leaving its own template arguments aside, or `None` if it is not declared.
     #[inline]
-    pub(in crate::check) fn find(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Checked<Option<Entity>> {
+    pub fn find(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Checked<Option<Entity>> {
         let found = match name.qualifier {
             None => self.names.find(&self.ast.symbols, self.context.scope, name.symbol, wanted),
             Some(qualifier) => {
@@ -103,26 +103,26 @@ impl Checker<'_> {
         }
     }
 
-    pub(in crate::check) fn find_in(&mut self, scope: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
+    pub fn find_in(&mut self, scope: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
         let horizon = self.names.horizon(self.context.scope);
         self.names.find_in(&self.ast.symbols, scope, symbol, wanted, horizon)
     }
 
     /// Like [`find`](Self::find), for a name that must be declared.
     #[inline]
-    pub(in crate::check) fn look_up(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Checked<Entity> {
+    pub fn look_up(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Checked<Entity> {
         self.find(name, wanted, span)?.ok_or_else(|| self.undeclared(name, wanted, span))
     }
 
     /// Looks a name up and instantiates it.
-    pub(in crate::check) fn resolve(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Checked<Entity> {
+    pub fn resolve(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Checked<Entity> {
         let entity = self.look_up(name, wanted, span)?;
         self.apply_arguments(entity, name, span)
     }
 
     /// Instantiates a template of a type or variable. A function keeps its arguments for the call.
     #[inline]
-    pub(in crate::check) fn apply_arguments(&mut self, entity: Entity, name: ast::Name, span: Span) -> Checked<Entity> {
+    pub fn apply_arguments(&mut self, entity: Entity, name: ast::Name, span: Span) -> Checked<Entity> {
         match (entity, name.args) {
             (Entity::Local(_) | Entity::Type(_) | Entity::Global(_) | Entity::Field(..), None)
             | (Entity::Functions(_) | Entity::Intrinsic(_), _) => Ok(entity),
@@ -161,7 +161,7 @@ impl Checker<'_> {
     }
 
     /// The scope that stands before a `::`.
-    pub(in crate::check) fn qualifier(&mut self, qualifier: Id<Qualifier>, span: Span) -> Checked<ScopeId> {
+    pub fn qualifier(&mut self, qualifier: Id<Qualifier>, span: Span) -> Checked<ScopeId> {
         let (ty, span) = match self.ast[qualifier] {
             Qualifier::Global => return Ok(GLOBAL),
             Qualifier::Decltype(value) => (self.declared_type(value)?, span),
@@ -178,7 +178,7 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub(in crate::check) fn undeclared(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Failed {
+    pub fn undeclared(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Failed {
         if self.is_silent() {
             return Failed;
         }

@@ -23,11 +23,11 @@ struct Flow<'p, V> {
 }
 
 impl Checker<'_> {
-    pub(in crate::check) fn reaches_end(&self, body: StmtId) -> bool {
+    pub fn reaches_end(&self, body: StmtId) -> bool {
         Flow { program: &self.program, visit: |_| {} }.exits(body).contains(Exits::END)
     }
 
-    pub(in crate::check) fn note_stray_index(&mut self, index: ExprId) {
+    pub fn note_stray_index(&mut self, index: ExprId) {
         self.decls.stray_indices.insert(index);
         if self.context.function.is_none() {
             self.report_if_stray(index);
@@ -35,7 +35,7 @@ impl Checker<'_> {
     }
 
     /// Templates and macros often leave such an index under a constant condition.
-    pub(in crate::check) fn report_stray_indices(&mut self, body: StmtId) {
+    pub fn report_stray_indices(&mut self, body: StmtId) {
         if self.decls.stray_indices.is_empty() {
             return;
         }

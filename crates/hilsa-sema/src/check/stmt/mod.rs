@@ -35,8 +35,8 @@ impl Checker<'_> {
         result
     }
 
-    /// Checks a block in the current scope, which a function's body shares with its parameters.
-    pub(super) fn function_block(&mut self, id: Id<ast::Stmt>) -> StmtId {
+    /// Checks a statement without opening a block for it, as a function's body shares one with its parameters.
+    pub(super) fn block_contents(&mut self, id: Id<ast::Stmt>) -> StmtId {
         let mut sequence = Sequence::new();
         match self.ast[id].kind {
             ast::StmtKind::Block(list) => list.iter().for_each(|id| self.stmt(id, &mut sequence)),
@@ -47,7 +47,7 @@ impl Checker<'_> {
 
     /// A statement with a scope of its own.
     fn substatement(&mut self, id: Id<ast::Stmt>) -> StmtId {
-        self.in_new_block(|this| this.function_block(id))
+        self.in_new_block(|this| this.block_contents(id))
     }
 
     /// Adds what a statement becomes to `sequence`.
@@ -92,7 +92,7 @@ impl Checker<'_> {
                 return self.in_new_block(|this| this.loop_stmt(Some(condition), None, body, hint)).map(Some);
             }
             Written::DoWhile { body, condition } => {
-                let (hint, body) = (self.loop_hint(attributes), self.loop_body(body));
+                let (hint, body) = (self.loop_hint(attributes), self.in_new_block(|this| this.loop_body(body)));
                 let condition = Some(self.condition(condition)?);
                 return Ok(Some(StmtKind::Loop { condition, tests_last: true, step: None, body, hint }));
             }
@@ -190,7 +190,7 @@ impl Checker<'_> {
     }
 
     fn loop_body(&mut self, body: Id<ast::Stmt>) -> StmtId {
-        self.within(Context { can_break: true, can_continue: true, ..self.context }, |this| this.substatement(body))
+        self.within(Context { can_break: true, can_continue: true, ..self.context }, |this| this.block_contents(body))
     }
 
     fn loop_stmt(
@@ -204,7 +204,9 @@ impl Checker<'_> {
         let condition =
             condition.map(|written| self.condition_value(written, &mut before).and_then(|value| self.truth(value)));
         let step = step.map(|step| self.expr(step).map(|step| self.discarded(step)));
-        let mut body = self.loop_body(body);
+        // From HLSL 2021 on, the body cannot declare the loop's own variables again.
+        let shares_block = self.since(LanguageVersion::V2021);
+        let mut body = if shares_block { self.loop_body(body) } else { self.in_new_block(|this| this.loop_body(body)) };
         let (mut condition, step) = (condition.transpose()?, step.transpose()?);
         // A variable in the condition is declared anew on each turn.
         if let Some(condition) = condition.take_if(|_| !before.is_empty()) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Sequence;
 use crate::check::{Checked, Checker, Context, fail};
-use crate::{BranchHint, Case, ExprId, ScalarType, StmtKind, StmtList, TypeId};
+use crate::{BranchHint, Case, ExprId, LocalId, ScalarType, StmtId, StmtKind, StmtList, TypeId};
 
 /// Where each label was seen; `default` is `None`.
 type Labels = FxHashMap<Option<Number>, Span>;
@@ -16,6 +16,8 @@ struct OpenSwitch<'s> {
     ty: TypeId,
     cases: Vec<Case>,
     labels: Labels,
+    /// A variable in scope whose initializer the next label would skip.
+    initialized: Option<LocalId>,
     /// The statements since the last label.
     sequence: Sequence,
     before: &'s mut Sequence,
@@ -33,8 +35,14 @@ impl Checker<'_> {
         let selector = self.condition_value(selector, before).and_then(|value| self.selector(value));
         let ty = selector.map_or(TypeId::INT, |selector| self.program[selector].ty);
         let context = Context { can_break: true, ..self.context };
-        let mut switch =
-            OpenSwitch { ty, cases: Vec::new(), labels: Labels::default(), sequence: Sequence::new(), before };
+        let mut switch = OpenSwitch {
+            ty,
+            cases: Vec::new(),
+            labels: Labels::default(),
+            initialized: None,
+            sequence: Sequence::new(),
+            before,
+        };
         self.within(context, |this| this.add_cases(body, &mut switch));
         self.close_case(&mut switch);
         Ok(StmtKind::Switch { selector: selector?, cases: switch.cases.into(), hint })
@@ -59,9 +67,20 @@ impl Checker<'_> {
                 ast::StmtKind::Case(value) => self.add_label(Some(value), span, switch),
                 ast::StmtKind::Default => self.add_label(None, span, switch),
                 ast::StmtKind::Block(inner) if self.holds_label(inner) => {
-                    self.in_new_block(|this| this.add_cases(inner, switch))
+                    self.in_new_block(|this| this.add_cases(inner, switch));
+                    switch.initialized = None;
                 }
-                _ => self.stmt(id, &mut switch.sequence),
+                _ => {
+                    let start = switch.sequence.len();
+                    self.stmt(id, &mut switch.sequence);
+                    let initialized = |&id: &StmtId| {
+                        if let StmtKind::Declare(local, Some(_)) = self.program[id].kind { Some(local) } else { None }
+                    };
+                    if let ast::StmtKind::Decls(_) = kind {
+                        switch.initialized =
+                            switch.initialized.or(switch.sequence[start..].iter().find_map(initialized));
+                    }
+                }
             }
         }
     }
@@ -74,6 +93,11 @@ impl Checker<'_> {
     }
 
     fn add_label(&mut self, value: Option<Id<ast::Expr>>, span: Span, switch: &mut OpenSwitch) {
+        if let Some(local) = switch.initialized.take() {
+            let error =
+                Diagnostic::error(span, format!("this label skips the initializer of `{}`", self.program[local].name));
+            self.report(error.related(self.program[local].span, "declared here").help("put braces around its case"));
+        }
         if switch.cases.is_empty() || !switch.sequence.is_empty() {
             self.close_case(switch);
             switch.cases.push(Case::default());
@@ -93,13 +117,9 @@ impl Checker<'_> {
             case.body = StmtList::new(&mut self.program, &sequence);
             return;
         }
-        for id in sequence {
-            if let StmtKind::Declare(local, initializer) = &mut self.program.stmts[id].kind {
-                *initializer = None;
-                self.program.locals[*local].is_written = true;
-                switch.before.push(id);
-            }
-        }
+        switch
+            .before
+            .extend(sequence.into_iter().filter(|&id| matches!(self.program[id].kind, StmtKind::Declare(_, None))));
     }
 
     fn label(

@@ -20,7 +20,7 @@ pub fn canonical(argument: TemplateArgument) -> TemplateArgument {
 
 impl Checker<'_> {
     /// The arguments as written, without regard to the parameters that they are for.
-    pub(in crate::check) fn written_arguments(&mut self, written: List<TemplateArg>) -> Checked<Arguments> {
+    pub fn written_arguments(&mut self, written: List<TemplateArg>) -> Checked<Arguments> {
         written.iter().map(|id| self.written_argument(self.ast[id])).collect()
     }
 
@@ -64,7 +64,7 @@ impl Checker<'_> {
     }
 
     /// One argument for each parameter of a template.
-    pub(in crate::check) fn template_arguments(
+    pub fn template_arguments(
         &mut self,
         template: TemplateId,
         written: List<TemplateArg>,

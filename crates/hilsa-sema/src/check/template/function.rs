@@ -2,11 +2,11 @@
 
 use hilsa_core::{Id, Span};
 use hilsa_syntax::Symbol;
-use hilsa_syntax::ast::{self, DeclKind};
+use hilsa_syntax::ast::{self, DeclKind, TypeKind};
 
 use super::pattern::{Deduced, Pattern};
-use super::{Generic, Patterns, TemplateId, TemplateKind};
-use crate::check::names::Overload;
+use super::{Generic, Patterns, Template, TemplateId, TemplateKind};
+use crate::check::names::{Overload, ScopeId};
 use crate::check::types::concrete;
 use crate::check::{Checked, Checker, Context, Failed, fail};
 use crate::{FunctionId, TemplateArgument, TypeId};
@@ -18,49 +18,51 @@ impl Checker<'_> {
 
     pub(super) fn declare_function_template(&mut self, generic: Generic, name: Symbol, span: Span) -> Checked<()> {
         self.check_operator(self.function_of(generic)?)?;
-        for overload in self.own_overloads(name) {
-            if let Overload::Template(earlier) = overload
-                && self.is_redeclaration(earlier, generic)?
-            {
-                return self.redeclare_template(earlier, generic, span);
-            }
-        }
         let id = self.new_template(generic, TemplateKind::Function, name, span);
         self.declare_overload(name, Overload::Template(id), span)
-    }
-
-    /// Patterns cannot tell two `enable_if` conditions apart, so two definitions are always two templates.
-    fn is_redeclaration(&mut self, earlier: TemplateId, generic: Generic) -> Checked<bool> {
-        let primary = self.templates[earlier].primary;
-        Ok(self.is_definition(primary) != self.is_definition(generic)
-            && primary.parameters.len() == generic.parameters.len()
-            && self.signature_patterns(earlier)? == self.new_signature_patterns(generic)?)
     }
 
     fn signature_patterns(&mut self, id: TemplateId) -> Checked<Patterns> {
         if let Some(known) = &self.templates[id].signature {
             return Ok(known.clone());
         }
-        let patterns = self.new_signature_patterns(self.templates[id].primary)?;
+        let generic = self.templates[id].primary;
+        let types = self.written_signature(self.function_of(generic)?);
+        let patterns: Patterns = self
+            .with_undeduced(generic, |this| types.iter().map(|&ty| this.type_pattern(ty).without_const()).collect());
         Ok(self.templates[id].signature.insert(patterns).clone())
     }
 
-    fn new_signature_patterns(&mut self, generic: Generic) -> Checked<Patterns> {
-        let function = self.ast[self.function_of(generic)?];
-        let types: Vec<_> = function.params.iter().map(|id| self.ast[id].ty).chain([function.result]).collect();
-        Ok(self.with_undeduced(generic, |this| types.iter().map(|&ty| this.type_pattern(ty).without_const()).collect()))
+    /// The types of the parameters, and then of the result.
+    fn written_signature(&self, id: Id<ast::Function>) -> Vec<Id<ast::Type>> {
+        let function = &self.ast[id];
+        self.ast.slice(function.params).iter().map(|parameter| parameter.ty).chain([function.result]).collect()
+    }
+
+    fn signature_types(&mut self, id: Id<ast::Function>) -> Checked<Vec<TypeId>> {
+        let written = self.written_signature(id);
+        let resolve = |ty: Id<ast::Type>| match self.ast[ty].kind {
+            TypeKind::Auto => Ok(TypeId::ERROR),
+            _ => self.declaration_type(ty).map(TypeId::unqualified),
+        };
+        written.into_iter().map(resolve).collect()
+    }
+
+    fn has_signature(&self, id: FunctionId, types: &[TypeId]) -> bool {
+        let function = &self.program[id];
+        let declared = function.parameters.iter().map(|parameter| self.program[parameter.local].ty);
+        declared.chain([function.result]).map(TypeId::unqualified).eq(types.iter().copied())
     }
 
     /// The instance that a call with arguments of these types would use, if there is one.
-    pub(in crate::check) fn deduce_call(
+    pub fn deduce_call(
         &mut self,
         id: TemplateId,
         explicit: &[TemplateArgument],
         types: &[TypeId],
         span: Span,
     ) -> Option<FunctionId> {
-        let generic = self.templates[id].with_defaults;
-        let parameters = self.ast[self.function_of(generic).ok()?].params;
+        let parameters = self.ast[self.function_of(self.templates[id].primary).ok()?].params;
         let lacks_default = self.ast.slice(parameters).get(types.len()).is_some_and(|next| next.init.is_none());
         if types.len() > parameters.len() || lacks_default {
             return None;
@@ -75,7 +77,7 @@ impl Checker<'_> {
         types: &[TypeId],
         span: Span,
     ) -> Option<FunctionId> {
-        let generic = self.templates[id].with_defaults;
+        let generic = self.templates[id].primary;
         if explicit.len() > generic.parameters.len() {
             return None;
         }
@@ -122,12 +124,7 @@ impl Checker<'_> {
     }
 
     /// Whether `first` takes fewer calls with `count` arguments than `second` does.
-    pub(in crate::check) fn is_more_specialized(
-        &mut self,
-        first: TemplateId,
-        second: TemplateId,
-        count: usize,
-    ) -> bool {
+    pub fn is_more_specialized(&mut self, first: TemplateId, second: TemplateId, count: usize) -> bool {
         let (Ok(a), Ok(b)) = (self.signature_patterns(first), self.signature_patterns(second)) else { return false };
         let parameter_count = |id: TemplateId| self.templates[id].primary.parameters.len();
         let (a, b) = (&a[..count.min(a.len())], &b[..count.min(b.len())]);
@@ -139,16 +136,12 @@ impl Checker<'_> {
         let DeclKind::Function(id) = self.ast[decl].kind else { return Err(Failed) };
         let written = self.ast[id];
         let explicit = self.written_arguments(written.name.args.unwrap_or_default())?;
-        let parameter_types = written.params.iter().map(|parameter| self.ty(self.ast[parameter].ty));
-        let mut types = parameter_types.map(|ty| ty.map(TypeId::unqualified)).collect::<Checked<Vec<_>>>()?;
-        types.push(self.ty(written.result)?.unqualified());
+        let types = self.signature_types(id)?;
         let mut best: Option<(TemplateId, FunctionId)> = None;
         for overload in self.own_overloads(written.name.symbol) {
             let Overload::Template(template) = overload else { continue };
             let Some(instance) = self.deduce_function(template, &explicit, &types, written.span) else { continue };
-            let function = &self.program[instance];
-            let declared = function.parameters.iter().map(|parameter| self.program[parameter.local].ty);
-            if declared.chain([function.result]).map(TypeId::unqualified).eq(types.iter().copied())
+            if self.has_signature(instance, &types)
                 && best.is_none_or(|(other, _)| self.is_more_specialized(template, other, written.params.len()))
             {
                 best = Some((template, instance));
@@ -162,19 +155,46 @@ impl Checker<'_> {
         }
     }
 
-    /// The definition of a template's instance and the scope to check it in, if the template has one by now.
-    pub(in crate::check) fn instance_definition(
+    /// Whether `first` and `second` are the same instance, of two declarations of one template.
+    pub fn are_redeclarations(&self, first: FunctionId, second: FunctionId) -> bool {
+        let [a, b] =
+            [first, second].map(|id| self.decls.functions[id.index()].template.map(|id| self.templates[id].primary));
+        self.program[first].template_arguments == self.program[second].template_arguments
+            && a.zip(b).is_some_and(|(a, b)| {
+                self.names.owner(a.scope) == self.names.owner(b.scope)
+                    && !(self.is_definition(a) && self.is_definition(b))
+            })
+    }
+
+    /// The definition of an instance and the scope to check it in, if there is one by now.
+    ///
+    /// Each declaration is a template of its own, since two `enable_if` conditions cannot be compared without arguments.
+    /// The definition is the one that gives the same signature for the same arguments.
+    pub fn instance_definition(
         &mut self,
         id: TemplateId,
         function: FunctionId,
-    ) -> Checked<Option<(Id<ast::Function>, crate::check::names::ScopeId)>> {
-        let generic = self.templates[id].primary;
-        if !self.is_definition(generic) {
-            return Ok(None);
-        }
+    ) -> Option<(Id<ast::Function>, ScopeId)> {
+        let Template { name, span, primary, .. } = self.templates[id];
         let arguments = self.program[function].template_arguments.clone();
-        let (scope, _) =
-            self.bind_parameters(generic, |index| arguments.get(index).copied(), self.templates[id].span)?;
-        Ok(Some((self.function_of(generic)?, scope)))
+        let overloads = match self.is_definition(primary) || self.program[function].instruction().is_some() {
+            true => vec![Overload::Template(id)],
+            false => self.in_scope(primary.scope, |this| this.own_overloads(name)),
+        };
+        overloads.into_iter().find_map(|overload| {
+            let Overload::Template(other) = overload else { return None };
+            let generic = self.templates[other].primary;
+            let written = self
+                .function_of(generic)
+                .ok()
+                .filter(|_| self.is_definition(generic) && generic.parameters.len() == arguments.len())?;
+            let (scope, _) =
+                self.attempt(|this| this.bind_parameters(generic, |index| arguments.get(index).copied(), span))?;
+            let fits = other == id
+                || self
+                    .attempt(|this| this.in_scope(scope, |this| this.signature_types(written)))
+                    .is_some_and(|types| self.has_signature(function, &types));
+            fits.then_some((written, scope))
+        })
     }
 }

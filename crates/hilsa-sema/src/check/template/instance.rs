@@ -25,7 +25,7 @@ struct Choice {
 
 impl Checker<'_> {
     /// Runs one step of instantiation that is asked for at `span`, within the limits.
-    pub(in crate::check) fn nested<T>(&mut self, span: Span, step: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+    pub fn nested<T>(&mut self, span: Span, step: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
         self.templates.instantiations += 1;
         if self.halted {
             return Err(Failed);
@@ -41,12 +41,7 @@ impl Checker<'_> {
     }
 
     /// What `template<arguments>` means. A struct gets its members only when something needs them.
-    pub(in crate::check) fn instantiate(
-        &mut self,
-        id: TemplateId,
-        arguments: Arguments,
-        span: Span,
-    ) -> Checked<Entity> {
+    pub fn instantiate(&mut self, id: TemplateId, arguments: Arguments, span: Span) -> Checked<Entity> {
         let key = (id, arguments);
         match self.templates.instances.get(&key) {
             Some(Entity::Broken) => return Err(Failed),
@@ -110,12 +105,7 @@ impl Checker<'_> {
     }
 
     /// Gives an instance of a struct template its members, if the template is defined.
-    pub(in crate::check) fn instantiate_members(
-        &mut self,
-        record: StructId,
-        id: TemplateId,
-        span: Span,
-    ) -> Checked<()> {
+    pub fn instantiate_members(&mut self, record: StructId, id: TemplateId, span: Span) -> Checked<()> {
         let arguments = Arguments::from_slice(&self.program.types.structs[record].template_arguments);
         self.nested(span, |this| {
             let choice = this.choose(id, &arguments, span)?;

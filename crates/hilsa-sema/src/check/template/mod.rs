@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use hilsa_core::{Arena, Id, Span};
 use hilsa_syntax::ast::{self, DeclKind, List, TemplateParam, TemplateParamKind};
-use hilsa_syntax::{NameKind, Symbol};
+use hilsa_syntax::{NameKind, Symbol, sym};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -48,7 +48,7 @@ pub struct Template {
     pub kind: TemplateKind,
     pub name: Symbol,
     pub span: Span,
-    /// The definition, or the first declaration until there is one.
+    /// The definition, or the first declaration until there is one. Each declaration of a function is its own template.
     primary: Generic,
     /// The declaration that gives the default arguments.
     with_defaults: Generic,
@@ -119,6 +119,7 @@ impl Checker<'_> {
             fail!(self, decl.span, "a template cannot be declared inside a function");
         }
         let parameters = self.ast.slice(decl.templates)[head].params;
+        self.check_parameters(parameters)?;
         let moment = self.names.horizon(self.context.scope).min(self.names.now);
         let mut generic = Generic { decl: id, head, parameters, scope: self.context.scope, moment };
         if let Some(qualifier) = name.qualifier {
@@ -135,6 +136,24 @@ impl Checker<'_> {
             (_, None) if parameters.is_empty() => fail!(this, decl.span, "a specialisation needs template arguments"),
             (_, None) => this.declare_template(generic, kind, name.symbol, decl.span),
         })
+    }
+
+    /// What can be told of a template's parameters before it has arguments.
+    fn check_parameters(&mut self, parameters: List<TemplateParam>) -> Checked<()> {
+        for (index, id) in parameters.iter().enumerate() {
+            let TemplateParam { kind, name, span } = self.ast[id];
+            let earlier = &self.ast.slice(parameters)[..index];
+            if let Some(first) = earlier.iter().find(|other| other.name == name && name != sym::EMPTY) {
+                return Err(self.redefinition(name, span, first.span));
+            }
+            if let TemplateParamKind::Value { ty, .. } = kind
+                && let ast::TypeKind::Named(ast::Name { symbol: sym::FLOAT | sym::HALF | sym::DOUBLE, .. }) =
+                    self.ast[ty].kind
+            {
+                fail!(self, span, "a template parameter cannot be a floating-point number");
+            }
+        }
+        Ok(())
     }
 
     fn templated_name(&self, kind: DeclKind) -> Option<(TemplateKind, ast::Name)> {

@@ -39,7 +39,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(in crate::check) fn type_trait(&mut self, which: TypeTrait, written: List<ast::Type>) -> Checked<bool> {
+    pub fn type_trait(&mut self, which: TypeTrait, written: List<ast::Type>) -> Checked<bool> {
         let mut operands = [TypeId::VOID; 2];
         for (operand, id) in operands.iter_mut().zip(written) {
             *operand = self.ty(id)?.unqualified();

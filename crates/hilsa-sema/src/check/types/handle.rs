@@ -34,7 +34,7 @@ const PROPERTIES: [(&str, Property, usize); 5] = [
 ];
 
 impl Checker<'_> {
-    pub(in crate::check) fn is_handle_attribute(&self, attribute: &ast::Attribute) -> bool {
+    pub fn is_handle_attribute(&self, attribute: &ast::Attribute) -> bool {
         self.handle_property(attribute).is_some()
     }
 
@@ -43,7 +43,7 @@ impl Checker<'_> {
         (attribute.namespace == Some(sym::HLSL)).then_some((row.1, row.2))
     }
 
-    pub(in crate::check) fn attributed_type(&mut self, ty: TypeId, written: List<ast::Attribute>) -> Checked<TypeId> {
+    pub fn attributed_type(&mut self, ty: TypeId, written: List<ast::Attribute>) -> Checked<TypeId> {
         let first = self.ast.slice(written).iter().find(|attribute| self.is_handle_attribute(attribute)).copied();
         match (first, self.program.types.get(ty)) {
             (Some(first), Type::Handle(None)) => {
@@ -65,7 +65,7 @@ impl Checker<'_> {
     }
 
     /// Notes the capabilities and extensions that a SPIR-V type needs.
-    pub(in crate::check) fn add_requirements(&mut self, id: Id<SpirvType>, attributes: &Attributes) {
+    pub fn add_requirements(&mut self, id: Id<SpirvType>, attributes: &Attributes) {
         let ty = &mut self.program.types.spirv[id];
         for (attribute, _) in &attributes.list {
             match attribute {

@@ -191,7 +191,7 @@ impl ObjectTypes {
 }
 
 impl Checker<'_> {
-    pub(in crate::check) fn object_type(
+    pub fn object_type(
         &mut self,
         template: ObjectTemplate,
         arguments: &[TemplateArgument],
@@ -308,7 +308,7 @@ impl Checker<'_> {
         Ok(element)
     }
 
-    pub(in crate::check) fn spirv_operand(&self, ty: TypeId) -> SpirvOperand {
+    pub fn spirv_operand(&self, ty: TypeId) -> SpirvOperand {
         let Type::SpirvConstant { ty, bits, literal } = self.program.types.get(ty) else {
             return SpirvOperand::Type(ty);
         };
@@ -333,7 +333,7 @@ impl Checker<'_> {
     }
 
     /// The type that calling the `vk::ext_type_def` function of this number fills in.
-    pub(in crate::check) fn defined_spirv_type(&mut self, number: u64) -> Id<SpirvType> {
+    pub fn defined_spirv_type(&mut self, number: u64) -> Id<SpirvType> {
         *self.objects.defined.entry(number).or_insert_with(|| self.program.types.spirv.push(SpirvType::default()))
     }
 }

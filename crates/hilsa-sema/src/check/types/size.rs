@@ -29,7 +29,7 @@ impl Default for Footprint {
 }
 
 impl Checker<'_> {
-    pub(in crate::check) fn footprint(&self, ty: TypeId) -> Footprint {
+    pub fn footprint(&self, ty: TypeId) -> Footprint {
         let sized = |size: u32, alignment: u32, parts: u8| Footprint {
             size: size.into(),
             alignment: alignment.max(1).into(),
@@ -59,7 +59,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(in crate::check) fn struct_footprint(&self, slots: &[TypeId]) -> Footprint {
+    pub fn struct_footprint(&self, slots: &[TypeId]) -> Footprint {
         let mut whole = Footprint::default();
         for slot in slots.iter().map(|&slot| self.footprint(slot)) {
             whole.size = whole.size.next_multiple_of(slot.alignment).saturating_add(slot.size).min(u64::MAX / 2);
@@ -70,7 +70,7 @@ impl Checker<'_> {
         Footprint { size: whole.size.next_multiple_of(whole.alignment), ..whole }
     }
 
-    pub(in crate::check) fn check_footprint(&mut self, footprint: Footprint, span: Span) -> Checked<()> {
+    pub fn check_footprint(&mut self, footprint: Footprint, span: Span) -> Checked<()> {
         if footprint.depth > MAX_TYPE_DEPTH {
             return Err(self.halt(span, format!("structs and arrays nest deeper than the limit of {MAX_TYPE_DEPTH}")));
         }
@@ -81,14 +81,14 @@ impl Checker<'_> {
     }
 
     /// For a variable or temporary that is not in a buffer.
-    pub(in crate::check) fn check_variable_size(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+    pub fn check_variable_size(&mut self, ty: TypeId, span: Span) -> Checked<()> {
         if ty.numeric().is_none() && self.footprint(ty).parts > MAX_VARIABLE_PARTS {
             fail!(self, span, "{} is larger than the limit of {MAX_VARIABLE_PARTS} scalars", self.show(ty));
         }
         Ok(())
     }
 
-    pub(in crate::check) fn size_of(&mut self, ty: TypeId, span: Span) -> Checked<u32> {
+    pub fn size_of(&mut self, ty: TypeId, span: Span) -> Checked<u32> {
         self.require_complete(ty, span)?;
         let types = &self.program.types;
         if types.is_intangible(ty) || types.element_count(ty).is_none() {
