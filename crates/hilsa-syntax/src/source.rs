@@ -1,5 +1,6 @@
 //! Source files, and the map from spans to places in them.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -32,7 +33,13 @@ pub struct SourceFile {
 impl SourceFile {
     /// `identity` is the same however the file is reached, such as its canonical path; `#pragma once` goes by it.
     pub fn new(identity: PathBuf, bytes: Vec<u8>) -> Self {
-        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        let text = match encoding_rs::UTF_8.decode(&bytes).0 {
+            // The bytes are the text already, so their memory can be kept.
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                String::from_utf8(bytes).expect("the decoder took them as UTF-8")
+            }
+            text => text.into_owned(),
+        };
         Self { identity, text, is_generated: false, line_starts: OnceLock::new() }
     }
 

@@ -86,7 +86,11 @@ impl Body<'_, '_> {
         if let Op::Handle(id) = inst.op {
             return Some(self.handle(function, id, value));
         }
-        let Op::Handle(id) = function[*args.first()?].op else { return None };
+        let (Op::UpdateCounter { .. } | Op::BufferLength | Op::Texture(..), Op::Handle(id)) =
+            (inst.op, function[*args.first()?].op)
+        else {
+            return None;
+        };
         let (resource, operands) = (&self.printer.interface[id], self.operands(function, args));
         let handle = operands[0].clone();
         let texel = resource.texel().filter(|_| resource.kind == ResourceKind::TypedBuffer);
