@@ -1,13 +1,24 @@
 //! Subobjects and payload access qualifiers.
 
-use hilsa_core::{Diagnostic, ShaderModel, Span, Stage, Stages, Target};
+use hilsa_core::{ShaderModel, Span, Stage, Stages, Target};
 use hilsa_interface::{PayloadAccess, PayloadType, RootSignatureText, Subobject, SubobjectKind};
 use hilsa_sema::SubobjectKind as Declared;
-use hilsa_sema::{Attribute, Field, Modifiers, SubobjectValue, attributes};
+use hilsa_sema::{Attribute, Field, Modifiers, SubobjectValue, TypeId, attributes};
 
 use crate::Describer;
 
 const NO_STAGES: Stages = Stages::of(&[]);
+
+/// Who can touch a payload, each with those whose writes it can see.
+const PAYLOAD_FLOW: [(&str, Stage, &[Stage]); 4] = {
+    use Stage::{AnyHit, ClosestHit, Miss, RayGeneration as Caller};
+    [
+        ("caller", Caller, &[Caller, AnyHit, ClosestHit, Miss]),
+        ("anyhit", AnyHit, &[Caller, AnyHit]),
+        ("closesthit", ClosestHit, &[Caller, AnyHit]),
+        ("miss", Miss, &[Caller, AnyHit]),
+    ]
+};
 
 fn subobject_kind(kind: Declared, values: &[(SubobjectValue, Span)]) -> SubobjectKind {
     let text = |index: usize| match values.get(index) {
@@ -54,6 +65,21 @@ fn access(field: &Field) -> PayloadAccess {
     access
 }
 
+/// Describes a read that no write comes before, or a write that no read comes after.
+fn unmatched_access(PayloadAccess { read, write }: PayloadAccess) -> Option<String> {
+    PAYLOAD_FLOW.into_iter().find_map(|(name, stage, writers)| {
+        let is_consumed =
+            || PAYLOAD_FLOW.iter().any(|&(_, reader, seen)| read.contains(reader) && seen.contains(&stage));
+        if read.contains(stage) && !writers.iter().any(|&writer| write.contains(writer)) {
+            Some(format!("is read by `{name}`, but written by no stage before it"))
+        } else if write.contains(stage) && !is_consumed() {
+            Some(format!("is written by `{name}`, but read by no stage after it"))
+        } else {
+            None
+        }
+    })
+}
+
 impl Describer<'_> {
     pub(crate) fn describe_library(&mut self) {
         if self.dialect.stage.is_some() || self.dialect.target != Target::Dxil {
@@ -65,7 +91,7 @@ impl Describer<'_> {
             span: it.span,
         };
         self.out.interface.subobjects = self.program.subobjects.iter().map(subobject).collect();
-        if self.options.payload_qualifiers.unwrap_or(self.dialect.model >= ShaderModel(7)) {
+        if self.has_payload_qualifiers() {
             self.describe_payload_types();
         }
     }
@@ -83,16 +109,23 @@ impl Describer<'_> {
 
     /// A field that is a payload itself brings its own qualifiers; any other needs some.
     fn check_payload_field(&mut self, field: &Field) {
-        let is_payload =
-            self.program.types.as_struct(field.ty).is_some_and(|it| it.attributes.has(Modifiers::RAY_PAYLOAD));
         let is_qualified = attributes!(field.attributes, Attribute::PayloadAccess { .. } => ()).next().is_some();
-        let name = &field.name;
-        if is_payload && is_qualified {
-            self.diagnostics
-                .error(field.span, format!("`{name}` is a payload itself, and cannot have access qualifiers"));
-        } else if !is_payload && !is_qualified {
-            let error = Diagnostic::error(field.span, format!("the payload field `{name}` has no access qualifiers"));
-            self.diagnostics.report(error.help("add `: read(...) : write(...)`"));
+        let fault = match (self.is_ray_payload(field.ty), is_qualified) {
+            (true, true) => Some("is a payload itself, and cannot have access qualifiers".into()),
+            (false, false) => Some("has no access qualifiers; add `: read(...) : write(...)`".into()),
+            _ => unmatched_access(access(field)),
+        };
+        if let Some(fault) = fault {
+            self.diagnostics.error(field.span, format!("the payload field `{}` {fault}", field.name));
         }
+    }
+
+    pub(crate) fn is_ray_payload(&self, ty: TypeId) -> bool {
+        self.program.types.as_struct(ty).is_some_and(|record| record.attributes.has(Modifiers::RAY_PAYLOAD))
+    }
+
+    pub(crate) fn has_payload_qualifiers(&self) -> bool {
+        self.dialect.target == Target::Dxil
+            && self.options.payload_qualifiers.unwrap_or(self.dialect.model >= ShaderModel(7))
     }
 }

@@ -201,6 +201,9 @@ impl<'a> Entry<'_, 'a> {
         if types.as_struct(local.ty).is_none_or(|record| record.is_intangible) {
             return Err("must be a struct without resources".into());
         }
+        if role == Role::RayPayload && self.cx.has_payload_qualifiers() && !self.cx.is_ray_payload(local.ty) {
+            return Err("must be a struct marked `[raypayload]`, since payload access qualifiers are in force".into());
+        }
         let ty = VaryingType::Record(self.cx.out.contents(types, local.ty, LayoutRule::Natural));
         let varying = self.add(Varying::new(&*local.name, direction, role, ty, local.span));
         Ok(Port { kind: PortKind::Record(varying), ..Port::default() })
