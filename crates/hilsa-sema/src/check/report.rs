@@ -109,3 +109,17 @@ pub fn suggest<'a>(error: Diagnostic, name: &str, candidates: impl Iterator<Item
         _ => error,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_near_name_is_suggested() {
+        let help =
+            |name| suggest(Diagnostic::error(Span::NONE, ""), name, ["normal", "normalize", "x"].into_iter()).help;
+        assert_eq!(help("normalise").as_deref(), Some("did you mean `normalize`?"));
+        assert_eq!(help("NORMAL").as_deref(), Some("did you mean `normal`?"));
+        assert_eq!((help("tangent"), help("y")), (None, None));
+    }
+}

@@ -195,3 +195,26 @@ pub struct Numeric {
     pub scalar: ScalarType,
     pub shape: Shape,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn all() -> impl Iterator<Item = ScalarType> {
+        (0..ScalarType::COUNT).map(ScalarType::from_index)
+    }
+
+    #[test]
+    fn the_table_follows_the_enum() {
+        assert!(all().enumerate().all(|(index, scalar)| scalar as usize == index));
+    }
+
+    #[test]
+    fn the_common_type_ignores_order_and_prefers_floating_point() {
+        for (a, b) in all().flat_map(|a| all().map(move |b| (a, b))) {
+            assert_eq!((a.common(b), a.legacy_common(b)), (b.common(a), b.legacy_common(a)), "{a:?} and {b:?}");
+            assert_eq!(a.common(b).is_float(), a.is_float() || b.is_float(), "{a:?} and {b:?}");
+            assert_eq!(a.common(b).is_literal(), a.is_literal() && b.is_literal(), "{a:?} and {b:?}");
+        }
+    }
+}

@@ -245,3 +245,24 @@ fn slices_name(resource: Resource) -> Option<&'static str> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn swizzles_name_components_of_their_shape() {
+        let positions = |name, shape| swizzle_positions(name, shape).map(|found| found.to_vec());
+        let matrix = Shape::Matrix { rows: 2, columns: 3 };
+        assert_eq!(positions("zxx", Shape::Vector(3)), Some(vec![2, 0, 0]));
+        assert_eq!(positions("rr", Shape::Scalar), Some(vec![0, 0]));
+        assert_eq!(positions("_m12_m00", matrix), Some(vec![5, 0]));
+        assert_eq!(positions("_23", matrix), Some(vec![5]));
+        for name in ["w", "xg", "xxxxx", "_11", ""] {
+            assert_eq!(positions(name, Shape::Vector(3)), None, "{name}");
+        }
+        for name in ["x", "_m20", "_00", "_11_m00", "_", "_111"] {
+            assert_eq!(positions(name, matrix), None, "{name}");
+        }
+    }
+}

@@ -256,3 +256,20 @@ impl Checker<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shape_can_shrink_or_be_splatted_but_not_grow() {
+        let matrix = |rows, columns| Shape::Matrix { rows, columns };
+        assert_eq!(reshape(Shape::Vector(1), matrix(3, 3)), Some(Conversion::Splat));
+        assert_eq!(reshape(matrix(4, 4), matrix(3, 2)), Some(Conversion::Corner));
+        assert_eq!(reshape(matrix(2, 2), Shape::Vector(4)), Some(Conversion::Leading));
+        assert_eq!(reshape(matrix(4, 1), Shape::Vector(3)), Some(Conversion::Leading));
+        assert_eq!(reshape(matrix(2, 2), Shape::Vector(3)), None);
+        assert_eq!(reshape(matrix(2, 3), matrix(3, 2)), None);
+        assert_eq!(reshape(Shape::Vector(2), Shape::Vector(3)), None);
+    }
+}

@@ -12,7 +12,7 @@ use crate::{Name, StructId, TemplateArgument, Type};
 /// How many instantiations may be under way at once.
 const MAX_DEPTH: usize = 512;
 /// How many instantiations one compile may make.
-const MAX_INSTANTIATIONS: usize = 250_000;
+const MAX_INSTANTIATIONS: usize = 60_000;
 
 /// The declaration that serves for some arguments.
 struct Choice {

@@ -1,0 +1,118 @@
+//! Which functions are entry points, and which a library exports.
+
+use hilsa_core::{Diagnostic, Span, Stage};
+use hilsa_syntax::ast;
+
+use crate::check::names::ScopeKind;
+use crate::check::report::suggest;
+use crate::check::{Checked, Checker, fail};
+use crate::{Attribute, Attributes, EntryPoint, Function, FunctionId, Modifiers, attributes};
+
+impl Checker<'_> {
+    pub(super) fn defined_functions(&self) -> impl DoubleEndedIterator<Item = (FunctionId, &Function)> {
+        self.program.functions.iter().filter(|(_, function)| function.body.is_some())
+    }
+
+    fn functions_named(&self, name: &str) -> Vec<FunctionId> {
+        let (scope, base) = name.rsplit_once("::").map_or((None, name), |(scope, base)| (Some(scope), base));
+        let is_named = |function: &Function| *function.name.base == *base && function.name.scope.as_deref() == scope;
+        self.defined_functions().filter(|(_, function)| is_named(function)).map(|(id, _)| id).collect()
+    }
+
+    pub(super) fn find_entries(&mut self) -> Checked<()> {
+        match (self.dialect.stage, &self.options.entry) {
+            (Some(_), name) if self.options.entry_is_optional && self.functions_named(name).is_empty() => Ok(()),
+            (Some(stage), name) => {
+                let function = self.entry_named(name)?;
+                self.add_entry(function, stage)
+            }
+            (None, _) => {
+                for id in self.defined_functions().map(|(id, _)| id).collect::<Vec<_>>() {
+                    match attributes!(self.program[id].attributes, Attribute::Shader(stage) => *stage).next() {
+                        Some((stage, _)) => self.add_entry(id, stage)?,
+                        None if self.is_exported(id) => self.program.exports.push(id),
+                        None => {}
+                    }
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// As in DXC, `-default-linkage` means nothing to SPIR-V.
+    pub(super) fn exports_by_default(&self) -> bool {
+        self.options.export_by_default && self.dialect.stage.is_none() && !self.targets_spirv()
+    }
+
+    fn is_exported(&self, id: FunctionId) -> bool {
+        let (function, info) = (&self.program[id], &self.decls.functions[id.index()]);
+        let is_inline = info.copy_of.is_some()
+            || info.definition.is_some_and(|source| {
+                self.ast[source.written].modifiers.contains(ast::Modifiers::INLINE)
+                    || self.names.scopes[source.scope].kind != ScopeKind::Namespace
+            });
+        let is_generic =
+            function.parameters.iter().any(|parameter| self.lacks_length(self.program[parameter.local].ty));
+        function.attributes.has(Modifiers::EXPORT)
+            || (self.exports_by_default() && !is_inline && !is_generic && !function.attributes.has(Modifiers::STATIC))
+    }
+
+    fn entry_named(&mut self, name: &str) -> Checked<FunctionId> {
+        let error = match *self.functions_named(name) {
+            [only] => return Ok(only),
+            [] => {
+                let error = Diagnostic::error(Span::NONE, format!("the entry point `{name}` is not defined"));
+                suggest(error, name, self.defined_functions().map(|(_, function)| &*function.name.base))
+            }
+            [first, second, ..] => {
+                Diagnostic::error(self.program[second].span, format!("the entry point `{name}` is overloaded"))
+                    .related(self.program[first].span, "also defined here")
+            }
+        };
+        Err(self.report(error))
+    }
+
+    fn add_entry(&mut self, function: FunctionId, stage: Stage) -> Checked<()> {
+        let mut named = attributes!(self.program[function].attributes, Attribute::PatchConstantFunction(name) => name);
+        let patch_constants = match named.next_back().filter(|_| stage == Stage::Hull) {
+            Some((name, span)) => match self.patch_constant_function(name) {
+                Some(found) => Some(found),
+                None => fail!(self, span, "the patch constant function `{name}` is not defined"),
+            },
+            None => None,
+        };
+        if let Some(other) =
+            patch_constants.filter(|&other| self.reaches(function, other) || self.reaches(other, function))
+        {
+            let (entry, other) = (&self.program[function], &self.program[other].name);
+            fail!(
+                self,
+                entry.span,
+                "the hull shader `{}` and its patch constant function `{other}` cannot call each other",
+                entry.name
+            );
+        }
+        self.program.entries.push(EntryPoint { function, stage, patch_constants });
+        Ok(())
+    }
+
+    /// Of several overloads, DXC takes the last that gives tessellation factors.
+    fn patch_constant_function(&self, name: &str) -> Option<FunctionId> {
+        let is_factor = |attributes: &Attributes| {
+            attributes.semantic().is_some_and(|(semantic, _)| semantic.to_ascii_lowercase().contains("tessfactor"))
+        };
+        let has_factors = |ty| {
+            self.program
+                .types
+                .as_struct(ty)
+                .is_some_and(|record| record.fields.iter().any(|field| is_factor(&field.attributes)))
+        };
+        let gives_factors = |id: &FunctionId| {
+            let mut parameters = self.program[*id].parameters.iter().map(|parameter| &self.program[parameter.local]);
+            has_factors(self.program[*id].result)
+                || parameters.any(|local| is_factor(&local.attributes) || has_factors(local.ty))
+        };
+        let candidates = self.functions_named(name);
+        candidates.iter().copied().rfind(gives_factors).or(candidates.last().copied())
+    }
+}

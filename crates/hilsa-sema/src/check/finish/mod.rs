@@ -1,0 +1,28 @@
+//! What can be done only once the whole file is known.
+
+mod calls;
+mod entries;
+mod uniforms;
+
+use super::Checker;
+use crate::builtins;
+
+impl Checker<'_> {
+    pub(super) fn finish(&mut self) {
+        self.instantiate_called_functions();
+        if self.halted {
+            return;
+        }
+        self.drop_unwritten_copies();
+        self.check_lent_resources();
+        // After an error, a missing entry point is most likely that error's doing.
+        if self.diagnostics.error_count() == 0 {
+            let found = self.find_entries();
+            self.recover(found);
+            self.check_calls();
+        }
+        if self.diagnostics.error_count() == 0 {
+            builtins::check_program(&self.program, &self.dialect, self.options, self.diagnostics);
+        }
+    }
+}
