@@ -101,15 +101,11 @@ impl Grammar<'_, '_> {
         }
         if matches!(self.token().symbol, sym::TYPEDEF | sym::USING | sym::NAMESPACE | sym::TEMPLATE)
             || self.at_static_assert()
-            || self.at_type_keyword()
         {
             return Ok(true);
         }
-        if self.at_word(sym::TYPENAME) || self.at_decltype() {
-            return Ok(!self.is_constructed_or_qualified());
-        }
-        if !self.at_name() {
-            return Ok(false);
+        if let Some(is_type) = self.at_type_without_name() {
+            return Ok(is_type);
         }
         let parsed = self.peek_name()?;
         let next = self.token_at(parsed.end);

@@ -84,7 +84,7 @@ impl Grammar<'_, '_> {
     }
 
     /// Whether the current word starts a type and could not start an expression.
-    pub(super) fn at_type_keyword(&self) -> bool {
+    fn at_type_keyword(&self) -> bool {
         matches!(self.token().symbol, sym::STRUCT | sym::CLASS | sym::INTERFACE | sym::ENUM | sym::AUTO)
             || self.modifier_here().is_some()
     }
@@ -93,16 +93,22 @@ impl Grammar<'_, '_> {
         matches!(self.token().symbol, sym::DECLTYPE | sym::GNU_DECLTYPE) && self.peek(1).kind == Kind::OpenParen
     }
 
+    /// Whether a type starts here, unless that depends on the name that does.
+    #[inline]
+    pub(super) fn at_type_without_name(&mut self) -> Option<bool> {
+        if self.at_type_keyword() {
+            Some(!(self.at_word(sym::UNSIGNED) && self.peek(1).kind == Kind::OpenParen))
+        } else if self.at_word(sym::TYPENAME) || self.at_decltype() {
+            Some(!self.is_constructed_or_qualified())
+        } else {
+            (!self.at_name()).then_some(false)
+        }
+    }
+
     /// Whether a type starts here, in parentheses or as a template argument. An unknown name is not taken for one.
     pub(super) fn at_type_operand(&mut self) -> Parsed<bool> {
-        if self.at_type_keyword() {
-            return Ok(!(self.at_word(sym::UNSIGNED) && self.peek(1).kind == Kind::OpenParen));
-        }
-        if self.at_word(sym::TYPENAME) || self.at_decltype() {
-            return Ok(!self.is_constructed_or_qualified());
-        }
-        if !self.at_name() {
-            return Ok(false);
+        if let Some(is_type) = self.at_type_without_name() {
+            return Ok(is_type);
         }
         let parsed = self.peek_name()?;
         let next = self.token_at(parsed.end);
@@ -117,7 +123,7 @@ impl Grammar<'_, '_> {
     }
 
     /// Whether the `typename ..` or `decltype(..)` here goes on to be an expression, with `(args)` or `::value`.
-    pub(super) fn is_constructed_or_qualified(&mut self) -> bool {
+    fn is_constructed_or_qualified(&mut self) -> bool {
         let is_decltype = !self.at_word(sym::TYPENAME);
         let (mut position, mut parens, mut angles) = (self.state.at + 1, 0usize, 0usize);
         loop {

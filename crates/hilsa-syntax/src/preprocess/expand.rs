@@ -274,6 +274,7 @@ impl Preprocessor<'_> {
         let (kind, text) = match name.symbol {
             sym::LINE_MACRO => (Kind::Number, location.map_or(0, |location| location.line).to_string()),
             sym::FILE_MACRO => (Kind::String, quote(location.map_or("", |location| location.file))),
+            sym::INCLUDE_LEVEL => (Kind::Number, self.includers.len().to_string()),
             sym::COUNTER_MACRO => {
                 self.usage.counter += 1;
                 (Kind::Number, (self.usage.counter - 1).to_string())

@@ -10,16 +10,20 @@ use crate::token::{Flags, Kind, Token};
 use crate::{SourceMap, Symbol, sym};
 
 /// The names that the preprocessor expands by itself.
-const BUILT_IN: [Symbol; 10] = [
+const BUILT_IN: &[Symbol] = &[
     sym::LINE_MACRO,
     sym::FILE_MACRO,
     sym::COUNTER_MACRO,
+    sym::INCLUDE_LEVEL,
     sym::PRAGMA_OPERATOR,
     sym::HAS_INCLUDE,
     sym::HAS_FEATURE,
     sym::HAS_EXTENSION,
     sym::HAS_BUILTIN,
     sym::HAS_ATTRIBUTE,
+    sym::HAS_CPP_ATTRIBUTE,
+    sym::HAS_DECLSPEC,
+    sym::HAS_WARNING,
     sym::IS_IDENTIFIER,
 ];
 
@@ -51,7 +55,7 @@ pub(super) struct Macros {
 impl Default for Macros {
     fn default() -> Self {
         let mut macros = Self { states: Vec::new(), macros: Vec::new(), saved: Vec::new() };
-        for name in BUILT_IN {
+        for &name in BUILT_IN {
             macros.set(name, State::BuiltIn, Macro::default());
         }
         macros

@@ -27,7 +27,10 @@ impl Preprocessor<'_> {
         let Some((first, operands)) = tokens.split_first() else { return };
         let is_well_formed = match &cx.symbols[first.symbol] {
             "once" => return self.headers[self.current.id].is_once = true,
-            "pack_matrix" => self.pack_matrix(operands, cx),
+            "pack_matrix" => {
+                self.pack_matrix(span, operands, cx);
+                true
+            }
             "message" => self.message(span, operands, cx),
             "push_macro" => self.save_or_restore_macro(true, operands, cx),
             "pop_macro" => self.save_or_restore_macro(false, operands, cx),
@@ -44,14 +47,14 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn pack_matrix(&mut self, operands: &[Token], cx: &mut Context) -> bool {
+    /// A malformed one is an error, since ignoring it would change layouts.
+    fn pack_matrix(&mut self, span: Span, operands: &[Token], cx: &mut Context) {
         let operands = self.expand_all(operands, cx);
-        self.pack_matrix = match words(&operands, cx)[..] {
-            ["(", "row_major", ")", ..] => Flags::ROW_MAJOR,
-            ["(", "column_major", ")", ..] => Flags::COLUMN_MAJOR,
-            _ => return false,
-        };
-        true
+        match words(&operands, cx)[..] {
+            ["(", "row_major", ")", ..] => self.pack_matrix = Flags::ROW_MAJOR,
+            ["(", "column_major", ")", ..] => self.pack_matrix = Flags::COLUMN_MAJOR,
+            _ => _ = cx.diagnostics.error(span, "`#pragma pack_matrix` takes `(row_major)` or `(column_major)`"),
+        }
     }
 
     fn message(&mut self, span: Span, operands: &[Token], cx: &mut Context) -> bool {

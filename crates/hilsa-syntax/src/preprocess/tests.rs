@@ -128,6 +128,7 @@ fn conditions() {
         "!(0 && 1 / 0) && (1 ? 2 : 1 % 0)",
         "defined M && defined(M) && !defined N && M",
         "true && !false && !unknown && 'a' == 97",
+        "__INCLUDE_LEVEL__ == 0 && !__has_cpp_attribute(a::b) && __has_extension(c_static_assert)",
         "__has_include(\"a\") && !__has_include(<no/such.h>)",
         "__HLSL_VERSION == 2021 && __SHADER_TARGET_STAGE == __SHADER_STAGE_COMPUTE && __SHADER_TARGET_MINOR == 6",
     ];
@@ -243,23 +244,26 @@ fn faulty_directives() {
         #if 1 +
         #endif extra
         #frobnicate
+        #pragma pack_matrix(rows)
         #error can't   go on
         #ifdef A";
     check(
         source,
         expect![[r#"
-        (1)
-        a:3:17: warning: macro `A` is redefined [-Wmacro-redefined]
-        a:4:22: error: `#` must be followed by a parameter of the macro
-        a:6:14: error: macro `G` takes 2 arguments, not 1
-        a:7:15: error: expected the name of a macro
-        a:8:9: error: `#else` without `#if`
-        a:9:15: error: expected a value in this condition
-        a:10:16: warning: the rest of this directive is ignored [-Wextra-tokens]
-        a:11:9: error: unknown directive `#frobnicate`
-        a:12:9: error: can't   go on
-        a:13:9: error: this conditional has no `#endif`
-    "#]],
+            (1)
+            #pragma pack_matrix(rows)
+            a:3:17: warning: macro `A` is redefined [-Wmacro-redefined]
+            a:4:22: error: `#` must be followed by a parameter of the macro
+            a:6:14: error: macro `G` takes 2 arguments, not 1
+            a:7:15: error: expected the name of a macro
+            a:8:9: error: `#else` without `#if`
+            a:9:15: error: expected a value in this condition
+            a:10:16: warning: the rest of this directive is ignored [-Wextra-tokens]
+            a:11:9: error: unknown directive `#frobnicate`
+            a:12:9: error: `#pragma pack_matrix` takes `(row_major)` or `(column_major)`
+            a:13:9: error: can't   go on
+            a:14:9: error: this conditional has no `#endif`
+        "#]],
     );
 }
 

@@ -79,7 +79,8 @@ known_symbols! {
     VA_ARGS = "__VA_ARGS__", VA_OPT = "__VA_OPT__", PRAGMA_OPERATOR = "_Pragma", HAS_INCLUDE = "__has_include",
     HAS_FEATURE = "__has_feature", HAS_EXTENSION = "__has_extension", HAS_BUILTIN = "__has_builtin",
     HAS_ATTRIBUTE = "__has_attribute", IS_IDENTIFIER = "__is_identifier", FILE_MACRO = "__FILE__",
-    LINE_MACRO = "__LINE__", COUNTER_MACRO = "__COUNTER__",
+    LINE_MACRO = "__LINE__", COUNTER_MACRO = "__COUNTER__", INCLUDE_LEVEL = "__INCLUDE_LEVEL__",
+    HAS_CPP_ATTRIBUTE = "__has_cpp_attribute", HAS_DECLSPEC = "__has_declspec_attribute", HAS_WARNING = "__has_warning",
 
     // The names of operator functions. A conversion operator's target is its result type.
     OPERATOR_ADD = "operator+", OPERATOR_SUB = "operator-", OPERATOR_MUL = "operator*", OPERATOR_DIV = "operator/",
