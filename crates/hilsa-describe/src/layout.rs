@@ -1,7 +1,7 @@
 //! Lays out the program's types.
 
-use hilsa_core::{Dialect, LanguageVersion, Scalar, Span, Target, Warning};
-use hilsa_interface::{BitField, Cursor, LayoutId, LayoutRule, LayoutRules, Layouts, Member, MemberKind};
+use hilsa_core::{Diagnostic, Diagnostics, Dialect, LanguageVersion, Majorness, Scalar, Span, Target, Warning};
+use hilsa_interface::{BitField, Cursor, LayoutId, LayoutRule, LayoutRules, Layouts, Member, MemberKind, View};
 use hilsa_sema::{Attribute, Attributes, Field, Numeric, Qualifiers, Shape, Struct, Type, TypeId, Types, attributes};
 use rustc_hash::FxHashMap;
 
@@ -183,6 +183,18 @@ impl Layouter {
         } else if self.dialect.target == Target::Dxil && element != ty && types.resource(element).is_some() {
             self.quirks.push((Quirk::ResourceArrayStartsNoRow, span));
         }
+    }
+}
+
+/// Warns if DXC gives something else for a byte-address buffer's `Load<T>`, where `T` is laid out as `loaded`.
+pub fn check_byte_load(target: Target, loaded: View, span: Span, diagnostics: &mut Diagnostics) {
+    if let (Target::Dxil, View::Matrix(matrix)) = (target, loaded)
+        && matrix.majorness == Majorness::Column
+        && matrix.rows.min(matrix.columns) > 1
+    {
+        let message = "this matrix is read by columns, as it is stored, but DXC's DXIL reads it by rows";
+        let help = "to read it by rows, load a `row_major` type";
+        diagnostics.report(Diagnostic::warning(&warnings::LAYOUT_DIFFERS, span, message).help(help));
     }
 }
 

@@ -24,6 +24,7 @@ use hilsa_sema::{GlobalId, Program};
 
 pub use description::*;
 use layout::Layouter;
+pub use layout::check_byte_load;
 pub use mangle::mangle;
 pub use warnings::WARNINGS;
 
@@ -83,8 +84,8 @@ impl<'a> Describer<'a> {
         };
         // For SPIR-V, DXC does not let `-Zpr` reach byte-address buffers.
         let majorness = match dialect.target {
+            _ if options.row_major_byte_buffers => Majorness::Row,
             Target::Dxil => dialect.majorness,
-            Target::Spirv if options.row_major_byte_buffers => Majorness::Row,
             Target::Spirv => Majorness::Column,
         };
         let out = Description {

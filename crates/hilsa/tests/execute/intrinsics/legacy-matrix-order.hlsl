@@ -1,6 +1,5 @@
 // The legacy order puts the matrices of byte-address buffers row by row.
 // ARGS: -fspv-use-legacy-buffer-matrix-order
-// TARGET: spirv
 
 ByteAddressBuffer In : register(t0);    // in: 1 2 3 4 5 6
 RWByteAddressBuffer Out : register(u0); // out: 1 4 2 5 3 6
