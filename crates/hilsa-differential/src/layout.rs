@@ -131,7 +131,7 @@ impl Rule {
             }
             let width = if matches!(scalar.name, "int" | "uint") { 32 } else { scalar.bits as usize };
             unit |= (number & ((1 << scalar.bits) - 1)) << (offset % width);
-            if (offset + scalar.bits as usize) % width == 0 {
+            if (offset + scalar.bits as usize).is_multiple_of(width) {
                 words.push(offset - offset % width, width, &format!("{:#x}", std::mem::take(&mut unit)));
             }
         }

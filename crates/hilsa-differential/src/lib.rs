@@ -28,7 +28,7 @@ const TRANSLATOR_FAULTS: [&str; 3] = ["dxil_spv::", "Fatal, detected infinite lo
 pub struct Finding {
     pub seed: u64,
     pub message: String,
-    program: Program,
+    program: Box<Program>,
     convention: Convention,
 }
 
@@ -45,10 +45,10 @@ impl<F: Fn(&str) -> Result<(), String>> Runner for F {}
 pub fn check(seed: u64, run: &impl Runner) -> Result<(), Finding> {
     let program = generate::generate(seed);
     let vulkan = Convention::VULKAN_ONLY[(seed / VULKAN_LAYOUT_ODDS % 2) as usize];
-    let vulkan = (seed % VULKAN_LAYOUT_ODDS == 0 && has_vulkan_layout(&program)).then_some(vulkan);
+    let vulkan = (seed.is_multiple_of(VULKAN_LAYOUT_ODDS) && has_vulkan_layout(&program)).then_some(vulkan);
     for convention in [Convention::DIRECT3D].into_iter().chain(vulkan) {
         if let Err(message) = run(&render(&program, convention)) {
-            return Err(Finding { seed, message, program, convention });
+            return Err(Finding { seed, message, program: program.into(), convention });
         }
     }
     Ok(())
@@ -71,7 +71,7 @@ impl Finding {
     #[must_use]
     pub fn reduced(mut self, run: &impl Runner) -> Self {
         let wanted = symptom(&self.message);
-        self.program = reduce::reduce(self.program, |candidate| {
+        *self.program = reduce::reduce(*self.program, |candidate| {
             let failure = run(&render(candidate, self.convention)).err();
             failure.filter(|message| symptom(message) == wanted).map(|message| self.message = message).is_some()
         });
