@@ -20,6 +20,10 @@ pub struct Options {
     pub entry_is_optional: bool,
     /// `-default-linkage external`: a library exports every function that is not `static`.
     pub export_by_default: bool,
+    /// `-exports`: each name that a library is to offer, with the function's own. If empty, the source decides.
+    pub exports: Vec<(String, String)>,
+    /// `-export-shaders-only`.
+    pub export_shaders_only: bool,
     /// `-Gec`: constants of `$Globals` and of buffer blocks can be written to, as in HLSL 2016 effects.
     pub writable_uniforms: bool,
     /// `-fhlsl-strict-availability`.

@@ -100,6 +100,10 @@ pub struct DxilOptions {
     pub resources_may_alias: bool,
     /// `-rootsig-define`: the macro whose string is the root signature.
     pub root_signature_macro: Option<String>,
+    /// `-exports`: each name that a library is to offer, with the function's own. If empty, the source decides.
+    pub exports: Vec<(String, String)>,
+    /// `-export-shaders-only`.
+    pub export_shaders_only: bool,
     /// `-force-rootsig-ver rootsig_1_0`.
     pub root_signature_1_0: bool,
     /// `-Qstrip_rootsignature`.
@@ -182,7 +186,9 @@ impl Options {
         let Dialect { target, model, version, native_16bit, .. } = self.dialect();
         let is_library = matches!(self.profile, Profile::Library(_));
         let is_root_signature = matches!(self.profile, Profile::RootSignature { .. });
+        let chooses_exports = !self.dxil.exports.is_empty() || self.dxil.export_shaders_only;
         let rules = [
+            (chooses_exports && !is_library, "`-exports` and `-export-shaders-only` need a library profile"),
             (native_16bit && model < ShaderModel(2), "`-enable-16bit-types` needs shader model 6.2 or later"),
             (native_16bit && version < LanguageVersion::V2018, "`-enable-16bit-types` needs HLSL 2018 or later"),
             (self.denormals.is_some() && model < ShaderModel(2), "`-denorm` needs shader model 6.2 or later"),

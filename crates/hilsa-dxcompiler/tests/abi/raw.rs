@@ -99,7 +99,7 @@ impl Library {
         unsafe {
             let library =
                 libloading::Library::new(path).unwrap_or_else(|error| panic!("{error}; tools/setup installs DXC"));
-            Self(*Box::leak(Box::new(library)).get(b"DxcCreateInstance").unwrap())
+            Self(*std::mem::ManuallyDrop::new(library).get(b"DxcCreateInstance").unwrap())
         }
     }
 

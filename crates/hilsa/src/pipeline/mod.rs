@@ -116,6 +116,8 @@ impl<'a> Compile<'a> {
             entry: options.entry.clone(),
             entry_is_optional: options.goal == Goal::Interface,
             export_by_default: options.language.export_by_default,
+            exports: if options.target == Target::Dxil { options.dxil.exports.clone() } else { Vec::new() },
+            export_shaders_only: options.target == Target::Dxil && options.dxil.export_shaders_only,
             writable_uniforms: options.language.writable_uniforms,
             strict_availability: options.language.strict_availability,
         };

@@ -49,6 +49,10 @@ fn mistakes_are_named() {
         ("-T cs_6_0 a.hlsl -enable-16bit-types", "shader model 6.2"),
         ("-T cs_6_0 a.hlsl -Fh a.h -Vn \"x[1]; int y\"", "not an identifier"),
         ("-T cs_6_0 a.hlsl -spirv -Fre a.bin", "`-Fre` cannot go with `-spirv`"),
+        ("-T cs_6_0 a.hlsl -exports main", "need a library profile"),
+        ("-T lib_6_3 a.hlsl -exports a=absent", "names `absent`, which is not defined"),
+        ("-T lib_6_3 a.hlsl -exports a,a=main", "gives the name `a` twice"),
+        ("-T lib_6_3 a.hlsl -exports =main", "not the plain name"),
         ("@missing.rsp", "cannot read response file"),
         ("@loop.rsp", "nested more than"),
     ] {

@@ -29,8 +29,11 @@ impl Checker<'_> {
             (None, _) => {
                 for id in self.defined_functions().map(|(id, _)| id).collect::<Vec<_>>() {
                     match attributes!(self.program[id].attributes, Attribute::Shader(stage) => *stage).next() {
+                        _ if !self.options.exports.is_empty() && !self.is_listed_for_export(id) => {}
                         Some((stage, _)) => self.add_entry(id, stage)?,
-                        None if self.is_exported(id) => self.program.exports.push(id),
+                        None if !self.options.export_shaders_only && self.is_exported(id) => {
+                            self.program.exports.push(id)
+                        }
                         None => {}
                     }
                 }
@@ -53,8 +56,9 @@ impl Checker<'_> {
             });
         let is_generic =
             function.parameters.iter().any(|parameter| self.lacks_length(self.program[parameter.local].ty));
+        let is_wanted = self.exports_by_default() || self.is_listed_for_export(id);
         function.attributes.has(Modifiers::EXPORT)
-            || (self.exports_by_default() && !is_inline && !is_generic && !function.attributes.has(Modifiers::STATIC))
+            || (is_wanted && !is_inline && !is_generic && !function.attributes.has(Modifiers::STATIC))
     }
 
     fn entry_named(&mut self, name: &str) -> Checked<FunctionId> {

@@ -2,6 +2,7 @@
 
 mod calls;
 mod entries;
+mod exports;
 mod uniforms;
 
 use super::Checker;
@@ -23,6 +24,11 @@ impl Checker<'_> {
         }
         if self.diagnostics.error_count() == 0 {
             builtins::check_program(&self.program, &self.dialect, self.options, self.diagnostics);
+        }
+        // Last, because the checker's own tables know nothing of the copies.
+        if self.diagnostics.error_count() == 0 && !self.options.exports.is_empty() {
+            let renamed = self.rename_exports();
+            self.recover(renamed);
         }
     }
 }

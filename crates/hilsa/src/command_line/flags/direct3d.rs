@@ -1,8 +1,8 @@
 //! The flags that matter only for DXIL.
 
 use crate::Goal;
-use crate::command_line::Product;
-use crate::command_line::flag::{Flag, choice, parsed, switch, text};
+use crate::command_line::flag::{Checked, Flag, choice, parsed, switch, text};
+use crate::command_line::{Draft, Product};
 
 pub const FLAGS: &[Flag] = &[
     text(&["-Fre"], "FILE", "Writes the parts that Direct3D's reflection reads.", |draft, path| {
@@ -40,6 +40,15 @@ pub const FLAGS: &[Flag] = &[
     }),
     switch(&["-Qstrip_rootsignature"], "Leaves the root signature out of the binary.", |draft| {
         draft.options().dxil.strip_root_signature = true
+    }),
+    parsed(
+        &["-exports"],
+        "LIST",
+        "A library offers only these functions. `a;b,c=d` is `a`, and `d` under the names `b` and `c`.",
+        exports,
+    ),
+    switch(&["-export-shaders-only"], "A library offers only its entry points.", |draft| {
+        draft.options().dxil.export_shaders_only = true
     }),
     text(&["-rootsig-define"], "MACRO", "Takes the root signature from a macro.", |draft, name| {
         draft.options().dxil.root_signature_macro = Some(name.into());
@@ -94,3 +103,16 @@ pub const FLAGS: &[Flag] = &[
         |_, values| choice(values[0], &[("1.8", ())]),
     ),
 ];
+
+fn exports(draft: &mut Draft, values: &[&str]) -> Checked {
+    for item in values[0].split(';').filter(|item| !item.trim().is_empty()) {
+        let (names, source) = item.split_once('=').unwrap_or((item, item));
+        for (name, source) in names.split(',').map(|name| (name.trim(), source.trim())) {
+            if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+                return Err(format!("`{name}` is not the plain name of a function"));
+            }
+            draft.options().dxil.exports.push((name.into(), source.into()));
+        }
+    }
+    Ok(())
+}

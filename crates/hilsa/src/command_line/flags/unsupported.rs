@@ -85,8 +85,6 @@ pub const REFUSED: &[Flag] = &[
         "",
         "Debug information and reflection are always in parts of their own.",
     ),
-    refused(&["-exports"], "NAMES", "Mark the functions with `export`."),
-    refused(&["-export-shaders-only"], "", "Leave `export` off the functions."),
     refused(&["-import-binding-table", "-binding-table-define"], "TABLE", "Bind resources with `register`."),
     refused(&["-fspv-use-descriptor-heap"], "", "Descriptor heaps are always arrays of descriptors."),
     refused(&["-metal"], "", "The targets are DXIL and SPIR-V."),
