@@ -186,14 +186,14 @@ impl Layouter {
     }
 }
 
-/// Warns if DXC gives something else for a byte-address buffer's `Load<T>`, where `T` is laid out as `loaded`.
-pub fn check_byte_load(target: Target, loaded: View, span: Span, diagnostics: &mut Diagnostics) {
+/// Warns if DXC's `Load` method gives something else for what is laid out as `loaded`.
+pub fn check_load(target: Target, loaded: View, span: Span, diagnostics: &mut Diagnostics) {
     if let (Target::Dxil, View::Matrix(matrix)) = (target, loaded)
         && matrix.majorness == Majorness::Column
         && matrix.rows.min(matrix.columns) > 1
     {
         let message = "this matrix is read by columns, as it is stored, but DXC's DXIL reads it by rows";
-        let help = "to read it by rows, load a `row_major` type";
+        let help = "put the matrix in a struct, where both compilers honour `row_major` and `column_major`";
         diagnostics.report(Diagnostic::warning(&warnings::LAYOUT_DIFFERS, span, message).help(help));
     }
 }

@@ -24,7 +24,7 @@ use hilsa_sema::{GlobalId, Program};
 
 pub use description::*;
 use layout::Layouter;
-pub use layout::check_byte_load;
+pub use layout::check_load;
 pub use mangle::mangle;
 pub use warnings::WARNINGS;
 

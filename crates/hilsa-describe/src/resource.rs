@@ -79,6 +79,11 @@ impl Description {
         self.byte_layouter.contents(&program.types, &mut self.interface.layouts, ty, LayoutRule::Natural)
     }
 
+    /// How a structured buffer of `ty` lays out each element.
+    pub fn element_layout(&mut self, program: &Program, ty: TypeId) -> LayoutId {
+        self.layouter.contents(&program.types, &mut self.interface.layouts, ty, self.layouter.rules.storage)
+    }
+
     /// The bytes from one element of a structured buffer of `ty` to the next.
     pub fn element_stride(&mut self, program: &Program, ty: TypeId) -> u32 {
         let elements = self.layouter.elements(&program.types, &mut self.interface.layouts, ty);

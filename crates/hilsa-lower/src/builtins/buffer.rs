@@ -30,7 +30,12 @@ impl Lowerer<'_, '_> {
     ) -> Option<Value> {
         let (buffer, rest) = (&arguments[0], &arguments[1..]);
         match method {
-            BufferMethod::Load => return Some(self.load_element(buffer, rest)),
+            BufferMethod::Load => {
+                let element = self.cx.description.element_layout(self.program, result);
+                let view = self.cx.description.interface.layouts.view(element);
+                hilsa_describe::check_load(self.cx.dialect.target, view, self.b.span, self.cx.diagnostics);
+                return Some(self.load_element(buffer, rest));
+            }
             BufferMethod::LoadBytes => return Some(self.load_bytes(buffer, rest, loaded_type(call, result))),
             BufferMethod::Increment => return Some(self.update_counter(buffer, true)),
             BufferMethod::Decrement => return Some(self.update_counter(buffer, false)),

@@ -47,7 +47,7 @@ impl Lowerer<'_, '_> {
     /// `arguments` are the offset and perhaps an output for the status, which is that of the last run.
     pub(super) fn load_bytes(&mut self, buffer: &Argument, arguments: &[Argument], ty: TypeId) -> Value {
         let Some(spot) = self.spot(buffer, arguments[0].value(), ty) else { return self.undefined(ty) };
-        hilsa_describe::check_byte_load(self.cx.dialect.target, spot.view, self.b.span, self.cx.diagnostics);
+        hilsa_describe::check_load(self.cx.dialect.target, spot.view, self.b.span, self.cx.diagnostics);
         let ty = self.ty(ty);
         self.read(spot, ty, arguments.get(1))
     }
