@@ -31,7 +31,6 @@ pub(crate) fn prepare<'a>(
     let (fast_math, variables) = (!options.disable_optimizations, Variables::default());
     let mut context =
         Context { interface, dialect, fast_math, variables, constants_read: BTreeSet::new(), errors: Vec::new() };
-    check_entry_names(&module, interface, &mut context.errors);
     let roots = roots(&module, interface);
     for root in &roots {
         context.variables.plan_globals(&module.pool, &module.functions[root.id]);
@@ -75,16 +74,6 @@ fn roots(module: &Module, interface: &Interface) -> Vec<Root> {
     }
     module.exports.iter().for_each(|export| add(export.function, &export.symbol, Duty::Export));
     roots
-}
-
-/// Overloads of an entry point share its symbol, except in the ray-tracing stages.
-fn check_entry_names(module: &Module, interface: &Interface, errors: &mut Vec<Diagnostic>) {
-    let mut symbols = FxHashSet::default();
-    let points = module.entries.iter().map(|entry| &interface[entry.id]);
-    for point in points.filter(|point| !symbols.insert(&point.symbol)) {
-        errors
-            .push(Diagnostic::error(point.span, format!("the library already has an entry point `{}`", point.symbol)));
-    }
 }
 
 /// Checks the signatures of a root and of the imports that it calls.
