@@ -127,3 +127,24 @@ fn threads_get_the_same_bytes() {
     let compiles = || (0..25).for_each(|_| assert!(library.binary(SHADER, LINE) == expected));
     thread::scope(|scope| (0..8).for_each(|_| _ = scope.spawn(compiles)));
 }
+
+#[test]
+fn a_stored_binary_disassembles_to_the_code_of_its_listing() {
+    let library = Library::ours();
+    let compiler = library.create(COMPILER, I_COMPILER_3).unwrap();
+    let source = "RWBuffer<int> Out; groupshared int Tile[8]; static const int Table[3] = { -1, 20, 3 };
+        [numthreads(8, 1, 1)] void main(uint id : SV_GroupIndex) {
+            float local[4] = { 1, 2, 3, 4 };
+            int old;
+            local[id] = Table[id];
+            InterlockedMax(Tile[id], int(local[Out[0]]));
+            InterlockedCompareExchange(Tile[1], 2, 3, old);
+            [loop] for (uint i = 0; i < id; ++i)
+                switch (Out[i]) { case 1: Out[1] = old; break; case -5: old = i > 2 ? Tile[i] : 7; }
+        }";
+    let result = library.compile(source.as_bytes(), 0, "-T cs_6_0 -Fc a.txt");
+    let disassembly =
+        compiler.make(4, &[at(&buffer(&result.output(OBJECT).unwrap(), 0)), at(&guid(I_RESULT))]).unwrap();
+    let [listing, code] = [result, disassembly].map(|result| String::from_utf8(result.output(5).unwrap()).unwrap());
+    assert!(code.contains("cmpxchg") && listing.ends_with(&code), "{listing}\n{code}");
+}
