@@ -7,7 +7,7 @@ use hilsa_syntax::FileSystem;
 
 use super::flag::Flag;
 use super::{Action, CommandLine, Product, Reporting};
-use crate::{Goal, Options, Profile};
+use crate::{Goal, Options, Profile, normalize};
 
 const DIRECT3D_ONLY: [(Product, &str); 4] = [
     (Product::Direct3dReflection, "-Fre"),
@@ -115,6 +115,7 @@ impl Draft {
         language.version =
             self.version.unwrap_or(if language.writable_uniforms { LanguageVersion::V2016 } else { language.version });
         self.choose_goal()?;
+        self.check_files()?;
         match self.profile {
             Some(profile) => self.options().profile = profile,
             None if matches!(self.command.options.goal, Goal::Binary | Goal::LlvmIr)
@@ -161,6 +162,21 @@ impl Draft {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Refuses two outputs of one name, and one that has the input's.
+    fn check_files(&self) -> Result<(), String> {
+        let mut taken = vec![normalize(&self.command.options.input)];
+        for path in self.command.files() {
+            let normal = normalize(path);
+            match taken.iter().position(|other| *other == normal) {
+                _ if path.as_os_str().is_empty() => return Err("the name of an output is empty".into()),
+                Some(0) => return Err(format!("cannot write `{}`: it is one of the source files", path.display())),
+                Some(_) => return Err(format!("two outputs are named `{}`", path.display())),
+                None => taken.push(normal),
+            }
+        }
+        Ok(())
     }
 
     fn needs(&self, goal: Goal) -> bool {

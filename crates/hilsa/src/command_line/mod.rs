@@ -140,6 +140,12 @@ impl CommandLine {
         draft.read(&words, files).and_then(|()| draft.finish()).map_err(UsageError)
     }
 
+    /// Every file that is to be written and whose name is known beforehand.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let products = self.outputs.iter().filter(|output| !self.names_directory(output.0)).map(|output| &output.1);
+        products.chain(&self.reporting.file).map(PathBuf::as_path).filter(|path| path.as_os_str() != "-")
+    }
+
     /// Where a product is to be written, if anywhere.
     pub fn output(&self, product: Product) -> Option<&Path> {
         self.outputs.iter().find(|output| output.0 == product).map(|output| output.1.as_path())

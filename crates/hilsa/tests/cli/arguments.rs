@@ -10,7 +10,7 @@ fn every_spelling_gives_the_same_binary() {
     let expected = project.binary("-T cs_6_0 -E main -D VALUE=7 -HV 2021 -spirv -fvk-u-shift 5 0 a.hlsl");
     for line in [
         "/T cs_6_0 /Emain /DVALUE=7 /nologo -spirv -fvk-u-shift 5 all a.hlsl",
-        "a.hlsl -Tcs_6_0 \"\" \"-HV 2021\" \"-D VALUE=7\" -spirv \"-fvk-u-shift 5 0\"",
+        "a.hlsl -Tcs_6_0 -E \"\" -D \"\" \"\" \"-HV 2021\" \"-D VALUE=7\" -spirv \"-fvk-u-shift 5 0\"",
         "-T ps_6_0 -T cs_6_0 -Od -O3 -DVALUE=7 -spirv -vkbr u0 0 5 0 -Wno-such-warning a.hlsl",
         "@outer.rsp a.hlsl",
     ] {

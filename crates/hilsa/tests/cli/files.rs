@@ -22,15 +22,18 @@ fn a_failed_compile_leaves_earlier_files_alone() {
     project.fail("-T cs_6_0 -spirv a.hlsl -DVALUE=missing -Fo a.spv -Fh a.h", "missing");
     project.fail("-T cs_6_0 -spirv a.hlsl -Fo a.spv -Fh no/such/a.h", "cannot write `no/such/a.h`");
     project.fail("-T cs_6_0 a.hlsl -Fo a.spv -Frs a.rs", "no root signature");
-    project.fail("-T cs_6_0 a.hlsl -Fo a.spv -Fc a.spv", "two outputs");
+    project.fail("-T cs_6_0 a.hlsl -Fo a.spv -Fc ./a.spv", "two outputs");
+    project.fail("-T cs_6_0 a.hlsl -Fo a.spv -Fe a.spv", "two outputs");
     assert_eq!(project.text("a.spv"), "old");
     assert_eq!(project.names(), ["a.hlsl", "a.spv"]);
 }
 
 #[test]
 fn a_source_file_is_never_replaced() {
-    let project = Project::new();
-    project.fail("-T cs_6_0 a.hlsl -Fo ./a.hlsl", "one of the source files");
+    let project = Project::new().with("b.hlsl", "#include \"a.hlsl\"");
+    for line in ["a.hlsl -Fo ./a.hlsl", "a.hlsl -enable-16bit-types -Fe a.hlsl", "b.hlsl -Fo a.hlsl"] {
+        project.fail(&format!("-T cs_6_0 {line}"), "one of the source files");
+    }
     assert_eq!(project.text("a.hlsl"), crate::SHADER);
 }
 

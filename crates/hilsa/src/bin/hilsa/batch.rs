@@ -95,10 +95,7 @@ impl<'a> Batch<'a> {
         let mut writers = HashMap::new();
         for index in 0..self.count {
             let job = self.job(index);
-            let command = job.command()?;
-            let files = command.outputs.iter().filter(|output| !command.names_directory(output.0));
-            let paths = files.map(|output| &output.1).chain(&command.reporting.file);
-            for path in paths.filter(|path| path.as_os_str() != "-") {
+            for path in job.command()?.files() {
                 let absolute = path::absolute(path).map_err(|error| format!("{job}: `{}`: {error}", path.display()))?;
                 if let Some(earlier) = writers.insert(hilsa::normalize(&absolute), index) {
                     return Err(format!("{} and {job} both write `{}`", self.job(earlier), path.display()));

@@ -73,6 +73,7 @@ pub fn run(command: &CommandLine, disk: &Disk) -> Outcome {
     let text = reporting.format(&diagnostics, !diagnostics.is_empty() && reporting.file.is_none() && wants_colour());
     match &reporting.file {
         None => outcome.stderr += &text,
+        Some(path) if path == Path::new("-") => outcome.stdout.extend(text.bytes()),
         Some(path) => {
             let mut staging = Staging::new(&dependencies);
             if let Err(message) = staging.add(path, text.as_bytes()).and_then(|()| staging.commit()) {

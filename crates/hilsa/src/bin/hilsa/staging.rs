@@ -36,9 +36,6 @@ impl<'a> Staging<'a> {
             Ok(_) => self.refuse_source(fs::canonicalize(path)?)?,
             Err(_) => path.to_owned(),
         };
-        if self.files.iter().any(|(_, earlier)| *earlier == destination) {
-            return Err(io::Error::other("two outputs have this name"));
-        }
         let directory = destination.parent().unwrap_or(Path::new(""));
         // Opened here so that it gets the usual permissions, not those of a private temporary file.
         let mut file = tempfile::Builder::new().prefix(".hilsa").make_in(directory, |path| File::create_new(path))?;

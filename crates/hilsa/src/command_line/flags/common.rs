@@ -16,11 +16,13 @@ pub const INPUT: &[Flag] = &[
             values[0].parse().map(|profile| draft.profile = Some(profile)).map_err(|error| error.to_string())
         },
     ),
-    text(&["-E"], "NAME", "The entry point. The default is `main`.", |draft, name| draft.options().entry = name.into()),
+    text(&["-E"], "NAME", "The entry point. The default is `main`.", |draft, name| {
+        draft.options().entry = if name.is_empty() { "main" } else { name }.into();
+    }),
     switch(&["-spirv"], "Makes SPIR-V instead of DXIL.", |draft| draft.options().target = Target::Spirv),
     text(&["-D"], "NAME[=TEXT]", "Defines a macro, as 1 if no text is given.", |draft, definition| {
         let (name, text) = definition.split_once('=').unwrap_or((definition, "1"));
-        draft.options().defines.push((name.into(), text.into()));
+        draft.options().defines.extend((!definition.is_empty()).then(|| (name.into(), text.into())));
     }),
     text(&["-I"], "DIRECTORY", "Adds a directory to search for includes.", |draft, path| {
         draft.options().include_dirs.push(path.into())
