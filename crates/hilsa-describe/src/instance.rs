@@ -88,6 +88,9 @@ impl Walk<'_, '_> {
         }
         let mut resource = cx.out.new_resource(types, path.as_str(), declared, global.span);
         resource.extents = extents(types, ty);
+        if types.element_count(ty).is_some_and(|count| count > u32::MAX.into()) {
+            cx.diagnostics.error(global.span, format!("`{path}` has more elements than there are registers"));
+        }
         resource.globally_coherent =
             attributes.has(Modifiers::GLOBALLY_COHERENT) || global.attributes.has(Modifiers::GLOBALLY_COHERENT);
         cx.apply_image_format(&mut resource, attributes);

@@ -22,7 +22,7 @@ pub(crate) struct Layouter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Quirk {
     EmptyStructStartsRow,
-    ResourceArrayStartsNoRow,
+    ResourcesStartNoRow,
     ElementMajorness,
     MixedBitFields,
     StructuredBufferTakesNoRoom,
@@ -35,8 +35,8 @@ impl Quirk {
             Self::EmptyStructStartsRow => {
                 (&LEGACY_LAYOUT, "this empty struct starts a new row; in HLSL 202x it does not")
             }
-            Self::ResourceArrayStartsNoRow => {
-                (&LAYOUT_DIFFERS, "this array of resources takes no room, but DXC starts a new row at it")
+            Self::ResourcesStartNoRow => {
+                (&LAYOUT_DIFFERS, "this struct or array of resources takes no room, but DXC starts a new row at it")
             }
             Self::StructuredBufferTakesNoRoom => {
                 (&LAYOUT_DIFFERS, "a structured buffer takes no room among constants, but DXC gives it some")
@@ -175,13 +175,14 @@ impl Layouter {
             return;
         }
         let element = types.innermost(ty);
-        if types.as_struct(element).is_some() && types.user_resource(element).is_none() {
-            if self.dialect.version < LanguageVersion::V202x {
-                *cursor = at_row;
-                self.quirks.push((Quirk::EmptyStructStartsRow, span));
+        let is_struct = types.as_struct(element).is_some();
+        if types.is_intangible(ty) {
+            if self.dialect.target == Target::Dxil && (is_struct || element != ty) {
+                self.quirks.push((Quirk::ResourcesStartNoRow, span));
             }
-        } else if self.dialect.target == Target::Dxil && element != ty && types.resource(element).is_some() {
-            self.quirks.push((Quirk::ResourceArrayStartsNoRow, span));
+        } else if is_struct && self.dialect.version < LanguageVersion::V202x {
+            *cursor = at_row;
+            self.quirks.push((Quirk::EmptyStructStartsRow, span));
         }
     }
 }

@@ -61,7 +61,7 @@ pub fn describe(
     describer.diagnostics.check().map(|()| describer.out)
 }
 
-/// Reports the faults in the registers and layouts of a program that has other errors, so that one run shows all.
+/// Reports the faults in the registers, layouts and attributes of a program that has other errors, so that one run shows all.
 pub fn check_declarations(program: &Program, dialect: Dialect, options: &Options, diagnostics: &mut Diagnostics) {
     _ = Describer::new(program, dialect, options, diagnostics).describe_declarations();
 }
@@ -104,6 +104,7 @@ impl<'a> Describer<'a> {
         self.describe_globals()?;
         self.check_stray_registers();
         self.check_layouts();
+        self.check_function_attributes();
         Ok(())
     }
 }

@@ -122,10 +122,10 @@ impl Describer<'_> {
             't' | 'u' | 's' => {
                 Diagnostic::error(span, format!("`{name}` is a constant, and cannot have a `{letter}` register"))
             }
-            _ if in_block => {
-                let ignored = legacy(format!("the `{letter}` register of `{name}` is ignored inside a buffer block"));
-                if letter == 'c' { ignored.help(format!("write `packoffset(c{number})`")) } else { ignored }
-            }
+            'c' if in_block => legacy(format!(
+                "the register of `{name}` is ignored inside a buffer block; use `packoffset(c{number})`"
+            )),
+            _ if in_block => legacy(format!("the `{letter}` register of `{name}` is ignored inside a buffer block")),
             _ if slot.space.is_some() => {
                 Diagnostic::error(span, format!("`{name}` is a constant of `$Globals`, and cannot have a space"))
             }

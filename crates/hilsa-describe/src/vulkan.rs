@@ -53,10 +53,12 @@ fn apply(attribute: &Attribute, resources: &mut [Resource]) -> Result<(), &'stat
         Attribute::VkBinding { .. } if resources.is_empty() => {
             return Err("is no resource, and cannot have a `vk::binding`");
         }
-        Attribute::VkBinding { mut binding, set } => {
+        Attribute::VkBinding { binding, set } => {
+            let mut next = Some(binding);
             for resource in resources {
+                let binding = next.ok_or("has members past the last binding")?;
                 (resource.request.vulkan_binding, resource.request.vulkan_set) = (Some(binding), set);
-                binding = binding.saturating_add(resource.count().unwrap_or(1));
+                next = binding.checked_add(resource.count().unwrap_or(1));
             }
         }
         Attribute::VkCounterBinding(binding) => {

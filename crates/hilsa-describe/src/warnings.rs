@@ -31,6 +31,7 @@ warnings! {
     IGNORED_ATTRIBUTE: "ignored-stage-attribute", Own, "An attribute has no effect on this stage or target.";
     UNDEFINED_PRIMITIVE: "undefined-primitive", Own, "A geometry or mesh shader has no primitive that the target knows.";
     MISPLACED_THREADS: "misplaced-numthreads", Strict, "In SPIR-V, a stage without thread groups has `numthreads`.";
+    UNUSED_THREADS: "unused-numthreads", Strict, "A function that is no entry point has a `numthreads` out of range.";
     OVERRIDDEN_SEMANTIC: "overridden-semantic", Own, "A field's semantic gives way to one on the whole struct.";
     THREAD_ID_TYPE: "thread-id-type", Strict, "A thread or group id is signed, or has four components.";
 }

@@ -44,16 +44,23 @@ pub(crate) fn resolve(
         return Ok(None);
     }
     let mut resolver =
-        Resolver { function, outline: Outline::new(function), candidates: FxHashMap::default(), error: None };
+        Resolver { function, outline: Outline::new(function), candidates: FxHashMap::default(), errors: Vec::new() };
     let resolved = rewrite(pool, function, false, &mut resolver);
-    resolver.error.map_or(Ok(Some(resolved)), |error| Err(diagnostics.fail(error)))
+    // Inlining and unrolling repeat a use.
+    resolver.errors.sort_by_key(|error| error.span);
+    resolver.errors.dedup_by_key(|error| error.span);
+    let mut outcome = Ok(Some(resolved));
+    for error in resolver.errors {
+        outcome = Err(diagnostics.fail(error));
+    }
+    outcome
 }
 
 struct Resolver<'f> {
     function: &'f Function,
     outline: Outline,
     candidates: FxHashMap<Value, Vec<Candidate>>,
-    error: Option<Diagnostic>,
+    errors: Vec<Diagnostic>,
 }
 
 impl<'f> Rewrite<'f> for Resolver<'f> {
@@ -130,7 +137,7 @@ impl Resolver<'_> {
         let candidates = self.candidates(handle);
         let is_convergent = inst.op.effect() == Effect::Convergent;
         let Some((&last, rest)) = candidates.split_last().filter(|(_, rest)| rest.is_empty() || !is_convergent) else {
-            self.error.get_or_insert(unresolvable(self.function, handle, user, &candidates));
+            self.errors.push(unresolvable(self.function, handle, user, &candidates));
             return cx.b.undef(inst.ty);
         };
         let mut access = |cx: &mut Rewriter, candidate| {

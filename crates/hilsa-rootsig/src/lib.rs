@@ -34,7 +34,7 @@ const LAST_REGISTER: &Warning = &Warning {
 const UNUSED_FAULT: &Warning = &Warning {
     name: "ignored-root-signature",
     class: WarningClass::Strict,
-    doc: "A root signature is faulty in a compile for SPIR-V, where it has no effect.",
+    doc: "A root signature is faulty where it has no effect: in SPIR-V, or on a function that is no entry point.",
 };
 
 /// Every warning of this crate.
@@ -61,7 +61,7 @@ impl RootSignature {
     }
 }
 
-/// Reports the faults of a root signature as warnings, for a target on which it has no effect.
+/// Reports the faults of a root signature as warnings, where it has no effect.
 pub fn lint(text: &str, span: Span, scope: Scope, diagnostics: &mut Diagnostics) {
     for fault in read(text, span, Version::V1_1, scope).1 {
         diagnostics.report(Diagnostic { warning: fault.warning.or(Some(UNUSED_FAULT)), ..fault });

@@ -2,7 +2,7 @@
 
 use hilsa_core::{Diagnostic, ShaderModel, Span, Stage, Stages, Target};
 use hilsa_interface::{ExecutionMode, InlineOperands, RootSignatureText, WaveSize};
-use hilsa_sema::{Attribute, Function, Modifiers, attributes};
+use hilsa_sema::{Attribute, Modifiers, attributes};
 
 use super::Entry;
 use crate::{Describer, vulkan, warnings};
@@ -70,16 +70,51 @@ fn wave_size_fault(min: i64, max: Option<i64>, preferred: Option<i64>) -> Option
     }
 }
 
+/// What is wrong with a `numthreads` on every stage and target.
+fn threads_fault(counts: [i64; 3]) -> Option<String> {
+    if counts.iter().any(|count| !(1..=MAX_THREADS).contains(count)) {
+        return Some(format!("each count of `numthreads` must be from 1 to {MAX_THREADS}"));
+    }
+    let total: i64 = counts.iter().product();
+    (total > MAX_THREADS).then(|| format!("`numthreads` allows at most {MAX_THREADS} threads, not {total}"))
+}
+
 impl Describer<'_> {
     /// Checks what is wrong on any function, entry point or not.
-    pub(super) fn check_function_attributes(&mut self, function: &Function) {
-        let list = &function.attributes.list;
-        for (index, (attribute, span)) in list.iter().enumerate() {
-            if let &Attribute::WaveSize { min, max, preferred } = attribute
-                && let Some(fault) = wave_size_fault(min, max, preferred)
-            {
-                self.diagnostics.error(*span, fault);
+    pub(crate) fn check_function_attributes(&mut self) {
+        let (program, is_library) = (self.program, self.dialect.stage.is_none());
+        for (id, function) in program.functions.iter().filter(|(_, it)| !it.attributes.list.is_empty()) {
+            let has_stage = attributes!(function.attributes, Attribute::Shader(_) => ()).next().is_some();
+            let is_entry = if is_library { has_stage } else { program.entries.iter().any(|it| it.function == id) };
+            for (attribute, span) in &function.attributes.list {
+                self.check_arguments(attribute, *span, is_entry);
             }
+            self.check_repeated_attributes(&function.attributes.list);
+        }
+    }
+
+    fn check_arguments(&mut self, attribute: &Attribute, span: Span, is_entry: bool) {
+        match *attribute {
+            Attribute::WaveSize { min, max, preferred } => {
+                if let Some(fault) = wave_size_fault(min, max, preferred) {
+                    self.diagnostics.error(span, fault);
+                }
+            }
+            Attribute::NumThreads(counts) => match threads_fault(counts) {
+                Some(fault) if is_entry => _ = self.diagnostics.error(span, fault),
+                Some(fault) => self.diagnostics.warn(&warnings::UNUSED_THREADS, span, fault),
+                None => {}
+            },
+            // The DXIL back end reports the faults of those that it writes.
+            Attribute::RootSignature(ref text) if !is_entry || self.dialect.target == Target::Spirv => {
+                hilsa_rootsig::lint(text, span, hilsa_rootsig::Scope::Global, self.diagnostics);
+            }
+            _ => {}
+        }
+    }
+
+    fn check_repeated_attributes(&mut self, list: &[(Attribute, Span)]) {
+        for (index, (attribute, span)) in list.iter().enumerate() {
             let same_kind =
                 |earlier: &&(Attribute, Span)| std::mem::discriminant(&earlier.0) == std::mem::discriminant(attribute);
             if let Some((earlier, earlier_span)) = list[..index].iter().find(same_kind)
@@ -157,17 +192,22 @@ impl Entry<'_, '_> {
         }
         let found = attributes!(self.function.attributes, Attribute::NumThreads(it) => *it).last();
         let (counts, span) = self.required("numthreads", found)?;
-        let limit = if self.is_dxil() && self.stage != Stage::Compute { MAX_DXIL_MESH_THREADS } else { MAX_THREADS };
-        if counts.iter().any(|count| !(1..=MAX_THREADS).contains(count)) {
-            self.error(span, format!("each count of `numthreads` must be from 1 to {MAX_THREADS}"));
-        } else if let total = counts.iter().product::<i64>()
-            && total > limit
-        {
-            self.error(span, format!("a {} shader's group has at most {limit} threads, not {total}", self.stage));
-        } else if self.is_dxil() && counts[2] > MAX_DXIL_DEPTH {
-            self.error(span, format!("the third count of `numthreads` is at most {MAX_DXIL_DEPTH}"));
+        if self.is_dxil() && threads_fault(counts).is_none() {
+            self.check_dxil_threads(counts, span);
         }
         Some(counts.map(|count| count as u32))
+    }
+
+    fn check_dxil_threads(&mut self, counts: [i64; 3], span: Span) {
+        let (stage, total) = (self.stage, counts.iter().product::<i64>());
+        if stage != Stage::Compute && total > MAX_DXIL_MESH_THREADS {
+            self.error(
+                span,
+                format!("a {stage} shader's group has at most {MAX_DXIL_MESH_THREADS} threads, not {total}"),
+            );
+        } else if counts[2] > MAX_DXIL_DEPTH {
+            self.error(span, format!("the third count of `numthreads` is at most {MAX_DXIL_DEPTH}"));
+        }
     }
 
     pub(super) fn wave_size(&mut self) -> Option<WaveSize> {
@@ -184,12 +224,8 @@ impl Entry<'_, '_> {
         Some(WaveSize { min: min as u32, max: max.map(|it| it as u32), preferred: preferred.map(|it| it as u32) })
     }
 
-    /// The DXIL back end parses it and reports its faults; for SPIR-V that happens here.
-    pub(super) fn root_signature(&mut self) -> Option<RootSignatureText> {
+    pub(super) fn root_signature(&self) -> Option<RootSignatureText> {
         let (text, span) = attributes!(self.function.attributes, Attribute::RootSignature(it) => it.clone()).last()?;
-        if !self.is_dxil() {
-            hilsa_rootsig::lint(&text, span, hilsa_rootsig::Scope::Global, self.cx.diagnostics);
-        }
         Some(RootSignatureText { text, span })
     }
 

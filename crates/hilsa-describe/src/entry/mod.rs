@@ -28,7 +28,6 @@ struct Entry<'d, 'a> {
 impl Describer<'_> {
     pub(crate) fn describe_entries(&mut self) {
         let program = self.program;
-        program.functions.values().iter().for_each(|function| self.check_function_attributes(function));
         let mut of_globals = VulkanEntry::default();
         program.globals.values().iter().for_each(|it| vulkan::add_requirements(&mut of_globals, &it.attributes));
         for &point in &program.entries {

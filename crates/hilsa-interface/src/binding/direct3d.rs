@@ -15,6 +15,9 @@ const MAX_STRUCTURE_BYTES: u32 = 2048;
 
 type Spaces = FxHashMap<(ResourceClass, u32), Occupancy>;
 
+/// Disjoint runs of slots by their start, each with its end and the last resource that asked for it.
+type Claims<'r> = BTreeMap<u64, (u64, &'r Resource)>;
+
 /// Without a `default_space`, implicit registers are left to the linker.
 pub(super) fn assign(
     resources: &mut [Resource],
@@ -57,20 +60,40 @@ fn range(resource: &Resource, slot: u32) -> Range<u64> {
 }
 
 fn report_overlaps(resources: &[Resource], diagnostics: &mut Diagnostics) {
-    let mut earlier: BTreeMap<(ResourceClass, u32, u64), (u64, &Resource)> = BTreeMap::new();
+    let mut spaces: FxHashMap<_, Claims> = FxHashMap::default();
     for resource in resources {
         let Some(Binding { space, slot }) = resource.binding else { continue };
-        let (class, Range { start, end }) = (resource.class(), range(resource, slot));
-        match earlier.range((class, space, 0)..(class, space, end)).next_back() {
-            Some((&(.., other_start), &(other_end, other))) if other_end > start => {
-                let register = format!("{}{}, space{space}", class.letter(), start.max(other_start));
-                let message = format!("`{}` overlaps `{}` at register {register}", resource.name, other.name);
-                let declared = format!("`{}` is declared here", other.name);
-                diagnostics.report(Diagnostic::error(resource.span, message).related(other.span, declared));
-            }
-            _ => drop(earlier.insert((class, space, start), (end, resource))),
+        let claims = spaces.entry((resource.class(), space)).or_default();
+        if let Some((slot, other)) = claim(claims, range(resource, slot), resource) {
+            let register = format!("{}{slot}, space{space}", resource.class().letter());
+            let message = format!("`{}` overlaps `{}` at register {register}", resource.name, other.name);
+            let declared = format!("`{}` is declared here", other.name);
+            diagnostics.report(Diagnostic::error(resource.span, message).related(other.span, declared));
         }
     }
+}
+
+/// Gives the slots to `resource`. Returns the first of them that another had, and that other.
+fn claim<'r>(
+    claims: &mut Claims<'r>,
+    Range { start, end }: Range<u64>,
+    resource: &'r Resource,
+) -> Option<(u64, &'r Resource)> {
+    let mut first = None;
+    while let Some((&other_start, &(other_end, other))) = claims.range(..end).next_back()
+        && other_end > start
+    {
+        first = Some((start.max(other_start), other));
+        claims.remove(&other_start);
+        if other_start < start {
+            claims.insert(other_start, (start, other));
+        }
+        if other_end > end {
+            claims.insert(end, (other_end, other));
+        }
+    }
+    claims.insert(start, (end, resource));
+    first
 }
 
 fn assign_implicit(resources: &mut [Resource], spaces: &mut Spaces, default_space: u32, diagnostics: &mut Diagnostics) {

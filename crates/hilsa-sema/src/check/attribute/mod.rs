@@ -62,6 +62,15 @@ impl Arguments<'_, '_> {
         Ok(self.number(index)?.convert(Scalar::I64).to_i64())
     }
 
+    /// An integer, or a float without a fraction.
+    fn whole(&mut self, index: usize) -> Checked<i64> {
+        let number = self.number(index)?;
+        if number.to_f64().fract() != 0.0 {
+            fail!(self.checker, self.span, "this attribute's arguments must be whole numbers");
+        }
+        Ok(number.convert(Scalar::I64).to_i64())
+    }
+
     fn unsigned(&mut self, index: usize) -> Checked<u32> {
         let value = self.integer(index)?;
         match u32::try_from(value) {

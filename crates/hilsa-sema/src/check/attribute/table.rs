@@ -54,15 +54,14 @@ macro_rules! single {
 
 /// Their names ignore case.
 const PLAIN: &[Row] = &[
-    read("numthreads", FUNCTION, 3..=3, |a| Ok(Some(A::NumThreads([a.integer(0)?, a.integer(1)?, a.integer(2)?])))),
+    read("numthreads", FUNCTION, 3..=3, |a| Ok(Some(A::NumThreads([a.whole(0)?, a.whole(1)?, a.whole(2)?])))),
     read("shader", FUNCTION, 1..=1, shader),
     read("RootSignature", FUNCTION, 1..=1, |a| {
         a.span = a.checker.ast[a.at(0)].span;
         Ok(Some(A::RootSignature(a.text(0)?)))
     }),
     read("WaveSize", FUNCTION, 1..=3, |a| {
-        let (min, max, preferred) =
-            (a.integer(0)?, a.optional(1, Arguments::integer)?, a.optional(2, Arguments::integer)?);
+        let (min, max, preferred) = (a.whole(0)?, a.optional(1, Arguments::whole)?, a.optional(2, Arguments::whole)?);
         Ok(Some(A::WaveSize { min, max, preferred }))
     }),
     single!("maxvertexcount", FUNCTION, unsigned => A::MaxVertexCount),

@@ -158,7 +158,10 @@ impl Checker<'_> {
             let warning = Diagnostic::warning(warnings::IGNORED_INITIALIZER, span, message);
             self.report(warning.help("declare it `static const` to make it a constant"));
         }
-        if !is_intangible && self.program.types.element_count(variable.ty).is_none() {
+        let (types, element) = (&self.program.types, self.program.types.innermost(variable.ty));
+        // Each element of an array of structs has resources of its own, so only other objects form an open range.
+        let is_range = is_intangible && (types.as_struct(element).is_none() || types.user_resource(element).is_some());
+        if !is_range && types.element_count(variable.ty).is_none() {
             fail!(self, span, "the array `{}` needs a length", self.text(name.symbol));
         }
         if self.options.writable_uniforms && !is_intangible && !variable.ty.is_const() {

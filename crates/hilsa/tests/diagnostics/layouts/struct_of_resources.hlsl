@@ -1,0 +1,11 @@
+// TARGET: dxil
+struct Maps { Texture2D albedo; };
+struct Material {
+    float gloss;
+    Maps maps; // warning: takes no room, but DXC starts a new row
+    float tiling;
+};
+Material ground;
+
+[numthreads(1, 1, 1)]
+void main() {}
