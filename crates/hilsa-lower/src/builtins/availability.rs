@@ -1,9 +1,9 @@
-//! Settles how severe the calls of unavailable intrinsics are, by how long their instructions last.
+//! Settles how severe the calls of unavailable functions are, by how long their instructions last.
 
-use hilsa_core::{Diagnostic, Diagnostics, Dialect, Reported, Severity, Span, Stage};
-use hilsa_ir::{Function, Module};
+use hilsa_core::{Diagnostic, Diagnostics, Dialect, Reported, Span, Stage};
+use hilsa_ir::{Function, Module, Op};
 use hilsa_sema::Program;
-use hilsa_sema::builtins::{ErrorIf, UnavailableCall, unavailable_calls};
+use hilsa_sema::builtins::{ErrorIf, UnavailableCall, can_import, unavailable_calls};
 use rustc_hash::FxHashSet;
 
 /// What must be remembered of a program until its module is optimised.
@@ -13,12 +13,14 @@ pub struct AvailabilityCheck {
     stages: Vec<Stage>,
     /// The conditions that have been found to hold, each for the call at a place.
     proven: FxHashSet<(Span, ErrorIf)>,
+    can_import: bool,
 }
 
 impl AvailabilityCheck {
     pub fn new(program: &Program, lowered: &Module, dialect: Dialect) -> Self {
         let stages = program.entries.iter().map(|entry| entry.stage).collect();
-        let mut check = Self { calls: unavailable_calls(program, &dialect), stages, proven: FxHashSet::default() };
+        let (calls, can_import) = (unavailable_calls(program, &dialect), can_import(&dialect));
+        let mut check = Self { calls, stages, proven: FxHashSet::default(), can_import };
         check.prove(ErrorIf::Lowered, lowered.functions.values());
         check
     }
@@ -30,12 +32,17 @@ impl AvailabilityCheck {
             let stage = self.stages[entry.id.0 as usize];
             self.prove(ErrorIf::Survives(Some(stage)), phases.map(|root| &optimized.functions[root]));
         }
-        for UnavailableCall { error_if, diagnostic } in self.calls {
-            diagnostics.report(if self.proven.contains(&(diagnostic.span, error_if)) {
-                Diagnostic { severity: Severity::Error, warning: None, ..diagnostic }
-            } else {
-                diagnostic
-            });
+        let is_proven = |call: &UnavailableCall| self.proven.contains(&(call.diagnostic.span, call.error_if));
+        // Equal calls of an intrinsic merge into one instruction with one place, so that one speaks for all.
+        let survivors = self.calls.iter().filter(|call| call.is_intrinsic && is_proven(call));
+        let faults: FxHashSet<_> = survivors.map(|call| call.diagnostic.message.clone()).collect();
+        for call in self.calls {
+            let holds = is_proven(&call) || faults.contains(&call.diagnostic.message);
+            diagnostics.report(call.settle(holds));
+        }
+        diagnostics.check()?;
+        if !self.can_import && optimized.functions.values().iter().any(|function| function.is_import) {
+            refuse_imports(optimized, diagnostics);
         }
         diagnostics.check()
     }
@@ -49,5 +56,19 @@ impl AvailabilityCheck {
                 self.proven.extend(suspects.get(&function[value].span).map(|&span| (span, condition)));
             });
         }
+    }
+}
+
+/// The checker lets a function that states its availability go without a body, in case its calls are dead.
+fn refuse_imports(optimized: &Module, diagnostics: &mut Diagnostics) {
+    for function in optimized.roots().into_iter().map(|root| &optimized.functions[root]) {
+        function.visit_insts(function.body, &mut |value| {
+            if let Op::Call(callee) = function[value].op
+                && optimized.functions[callee].is_import
+            {
+                let error = Diagnostic::error(function[value].span, "this function is called but never defined");
+                diagnostics.report(error.related(optimized.functions[callee].span, "declared here"));
+            }
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! Subscripts, the methods of structured buffers, and the builtins that make handles.
 
-use hilsa_core::{Access, ResourceKind};
+use hilsa_core::{Access, ResourceKind, Target};
 use hilsa_interface::BindingRequest;
 use hilsa_ir::{self as ir, Op, Space, Value};
 use hilsa_sema::TypeId;
@@ -96,6 +96,12 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn load_with_status(&mut self, pointer: Value, status: Option<&Argument>) -> Value {
         let Some(status) = status else { return self.b.load(pointer) };
+        if self.cx.dialect.target == Target::Spirv {
+            // Vulkan reports no residency for these buffers, and a constant status counts as resident.
+            let resident = self.b.u32(0);
+            self.store(&status.place, resident);
+            return self.b.load(pointer);
+        }
         let ty = self.b.pool.pointee(self.b.type_of(pointer)).1;
         let both = self.b.pool.tuple(&[ty, ir::TypeId::U32]);
         let both = self.b.emit(Op::LoadWithStatus, both, &[pointer]);

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use hilsa_core::{Diagnostic, Diagnostics, Dialect, ShaderModel, Span, Stage, Stages, Target};
+use hilsa_core::{Diagnostic, Diagnostics, Dialect, Severity, ShaderModel, Span, Stage, Stages, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::row::Availability;
@@ -28,6 +28,8 @@ pub enum ErrorIf {
 #[derive(Clone, Debug)]
 pub struct UnavailableCall {
     pub error_if: ErrorIf,
+    /// No valid module can hold the call of a missing intrinsic, so its error cannot be turned into a warning.
+    pub is_intrinsic: bool,
     /// A warning at the call, with the chain of calls that leads to it.
     pub diagnostic: Diagnostic,
 }
@@ -37,7 +39,8 @@ pub fn check_program(program: &Program, dialect: &Dialect, options: &Options, di
     let mut search = Search::new(program, dialect);
     search.visit_roots();
     if options.strict_availability {
-        program.functions.ids().for_each(|function| search.scan(function, dialect.stage));
+        let callers = program.functions.ids().map(Some).chain([None]);
+        callers.for_each(|caller| search.scan(caller, dialect.stage));
     }
     for call in search.found {
         if options.strict_availability || call.error_if == ErrorIf::Reached {
@@ -46,13 +49,32 @@ pub fn check_program(program: &Program, dialect: &Dialect, options: &Options, di
     }
 }
 
-/// The calls of intrinsics that are at fault unless they turn out to be dead.
+/// The calls that are at fault unless they turn out to be dead.
 pub fn unavailable_calls(program: &Program, dialect: &Dialect) -> Vec<UnavailableCall> {
     let mut search = Search::new(program, dialect);
     search.visit_roots();
     search.found.retain(|call| call.error_if != ErrorIf::Reached);
-    search.found.iter_mut().for_each(|call| call.diagnostic.warning = Some(warnings::UNAVAILABLE_BUT_HARMLESS));
     search.found
+}
+
+impl UnavailableCall {
+    /// What to report, once it is known whether [`error_if`](Self::error_if) holds.
+    pub fn settle(self, holds: bool) -> Diagnostic {
+        match (holds, self.is_intrinsic) {
+            (true, true) => Diagnostic { severity: Severity::Error, warning: None, ..self.diagnostic },
+            (true, false) => self.diagnostic,
+            (false, _) => Diagnostic { warning: Some(warnings::UNAVAILABLE_BUT_HARMLESS), ..self.diagnostic },
+        }
+    }
+}
+
+/// Whether a call of a function without a body can be left to a linker.
+pub fn can_import(dialect: &Dialect) -> bool {
+    dialect.stage.is_none() && dialect.target == Target::Dxil
+}
+
+pub(crate) fn states_availability(function: &Function) -> bool {
+    declared_models(function).next().is_some()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -67,11 +89,22 @@ enum Fault {
     NotInSpirv,
 }
 
+/// A function, or with `None` the initializers of the globals, which run before every root.
+type Caller = Option<FunctionId>;
+
+/// The calls of functions and of intrinsics.
+fn calls_of(program: &Program, caller: Caller) -> (&[(FunctionId, Span)], &[ExprId]) {
+    match caller {
+        Some(id) => (&program[id].calls, &program[id].builtin_calls),
+        None => (&program.initializer_calls, &program.initializer_builtin_calls),
+    }
+}
+
 struct Search<'p> {
     program: &'p Program,
     dialect: Dialect,
     /// The call by which each function was first reached from the current root.
-    callers: FxHashMap<FunctionId, (FunctionId, Span)>,
+    callers: FxHashMap<FunctionId, (Caller, Span)>,
     seen: FxHashSet<(Span, Fault)>,
     found: Vec<UnavailableCall>,
 }
@@ -89,14 +122,14 @@ impl<'p> Search<'p> {
         });
         let mut scanned = FxHashSet::default();
         for (root, stage) in entries.chain(program.exports.iter().map(|&export| (export, None))) {
-            let mut pending = VecDeque::from([root]);
-            scanned.insert((root, stage));
-            while let Some(function) = pending.pop_front() {
-                self.scan(function, stage);
-                for &(callee, span) in &program[function].calls {
-                    if scanned.insert((callee, stage)) {
-                        self.callers.insert(callee, (function, span));
-                        pending.push_back(callee);
+            let mut pending: VecDeque<_> =
+                [Some(root), None].into_iter().filter(|&caller| scanned.insert((caller, stage))).collect();
+            while let Some(caller) = pending.pop_front() {
+                self.scan(caller, stage);
+                for &(callee, span) in calls_of(program, caller).0 {
+                    if scanned.insert((Some(callee), stage)) {
+                        self.callers.insert(callee, (caller, span));
+                        pending.push_back(Some(callee));
                     }
                 }
             }
@@ -104,20 +137,21 @@ impl<'p> Search<'p> {
         }
     }
 
-    fn scan(&mut self, id: FunctionId, stage: Option<Stage>) {
+    fn scan(&mut self, caller: Caller, stage: Option<Stage>) {
         let program = self.program;
-        for &expr in &program[id].builtin_calls {
+        let (calls, builtin_calls) = calls_of(program, caller);
+        for &expr in builtin_calls {
             if let ExprKind::Builtin(call, arguments) = program[expr].kind
                 && let Some(fault) = self.intrinsic_fault(call, &program[arguments], stage)
             {
-                self.record(id, program[expr].span, call.name(), fault, self.error_if(call, fault));
+                self.record(caller, program[expr].span, call.name(), fault, Some(call));
             }
         }
-        for &(callee, span) in &program[id].calls {
+        for &(callee, span) in calls {
             if program[callee].body.is_none()
                 && let Some(fault) = self.declaration_fault(&program[callee], stage)
             {
-                self.record(id, span, &program[callee].name.to_string(), fault, ErrorIf::Reached);
+                self.record(caller, span, &program[callee].name.to_string(), fault, None);
             }
         }
     }
@@ -140,14 +174,15 @@ impl<'p> Search<'p> {
         }
     }
 
-    fn error_if(&self, call: BuiltinCall, fault: Fault) -> ErrorIf {
+    fn error_if(&self, intrinsic: Option<BuiltinCall>, fault: Fault) -> ErrorIf {
+        let is_texture = intrinsic.is_some_and(|call| matches!(call.lowering(), Lowering::Texture(_)));
         match (fault, self.dialect.target) {
             (Fault::Barrier(_), _) => ErrorIf::Reached,
             (Fault::NotInSpirv, _) => ErrorIf::Lowered,
-            (Fault::Stage(_), Target::Spirv) if matches!(call.lowering(), Lowering::Texture(_)) => ErrorIf::Lowered,
+            (Fault::Stage(_), Target::Spirv) if is_texture => ErrorIf::Lowered,
             (Fault::Stage(stage), _) => ErrorIf::Survives(Some(stage)),
-            (Fault::Model { .. }, Target::Dxil) => ErrorIf::Survives(None),
-            (Fault::Model { .. }, Target::Spirv) => ErrorIf::Never,
+            (Fault::Model { .. }, Target::Spirv) if intrinsic.is_some() => ErrorIf::Never,
+            (Fault::Model { stage, .. }, _) => ErrorIf::Survives(stage),
         }
     }
 
@@ -170,7 +205,7 @@ impl<'p> Search<'p> {
         }
     }
 
-    fn record(&mut self, mut function: FunctionId, span: Span, name: &str, fault: Fault, error_if: ErrorIf) {
+    fn record(&mut self, mut caller: Caller, span: Span, name: &str, fault: Fault, intrinsic: Option<BuiltinCall>) {
         if !self.seen.insert((span, fault)) {
             return;
         }
@@ -184,12 +219,15 @@ impl<'p> Search<'p> {
             Fault::NotInSpirv => format!("`{name}` has no counterpart in SPIR-V"),
         };
         let mut diagnostic = Diagnostic::warning(warnings::UNAVAILABLE, span, message);
-        while let Some(&(caller, call)) = self.callers.get(&function) {
-            let (inner, outer) = (&self.program[function].name, &self.program[caller].name);
-            diagnostic = diagnostic.related(call, format!("`{inner}` is called here, by `{outer}`"));
-            function = caller;
+        while let Some(inner) = caller
+            && let Some(&(outer, call)) = self.callers.get(&inner)
+        {
+            let by = outer.map_or_else(|| "an initializer".into(), |outer| format!("`{}`", self.program[outer].name));
+            diagnostic = diagnostic.related(call, format!("`{}` is called here, by {by}", self.program[inner].name));
+            caller = outer;
         }
-        self.found.push(UnavailableCall { error_if, diagnostic });
+        let error_if = self.error_if(intrinsic, fault);
+        self.found.push(UnavailableCall { error_if, is_intrinsic: intrinsic.is_some(), diagnostic });
     }
 }
 

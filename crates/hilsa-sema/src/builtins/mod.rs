@@ -16,7 +16,8 @@ mod resolve;
 mod row;
 mod rows;
 
-pub use availability::{ErrorIf, UnavailableCall, check_program, unavailable_calls};
+pub(crate) use availability::states_availability;
+pub use availability::{ErrorIf, UnavailableCall, can_import, check_program, unavailable_calls};
 pub use fold::fold;
 use hilsa_core::op::TextureOperands;
 use hilsa_core::{Dialect, Number, Span, Target};

@@ -21,7 +21,7 @@ use std::ops::Index;
 pub use attribute::*;
 pub use decl::*;
 pub use expr::*;
-use hilsa_core::Arena;
+use hilsa_core::{Arena, Span};
 pub use numeric::*;
 pub use object::*;
 pub use record::*;
@@ -46,6 +46,10 @@ pub struct Program {
     /// The defined functions that a library offers, entry points aside.
     pub exports: Vec<FunctionId>,
     pub subobjects: Vec<Subobject>,
+    /// As [`Function::calls`], for the initializers of globals.
+    pub(crate) initializer_calls: Vec<(FunctionId, Span)>,
+    /// As [`Function::builtin_calls`], for the same.
+    pub(crate) initializer_builtin_calls: Vec<ExprId>,
     pub(crate) expr_lists: Vec<ExprId>,
     pub(crate) stmt_lists: Vec<StmtId>,
 }

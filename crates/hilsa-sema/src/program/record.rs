@@ -26,6 +26,10 @@ pub struct Struct {
     pub is_complete: bool,
     /// Defined with `class`, which only a linker's name tells from `struct`.
     pub is_class: bool,
+    /// One leaf, whatever its fields. No value of a checked program holds one.
+    pub is_union: bool,
+    /// Whether it is a union or has one among its leaves.
+    pub holds_union: bool,
     pub is_intangible: bool,
     pub leaf_count: u64,
 }

@@ -299,6 +299,10 @@ impl Types {
         }
     }
 
+    pub fn holds_union(&self, id: TypeId) -> bool {
+        self.as_struct(self.innermost(id)).is_some_and(|record| record.holds_union)
+    }
+
     /// How many scalars and objects the type is made of. An unbounded array has none.
     pub fn leaf_count(&self, id: TypeId) -> u64 {
         match self.get(id) {
@@ -325,7 +329,9 @@ impl Types {
                         pending.push((TypeId::scalar(scalar), shape.count().into()));
                     }
                     Type::Array(element, length) => pending.push((element, length.unwrap_or(0))),
-                    Type::Struct(id) => pending.extend(self.structs[id].parts().rev().map(|part| (part, 1))),
+                    Type::Struct(id) if !self.structs[id].is_union => {
+                        pending.extend(self.structs[id].parts().rev().map(|part| (part, 1)));
+                    }
                     _ => return Some(id.unqualified()),
                 }
             }

@@ -1,7 +1,7 @@
 //! Sampling, reading, writing and querying images.
 
 use hilsa_core::op::{TextureOp, TextureOperands as With};
-use hilsa_core::{ResourceKind, Scalar, Stage, Stages};
+use hilsa_core::{Number, ResourceKind, Scalar, Stage, Stages};
 use hilsa_ir::{TextureArgs, TypeId, Value};
 use spirv::{Capability, Dim, ImageFormat, ImageOperands as Operand, Op as Opcode, Scope, StorageClass, Word};
 
@@ -94,7 +94,11 @@ impl Body<'_, '_> {
         ]
     }
 
+    /// Only a buffer, of which Vulkan reports no residency, has a constant status.
     pub(super) fn is_resident(&mut self, status: Value) -> Word {
+        if self.function.number(self.module.pool, status).is_some() {
+            return self.module.number(Number::bool(true));
+        }
         self.module.require(Capability::SparseResidency);
         self.with_args(Opcode::ImageSparseTexelsResident, TypeId::BOOL, &[status])
     }

@@ -139,9 +139,7 @@ impl<'m, 'a> Body<'m, 'a> {
             Op::AddressPointer(resource) => self.address_pointer(resource, args[0]),
             Op::TexelPointer => self.texel_pointer(args),
             Op::Load => self.load_from(args[0]),
-            Op::LoadWithStatus => {
-                self.refuse(ty, "Vulkan reports no residency for structured and byte-address buffers")
-            }
+            Op::LoadWithStatus => unreachable!("lowering gives these loads a constant status"),
             Op::Atomic(op) => self.atomic(op, ty, args),
             Op::BufferLength => self.buffer_length(args[0]),
             Op::UpdateCounter { increment } => self.update_counter(args[0], increment),

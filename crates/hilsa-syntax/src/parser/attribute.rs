@@ -12,7 +12,7 @@ impl Grammar<'_, '_> {
         self.at(Kind::OpenBracket) && self.peek(1).kind == Kind::OpenBracket
     }
 
-    fn at_gnu_attribute(&self) -> bool {
+    pub(super) fn at_gnu_attribute(&self) -> bool {
         self.at(Kind::Word) && self.token().symbol == sym::GNU_ATTRIBUTE
     }
 
@@ -71,6 +71,7 @@ impl Grammar<'_, '_> {
         let (namespace, name) = second.map_or((None, first), |second| (Some(first), second));
         let args = match self.kind() {
             Kind::OpenParen if name == sym::CONTAINED_TYPE => self.type_arguments()?,
+            Kind::OpenParen if name == sym::AVAILABILITY => self.arguments()?,
             // Another compiler's attribute may take any tokens.
             Kind::OpenParen if !matches!(namespace, None | Some(sym::VK | sym::HLSL | sym::DX)) => {
                 self.skip_group(Kind::OpenParen, Kind::CloseParen).map(|()| List::EMPTY)?

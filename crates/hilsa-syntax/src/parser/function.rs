@@ -5,7 +5,7 @@ use hilsa_core::{Id, Span};
 use super::declaration::Site;
 use super::types::{Specifiers, declared_kind};
 use super::{Grammar, NameKind, Parsed};
-use crate::ast::{Function, List, Mark, Name, TemplateHead, Type, TypeKind, Variable};
+use crate::ast::{Function, List, Mark, Modifiers, Name, TemplateHead, Type, TypeKind, Variable};
 use crate::sym;
 use crate::token::Kind;
 
@@ -30,9 +30,15 @@ impl Grammar<'_, '_> {
             this.state.keeps_bodies |= this.ast.slice(params).iter().any(lacks_length);
             let result = this.array_suffix(result)?;
             let is_const = this.eat_word(sym::CONST);
+            let Specifiers { mut modifiers, mut attributes, .. } = specifiers;
+            if this.at_gnu_attribute() {
+                attributes = this.more_attributes(attributes)?;
+            }
             let annotations = this.annotations()?;
             this.skip_effect_annotations()?;
-            let Specifiers { modifiers, attributes, .. } = specifiers;
+            if matches!(site, Site::File) && this.is_in_export_block() {
+                modifiers |= Modifiers::EXPORT;
+            }
             let mut function =
                 Function { name, span, result, modifiers, attributes, params, is_const, annotations, body: None };
             let has_body = this.at(Kind::OpenBrace);

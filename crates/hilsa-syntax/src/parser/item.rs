@@ -1,4 +1,4 @@
-//! The top level of a file: namespaces and buffer blocks, which open and close around other items.
+//! The top level of a file: namespaces, buffer blocks and export blocks, which open and close around other items.
 
 use super::declaration::{Decls, Site};
 use super::{Grammar, Item, Parsed};
@@ -11,8 +11,10 @@ impl Grammar<'_, '_> {
     pub(super) fn items(&mut self) {
         while self.state.ready.is_empty() {
             self.start_declaration();
-            if self.at(Kind::End) || self.at(Kind::CloseBrace) && !self.state.open.is_empty() {
-                return self.close_block();
+            if (self.at(Kind::End) || self.at(Kind::CloseBrace)) && self.close_block() {
+                continue;
+            } else if self.at(Kind::End) {
+                return;
             }
             let (start, mut decls) = (self.state.at, Decls::new());
             if self.scoped(|this| this.item(&mut decls)).is_err() {
@@ -22,11 +24,13 @@ impl Grammar<'_, '_> {
         }
     }
 
-    fn close_block(&mut self) {
-        let Some((open, item, count)) = self.state.open.pop() else { return };
+    /// Tells whether one was open.
+    fn close_block(&mut self) -> bool {
+        let Some((open, item, count)) = self.state.open.pop() else { return false };
         // The block is closed whether or not its brace is there.
         let _ = self.close_brace(open);
         self.state.ready.extend(std::iter::repeat_n(item, count));
+        true
     }
 
     fn item(&mut self, decls: &mut Decls) -> Parsed<()> {
@@ -34,6 +38,7 @@ impl Grammar<'_, '_> {
         match self.token().symbol {
             sym::NAMESPACE if self.peek(2).kind != Kind::Eq => self.open_namespace(),
             sym::INLINE if self.peek(1).symbol == sym::NAMESPACE => self.open_namespace(),
+            sym::EXPORT if self.peek(1).kind == Kind::OpenBrace => self.open_export_block(),
             sym::CBUFFER | sym::TBUFFER => self.open_buffer(attributes),
             sym::SHARED if matches!(self.peek(1).symbol, sym::CBUFFER | sym::TBUFFER) => {
                 self.bump();
@@ -69,8 +74,18 @@ impl Grammar<'_, '_> {
         Ok(())
     }
 
+    /// `export { .. }` is a namespace of no levels, which only marks the functions in it.
+    fn open_export_block(&mut self) -> Parsed<()> {
+        self.bump();
+        self.open_block(Item::CloseNamespace, 0)
+    }
+
+    pub(super) fn is_in_export_block(&self) -> bool {
+        self.state.open.iter().any(|&(_, _, levels)| levels == 0)
+    }
+
     fn open_block(&mut self, close: Item, count: usize) -> Parsed<()> {
-        if self.state.open.iter().map(|block| block.2).sum::<usize>() + count > limits::NESTING as usize {
+        if self.state.open.iter().map(|block| block.2.max(1)).sum::<usize>() + count > limits::NESTING as usize {
             return Err(self.too_deep());
         }
         let open = self.expect(Kind::OpenBrace)?;

@@ -88,7 +88,7 @@ struct State {
     at: usize,
     /// Items that have been parsed and not yet handed out.
     ready: VecDeque<Item>,
-    /// For each open namespace or buffer: its `{`, the item that closes it, and how many times.
+    /// For each open namespace, buffer or export block: its `{`, the item that closes it, and how many times.
     open: Vec<(Span, Item, usize)>,
     scopes: Scopes,
     /// Where the function bodies of the last item start in the tree, if they are to be released.

@@ -1,4 +1,4 @@
-//! Structs, classes, interfaces and enums.
+//! Structs, classes, interfaces, unions and enums.
 
 use hilsa_core::{Diagnostic, Id, LanguageVersion};
 
@@ -21,6 +21,7 @@ fn record_kind(keyword: Symbol) -> Option<RecordKind> {
         sym::STRUCT => Some(RecordKind::Struct),
         sym::CLASS => Some(RecordKind::Class),
         sym::INTERFACE => Some(RecordKind::Interface),
+        sym::UNION => Some(RecordKind::Union),
         _ => None,
     }
 }

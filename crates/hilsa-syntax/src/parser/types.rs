@@ -85,7 +85,7 @@ impl Grammar<'_, '_> {
 
     /// Whether the current word starts a type and could not start an expression.
     fn at_type_keyword(&self) -> bool {
-        matches!(self.token().symbol, sym::STRUCT | sym::CLASS | sym::INTERFACE | sym::ENUM | sym::AUTO)
+        matches!(self.token().symbol, sym::STRUCT | sym::CLASS | sym::INTERFACE | sym::UNION | sym::ENUM | sym::AUTO)
             || self.modifier_here().is_some()
     }
 
@@ -219,7 +219,7 @@ impl Grammar<'_, '_> {
         }
         let first = self.token();
         let (kind, tag) = match first.symbol {
-            sym::STRUCT | sym::CLASS | sym::INTERFACE => self.record(attributes, templates)?,
+            sym::STRUCT | sym::CLASS | sym::INTERFACE | sym::UNION => self.record(attributes, templates)?,
             sym::ENUM => self.enumeration()?,
             _ if modifiers.contains(Modifiers::UNSIGNED) && !self.at_type_after_unsigned()? => {
                 (TypeKind::Named(Name::plain(sym::INT)), None)

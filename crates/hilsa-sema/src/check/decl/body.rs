@@ -47,7 +47,7 @@ impl Checker<'_> {
         }
         match self.context.function {
             Some(caller) => self.program.functions[caller].calls.push((id, span)),
-            None => self.decls.initializer_calls.push((id, span)),
+            None => self.program.initializer_calls.push((id, span)),
         }
         let info = self.decls.functions[id.index()];
         if !info.is_scheduled && (info.copy_of.is_some() || self.is_in_template(info.declaration.scope)) {

@@ -43,8 +43,6 @@ pub struct Declarations {
     pub leaked_locals: FxHashSet<LocalId>,
     /// Under `-Gec`, each uniform with the static copy that the shader uses in its place.
     pub writable_copies: Vec<(GlobalId, GlobalId)>,
-    /// The calls in the initializers of globals.
-    pub initializer_calls: Vec<(FunctionId, Span)>,
     /// Each bound resource that is given for an `inout` parameter: the callee, the parameter and the argument.
     pub lent_resources: Vec<(FunctionId, usize, Span)>,
     /// For a function with array parameters that have no length, its copy for these parameter types.

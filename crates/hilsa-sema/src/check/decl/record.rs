@@ -115,10 +115,8 @@ impl Checker<'_> {
         self.decls.record_mut(id).is_interface = written.kind == RecordKind::Interface;
         self.program.types.structs[id].span = written.span;
         self.program.types.structs[id].is_class = written.kind == RecordKind::Class;
+        self.program.types.structs[id].is_union = written.kind == RecordKind::Union;
         self.program.types.structs[id].attributes = self.attributes(written.attributes, Sites::STRUCT);
-        if written.kind == RecordKind::Union {
-            self.error(written.span, "unions are not supported");
-        }
         let inherited = self.inherit(id, scope, written.bases);
         self.decls.record_mut(id).is_broken = self.recover(inherited).is_none();
         if written.name.symbol != sym::EMPTY {
@@ -283,10 +281,15 @@ impl Checker<'_> {
         let types = &self.program.types;
         let record = &types.structs[id];
         let is_intangible = record.parts().any(|part| types.is_intangible(part));
-        let leaf_count = record.parts().map(|part| types.leaf_count(part)).fold(0, u64::saturating_add);
+        let holds_union = record.is_union || record.parts().any(|part| types.holds_union(part));
+        let leaf_count = match record.is_union {
+            true => 1,
+            false => record.parts().map(|part| types.leaf_count(part)).fold(0, u64::saturating_add),
+        };
         let (footprint, span) = (self.struct_footprint(&record.slots), record.span);
         let record = &mut self.program.types.structs[id];
         (record.is_complete, record.is_intangible, record.leaf_count) = (true, is_intangible, leaf_count);
+        record.holds_union = holds_union;
         self.decls.record_mut(id).footprint = Some(footprint);
         self.check_footprint(footprint, span).inspect_err(|_| self.halted = true)
     }

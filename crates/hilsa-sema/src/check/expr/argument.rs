@@ -29,7 +29,10 @@ impl Checker<'_> {
         let is_lenient = match self.program[argument].category {
             Category::Writable => false,
             Category::ReadOnly => self.context.unevaluated,
-            Category::Value => self.context.unevaluated || (info.template.is_none() && !self.is_writable(argument)),
+            Category::Value if self.context.unevaluated => true,
+            Category::Value => {
+                info.template.is_none() && !self.is_writable(argument) && self.is_in_template(self.context.scope)
+            }
         };
         is_lenient && self.is_in_template(info.declaration.scope)
     }

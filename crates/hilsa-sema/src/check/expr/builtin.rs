@@ -54,8 +54,10 @@ impl Checker<'_> {
         if has_literal_result && let Some(number) = self.constant(call) {
             return Ok(self.number(number, signature.result, span));
         }
-        if let Some(function) = self.context.function.filter(|_| !self.context.unevaluated) {
-            self.program.functions[function].builtin_calls.push(call);
+        match self.context.function {
+            _ if self.context.unevaluated => {}
+            Some(function) => self.program.functions[function].builtin_calls.push(call),
+            None => self.program.initializer_builtin_calls.push(call),
         }
         Ok(call)
     }

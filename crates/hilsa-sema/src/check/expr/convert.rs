@@ -122,6 +122,8 @@ impl Checker<'_> {
             Some(Route::Numeric(conversion))
         } else if self.buffer_contents(from).is_some() {
             Some(Route::Contents)
+        } else if types.holds_union(from) || types.holds_union(to) {
+            None
         } else if is_pointer(from) || is_pointer(to) {
             self.integral_scalar(if is_pointer(from) { to } else { from }).map(|_| Route::Address)
         } else if source.is_some_and(|numeric| numeric.shape.count() == 1) {

@@ -111,7 +111,10 @@ impl Checker<'_> {
     /// Checks that `ty` has `count` leaves, or gives an array the length at which it has.
     fn type_with_leaves(&mut self, mut ty: TypeId, count: u64, span: Span) -> Checked<TypeId> {
         if let Type::Array(element, None) = self.program.types.get(ty) {
-            let each = self.program.types.leaf_count(element).max(1);
+            let each = self.program.types.leaf_count(element);
+            if each == 0 {
+                fail!(self, span, "no list can give the length of an array of the empty {}", self.show(element));
+            }
             let length = u32::try_from(count.div_ceil(each).max(1)).unwrap_or(u32::MAX);
             ty = self.array_of(element, Some(length), span)?;
         }

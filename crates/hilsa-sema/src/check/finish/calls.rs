@@ -1,9 +1,9 @@
 //! The call graph: no recursion, and a definition for whatever can run.
 
-use hilsa_core::{Diagnostic, SideTable, Span, Target};
+use hilsa_core::{Diagnostic, SideTable, Span};
 
 use crate::check::Checker;
-use crate::{Function, FunctionId};
+use crate::{Function, FunctionId, builtins};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Visit {
@@ -29,7 +29,7 @@ impl Checker<'_> {
         if self.exports_by_default() {
             roots.extend(self.defined_functions().filter(|(_, function)| function.this.is_some()).map(|(id, _)| id));
         }
-        roots.into_iter().map(|id| (id, Span::NONE)).chain(self.decls.initializer_calls.iter().copied()).collect()
+        roots.into_iter().map(|id| (id, Span::NONE)).chain(self.program.initializer_calls.iter().copied()).collect()
     }
 
     pub(super) fn check_calls(&mut self) {
@@ -68,10 +68,14 @@ impl Checker<'_> {
         self.report(error.related(call, "called again here"));
     }
 
+    /// A declaration that states its availability may be called in dead code, so it is judged after optimisation.
     fn require_definition(&mut self, id: FunctionId, call: Span) {
         let function = &self.program[id];
-        let can_import = self.dialect.stage.is_none() && self.dialect.target == Target::Dxil;
-        if function.body.is_none() && function.instruction().is_none() && !can_import {
+        if function.body.is_none()
+            && function.instruction().is_none()
+            && !builtins::can_import(&self.dialect)
+            && !builtins::states_availability(function)
+        {
             let error = Diagnostic::error(call, format!("`{}` is called but never defined", function.name));
             self.report(error.related(function.span, "declared here"));
         }

@@ -4,6 +4,7 @@ mod calls;
 mod entries;
 mod exports;
 mod uniforms;
+mod unsupported;
 
 use super::Checker;
 use crate::builtins;
@@ -16,11 +17,15 @@ impl Checker<'_> {
         }
         self.drop_unwritten_copies();
         self.check_lent_resources();
+        if self.targets_spirv() {
+            self.warn_of_lost_decorations();
+        }
         // After an error, a missing entry point is most likely that error's doing.
         if self.diagnostics.error_count() == 0 {
             let found = self.find_entries();
             self.recover(found);
             self.check_calls();
+            self.refuse_union_values();
         }
         if self.diagnostics.error_count() == 0 {
             builtins::check_program(&self.program, &self.dialect, self.options, self.diagnostics);

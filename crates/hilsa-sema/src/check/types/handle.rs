@@ -127,6 +127,9 @@ impl Checker<'_> {
         };
         let ty = self.declaration_type(written)?;
         self.require_complete(ty, argument.span)?;
+        if self.program.types.element_count(ty).is_none() {
+            fail!(self, argument.span, "the type {} is incomplete", self.show(ty));
+        }
         Ok(ty)
     }
 }

@@ -166,6 +166,12 @@ struct Sorted {
     counts: SmallVec<[u64; 3]>,
 }
 
+impl Sorted {
+    fn first_type(&self) -> Option<TypeId> {
+        self.types.first().map(|ty| super::concrete(*ty).without(Qualifiers::CONST | Qualifiers::REFERENCE))
+    }
+}
+
 #[derive(Default)]
 pub struct ObjectTypes {
     known: FxHashMap<(ObjectTemplate, Arguments), TypeId>,
@@ -204,6 +210,9 @@ impl Checker<'_> {
         let mut key = (template, Arguments::from_slice(arguments));
         if arguments.is_empty() {
             key.1.extend(sorted.types.iter().copied().map(TemplateArgument::Type));
+        }
+        if let (ObjectTemplate::Resource(kind, _), Some(element)) = (template, sorted.first_type()) {
+            self.check_element(kind, element, span)?;
         }
         if let Some(&known) = self.objects.known.get(&key) {
             return Ok(known);
@@ -255,8 +264,7 @@ impl Checker<'_> {
     }
 
     fn new_object_type(&mut self, template: ObjectTemplate, arguments: &Sorted, span: Span) -> Checked<TypeId> {
-        let first_type =
-            arguments.types.first().map(|ty| super::concrete(*ty).without(Qualifiers::CONST | Qualifiers::REFERENCE));
+        let first_type = arguments.first_type();
         let element = first_type.unwrap_or(TypeId::VOID);
         let bits = arguments.counts.first().copied().unwrap_or(0);
         let count = bits as u32;
@@ -267,9 +275,6 @@ impl Checker<'_> {
                 return Ok(self.truth_type(first == second));
             }
             ObjectTemplate::Resource(kind, access) => {
-                if let Some(element) = first_type {
-                    self.check_element(kind, element, span)?;
-                }
                 Type::Resource(Resource { kind, access, element: first_type, detail: count })
             }
             ObjectTemplate::Handle => Type::Handle(None),

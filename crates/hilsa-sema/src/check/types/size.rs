@@ -93,6 +93,8 @@ impl Checker<'_> {
         let types = &self.program.types;
         if types.is_intangible(ty) || types.element_count(ty).is_none() {
             fail!(self, span, "{} has no size", self.show(ty));
+        } else if types.holds_union(ty) {
+            fail!(self, span, "the size of a union is not supported");
         }
         match u32::try_from(self.footprint(ty).size) {
             Ok(size) => Ok(size),

@@ -10,5 +10,6 @@ uint inner(uint x) {
 
 float4 main(uint x : X) : SV_Position {
     float unused = ddy(x);            // warning: `ddy` is not available in vertex shaders
-    return inner(x) + ddx(x);         // error: `ddx` is not available in vertex shaders
+    float slope = ddx(x);             // error: `ddx` is not available in vertex shaders
+    return inner(x) + slope + ddx(x); // error: `ddx` is not available in vertex shaders
 }
