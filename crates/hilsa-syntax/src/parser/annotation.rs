@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::{Grammar, Parsed};
 use crate::ast::{Annotation, AnnotationKind, Ident, List, Register};
-use crate::sym;
 use crate::token::Kind;
+use crate::{sym, warnings};
 
 const PAYLOAD_STAGES: [&str; 4] = ["caller", "anyhit", "closesthit", "miss"];
 
@@ -54,6 +54,19 @@ impl Grammar<'_, '_> {
         read(&self.ast[symbol]).map_err(|message| self.diagnostics.error(span, message))
     }
 
+    /// Like `coded`, for a letter and a number.
+    fn numbered<T>(&mut self, what: &str, read: impl FnOnce(&str) -> Result<T, String>) -> Parsed<T> {
+        let token = self.token();
+        let value = self.coded(what, read)?;
+        if let letter = &self.ast[token.symbol]
+            && letter.len() == 1
+        {
+            let message = format!("`{letter}` has no number; write `{letter}0`");
+            self.diagnostics.warn(warnings::MISSING_NUMBER, token.span, message);
+        }
+        Ok(value)
+    }
+
     fn register(&mut self) -> Parsed<AnnotationKind> {
         let mut register = Register { profile: None, slot: None, subscript: None, space: None };
         if is_profile(&self.ast[self.token().symbol]) {
@@ -61,7 +74,7 @@ impl Grammar<'_, '_> {
             self.expect(Kind::Comma)?;
         }
         if !self.ast[self.token().symbol].starts_with("space") {
-            register.slot = Some(self.coded("a register such as `t0`", slot)?);
+            register.slot = Some(self.numbered("a register such as `t0`", slot)?);
             if self.eat(Kind::OpenBracket) {
                 register.subscript = Some(self.enclosed_expr()?);
                 self.expect(Kind::CloseBracket)?;
@@ -74,7 +87,7 @@ impl Grammar<'_, '_> {
     }
 
     fn pack_offset(&mut self) -> Parsed<AnnotationKind> {
-        let row = self.coded("a row such as `c0`", |text| match text.strip_prefix(['c', 'C']) {
+        let row = self.numbered("a row such as `c0`", |text| match text.strip_prefix(['c', 'C']) {
             Some(digits) => number(digits, text),
             None => Err(format!("`packoffset` takes a `c` register, not `{text}`")),
         })?;
