@@ -24,6 +24,7 @@ _Static_assert(CanGet<Source>::value && !CanGet<Other>::value, "");
 _Static_assert(CanCreate<Source>::value && !CanCreate<Other>::value, "");
 
 template <typename T> struct Sink { static void drain(inout T value) { value = 0; } };
+template <typename T> void pour(T value) { Sink<T>::drain(value + 1); }
 
 [numthreads(1, 1, 1)]
-void main(uint id : SV_GroupIndex) { Sink<uint>::drain(id + 1); }
+void main(uint id : SV_GroupIndex) { pour(id); }
