@@ -79,7 +79,7 @@ const PLAIN: &[Row] = &[
     read("availability", FUNCTION, 2..=ANY_NUMBER, availability),
     flag("earlydepthstencil", FUNCTION, M::EARLY_DEPTH_STENCIL),
     flag("WaveOpsIncludeHelperLanes", FUNCTION, M::WAVE_OPS_INCLUDE_HELPER_LANES),
-    flag("noinline", FUNCTION, M::NO_INLINE),
+    flag("noinline", Sites::all(), M::NO_INLINE),
     flag("raypayload", Sites::STRUCT, M::RAY_PAYLOAD),
     anywhere("experimental", Effect::None),
     anywhere("wavesensitive", Effect::None),

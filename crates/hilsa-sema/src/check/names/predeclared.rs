@@ -164,6 +164,7 @@ fn global(name: &str, is_spirv: bool) -> Option<Entity> {
         "void" => Entity::Type(TypeId::VOID),
         "string" => Entity::Type(TypeId::STRING),
         "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" | "RAYQUERY_FLAG" => Entity::Type(TypeId::UINT),
+        "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG" => Entity::Type(TypeId::UINT),
         "RayDesc" => Entity::BuiltinStruct(BuiltinStruct::RayDesc),
         "BuiltInTriangleIntersectionAttributes" => Entity::BuiltinStruct(BuiltinStruct::TriangleIntersectionAttributes),
         "ResourceDescriptorHeap" => Entity::Heap { samplers: false },

@@ -15,6 +15,10 @@ fn fits_texel(numeric: Numeric) -> bool {
 
 impl Checker<'_> {
     pub(super) fn check_element(&mut self, kind: ResourceKind, element: TypeId, span: Span) -> Checked<()> {
+        // A signature may name a buffer of a struct that is yet to be defined. A variable of it is checked again.
+        if kind.is_structured() && !self.complete(element, span)? {
+            return Ok(());
+        }
         self.require_complete(element, span)?;
         let is_intangible = self.program.types.is_intangible(element);
         if matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer) {

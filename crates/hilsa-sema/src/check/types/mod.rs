@@ -12,7 +12,7 @@ pub use self::objects::{ObjectTemplate, ObjectTypes};
 pub use self::size::Footprint;
 use super::names::{Entity, ScopeId, Wanted};
 use super::{Checked, Checker, Failed, fail};
-use crate::{Category, ExprKind, Qualifiers, Type, TypeId};
+use crate::{Category, ExprKind, Qualifiers, Resource, Type, TypeId};
 
 const MAJORNESS: Qualifiers = Qualifiers::ROW_MAJOR.union(Qualifiers::COLUMN_MAJOR);
 const NORMALIZATION: Qualifiers = Qualifiers::UNORM.union(Qualifiers::SNORM);
@@ -189,6 +189,12 @@ impl Checker<'_> {
         let element = self.program.types.innermost(ty);
         if !self.complete(element, span)? || element.unqualified() == TypeId::VOID {
             fail!(self, span, "the type {} is incomplete", self.show(element));
+        }
+        if let Type::Resource(Resource { kind, element: Some(held), .. }) = self.program.types.get(element)
+            && kind.is_structured()
+        {
+            self.require_complete(held, span)?;
+            self.check_element(kind, held, span)?;
         }
         Ok(())
     }
