@@ -75,13 +75,15 @@ impl Graph {
         graph
     }
 
-    /// Goes backward, so that an empty node's own edge has already been shortened.
+    /// Goes backward, so that an empty node's own edge has already been shortened. The node before a loop stays:
+    /// dxil-spirv, which runs Direct3D games on Vulkan, mistranslates a loop that is entered by several edges.
     fn skip_empty_nodes(&mut self, uses: &SideTable<Inst, u32>) {
         let mut is_empty = SideTable::new(&self.nodes, false);
         for (id, node) in self.nodes.iter() {
             let passed_on = |param: &Value| node.edges[0].args.iter().filter(|&arg| arg == param).count() as u32;
             is_empty[id] = (node.role, node.end) == (Role::Plain, End::Jump)
                 && node.insts.is_empty()
+                && !matches!(self.nodes[node.edges[0].target].role, Role::Header(_))
                 && node.params.iter().all(|param| uses[*param] == passed_on(param));
         }
         for position in (0..self.order.len()).rev() {
