@@ -30,8 +30,10 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     let target = choose(source, &[Target::Dxil, Target::Spirv]);
     let mut options = Options::new(MAIN, profile.parse().unwrap(), target);
     options.optimize = choose(source, &[true, true, false]);
+    // Inline SPIR-V is written out as given, so its validity is the shader's own affair.
+    let is_ours = !has("vk::ext_") && !has("vk::Spirv");
     match hilsa::compile(&options, &Memory::from_iter([(MAIN, source)])).result {
-        Ok(shader) if VALIDATED.with_borrow_mut(|seen| seen.insert(shader.binary.clone())) => {
+        Ok(shader) if is_ours && VALIDATED.with_borrow_mut(|seen| seen.insert(shader.binary.clone())) => {
             validate(&shader.binary, target).unwrap_or_else(|fault| panic!("{profile} {target:?}: {fault}"));
         }
         result => assert_ne!(result.err(), Some(Failure::Internal)),
