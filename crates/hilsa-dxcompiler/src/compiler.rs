@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hilsa::command_line::{Action, Product};
-use hilsa::{CommandLine, Diagnostic, Failure, Goal, Memory};
+use hilsa::{CommandLine, Failure, Goal, Memory};
 use hilsa_bitcode::Module;
 
 use crate::abi::{Array, Buffer, Count, Define, Out, TaskString, Wide};
@@ -75,12 +75,13 @@ enum Debug {
 fn run(source: &[u8], code_page: u32, arguments: Vec<String>, handler: &Handler, debug: Debug) -> Outputs {
     let mut command = match parse(arguments) {
         Ok(command) => command,
-        Err(message) => {
-            return Outputs::new(HResult::INVALID_ARGUMENT, Kind::OBJECT, &Diagnostic::error(message).to_string());
-        }
+        Err(message) => return Outputs::refusal(HResult::INVALID_ARGUMENT, message),
     };
     command.options.dxil.debug_database |= command.options.debug_info && debug == Debug::Separate;
-    let output = handler.compile(&command.options, blob::source(&command.options.input, source, code_page));
+    let output = match handler.compile(&command.options, blob::source(&command.options.input, source, code_page)) {
+        Ok(output) => output,
+        Err(error) => return Outputs::refusal(HResult::INTERNAL_ERROR, format!("cannot run the compile: {error}")),
+    };
     let wanted: &[_] = match command.options.goal {
         Goal::Binary => &OUTPUTS,
         Goal::Interface => &[(Product::Reflection, Kind::TEXT)],

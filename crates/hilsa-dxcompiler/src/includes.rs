@@ -37,26 +37,30 @@ type Answer = io::Result<Arc<SourceFile>>;
 
 impl Handler {
     /// Compiles `input`, and asks the handler for what it includes.
-    pub fn compile(&self, options: &Options, input: SourceFile) -> Output {
-        let input = Arc::new(input);
-        match &self.0 {
-            None => hilsa::compile(options, &Files { input, others: hilsa::Memory::default() }),
-            Some(handler) if handler.query(&IS_DEFAULT).is_ok() => {
-                hilsa::compile(options, &Files { input, others: Disk::default() })
+    pub fn compile(&self, options: &Options, input: SourceFile) -> io::Result<Output> {
+        let worker = match &self.0 {
+            None => start(options, input, hilsa::Memory::default())?,
+            Some(handler) if handler.query(&IS_DEFAULT).is_ok() => start(options, input, Disk::default())?,
+            // A handler may rely on the caller's thread, so the compile sends its requests back here.
+            Some(handler) => {
+                let (requests, inbox) = mpsc::channel();
+                let worker = start(options, input, Relay(requests))?;
+                inbox.into_iter().for_each(|(path, reply): Request| _ = reply.send(load(handler, &path)));
+                worker
             }
-            Some(handler) => relay(handler, |others| hilsa::compile(options, &Files { input, others })),
-        }
+        };
+        worker.join().map_err(|_| io::ErrorKind::Other.into())
     }
 }
 
-/// A handler may rely on the caller's thread, so the compile runs on another and sends its requests back here.
-fn relay(handler: &Lent, compile: impl FnOnce(Relay) -> Output + Send) -> Output {
-    let (requests, inbox) = mpsc::channel();
-    thread::scope(|scope| {
-        let compile = scope.spawn(|| compile(Relay(requests)));
-        inbox.into_iter().for_each(|(path, reply): Request| _ = reply.send(load(handler, &path)));
-        compile.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+/// Not a scoped thread, which would leave a little memory with the caller's.
+fn start(
+    options: &Options,
+    input: SourceFile,
+    others: impl FileSystem + Send + 'static,
+) -> io::Result<thread::JoinHandle<Output>> {
+    let (options, files) = (options.clone(), Files { input: Arc::new(input), others });
+    thread::Builder::new().stack_size(hilsa::STACK_BYTES).spawn(move || hilsa::compile_on_this_thread(&options, &files))
 }
 
 fn load(handler: &Lent, path: &Path) -> Answer {

@@ -48,6 +48,11 @@ impl Outputs {
         outputs
     }
 
+    /// For a compile that could not start.
+    pub fn refusal(status: HResult, message: String) -> Self {
+        Self::new(status, Kind::OBJECT, &hilsa::Diagnostic::error(message).to_string())
+    }
+
     pub fn add(&mut self, kind: Kind, bytes: &[u8], name: Option<&Path>) {
         let blob = if kind.is_text() { Blob::utf8(&String::from_utf8_lossy(bytes)) } else { Blob::binary(bytes) };
         let position = self.items.partition_point(|item| item.kind.0 < kind.0);

@@ -28,6 +28,11 @@ impl Pool {
     }
 
     fn intern_constant(&mut self, ty: TypeId, constant: Constant) -> ConstId {
+        // These are common, and are found without comparing a payload that they do not have.
+        if matches!(constant, Constant::Zero | Constant::Undef) {
+            let key = (ty, matches!(constant, Constant::Zero));
+            return *self.blank_ids.entry(key).or_insert_with(|| self.constants.push((ty, constant)));
+        }
         *self.constant_ids.entry((ty, constant)).or_insert_with_key(|key| self.constants.push(key.clone()))
     }
 

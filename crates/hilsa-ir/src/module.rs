@@ -110,6 +110,8 @@ pub struct Pool {
     /// Scalars are kept apart, being most of all constants and quick to compare.
     pub(crate) number_ids: FxHashMap<Number, ConstId>,
     pub(crate) constant_ids: FxHashMap<(TypeId, Constant), ConstId>,
+    /// For `Zero` and `Undef`, by whether it is the first.
+    pub(crate) blank_ids: FxHashMap<(TypeId, bool), ConstId>,
 }
 
 impl Default for Pool {
@@ -126,6 +128,7 @@ impl Default for Pool {
             tuples: FxHashMap::default(),
             constants: Arena::default(),
             number_ids: FxHashMap::default(),
+            blank_ids: FxHashMap::default(),
             constant_ids: FxHashMap::default(),
         }
     }
