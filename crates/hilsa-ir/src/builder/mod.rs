@@ -119,7 +119,6 @@ impl<'p> Builder<'p> {
             (Op::Load, &[pointer]) => self.stored_value(pointer),
             (Op::Store, &[pointer, value]) => self.changes_nothing(pointer, value).then(|| self.undef(TypeId::VOID)),
             (Op::Precise | Op::NonUniform, &[value]) => self.function.constant(value).and(Some(value)),
-            (Op::Derivative(_), &[value]) if self.may_round() => self.function.constant(value).map(|_| self.zero(ty)),
             _ => None,
         }
     }
