@@ -78,10 +78,7 @@ fn run(source: &[u8], code_page: u32, arguments: Vec<String>, handler: &Handler,
         Err(message) => return Outputs::refusal(HResult::INVALID_ARGUMENT, message),
     };
     command.options.dxil.debug_database |= command.options.debug_info && debug == Debug::Separate;
-    let output = match handler.compile(&command.options, blob::source(&command.options.input, source, code_page)) {
-        Ok(output) => output,
-        Err(error) => return Outputs::refusal(HResult::INTERNAL_ERROR, format!("cannot run the compile: {error}")),
-    };
+    let output = handler.compile(&command.options, blob::source(&command.options.input, source, code_page));
     let wanted: &[_] = match command.options.goal {
         Goal::Binary => &OUTPUTS,
         Goal::Interface => &[(Product::Reflection, Kind::TEXT)],

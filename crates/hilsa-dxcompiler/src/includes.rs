@@ -2,8 +2,7 @@
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, mpsc};
-use std::thread;
+use std::sync::Arc;
 
 use hilsa::{Disk, FileSystem, Options, Output, SourceFile};
 use widestring::{WideCString, WideChar};
@@ -37,30 +36,23 @@ type Answer = io::Result<Arc<SourceFile>>;
 
 impl Handler {
     /// Compiles `input`, and asks the handler for what it includes.
-    pub fn compile(&self, options: &Options, input: SourceFile) -> io::Result<Output> {
-        let worker = match &self.0 {
-            None => start(options, input, hilsa::Memory::default())?,
-            Some(handler) if handler.query(&IS_DEFAULT).is_ok() => start(options, input, Disk::default())?,
-            // A handler may rely on the caller's thread, so the compile sends its requests back here.
-            Some(handler) => {
-                let (requests, inbox) = mpsc::channel();
-                let worker = start(options, input, Relay(requests))?;
-                inbox.into_iter().for_each(|(path, reply): Request| _ = reply.send(load(handler, &path)));
-                worker
-            }
+    pub fn compile(&self, options: &Options, input: SourceFile) -> Output {
+        let others: &dyn FileSystem = match &self.0 {
+            None => &hilsa::Memory::default(),
+            Some(handler) if handler.query(&IS_DEFAULT).is_ok() => &Disk::default(),
+            Some(handler) => &Callers(handler),
         };
-        worker.join().map_err(|_| io::ErrorKind::Other.into())
+        hilsa::compile(options, &Files { input: Arc::new(input), others })
     }
 }
 
-/// Not a scoped thread, which would leave a little memory with the caller's.
-fn start(
-    options: &Options,
-    input: SourceFile,
-    others: impl FileSystem + Send + 'static,
-) -> io::Result<thread::JoinHandle<Output>> {
-    let (options, files) = (options.clone(), Files { input: Arc::new(input), others });
-    thread::Builder::new().stack_size(hilsa::STACK_BYTES).spawn(move || hilsa::compile_on_this_thread(&options, &files))
+/// A handler of the caller's own.
+struct Callers<'a>(&'a Lent);
+
+impl FileSystem for Callers<'_> {
+    fn read(&self, path: &Path) -> Answer {
+        load(self.0, path)
+    }
 }
 
 fn load(handler: &Lent, path: &Path) -> Answer {
@@ -77,25 +69,13 @@ fn load(handler: &Lent, path: &Path) -> Answer {
     Ok(Arc::new(blob.source(path)))
 }
 
-type Request = (PathBuf, mpsc::Sender<Answer>);
-
-struct Relay(mpsc::Sender<Request>);
-
-impl FileSystem for Relay {
-    fn read(&self, path: &Path) -> Answer {
-        let (reply, answer) = mpsc::channel();
-        self.0.send((path.into(), reply)).map_err(|_| io::ErrorKind::BrokenPipe)?;
-        answer.recv().map_err(io::Error::other)?
-    }
-}
-
 /// The source that the caller passed, in front of all other files.
-struct Files<F> {
+struct Files<'a> {
     input: Arc<SourceFile>,
-    others: F,
+    others: &'a dyn FileSystem,
 }
 
-impl<F: FileSystem> FileSystem for Files<F> {
+impl FileSystem for Files<'_> {
     fn read(&self, path: &Path) -> Answer {
         if hilsa::normalize(path) == self.input.identity() {
             Ok(Arc::clone(&self.input))

@@ -37,9 +37,9 @@ mod options;
 mod output;
 mod pipeline;
 mod profile;
+mod stack;
 
 use std::panic::{self, AssertUnwindSafe};
-use std::thread;
 
 pub use command_line::CommandLine;
 pub use diagnostic::{Diagnostic, Location, Note};
@@ -62,34 +62,21 @@ pub use profile::{Profile, ProfileError};
 /// The compiler's version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Enough for the deepest nesting that the compiler's limits allow. Only the pages that are used cost memory.
-pub const STACK_BYTES: usize = 256 << 20;
-
 /// Compiles `options.input`, reading it and all that it includes from `files`.
 ///
-/// The work is done on a thread of its own, so the caller's stack may be small, and a bug in the compiler comes back
-/// as [`Failure::Internal`].
-pub fn compile(options: &Options, files: &(dyn FileSystem + Sync)) -> Output {
-    thread::scope(|scope| {
-        let worker = thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || compile_on_this_thread(options, files));
-        match worker {
-            Ok(worker) => worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
-            Err(error) => Output::internal_error(&options.input, &format!("cannot start a thread: {error}")),
+/// The work is done on the caller's thread but on a stack of its own, so the caller's may be small. A bug in the
+/// compiler comes back as [`Failure::Internal`].
+pub fn compile(options: &Options, files: &dyn FileSystem) -> Output {
+    let outcome =
+        panic::catch_unwind(AssertUnwindSafe(|| stack::with_room(files, |files| pipeline::run(options, files))));
+    match outcome {
+        Ok(Ok(output)) => output,
+        Err(panic) => {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
+            Output::internal_error(&options.input, message.unwrap_or("a panic"))
         }
-    })
-}
-
-/// Like [`compile`], for a caller with a pool of threads whose stacks have [`STACK_BYTES`].
-///
-/// It saves starting a thread, which is a sixth of the time of a small shader. On a smaller stack, deeply nested
-/// source can end the process.
-pub fn compile_on_this_thread(options: &Options, files: &dyn FileSystem) -> Output {
-    panic::catch_unwind(AssertUnwindSafe(|| pipeline::run(options, files))).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-        Output::internal_error(&options.input, message.unwrap_or("a panic"))
-    })
+        Ok(Err(error)) => Output::internal_error(&options.input, &format!("cannot reserve a stack: {error}")),
+    }
 }
 
 /// Every warning that the compiler can give. Several may share a name.

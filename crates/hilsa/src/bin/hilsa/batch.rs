@@ -114,7 +114,7 @@ impl<'a> Batch<'a> {
             for sender in std::iter::repeat_n(sender, threads.min(self.count)) {
                 let work =
                     move || std::iter::from_fn(take).try_for_each(|index| sender.send((index, self.job(index).run())));
-                job::thread().spawn_scoped(scope, work)?;
+                thread::Builder::new().spawn_scoped(scope, work)?;
             }
             let (mut waiting, mut finished) = (BTreeMap::new(), 0);
             for (index, outcome) in receiver {

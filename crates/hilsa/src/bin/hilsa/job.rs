@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::thread;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
@@ -47,18 +46,12 @@ impl Outcome {
     }
 }
 
-/// A thread on which [`run`] may be called.
-pub fn thread() -> thread::Builder {
-    thread::Builder::new().stack_size(hilsa::STACK_BYTES)
-}
-
 pub fn run(command: &CommandLine, disk: &Disk) -> Outcome {
     let reporting = &command.reporting;
     if command.options.input.as_os_str().is_empty() {
         return Outcome::refusal("no input file; `--help` shows the usage".into(), reporting);
     }
-    let Output { result, mut diagnostics, dependencies, timings, ir, .. } =
-        hilsa::compile_on_this_thread(&command.options, disk);
+    let Output { result, mut diagnostics, dependencies, timings, ir, .. } = hilsa::compile(&command.options, disk);
     let mut outcome = Outcome { stderr: ir, ..Outcome::default() };
     let written = result.and_then(|artifacts| {
         write_products(command, &artifacts, &dependencies).map_err(|message| {

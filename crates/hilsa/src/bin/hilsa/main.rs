@@ -20,21 +20,10 @@ fn main() {
             _ = writeln!(io::stderr(), "internal compiler error: {}", panic.to_string().replace('\n', " "))
         }));
     }
-    let worker = job::thread().spawn(|| {
-        let disk = Disk::default();
-        // Leaving from here spares freeing what was read, and taking the thread down.
-        exit(run(&disk))
-    });
-    // The worker returns only by a panic, which the hook has reported.
-    exit(
-        worker
-            .map(|worker| worker.join().err().map(|_| Failure::Internal))
-            .map_err(|it| format!("cannot start a thread: {it}")),
-    )
-}
-
-fn exit(result: Result<Option<Failure>, String>) {
-    process::exit(match result.unwrap_or_else(|message| Outcome::refusal(message, &Default::default()).print()) {
+    let disk = Disk::default();
+    let failure = run(&disk).unwrap_or_else(|message| Outcome::refusal(message, &Default::default()).print());
+    // Leaving from here spares freeing what was read.
+    process::exit(match failure {
         None => 0,
         Some(Failure::Input) => 1,
         Some(Failure::Internal) => 101,
