@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that LLVM's verifier accepts the `-emit-llvm` output of every DXIL case that compiles.
+"""Checks that LLVM's verifier accepts the `-emit-llvm` output of every DXIL case that must compile.
 
 Usage: verify_llvm.py COMPILER CORPUS_FOLDER [REPOS]. It needs LLVM 22's `opt`, and the corpus tools on PYTHONPATH.
 """
@@ -12,10 +12,10 @@ import cases
 
 
 def fault(compiler: Path, case: cases.Case) -> str | None:
-    """What is wrong with the case's module. One that the compiler refuses has none."""
+    """What is wrong with the case's module."""
     printed = subprocess.run([compiler, *case.args, "-emit-llvm", case.file], cwd=case.root, capture_output=True)
     if printed.returncode != 0:
-        return None if printed.returncode == 1 else printed.stderr.decode(errors="replace")
+        return printed.stderr.decode(errors="replace")
     verified = subprocess.run(["opt", "-passes=verify", "-disable-output"], input=printed.stdout, capture_output=True)
     return verified.stderr.decode(errors="replace") if verified.returncode != 0 else None
 
