@@ -342,7 +342,8 @@ impl<'p> Printer<'p> {
             (ExprKind::Field(index), Type::Struct(definition)) => {
                 let name = &definition.all_fields()[*index].name;
                 if self.storage(base) == Some(Storage::Constants { is_block: true }) {
-                    name.clone()
+                    // In a method of the same struct, the bare name would mean the field.
+                    format!("::{name}")
                 } else {
                     format!("{text}.{name}")
                 }
