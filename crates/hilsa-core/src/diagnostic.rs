@@ -51,6 +51,18 @@ pub struct Warning {
     pub doc: &'static str,
 }
 
+/// Declares a crate's warnings, a row each (`CONSTANT: "name", Class, "doc";`), and `WARNINGS`, which lists them.
+#[macro_export]
+macro_rules! warnings {
+    ($($constant:ident: $name:literal, $class:ident, $doc:literal;)*) => {
+        $(pub(crate) const $constant: &$crate::Warning =
+            &$crate::Warning { name: $name, class: $crate::WarningClass::$class, doc: $doc };)*
+
+        /// Every warning of this crate.
+        pub const WARNINGS: &[&$crate::Warning] = &[$($constant),*];
+    };
+}
+
 /// A message for the shader's author: one lower-case phrase, at the place of the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {

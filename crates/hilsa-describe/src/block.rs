@@ -30,7 +30,7 @@ impl Describer<'_> {
             if global.storage == Storage::GroupShared {
                 let message =
                     format!("`{}` is group-shared but takes room here; in HLSL 202x it does not", global.name);
-                self.diagnostics.warn(&warnings::LEGACY_LAYOUT, global.span, message);
+                self.diagnostics.warn(warnings::LEGACY_LAYOUT, global.span, message);
             }
         }
         if last_uniform.is_some() { constants } else { Vec::new() }

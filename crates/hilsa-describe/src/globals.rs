@@ -142,7 +142,7 @@ impl Describer<'_> {
             let request = resource.request;
             if resource.placement == Placement::Descriptor && request.slot.or(request.vulkan_binding).is_none() {
                 let message = format!("`{}` has no register, so the compiler picks one", resource.name);
-                self.diagnostics.warn(&warnings::IMPLICIT_BINDING, resource.span, message);
+                self.diagnostics.warn(warnings::IMPLICIT_BINDING, resource.span, message);
             }
         }
     }

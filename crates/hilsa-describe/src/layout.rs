@@ -33,19 +33,19 @@ impl Quirk {
         use warnings::{LAYOUT_DIFFERS, LEGACY_LAYOUT};
         match self {
             Self::EmptyStructStartsRow => {
-                (&LEGACY_LAYOUT, "this empty struct starts a new row; in HLSL 202x it does not")
+                (LEGACY_LAYOUT, "this empty struct starts a new row; in HLSL 202x it does not")
             }
             Self::ResourcesStartNoRow => {
-                (&LAYOUT_DIFFERS, "this struct or array of resources takes no room, but DXC starts a new row at it")
+                (LAYOUT_DIFFERS, "this struct or array of resources takes no room, but DXC starts a new row at it")
             }
             Self::StructuredBufferTakesNoRoom => {
-                (&LAYOUT_DIFFERS, "a structured buffer takes no room among constants, but DXC gives it some")
+                (LAYOUT_DIFFERS, "a structured buffer takes no room among constants, but DXC gives it some")
             }
             Self::ElementMajorness => {
-                (&LAYOUT_DIFFERS, "these matrices are stored as declared, but DXC's DXIL has them transposed")
+                (LAYOUT_DIFFERS, "these matrices are stored as declared, but DXC's DXIL has them transposed")
             }
             Self::MixedBitFields => {
-                (&LAYOUT_DIFFERS, "this bit-field shares a unit with the one before, but not in DXC's SPIR-V")
+                (LAYOUT_DIFFERS, "this bit-field shares a unit with the one before, but not in DXC's SPIR-V")
             }
         }
     }
@@ -195,7 +195,7 @@ pub fn check_load(target: Target, loaded: View, span: Span, diagnostics: &mut Di
     {
         let message = "this matrix is read by columns, as it is stored, but DXC's DXIL reads it by rows";
         let help = "put the matrix in a struct, where both compilers honour `row_major` and `column_major`";
-        diagnostics.report(Diagnostic::warning(&warnings::LAYOUT_DIFFERS, span, message).help(help));
+        diagnostics.report(Diagnostic::warning(warnings::LAYOUT_DIFFERS, span, message).help(help));
     }
 }
 

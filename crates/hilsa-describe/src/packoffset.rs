@@ -24,7 +24,7 @@ impl Describer<'_> {
         if is_mixed {
             let resource = &self.out.interface[buffer];
             let message = format!("only some members of `{}` have a `packoffset`", resource.name);
-            let warning = Diagnostic::warning(&warnings::MIXED_PACKOFFSET, resource.span, message);
+            let warning = Diagnostic::warning(warnings::MIXED_PACKOFFSET, resource.span, message);
             self.diagnostics.report(warning.help("the others are placed after all of those"));
         }
         placed.retain(|&member| self.check_component(member));
@@ -34,7 +34,7 @@ impl Describer<'_> {
             let diagnostic = if is_in_values && !is_mixed {
                 Diagnostic::error(higher.span, self.overlap_message(higher, lower))
             } else {
-                self.overlap_warning(&warnings::DUBIOUS_PACKOFFSET, lower, higher)
+                self.overlap_warning(warnings::DUBIOUS_PACKOFFSET, lower, higher)
             };
             self.diagnostics.report(diagnostic);
         }
@@ -50,7 +50,7 @@ impl Describer<'_> {
         };
         let placed: Vec<_> = members.iter().filter_map(place).collect();
         for (lower, higher) in self.overlaps(&placed) {
-            self.diagnostics.report(self.overlap_warning(&warnings::OVERLAPPING_REGISTER, lower, higher));
+            self.diagnostics.report(self.overlap_warning(warnings::OVERLAPPING_REGISTER, lower, higher));
         }
         let members: Vec<_> = members.iter().map(|&(global, _)| global).collect();
         self.fill_buffer(buffer, &members, &placed);
@@ -73,7 +73,7 @@ impl Describer<'_> {
             Shape::Scalar(scalar) | Shape::Vector(scalar, _) if within_row + layout.size <= ROW_BYTES => {
                 if !within_row.is_multiple_of(scalar.bytes()) {
                     let message = format!("`{name}` is 64 bits wide, and belongs at component `x` or `z`");
-                    self.diagnostics.warn(&warnings::DUBIOUS_PACKOFFSET, span, message);
+                    self.diagnostics.warn(warnings::DUBIOUS_PACKOFFSET, span, message);
                 }
                 return true;
             }

@@ -88,7 +88,7 @@ impl Describer<'_> {
 
     fn report_repeat(&mut self, name: &str, earlier: Slot, slot: Slot) {
         let diagnostic = if (earlier.number, earlier.space.unwrap_or(0)) == (slot.number, slot.space.unwrap_or(0)) {
-            Diagnostic::warning(&warnings::REPEATED_REGISTER, slot.span, format!("`{name}` has this register twice"))
+            Diagnostic::warning(warnings::REPEATED_REGISTER, slot.span, format!("`{name}` has this register twice"))
         } else {
             Diagnostic::error(slot.span, format!("`{name}` has two different `{}` registers", slot.letter))
         };
@@ -112,12 +112,12 @@ impl Describer<'_> {
         if chosen.is_none() {
             (*chosen, registers.other_class) = (Some((slot.number, slot.space)), slot.class());
         }
-        self.diagnostics.warn(&warnings::REGISTER_CLASS, slot.span, message);
+        self.diagnostics.warn(warnings::REGISTER_CLASS, slot.span, message);
     }
 
     fn on_number(&mut self, name: &str, in_block: bool, slot: Slot, registers: &mut Registers) {
         let Slot { letter, number, span, .. } = slot;
-        let legacy = |message: String| Diagnostic::warning(&warnings::LEGACY_REGISTER, span, message);
+        let legacy = |message: String| Diagnostic::warning(warnings::LEGACY_REGISTER, span, message);
         let diagnostic = match letter {
             't' | 'u' | 's' => {
                 Diagnostic::error(span, format!("`{name}` is a constant, and cannot have a `{letter}` register"))
@@ -152,7 +152,7 @@ impl Describer<'_> {
             }
             _ => format!("`{name}` has no member that takes a `{}` register", slot.letter),
         };
-        self.diagnostics.warn(&warnings::UNMATCHED_REGISTER, slot.span, unmatched);
+        self.diagnostics.warn(warnings::UNMATCHED_REGISTER, slot.span, unmatched);
     }
 
     /// Reports the annotations on whatever the host does not bind.
@@ -166,7 +166,7 @@ impl Describer<'_> {
         for (name, attributes) in globals.chain(locals) {
             for (_, span) in annotations(attributes).filter(|&(_, span)| reported.insert(span)) {
                 let message = format!("`register` has no effect on `{name}`, which the host does not bind");
-                self.diagnostics.warn(&warnings::IGNORED_REGISTER, span, message);
+                self.diagnostics.warn(warnings::IGNORED_REGISTER, span, message);
             }
         }
         for field in program.types.structs.values().iter().flat_map(|record| &record.fields) {
@@ -174,7 +174,7 @@ impl Describer<'_> {
                 let message = format!("the field `{}` cannot have a register", field.name);
                 let diagnostic = match self.dialect.target {
                     Target::Dxil => Diagnostic::error(span, message),
-                    Target::Spirv => Diagnostic::warning(&warnings::IGNORED_REGISTER, span, message),
+                    Target::Spirv => Diagnostic::warning(warnings::IGNORED_REGISTER, span, message),
                 };
                 self.diagnostics.report(diagnostic.help("put the register on the instance of the struct"));
             }

@@ -1,17 +1,6 @@
 //! The warnings of the resource model and of entry points.
 
-use hilsa_core::Warning;
-use hilsa_core::WarningClass::{OptIn, Own, SharedWithDxc, Strict};
-
-macro_rules! warnings {
-    ($($constant:ident: $name:literal, $class:ident, $doc:literal;)*) => {
-        $(pub(crate) const $constant: Warning = Warning { name: $name, class: $class, doc: $doc };)*
-
-        pub const WARNINGS: &[&Warning] = &[$(&$constant),*];
-    };
-}
-
-warnings! {
+hilsa_core::warnings! {
     LEGACY_REGISTER: "legacy-constant-register-binding", Strict,
         "A constant has a `b` or `i` register, or a `c` register inside a buffer block.";
     UNMATCHED_REGISTER: "legacy-constant-register-binding", Own,
@@ -25,11 +14,13 @@ warnings! {
     DUBIOUS_PACKOFFSET: "dubious-packoffset", Strict,
         "A `packoffset` misaligns a 64-bit value, or makes two members share bytes.";
     LEGACY_LAYOUT: "legacy-layout", Own, "HLSL 202x gives a member of this buffer another offset.";
-    LAYOUT_DIFFERS: "layout-differs-from-dxc", Own, "DXC lays this buffer out differently, against the language's rule.";
+    LAYOUT_DIFFERS: "layout-differs-from-dxc", Own,
+        "DXC lays this buffer out differently, against the language's rule.";
     CONFLICTING_ATTRIBUTE: "conflicting-attribute", Strict, "A function's declarations disagree about an attribute.";
     REPEATED_ATTRIBUTE: "repeated-attribute", Own, "A function has the same root signature twice.";
     IGNORED_ATTRIBUTE: "ignored-stage-attribute", Own, "An attribute has no effect on this stage or target.";
-    UNDEFINED_PRIMITIVE: "undefined-primitive", Own, "A geometry or mesh shader has no primitive that the target knows.";
+    UNDEFINED_PRIMITIVE: "undefined-primitive", Own,
+        "A geometry or mesh shader has no primitive that the target knows.";
     MISPLACED_THREADS: "misplaced-numthreads", Strict, "In SPIR-V, a stage without thread groups has `numthreads`.";
     UNUSED_THREADS: "unused-numthreads", Strict, "A function that is no entry point has a `numthreads` out of range.";
     OVERRIDDEN_SEMANTIC: "overridden-semantic", Own, "A field's semantic gives way to one on the whole struct.";

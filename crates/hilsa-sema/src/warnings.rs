@@ -1,18 +1,6 @@
 //! The checker's named warnings.
 
-use hilsa_core::Warning;
-use hilsa_core::WarningClass::{ErrorByDefault, Own, SharedWithDxc, Strict};
-
-macro_rules! warnings {
-    ($($constant:ident: $name:literal, $class:expr, $doc:literal;)*) => {
-        $(pub(crate) const $constant: &Warning = &Warning { name: $name, class: $class, doc: $doc };)*
-
-        /// Every warning of this crate.
-        pub const WARNINGS: &[&Warning] = &[$($constant),*];
-    };
-}
-
-warnings! {
+hilsa_core::warnings! {
     TRUNCATION: "conversion", SharedWithDxc, "An implicit conversion drops components of a vector or matrix.";
     NARROWING: "conversion", Own, "A value is stored in a variable of a narrower type.";
     LITERAL_CONVERSION: "literal-conversion", Own, "A constant with a fraction is stored in an integer.";

@@ -102,7 +102,7 @@ impl Describer<'_> {
             }
             Attribute::NumThreads(counts) => match threads_fault(counts) {
                 Some(fault) if is_entry => _ = self.diagnostics.error(span, fault),
-                Some(fault) => self.diagnostics.warn(&warnings::UNUSED_THREADS, span, fault),
+                Some(fault) => self.diagnostics.warn(warnings::UNUSED_THREADS, span, fault),
                 None => {}
             },
             // The DXIL back end reports the faults of those that it writes.
@@ -128,11 +128,11 @@ impl Describer<'_> {
 
 fn repeat_diagnostic(earlier: &Attribute, later: &Attribute, span: Span) -> Option<Diagnostic> {
     let conflict = |name| {
-        Diagnostic::warning(&warnings::CONFLICTING_ATTRIBUTE, span, format!("this `{name}` contradicts an earlier one"))
+        Diagnostic::warning(warnings::CONFLICTING_ATTRIBUTE, span, format!("this `{name}` contradicts an earlier one"))
     };
     Some(match later {
         Attribute::RootSignature(_) if earlier == later => {
-            Diagnostic::warning(&warnings::REPEATED_ATTRIBUTE, span, "the function has this root signature already")
+            Diagnostic::warning(warnings::REPEATED_ATTRIBUTE, span, "the function has this root signature already")
         }
         _ if earlier == later => return None,
         Attribute::RootSignature(_) => conflict("RootSignature"),
@@ -170,8 +170,8 @@ impl Entry<'_, '_> {
         let message = format!("`{name}` does not apply to a {} shader", self.stage);
         match elsewhere {
             Elsewhere::Strict | Elsewhere::ErrorForDxil if self.is_dxil() => self.error(span, message),
-            Elsewhere::Strict => self.cx.diagnostics.warn(&warnings::MISPLACED_THREADS, span, message),
-            _ => self.cx.diagnostics.warn(&warnings::IGNORED_ATTRIBUTE, span, message),
+            Elsewhere::Strict => self.cx.diagnostics.warn(warnings::MISPLACED_THREADS, span, message),
+            _ => self.cx.diagnostics.warn(warnings::IGNORED_ATTRIBUTE, span, message),
         }
     }
 
@@ -214,7 +214,7 @@ impl Entry<'_, '_> {
         let mut written = attributes!(self.function.attributes, &Attribute::WaveSize { min, max, preferred } => (min, max, preferred));
         let ((min, max, preferred), span) = written.next_back().filter(|_| self.stage == Stage::Compute)?;
         if self.cx.dialect.target == Target::Spirv {
-            self.cx.diagnostics.warn(&warnings::IGNORED_ATTRIBUTE, span, "`WaveSize` has no effect on SPIR-V");
+            self.cx.diagnostics.warn(warnings::IGNORED_ATTRIBUTE, span, "`WaveSize` has no effect on SPIR-V");
             return None;
         }
         let (form, needed) = if max.is_some() { ("a range in `WaveSize`", 8) } else { ("`WaveSize`", 6) };

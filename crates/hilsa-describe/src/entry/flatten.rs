@@ -129,7 +129,7 @@ impl<'a> Entry<'_, 'a> {
         match (&scope.semantic, attributes.semantic()) {
             (Some(outer), Some((own, span))) => {
                 let message = format!("`{own}` gives way to `{}`, the semantic of the whole struct", outer.name);
-                self.cx.diagnostics.warn(&warnings::OVERRIDDEN_SEMANTIC, span, message);
+                self.cx.diagnostics.warn(warnings::OVERRIDDEN_SEMANTIC, span, message);
             }
             (None, Some((own, _))) => scope.semantic = Some(self.start_semantic(own, declaration, &scope.extents)),
             (_, None) => {}

@@ -241,7 +241,7 @@ impl<'a> Entry<'_, 'a> {
         let Some((planes, span)) = written.filter(|_| self.stage == Stage::Vertex) else { return Vec::new() };
         if !self.is_dxil() {
             let warning =
-                Diagnostic::warning(&warnings::IGNORED_ATTRIBUTE, span, "`clipplanes` has no effect on SPIR-V");
+                Diagnostic::warning(warnings::IGNORED_ATTRIBUTE, span, "`clipplanes` has no effect on SPIR-V");
             self.cx.diagnostics.report(warning.help("write `SV_ClipDistance` instead"));
             return Vec::new();
         }

@@ -151,7 +151,7 @@ impl<'a> Entry<'_, 'a> {
             self.error(part.semantic.span, format!("the index of `{name}` is at most {last}"));
         } else if is_thread_id(value) && (ty.scalar.is_signed() || ty.columns == 4) {
             let message = format!("`{name}` should be a `uint`, `uint2` or `uint3`");
-            self.cx.diagnostics.warn(&warnings::THREAD_ID_TYPE, part.semantic.span, message);
+            self.cx.diagnostics.warn(warnings::THREAD_ID_TYPE, part.semantic.span, message);
         }
     }
 

@@ -194,7 +194,7 @@ impl<'a> Entry<'_, 'a> {
         }
         input.unwrap_or_else(|| {
             let message = "no parameter says which primitive this geometry shader takes";
-            let warning = Diagnostic::warning(&warnings::UNDEFINED_PRIMITIVE, self.function.span, message);
+            let warning = Diagnostic::warning(warnings::UNDEFINED_PRIMITIVE, self.function.span, message);
             self.cx.diagnostics.report(warning.help("add one such as `triangle Vertex input[3]`"));
             InputPrimitive::Undefined
         })
@@ -235,7 +235,7 @@ impl<'a> Entry<'_, 'a> {
         let corners = match topology {
             Topology::Point if self.is_dxil() => {
                 let message = "Direct3D's mesh shaders cannot draw points, so the topology is left undefined";
-                self.cx.diagnostics.warn(&warnings::UNDEFINED_PRIMITIVE, self.function.span, message);
+                self.cx.diagnostics.warn(warnings::UNDEFINED_PRIMITIVE, self.function.span, message);
                 2..=3
             }
             Topology::Point => 1..=1,
