@@ -14,11 +14,11 @@ thread_local! {
     static VALIDATED: RefCell<HashSet<Vec<u8>>> = RefCell::default();
 }
 
-fn validate(binary: &[u8], target: Target) -> hilsa_testkit::Result<String> {
+fn validate(binary: &[u8], target: Target) -> hilsa_testkit::Result {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, binary)?;
     match target {
-        Target::Dxil => tools::check_dxil(file.path()),
+        Target::Dxil => tools::check_dxil(file.path()).map(drop),
         Target::Spirv => tools::check_spirv(file.path(), &[]),
     }
 }

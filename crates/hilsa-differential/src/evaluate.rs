@@ -9,6 +9,8 @@ pub struct Outcome {
     pub output: Vec<u32>,
     /// The last value of each variable.
     pub memory: Vec<Vec<i128>>,
+    /// For each variable that is a stack, how many elements have been appended or consumed.
+    pub moved: Vec<usize>,
 }
 
 /// An expression whose result the language does not define, or a compiler need not get exactly.
@@ -40,7 +42,8 @@ struct Machine<'p> {
 pub fn run(program: &Program) -> Evaluated<'_, Outcome> {
     let memory = program.variables.iter().map(|variable| variable.initial.clone()).collect();
     let named = (0..program.variables.len()).collect();
-    let mut machine = Machine { program, outcome: Outcome { output: Vec::new(), memory }, objects: Vec::new(), named };
+    let outcome = Outcome { output: Vec::new(), memory, moved: vec![0; program.variables.len()] };
+    let mut machine = Machine { program, outcome, objects: Vec::new(), named };
     machine.block(&program.functions[program.functions.len() - 1].body)?;
     Ok(machine.outcome)
 }
@@ -172,6 +175,18 @@ impl<'p> Machine<'p> {
                 self.value(&operands[if holds { 1 } else { 2 }])
             }
             ExprKind::Call(function) => self.call(expr, function),
+            ExprKind::Append(stack) => {
+                let value = self.value(&operands[0])?;
+                let slot = self.outcome.memory[stack].chunks_mut(value.len()).nth(self.outcome.moved[stack]);
+                slot.ok_or(Undefined(expr))?.copy_from_slice(&value);
+                self.outcome.moved[stack] += 1;
+                Ok(vec![0])
+            }
+            ExprKind::Consume(stack) => {
+                let slot = self.outcome.memory[stack].rchunks(expr.ty.leaf_count()).nth(self.outcome.moved[stack]);
+                self.outcome.moved[stack] += 1;
+                Ok(slot.ok_or(Undefined(expr))?.to_vec())
+            }
             ExprKind::Assign => {
                 let (value, target) = (self.value(&operands[1])?, self.place(&operands[0])?);
                 self.store(&target, &value);

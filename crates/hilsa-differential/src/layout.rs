@@ -3,26 +3,31 @@
 use crate::number::{ONE, Scalar};
 use crate::types::{Shape, Struct, Type};
 
-/// The rules for constant buffers and for structured buffers that one compile uses.
+/// The rules for each kind of buffer that one compile uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Convention {
     /// What selects it. Without `-spirv`, the harness builds for both targets.
     pub arguments: &'static str,
     pub constants: Rule,
+    /// dxil-spirv cannot read a `tbuffer`, so where DXIL is built a `cbuffer` stands in.
+    pub texture_constants: Option<Rule>,
     pub storage: Rule,
 }
 
 impl Convention {
-    pub const DIRECT3D: Self = Self { arguments: "", constants: Rule::Rows, storage: Rule::Natural };
+    pub const DIRECT3D: Self =
+        Self { arguments: "", constants: Rule::Rows, texture_constants: None, storage: Rule::Natural };
     pub const VULKAN_ONLY: [Self; 2] = [
         Self {
             arguments: "-spirv -fspv-target-env=vulkan1.3 -fvk-use-gl-layout",
             constants: Rule::Std140,
+            texture_constants: Some(Rule::Std430),
             storage: Rule::Std430,
         },
         Self {
             arguments: "-spirv -fspv-target-env=vulkan1.3 -fvk-use-scalar-layout",
             constants: Rule::Natural,
+            texture_constants: Some(Rule::Natural),
             storage: Rule::Natural,
         },
     ];
@@ -113,6 +118,11 @@ impl Rule {
             whole.size = whole.size.next_multiple_of(whole.align);
         }
         whole
+    }
+
+    /// As [`Self::contents`], with nothing left open.
+    pub fn inputs(self, ty: &Type, value: &[i128]) -> String {
+        self.contents(ty, value).replace('~', "")
     }
 
     /// The contents of a buffer that holds `value`, padded to whole rows.

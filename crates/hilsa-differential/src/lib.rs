@@ -113,8 +113,10 @@ fn has_vulkan_layout(program: &Program) -> bool {
         Type::Numeric(scalar, Shape::Matrix(rows, columns)) => !scalar.is_float() || rows == 1 || columns == 1,
         _ => false,
     };
-    let in_buffers =
-        program.variables.iter().filter(|it| matches!(it.storage, Storage::Constants { .. } | Storage::Buffer { .. }));
+    let in_buffers = program
+        .variables
+        .iter()
+        .filter(|it| !matches!(it.storage, Storage::Local | Storage::Static { .. } | Storage::Shared));
     in_buffers.into_iter().all(|variable| !variable.ty.contains(&is_unruled))
 }
 
@@ -130,7 +132,7 @@ mod tests {
 
     #[test]
     fn programs_cover_the_language() {
-        let text: String = (0..60).map(source).collect();
+        let text: String = (0..60).map(|seed| render(&generate::generate(seed), Convention::VULKAN_ONLY[0])).collect();
         let features = [
             "switch (",
             "continue;",
@@ -147,6 +149,10 @@ mod tests {
             "RWStructuredBuffer<S",
             ".Store<",
             "RWBuffer<",
+            "tbuffer ",
+            "TextureBuffer<",
+            ".Append(",
+            ".Consume(",
             "Interlocked",
             "int16_t",
             "uint64_t",

@@ -126,18 +126,34 @@ impl<'p> Printer<'p> {
                     leaves.join(", ")
                 )
             }
-            (Storage::Constants { is_block }, Type::Struct(definition)) => {
-                let data = convention.constants.contents(ty, initial).replace('~', "");
+            (Storage::Constants { is_block, is_texture }, Type::Struct(definition)) => {
+                let (keyword, template, class, rule) = match convention.texture_constants.filter(|_| is_texture) {
+                    Some(rule) => ("tbuffer", "TextureBuffer", 't', rule),
+                    None => ("cbuffer", "ConstantBuffer", 'b', convention.constants),
+                };
+                let (name, data) = (format!("v{id} : register({class}{id})"), rule.inputs(ty, initial));
                 if is_block {
-                    format!("cbuffer v{id} : register(b{id}) {{ // in:{data}\n{}}};\n", self.fields(&definition.fields))
+                    format!("{keyword} {name} {{ // in:{data}\n{}}};\n", self.fields(&definition.fields))
                 } else {
-                    format!("ConstantBuffer<{}> v{id} : register(b{id}); // in:{data}\n", self.ty(ty))
+                    format!("{template}<{}> {name}; // in:{data}\n", self.ty(ty))
                 }
+            }
+            (Storage::Stack { grows }, Type::Array(element, length)) => {
+                let (moved, rule) = (outcome.moved[id], convention.storage);
+                let (kind, first, last) =
+                    if grows { ("Append", 0, moved) } else { ("Consume", *length, length - moved) };
+                let (data, expected) = (rule.inputs(ty, initial), rule.contents(ty, &outcome.memory[id]));
+                format!(
+                    "{kind}StructuredBuffer<{}> v{id} : register(u{}); // in:{data}\n\
+                    // out:{expected} counter-in: {first} counter-out: {last}\n",
+                    self.ty(element),
+                    id + 1
+                )
             }
             (Storage::Buffer { kind, writable }, Type::Array(element, _)) => {
                 let name = self.buffer_type(kind, writable, element);
                 let rule = if kind == BufferKind::Structured { convention.storage } else { Rule::Natural };
-                let data = rule.contents(ty, initial).replace('~', "");
+                let data = rule.inputs(ty, initial);
                 if writable {
                     let expected = rule.contents(ty, &outcome.memory[id]);
                     format!("{name} v{id} : register(u{}); // in:{data}\n// out:{expected}\n", id + 1)
@@ -312,6 +328,10 @@ impl<'p> Printer<'p> {
             ExprKind::Cast { is_written: false } => return self.expr(&operands[0]),
             ExprKind::List => return format!("{{ {} }}", self.list(operands)),
             ExprKind::Call(id) => return self.call(*id, operands),
+            ExprKind::Append(stack) | ExprKind::Consume(stack) => {
+                self.used_variables.insert(*stack);
+                &format!("v{stack}.{}", if operands.is_empty() { "Consume" } else { "Append" })
+            }
             ExprKind::Assign => match self.byte_access("Store", &operands[0]) {
                 Some(start) => return format!("{start}, {})", self.expr(&operands[1].clone().cast(expr.ty.clone()))),
                 None => return self.infix("=", operands),
@@ -341,7 +361,7 @@ impl<'p> Printer<'p> {
         match (&expr.kind, &base.ty) {
             (ExprKind::Field(index), Type::Struct(definition)) => {
                 let name = &definition.all_fields()[*index].name;
-                if self.storage(base) == Some(Storage::Constants { is_block: true }) {
+                if matches!(self.storage(base), Some(Storage::Constants { is_block: true, .. })) {
                     // In a method of the same struct, the bare name would mean the field.
                     format!("::{name}")
                 } else {

@@ -34,9 +34,14 @@ pub enum Storage {
         writable: bool,
     },
     Shared,
-    /// The fields of a struct, as a `cbuffer` block or as a `ConstantBuffer`.
+    /// The fields of a struct, as a `cbuffer` or `tbuffer` block, or as a `ConstantBuffer` or `TextureBuffer`.
     Constants {
         is_block: bool,
+        is_texture: bool,
+    },
+    /// An `AppendStructuredBuffer` that starts empty, or a `ConsumeStructuredBuffer` that starts full.
+    Stack {
+        grows: bool,
     },
     Buffer {
         kind: BufferKind,
@@ -160,6 +165,8 @@ pub enum ExprKind {
     List,
     /// A method's object comes first.
     Call(FunctionId),
+    Append(VariableId),
+    Consume(VariableId),
     /// The target comes first, here and in those below.
     Assign,
     Update(Operator),

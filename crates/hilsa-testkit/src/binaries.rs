@@ -23,15 +23,25 @@ impl Case<'_> {
         command
     }
 
-    /// Compiles and validates, and returns the reference disassembly.
-    fn build(&self, configuration: &Configuration, output: &Path) -> Result<String> {
+    /// Compiles, and validates SPIR-V. The referee validates whatever DXIL it is given.
+    fn build(&self, configuration: &Configuration, output: &Path) -> Result {
         let arguments = &configuration.arguments;
-        let validated =
+        let built =
             tools::run(self.command(arguments).arg("-Fo").arg(output)).and_then(|_| match configuration.target {
                 Target::Spirv => tools::check_spirv(output, arguments),
-                Target::Dxil => tools::check_dxil(output),
+                Target::Dxil => Ok(()),
             });
-        validated.map_err(|failure| format!("with {}:\n{failure}", arguments.join(" ")).into())
+        built.map_err(|failure| configuration.blame(&failure))
+    }
+
+    /// Compiles and validates, and returns the reference disassembly.
+    fn disassembly(&self, configuration: &Configuration) -> Result<String> {
+        let output = self.scratch.join("shader.bin");
+        self.build(configuration, &output)?;
+        match configuration.target {
+            Target::Spirv => tools::disassemble_spirv(&output),
+            Target::Dxil => tools::check_dxil(&output).map_err(|failure| configuration.blame(&failure)),
+        }
     }
 
     pub(crate) fn compile(&self) -> Result {
@@ -42,13 +52,12 @@ impl Case<'_> {
                 return Err(format!("the test has {name} lines, but is never compiled for that target").into());
             }
         }
-        let output = self.scratch.join("shader.bin");
         for configuration in configurations {
             let configuration = configuration.or_else("-T", DEFAULT_PROFILE);
             if !configuration.has("-O") {
-                self.build(&configuration.clone().with("-Od"), &output)?;
+                self.disassembly(&configuration.clone().with("-Od"))?;
             }
-            self.search(configuration.target, &self.build(&configuration, &output)?)?;
+            self.search(configuration.target, &self.disassembly(&configuration)?)?;
         }
         Ok(())
     }
@@ -89,7 +98,7 @@ impl Case<'_> {
     /// A draw has one entry point for each stage, such as `vs_main`.
     fn build_stages(&self, configuration: Configuration, folder: &Path) -> Result {
         if self.directives.all("DRAW").next().is_none() {
-            return self.build(&configuration.or_else("-T", DEFAULT_PROFILE), &folder.join("cs.bin")).map(drop);
+            return self.build(&configuration.or_else("-T", DEFAULT_PROFILE), &folder.join("cs.bin"));
         }
         for stage in GRAPHICS_STAGES.iter().filter(|stage| self.directives.source.contains(&format!(" {stage}_main(")))
         {

@@ -30,6 +30,10 @@ pub struct Configuration {
 }
 
 impl Configuration {
+    pub fn blame(&self, failure: &crate::Failure) -> crate::Failure {
+        format!("with {}:\n{failure}", self.arguments.join(" ")).into()
+    }
+
     pub fn has(&self, prefix: &str) -> bool {
         self.arguments.iter().any(|argument| argument.starts_with(prefix))
     }

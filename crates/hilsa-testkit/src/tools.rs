@@ -20,6 +20,8 @@ pub fn referee() -> Command {
     command.env("DXC_LIB", dxc_library());
     // Lavapipe sizes its waves by the host's vectors. This makes them eight lanes everywhere.
     command.env("LP_NATIVE_VECTOR_WIDTH", "256").env("MESA_SHADER_CACHE_DISABLE", "true");
+    // Optimising a shader that runs once takes longer than all the rest of a test.
+    command.env("GALLIVM_PERF", "nopt");
     command
 }
 
@@ -45,8 +47,8 @@ pub fn check_dxil(binary: &Path) -> Result<String> {
     run(referee().arg("check").arg(binary))
 }
 
-/// Validates a SPIR-V module under the rules that the compiler's `arguments` chose, and returns its disassembly.
-pub fn check_spirv(binary: &Path, arguments: &[String]) -> Result<String> {
+/// Validates a SPIR-V module under the rules that the compiler's `arguments` chose.
+pub fn check_spirv(binary: &Path, arguments: &[String]) -> Result {
     let environment = match arguments.iter().rev().find_map(|argument| argument.strip_prefix("-fspv-target-env=")) {
         None => "vulkan1.0",
         Some("vulkan1.1spirv1.4") => "vulkan1.1spv1.4",
@@ -59,6 +61,9 @@ pub fn check_spirv(binary: &Path, arguments: &[String]) -> Result<String> {
         _ => None,
     });
     let layout = layout.unwrap_or(Some("--relax-block-layout"));
-    run(Command::new("spirv-val").args(["--target-env", environment]).args(layout).arg(binary))?;
+    run(Command::new("spirv-val").args(["--target-env", environment]).args(layout).arg(binary)).map(drop)
+}
+
+pub fn disassemble_spirv(binary: &Path) -> Result<String> {
     run(Command::new("spirv-dis").arg(binary))
 }

@@ -14,17 +14,22 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::module::Module;
+use crate::dxc::Reference;
+use crate::module::{Binary, Module};
 use crate::scene::Scene;
 
 const USAGE: &str = "\
 usage: referee check FILE          validate DXIL with the library at $DXC_LIB, and print its disassembly
-       referee run TEST FOLDER...  run each folder's shaders (cs.bin, vs.bin, ...) on the data in TEST's comments";
+       referee run TEST FOLDER...  validate any DXIL among each folder's shaders (cs.bin, vs.bin, ...), then
+                                   run them on the data in TEST's comments";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["check", file] => print!("{}", dxc::check(&fs::read(file)?)?),
+        ["check", file] => {
+            let reference = Reference::load()?;
+            print!("{}", reference.disassemble(&reference.validate(&fs::read(file)?)?)?);
+        }
         ["run", test, ref folders @ ..] if !folders.is_empty() => run(Path::new(test), folders)?,
         _ => bail!(USAGE),
     }
@@ -33,12 +38,24 @@ fn main() -> Result<()> {
 
 fn run(test: &Path, folders: &[&str]) -> Result<()> {
     let scene = Scene::parse(&String::from_utf8_lossy(&fs::read(test)?))?;
+    let builds = folders
+        .iter()
+        .map(Path::new)
+        .map(|folder| Ok((folder.file_name().context("a folder has no name")?.display(), Binary::read_all(folder)?)));
+    let builds = builds.collect::<Result<Vec<_>>>()?;
+    // All are validated before any runs, so that a crash of the translator hides no invalid one.
+    let reference = Reference::load()?;
+    for (name, binaries) in &builds {
+        for binary in binaries.iter().filter(|binary| binary.is_dxil()) {
+            reference.validate(&binary.bytes).with_context(|| format!("{name} is invalid"))?;
+        }
+    }
     let gpu = vulkan::Gpu::open()?;
     let mut wrong = 0;
-    for folder in folders.iter().map(Path::new) {
+    for (name, binaries) in &builds {
         // Printed first, so that a crash shows which build caused it.
-        eprintln!("{}:", folder.file_name().context("a folder has no name")?.display());
-        let mistakes = gpu.run(&scene, &Module::load_all(folder)?)?;
+        eprintln!("{name}:");
+        let mistakes = gpu.run(&scene, &binaries.iter().map(Module::new).collect::<Result<Vec<_>>>()?)?;
         mistakes.iter().for_each(|mistake| eprintln!("  {mistake}"));
         wrong += usize::from(!mistakes.is_empty());
     }

@@ -34,16 +34,30 @@ pub struct Module {
     pub slots: BTreeSet<Slot>,
 }
 
-impl Module {
-    /// Loads the stages that `folder` holds, each either SPIR-V or DXIL.
-    pub fn load_all(folder: &Path) -> Result<Vec<Self>> {
+/// What a compiler wrote for one stage: SPIR-V or DXIL.
+pub struct Binary {
+    stage: ShaderStageFlags,
+    pub bytes: Vec<u8>,
+}
+
+impl Binary {
+    pub fn read_all(folder: &Path) -> Result<Vec<Self>> {
         let files = STAGES.iter().map(|&(name, stage)| (folder.join(name), stage));
-        files.filter(|(path, _)| path.exists()).map(|(path, stage)| Self::new(&fs::read(path)?, stage)).collect()
+        files
+            .filter(|(path, _)| path.exists())
+            .map(|(path, stage)| Ok(Self { stage, bytes: fs::read(path)? }))
+            .collect()
     }
 
-    fn new(bytes: &[u8], stage: ShaderStageFlags) -> Result<Self> {
-        let is_dxil = bytes.starts_with(b"DXBC");
-        let words = if is_dxil { translate::to_spirv(bytes)? } else { ash::util::read_spv(&mut Cursor::new(bytes))? };
+    pub fn is_dxil(&self) -> bool {
+        self.bytes.starts_with(b"DXBC")
+    }
+}
+
+impl Module {
+    pub fn new(binary @ &Binary { stage, ref bytes }: &Binary) -> Result<Self> {
+        let words =
+            if binary.is_dxil() { translate::to_spirv(bytes)? } else { ash::util::read_spv(&mut Cursor::new(bytes))? };
         let (mut entry, mut slots) = (None, BTreeMap::new());
         let mut rest = &words[HEADER_WORDS..];
         while let Some(&first) = rest.first() {

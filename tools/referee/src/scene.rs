@@ -29,6 +29,8 @@ const SHIFTS: [(char, u32); 4] = [('b', 100), ('t', 200), ('u', 300), ('s', 400)
 const BUFFERS: &[(&str, DescriptorType)] = &[
     ("cbuffer", DescriptorType::UNIFORM_BUFFER),
     ("ConstantBuffer", DescriptorType::UNIFORM_BUFFER),
+    ("tbuffer", DescriptorType::STORAGE_BUFFER),
+    ("TextureBuffer", DescriptorType::STORAGE_BUFFER),
     ("StructuredBuffer", DescriptorType::STORAGE_BUFFER),
     ("RWStructuredBuffer", DescriptorType::STORAGE_BUFFER),
     ("AppendStructuredBuffer", DescriptorType::STORAGE_BUFFER),

@@ -40,6 +40,7 @@ pub fn generate(seed: u64) -> Program {
 
 /// How many statements a function may run to, counting those of its callees and each iteration of its loops.
 const MOST_WORK: usize = 300;
+const STACK_LENGTH: usize = 6;
 
 struct Generator {
     rng: Rng,
@@ -48,6 +49,8 @@ struct Generator {
     palette: Vec<Scalar>,
     /// The variables in scope, with whether each may be assigned to.
     visible: Vec<(VariableId, bool)>,
+    /// The append and consume buffers, which only their one method reaches.
+    stacks: Vec<VariableId>,
     summaries: Vec<Summary>,
     /// The function being made.
     function: Function,
@@ -70,8 +73,8 @@ impl Generator {
         rng.shuffle(&mut palette);
         palette.truncate(rng.usize(2..=4));
         palette.extend(Scalar::OTHER_WIDTHS.into_iter().filter(|_| rng.u8(..6) == 0));
-        let (program, visible, summaries, function, summary) = Default::default();
-        Self { rng, program, palette, visible, summaries, function, summary, repeats: 1 }
+        let (program, visible, stacks, summaries, function, summary) = Default::default();
+        Self { rng, program, palette, visible, stacks, summaries, function, summary, repeats: 1 }
     }
 
     fn one_in(&mut self, count: usize) -> bool {
@@ -100,7 +103,8 @@ impl Generator {
                 0 | 1 => {
                     let members = self.constants_struct();
                     let is_block = self.rng.bool() && members.fields.iter().all(|field| field.width.is_none());
-                    self.declare(Type::Struct(members), Storage::Constants { is_block }, false)
+                    let is_texture = self.rng.bool();
+                    self.declare(Type::Struct(members), Storage::Constants { is_block, is_texture }, false)
                 }
                 2 | 3 => {
                     let ty = self.any_type();
@@ -125,6 +129,14 @@ impl Generator {
                     self.declare(ty, Storage::Buffer { kind, writable }, writable)
                 }
             };
+        }
+        for grows in [true, false] {
+            if self.one_in(5) {
+                let ty = Type::Array(self.value_type().into(), STACK_LENGTH);
+                let stack = self.declare(ty, Storage::Stack { grows }, false);
+                self.visible.pop();
+                self.stacks.push(stack);
+            }
         }
     }
 
@@ -172,6 +184,8 @@ impl Generator {
                 body.push(Stmt::Initialize(id, Expr::literal(Scalar::INT, leaf).cast(ty)));
             }
         }
+        // The harness wants a counter for each stack, so none may be left to code that never runs.
+        body.extend(self.stacks.clone().into_iter().map(|stack| self.stack_statement(stack)));
         let count = self.rng.usize(8..32);
         body.extend(self.statements(count, stmt::Nesting::default()));
         body.extend(self.observations(0));

@@ -3,7 +3,7 @@
 use super::Generator;
 use super::access::Purpose;
 use crate::number::{Operator, Scalar};
-use crate::program::{BufferKind, Case, Expr, ExprKind, LoopForm, Stmt, Storage, Variable};
+use crate::program::{BufferKind, Case, Expr, ExprKind, LoopForm, Stmt, Storage, Variable, VariableId};
 use crate::types::{Shape, Type};
 
 const MOST_DEPTH: u32 = 3;
@@ -79,6 +79,10 @@ impl Generator {
                 let ty = Type::scalar(self.scalar());
                 (!self.summary.is_pure).then(|| Stmt::Emit(self.expression(&ty, depth)))
             }
+            13 if !self.stacks.is_empty() && !self.summary.is_pure && self.rng.bool() => {
+                let stack = self.pick(&self.stacks.clone());
+                Some(self.stack_statement(stack))
+            }
             13 => self.binding(),
             14..18 => Some(self.branch(nesting)),
             18 | 19 => (self.repeats <= MOST_ITERATIONS).then(|| self.repetition(nesting)),
@@ -94,6 +98,18 @@ impl Generator {
             self.sequenced(&ty, depth)
         };
         Stmt::Declare(self.declare(ty, Storage::Local, true), value)
+    }
+
+    /// Appends to a stack, or consumes from it into a new variable.
+    pub(super) fn stack_statement(&mut self, stack: VariableId) -> Stmt {
+        let Variable { ty, storage, .. } = &self.program.variables[stack];
+        let (element, _) = ty.elements().expect("a stack has the type of an array");
+        if *storage == (Storage::Stack { grows: true }) {
+            Stmt::Expr(Expr::new(ExprKind::Append(stack), Type::BOOL, [self.converted(&element, 2)]))
+        } else {
+            let value = Expr::new(ExprKind::Consume(stack), element.clone(), []);
+            Stmt::Declare(self.declare(element, Storage::Local, true), value)
+        }
     }
 
     /// Declares or changes a local variable that names one of two buffers.
