@@ -21,8 +21,16 @@ use crate::types::{Shape, Type};
 /// One program in this many is also compiled with a layout that only Vulkan has.
 const VULKAN_LAYOUT_ODDS: u64 = 4;
 
-/// What the harness says when dxil-spirv aborts, or makes something that the driver cannot read.
-const TRANSLATOR_FAULTS: [&str; 3] = ["dxil_spv::", "Fatal, detected infinite loop", "the driver refused the shader"];
+/// Has the harness interpret a test's DXIL, and not translate it for lavapipe.
+pub const INTERPRET_DXIL: &str = "// INTERPRET: dxil\n";
+
+/// How a program came to give its known results.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pass {
+    OnLavapipe,
+    /// dxil-spirv failed on its DXIL or changed the results, which the DXIL itself has right.
+    Interpreted,
+}
 
 /// A program that the compiler refused, crashed on or got wrong.
 pub struct Finding {
@@ -42,29 +50,27 @@ pub trait Runner: Fn(&str) -> Result<(), String> {}
 impl<F: Fn(&str) -> Result<(), String>> Runner for F {}
 
 /// Runs the program of a seed.
-pub fn check(seed: u64, run: &impl Runner) -> Result<(), Finding> {
+pub fn check(seed: u64, run: &impl Runner) -> Result<Pass, Finding> {
     let program = generate::generate(seed);
     let vulkan = Convention::VULKAN_ONLY[(seed / VULKAN_LAYOUT_ODDS % 2) as usize];
     let vulkan = (seed.is_multiple_of(VULKAN_LAYOUT_ODDS) && has_vulkan_layout(&program)).then_some(vulkan);
+    let mut pass = Pass::OnLavapipe;
     for convention in [Convention::DIRECT3D].into_iter().chain(vulkan) {
-        if let Err(message) = run(&render(&program, convention)) {
+        if run(&render(&program, convention)).is_ok() {
+            continue;
+        }
+        if let Err(message) = run(&interpreted(&program, convention)) {
             return Err(Finding { seed, message, program: program.into(), convention });
         }
+        pass = Pass::Interpreted;
     }
-    Ok(())
+    Ok(pass)
 }
 
 impl Finding {
-    /// Whether valid DXIL never ran, because dxil-spirv could not give structure to its control flow.
-    pub fn is_inconclusive(&self) -> bool {
-        let reached_dxil = self.message.contains("Dxil at") && !self.message.contains("expected");
-        reached_dxil && TRANSLATOR_FAULTS.iter().any(|sign| self.message.contains(sign))
-    }
-
     /// One line with the seed and the kind of failure.
     pub fn summary(&self) -> String {
-        let verdict = if self.is_inconclusive() { "is inconclusive" } else { "fails" };
-        format!("seed {} {verdict}: {}", self.seed, symptom(&self.message))
+        format!("seed {} fails: {}", self.seed, symptom(&self.message))
     }
 
     /// Shrinks the program as far as it fails in the same way. That takes a few hundred compiles.
@@ -72,7 +78,7 @@ impl Finding {
     pub fn reduced(mut self, run: &impl Runner) -> Self {
         let wanted = symptom(&self.message);
         *self.program = reduce::reduce(*self.program, |candidate| {
-            let failure = run(&render(candidate, self.convention)).err();
+            let failure = run(&interpreted(candidate, self.convention)).err();
             failure.filter(|message| symptom(message) == wanted).map(|message| self.message = message).is_some()
         });
         self
@@ -80,7 +86,7 @@ impl Finding {
 
     /// The failing execution test.
     pub fn source(&self) -> String {
-        render(&self.program, self.convention)
+        interpreted(&self.program, self.convention)
     }
 }
 
@@ -105,6 +111,10 @@ fn symptom(message: &str) -> String {
 fn render(program: &Program, convention: Convention) -> String {
     let Ok(outcome) = evaluate::run(program) else { panic!("generating and reducing keep a program well-defined") };
     print::print(program, &outcome, convention)
+}
+
+fn interpreted(program: &Program, convention: Convention) -> String {
+    INTERPRET_DXIL.to_owned() + &render(program, convention)
 }
 
 /// Vulkan's rules speak only of the matrices that SPIR-V has: floating-point, and at least two by two.

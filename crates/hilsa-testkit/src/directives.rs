@@ -3,8 +3,19 @@
 use crate::Result;
 
 /// Lines that the harness reads, then those that the referee reads.
-const NAMES: &[&str] =
-    &["ARGS", "TARGET", "SPIRV", "SPIRV-NOT", "DXIL", "DXIL-NOT", "DRAW", "DISPATCH", "PUSH", "SPECIALIZE"];
+const NAMES: &[&str] = &[
+    "ARGS",
+    "TARGET",
+    "SPIRV",
+    "SPIRV-NOT",
+    "DXIL",
+    "DXIL-NOT",
+    "DRAW",
+    "DISPATCH",
+    "INTERPRET",
+    "PUSH",
+    "SPECIALIZE",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {

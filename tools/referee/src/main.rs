@@ -3,6 +3,7 @@
 //! It is a process of its own so that a driver or translator that crashes fails one test, not the run.
 
 mod dxc;
+mod interpret;
 mod module;
 mod scene;
 mod translate;
@@ -55,7 +56,12 @@ fn run(test: &Path, folders: &[&str]) -> Result<()> {
     for (name, binaries) in &builds {
         // Printed first, so that a crash shows which build caused it.
         eprintln!("{name}:");
-        let mistakes = gpu.run(&scene, &binaries.iter().map(Module::new).collect::<Result<Vec<_>>>()?)?;
+        let mistakes = match &binaries[..] {
+            [only] if scene.interprets_dxil && only.is_dxil() => {
+                interpret::run(&scene, &reference.disassemble(&reference.validate(&only.bytes)?)?)?
+            }
+            all => gpu.run(&scene, &all.iter().map(Module::new).collect::<Result<Vec<_>>>()?)?,
+        };
         mistakes.iter().for_each(|mistake| eprintln!("  {mistake}"));
         wrong += usize::from(!mistakes.is_empty());
     }

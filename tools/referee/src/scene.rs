@@ -7,6 +7,8 @@ use ash::vk::{DescriptorType, Format, ImageViewType};
 
 use crate::values::Values;
 
+const MISTAKES_SHOWN: usize = 8;
+
 const KEYS: &[&str] = &[
     "in:",
     "out:",
@@ -149,6 +151,38 @@ impl Annotation {
     }
 }
 
+/// What one buffer or image starts with, and what it must end with.
+pub struct Contents {
+    label: String,
+    pub initial: Values,
+    pub expected: Values,
+}
+
+impl Contents {
+    /// One for each element of an array of resources.
+    pub fn of(annotation: &Annotation, initial: &str, expected: &str) -> Result<Vec<Self>> {
+        let (initial_lists, expected_lists) = (annotation.lists(initial)?, annotation.lists(expected)?);
+        let count = initial_lists.len().max(expected_lists.len());
+        let element = |index: usize| Self {
+            label: format!("line {}: {expected}", annotation.line)
+                + &if count > 1 { format!(" element {index}:") } else { String::new() },
+            initial: initial_lists.get(index).cloned().unwrap_or_default(),
+            expected: expected_lists.get(index).cloned().unwrap_or_default(),
+        };
+        Ok((0..count).map(element).collect())
+    }
+
+    pub fn size(&self) -> usize {
+        self.initial.size().max(self.expected.size())
+    }
+
+    /// Describes the first few values that `memory` should hold and does not.
+    pub fn mistakes(&self, memory: &[u8]) -> impl Iterator<Item = String> {
+        let mismatches = self.expected.mismatches(memory).into_iter().take(MISTAKES_SHOWN);
+        mismatches.map(|mismatch| format!("{} {mismatch}", self.label))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
     Plain(DescriptorType),
@@ -165,6 +199,8 @@ pub struct Resource {
 pub struct Scene {
     pub resources: Vec<Resource>,
     pub groups: [u32; 3],
+    /// Whether DXIL is interpreted, and not translated for the driver.
+    pub interprets_dxil: bool,
     pub vertex_count: u32,
     pub vertex_inputs: Vec<Annotation>,
     pub render_target: Option<Annotation>,
@@ -178,6 +214,7 @@ impl Scene {
         let directives = |name: &'static str| source.lines().filter_map(move |line| line.strip_prefix(name));
         let mut scene = Self {
             groups: parse_counts(directives("// DISPATCH:").next().unwrap_or_default())?,
+            interprets_dxil: directives("// INTERPRET: dxil").next().is_some(),
             vertex_count: directives("// DRAW:").next().unwrap_or("0").trim().parse()?,
             push_constants: Values::parse(directives("// PUSH:").next().unwrap_or_default())?.to_bytes(),
             ..Self::default()

@@ -6,9 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use ash::vk::{self, DescriptorType};
 
 use super::Run;
-use super::memory::Contents;
 use crate::module::Module;
-use crate::scene::{Annotation, Kind, Resource, Scene, Slot};
+use crate::scene::{Annotation, Contents, Kind, Resource, Scene, Slot};
 
 const FILTERS: &[(&str, (vk::Filter, vk::SamplerMipmapMode))] = &[
     ("point", (vk::Filter::NEAREST, vk::SamplerMipmapMode::NEAREST)),

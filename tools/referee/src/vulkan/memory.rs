@@ -4,40 +4,14 @@ use anyhow::{Result, ensure};
 use ash::vk;
 
 use super::Run;
-use crate::scene::Annotation;
-use crate::values::{POISON, Values};
+use crate::scene::{Annotation, Contents};
+use crate::values::POISON;
 
 /// A buffer whose memory stays mapped.
 #[derive(Clone, Copy)]
 pub struct Buffer {
     pub handle: vk::Buffer,
     bytes: *const [u8],
-}
-
-/// What one buffer or image starts with, and what it must end with.
-pub struct Contents {
-    pub label: String,
-    pub initial: Values,
-    pub expected: Values,
-}
-
-impl Contents {
-    /// One for each element of an array of resources.
-    pub fn of(annotation: &Annotation, initial: &str, expected: &str) -> Result<Vec<Self>> {
-        let (initial_lists, expected_lists) = (annotation.lists(initial)?, annotation.lists(expected)?);
-        let count = initial_lists.len().max(expected_lists.len());
-        let element = |index: usize| Self {
-            label: format!("line {}: {expected}", annotation.line)
-                + &if count > 1 { format!(" element {index}:") } else { String::new() },
-            initial: initial_lists.get(index).cloned().unwrap_or_default(),
-            expected: expected_lists.get(index).cloned().unwrap_or_default(),
-        };
-        Ok((0..count).map(element).collect())
-    }
-
-    pub fn size(&self) -> usize {
-        self.initial.size().max(self.expected.size())
-    }
 }
 
 pub struct Readback {
@@ -50,8 +24,7 @@ pub struct Readback {
 impl Readback {
     /// Must not be called before the run has finished.
     pub fn mistakes(&self) -> impl Iterator<Item = String> {
-        let mismatches = self.contents.expected.mismatches(unsafe { &*self.buffer.bytes });
-        mismatches.into_iter().map(|mismatch| format!("{} {mismatch}", self.contents.label))
+        self.contents.mistakes(unsafe { &*self.buffer.bytes })
     }
 }
 

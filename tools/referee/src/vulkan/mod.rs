@@ -17,7 +17,6 @@ use crate::module::Module;
 use crate::scene::Scene;
 
 const TIMEOUT_NANOSECONDS: u64 = 120_000_000_000;
-const MISTAKES_SHOWN: usize = 8;
 
 pub struct Gpu {
     device: ash::Device,
@@ -72,7 +71,7 @@ impl Gpu {
         run.readbacks.iter().for_each(|readback| run.download(readback));
         run.barrier();
         run.submit()?;
-        Ok(run.readbacks.iter().flat_map(|readback| readback.mistakes().take(MISTAKES_SHOWN)).collect())
+        Ok(run.readbacks.iter().flat_map(Readback::mistakes).collect())
     }
 }
 

@@ -4,9 +4,8 @@ use anyhow::{Context, Result};
 use ash::vk;
 
 use super::Run;
-use super::memory::Contents;
 use crate::module::Module;
-use crate::scene::{Annotation, Scene};
+use crate::scene::{Annotation, Contents, Scene};
 use crate::values::Values;
 
 /// The values of a scene's specialisation constants, as Vulkan takes them.

@@ -1,0 +1,148 @@
+//! A scene's buffers, and the `dx.op` functions that reach them.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail};
+
+use super::Value;
+use super::arithmetic::{self, Number, Scalar};
+use crate::scene::{Contents, Scene, Slot};
+use crate::values::POISON;
+
+const REGISTER_CLASSES: [char; 3] = ['t', 'u', 'b'];
+const ATOMICS: [&str; 9] = ["add", "and", "or", "xor", "min", "max", "umin", "umax", "xchg"];
+const TYPED_BUFFER: u64 = 10;
+const STRUCTURED_BUFFER: u64 = 12;
+const ROW: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Handle {
+    slot: Slot,
+    kind: u64,
+    /// The bytes from one index to the next.
+    stride: usize,
+}
+
+struct Memory {
+    contents: Contents,
+    bytes: Vec<u8>,
+}
+
+impl Memory {
+    fn new(contents: Contents) -> Self {
+        let mut bytes = contents.initial.to_bytes();
+        bytes.resize(contents.size(), POISON);
+        Self { contents, bytes }
+    }
+
+    /// Outside the buffer it gives zero.
+    fn load(&self, scalar: Scalar, at: usize) -> Number {
+        let bytes = self.bytes.get(at..at + scalar.width as usize / 8).unwrap_or_default();
+        Number::new(scalar, bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+    }
+
+    fn store(&mut self, number: Number, at: usize) -> Result<()> {
+        let size = number.scalar.width as usize / 8;
+        let place = self.bytes.get_mut(at..at + size).context("the store is out of bounds")?;
+        place.copy_from_slice(&number.bits.to_le_bytes()[..size]);
+        Ok(())
+    }
+}
+
+struct Buffer {
+    memory: Memory,
+    counter: Option<Memory>,
+    texel_size: usize,
+}
+
+pub struct Buffers(BTreeMap<Slot, Buffer>);
+
+impl Buffers {
+    pub fn new(scene: &Scene) -> Result<Self> {
+        let buffers = scene.resources.iter().map(|resource| {
+            let memory = |initial, expected| {
+                Contents::of(&resource.annotation, initial, expected).map(|mut all| all.pop().map(Memory::new))
+            };
+            let buffer = Buffer {
+                memory: memory("in:", "out:")?.context("the resource needs `in:` or `out:` values")?,
+                counter: memory("counter-in:", "counter-out:")?,
+                texel_size: resource.annotation.format()?.1,
+            };
+            Ok((resource.slot, buffer))
+        });
+        buffers.collect::<Result<_>>().map(Self)
+    }
+
+    pub fn mistakes(&self) -> Vec<String> {
+        let memories = self.0.values().flat_map(|buffer| [&buffer.memory].into_iter().chain(&buffer.counter));
+        memories.flat_map(|memory| memory.contents.mistakes(&memory.bytes)).collect()
+    }
+
+    /// Carries out a `dx.op` function, if it is one about resources.
+    pub fn call(&mut self, class: &str, overload: Scalar, arguments: &[Value]) -> Option<Result<Value>> {
+        match arguments {
+            [binding, register, _] if class == "createHandleFromBinding" => Some(create_handle(binding, register)),
+            &[Value::Handle(handle), ref rest @ ..] => Some(self.access(class, overload, handle, rest)),
+            _ => None,
+        }
+    }
+
+    fn access(&mut self, class: &str, scalar: Scalar, handle: Handle, arguments: &[Value]) -> Result<Value> {
+        let buffer = self.0.get_mut(&handle.slot).context("the test gives no data for this register")?;
+        let size = scalar.width as usize / 8;
+        let address = |index: &Value, offset: &Value| -> Result<usize> {
+            let offset = if handle.kind == STRUCTURED_BUFFER { offset.bits()? } else { 0 };
+            Ok(index.bits()? as usize * handle.stride + offset as usize)
+        };
+        // Of a load, only the components in its mask are defined.
+        let load = |start: usize, count: usize, mask: u64| {
+            let component = |lane: usize| match mask >> lane & 1 {
+                1 => buffer.memory.load(scalar, start + lane * size),
+                _ => Number::new(scalar, super::POISON),
+            };
+            Value::List((0..count).map(component).map(Value::Number).collect())
+        };
+        let in_texel = if handle.kind == TYPED_BUFFER { (1 << (handle.stride / size)) - 1 } else { u64::MAX };
+        Ok(match (class, arguments) {
+            ("annotateHandle", [properties]) => {
+                let kind = properties.part(0)?.bits()? & 0xFF;
+                let strides =
+                    [(TYPED_BUFFER, buffer.texel_size), (STRUCTURED_BUFFER, properties.part(1)?.bits()? as _)];
+                let stride = strides.iter().find(|row| row.0 == kind).map_or(1, |row| row.1);
+                Value::Handle(Handle { kind, stride, ..handle })
+            }
+            ("cbufferLoadLegacy", [row]) => load(row.bits()? as usize * ROW, ROW / size, u64::MAX),
+            ("bufferLoad", [index, offset]) => load(address(index, offset)?, 4, in_texel),
+            ("rawBufferLoad", [index, offset, mask, _]) => load(address(index, offset)?, 4, mask.bits()?),
+            ("bufferStore" | "rawBufferStore", [index, offset, x, y, z, w, mask, ..]) => {
+                for (lane, component) in [x, y, z, w].into_iter().enumerate() {
+                    if (mask.bits()? & in_texel) >> lane & 1 == 1 {
+                        buffer.memory.store(component.number()?, address(index, offset)? + lane * size)?;
+                    }
+                }
+                Value::List(Vec::new())
+            }
+            ("atomicBinOp", [operation, index, offset, _, operand]) => {
+                let (at, operation) = (address(index, offset)?, ATOMICS[operation.bits()? as usize]);
+                let old = buffer.memory.load(scalar, at);
+                buffer.memory.store(arithmetic::binary(operation, old, operand.number()?)?, at)?;
+                Value::Number(old)
+            }
+            ("bufferUpdateCounter", [direction]) => {
+                let counter = buffer.counter.as_mut().context("the test gives the buffer no counter")?;
+                let (old, step) = (counter.load(Scalar::I32, 0), direction.number()?.signed());
+                let new = Number::new(Scalar::I32, old.bits.wrapping_add_signed(step));
+                counter.store(new, 0)?;
+                Value::Number(if step > 0 { old } else { new })
+            }
+            _ => bail!("cannot interpret `{class}`"),
+        })
+    }
+}
+
+fn create_handle(binding: &Value, register: &Value) -> Result<Value> {
+    let (space, class) = (binding.part(2)?.bits()?, binding.part(3)?.bits()?);
+    let class = REGISTER_CLASSES.get(class as usize).context("samplers cannot be interpreted")?;
+    let slot = Slot::of_register(*class, register.bits()? as u32, space as u32).context("unknown register class")?;
+    Ok(Value::Handle(Handle { slot, kind: 0, stride: 1 }))
+}
