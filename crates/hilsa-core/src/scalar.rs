@@ -92,6 +92,8 @@ impl Scalar {
 
 /// A scalar value: its bit pattern at its type's width, zero-extended.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+// Twelve bytes, not sixteen, which keeps expressions small.
+#[repr(C, packed(4))]
 pub struct Number {
     scalar: Scalar,
     bits: u64,
@@ -186,7 +188,7 @@ impl fmt::Display for Number {
             Scalar::F64 => write!(f, "{:?}", self.to_f64()),
             scalar if scalar.is_float() => write!(f, "{:?}", self.to_f64() as f32),
             scalar if scalar.is_signed() => write!(f, "{}", self.to_i64()),
-            _ => write!(f, "{}", self.bits),
+            _ => write!(f, "{}", self.bits()),
         }
     }
 }

@@ -86,7 +86,7 @@ impl Describer<'_> {
             return;
         }
         let subobject = |it: &hilsa_sema::Subobject| Subobject {
-            name: it.name.clone(),
+            name: it.name.as_str().into(),
             kind: subobject_kind(it.kind, &it.values),
             span: it.span,
         };

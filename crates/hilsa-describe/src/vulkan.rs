@@ -79,7 +79,7 @@ impl Describer<'_> {
     /// The home of a global that is no uniform.
     pub(crate) fn vulkan_home(&mut self, global: &Global) -> Home {
         if let Storage::SpecConstant { id, default } = global.storage {
-            let constant = SpecConstant { name: global.name.base.clone(), id, default, span: global.span };
+            let constant = SpecConstant { name: global.name.base.as_str().into(), id, default, span: global.span };
             return Home::SpecConstant(self.out.interface.add_spec_constant(constant));
         }
         if let Some(class) = global.attributes.storage_class() {

@@ -11,7 +11,7 @@ use crate::arguments;
 use crate::blob::{self, BlobArgument};
 use crate::com::{Class, Guid, HResult, Interface, Result, This, Unknown, methods};
 use crate::container::Container;
-use crate::includes::Handler;
+use crate::includes::{Handler, Recent};
 use crate::result::{Kind, Outputs};
 
 pub const CLASS: Guid = Guid::new(0x73e22d93_e6ce_47f3_b5bf_f0664f39c1b0);
@@ -30,7 +30,10 @@ const OUTPUTS: [(Product, Kind); 5] = [
     (Product::RootSignature, Kind::ROOT_SIGNATURE),
 ];
 
-pub struct Compiler;
+#[derive(Default)]
+pub struct Compiler {
+    headers: Recent,
+}
 
 impl Class for Compiler {
     const INTERFACES: &[Interface] = &[
@@ -72,13 +75,21 @@ enum Debug {
     Separate,
 }
 
-fn run(source: &[u8], code_page: u32, arguments: Vec<String>, handler: &Handler, debug: Debug) -> Outputs {
+fn run(
+    this: &Compiler,
+    source: &[u8],
+    code_page: u32,
+    arguments: Vec<String>,
+    handler: &Handler,
+    debug: Debug,
+) -> Outputs {
     let mut command = match parse(arguments) {
         Ok(command) => command,
         Err(message) => return Outputs::refusal(HResult::INVALID_ARGUMENT, message),
     };
     command.options.dxil.debug_database |= command.options.debug_info && debug == Debug::Separate;
-    let output = handler.compile(&command.options, blob::source(&command.options.input, source, code_page));
+    let output =
+        handler.compile(&command.options, blob::source(&command.options.input, source, code_page), &this.headers);
     let wanted: &[_] = match command.options.goal {
         Goal::Binary => &OUTPUTS,
         Goal::Interface => &[(Product::Reflection, Kind::TEXT)],
@@ -117,7 +128,7 @@ fn listing(binary: &[u8]) -> Result<Outputs> {
 }
 
 extern "system" fn compile(
-    _: &This<Compiler>,
+    this: &This<Compiler>,
     source: Option<&Buffer>,
     arguments: Array<Wide>,
     count: Count,
@@ -128,6 +139,7 @@ extern "system" fn compile(
     out.give_interface(interface, || {
         let source = source.ok_or(HResult::INVALID_ARGUMENT)?;
         Ok(run(
+            this,
             source.bytes()?,
             source.code_page,
             arguments::strings(arguments.get(count)?).collect(),
@@ -148,7 +160,7 @@ extern "system" fn disassemble(
 }
 
 extern "system" fn compile_blob(
-    _: &This<Compiler>,
+    this: &This<Compiler>,
     source: BlobArgument,
     name: Wide,
     entry: Wide,
@@ -163,12 +175,12 @@ extern "system" fn compile_blob(
     out.give_object(|| {
         let (source, arguments, defines) = (source.get()?, arguments.get(argument_count)?, defines.get(define_count)?);
         let arguments = arguments::assemble(&name, Some(&entry), Some(&profile), arguments, defines);
-        Ok(run(source.bytes(), source.code_page(), arguments, &handler, Debug::Embedded).finish())
+        Ok(run(this, source.bytes(), source.code_page(), arguments, &handler, Debug::Embedded).finish())
     })
 }
 
 extern "system" fn preprocess_blob(
-    _: &This<Compiler>,
+    this: &This<Compiler>,
     source: BlobArgument,
     name: Wide,
     arguments: Array<Wide>,
@@ -183,7 +195,7 @@ extern "system" fn preprocess_blob(
             arguments::assemble(&name, None, None, arguments.get(argument_count)?, defines.get(define_count)?);
         arguments.push("-P".into());
         let source = source.get()?;
-        Ok(run(source.bytes(), source.code_page(), arguments, &handler, Debug::Embedded).finish())
+        Ok(run(this, source.bytes(), source.code_page(), arguments, &handler, Debug::Embedded).finish())
     })
 }
 
@@ -192,7 +204,7 @@ extern "system" fn disassemble_blob(_: &This<Compiler>, binary: BlobArgument, ou
 }
 
 extern "system" fn compile_with_debug(
-    _: &This<Compiler>,
+    this: &This<Compiler>,
     source: BlobArgument,
     name: Wide,
     entry: Wide,
@@ -211,7 +223,7 @@ extern "system" fn compile_with_debug(
     out.give_object(|| {
         let (source, arguments, defines) = (source.get()?, arguments.get(argument_count)?, defines.get(define_count)?);
         let arguments = arguments::assemble(&name, Some(&entry), Some(&profile), arguments, defines);
-        let outputs = run(source.bytes(), source.code_page(), arguments, &handler, Debug::Separate);
+        let outputs = run(this, source.bytes(), source.code_page(), arguments, &handler, Debug::Separate);
         debug_name.set(outputs.name(Kind::PDB).and_then(TaskString::new));
         debug_blob.set(outputs.blob(Kind::PDB).ok());
         Ok(outputs.finish())

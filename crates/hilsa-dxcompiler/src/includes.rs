@@ -1,8 +1,10 @@
 //! `IDxcIncludeHandler`: the default one, and the caller's as a source of files.
 
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use hilsa::{Disk, FileSystem, Options, Output, SourceFile};
 use widestring::{WideCString, WideChar};
@@ -36,13 +38,13 @@ type Answer = io::Result<Arc<SourceFile>>;
 
 impl Handler {
     /// Compiles `input`, and asks the handler for what it includes.
-    pub fn compile(&self, options: &Options, input: SourceFile) -> Output {
+    pub fn compile(&self, options: &Options, input: SourceFile, recent: &Recent) -> Output {
         let others: &dyn FileSystem = match &self.0 {
             None => &hilsa::Memory::default(),
             Some(handler) if handler.query(&IS_DEFAULT).is_ok() => &Disk::default(),
             Some(handler) => &Callers(handler),
         };
-        hilsa::compile(options, &Files { input: Arc::new(input), others })
+        hilsa::compile(options, &Files { input: Arc::new(input), others, recent })
     }
 }
 
@@ -69,10 +71,33 @@ fn load(handler: &Lent, path: &Path) -> Answer {
     Ok(Arc::new(blob.source(path)))
 }
 
+/// The headers of a compiler's earlier compiles. Each is asked for anew every time, but lexed only if it has changed.
+#[derive(Default)]
+pub struct Recent(Mutex<HashMap<OsString, Arc<SourceFile>>>);
+
+impl Recent {
+    /// Bounds the memory of a host that makes up a new name for every compile.
+    const MOST_FILES: usize = 2048;
+
+    fn reuse(&self, file: Arc<SourceFile>) -> Arc<SourceFile> {
+        let files = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = files().get(file.identity().as_os_str()).cloned();
+        earlier.filter(|earlier| earlier.text() == file.text()).unwrap_or_else(|| {
+            let mut files = files();
+            if files.len() >= Self::MOST_FILES {
+                files.clear();
+            }
+            files.insert(file.identity().into(), file.clone());
+            file
+        })
+    }
+}
+
 /// The source that the caller passed, in front of all other files.
 struct Files<'a> {
     input: Arc<SourceFile>,
     others: &'a dyn FileSystem,
+    recent: &'a Recent,
 }
 
 impl FileSystem for Files<'_> {
@@ -80,7 +105,7 @@ impl FileSystem for Files<'_> {
         if hilsa::normalize(path) == self.input.identity() {
             Ok(Arc::clone(&self.input))
         } else {
-            self.others.read(path)
+            self.others.read(path).map(|file| self.recent.reuse(file))
         }
     }
 

@@ -31,7 +31,7 @@ unsafe extern "system" fn create_instance(
     out: Out<Option<Unknown>>,
 ) -> HResult {
     out.give_interface(interface, || match *class.ok_or(HResult::POINTER)? {
-        compiler::CLASS => Ok(Unknown::new(compiler::Compiler)),
+        compiler::CLASS => Ok(Unknown::new(compiler::Compiler::default())),
         utils::CLASS => Ok(Unknown::new(utils::Utils)),
         arguments::CLASS => Ok(Unknown::new(arguments::Arguments::default())),
         container::CLASS => Ok(Unknown::new(container::ContainerReflection::default())),

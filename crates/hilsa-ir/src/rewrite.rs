@@ -115,6 +115,7 @@ impl<'f> Rewriter<'f, '_> {
     }
 
     /// The new values of an old instruction's operands, end to end.
+    #[inline(always)]
     pub fn args(&self, old: Value) -> Values {
         self.all(self.old.args(old))
     }
@@ -131,7 +132,9 @@ impl<'f> Rewriter<'f, '_> {
 
     /// Copies an instruction as it is.
     pub fn copy(&mut self, old: Value) -> Value {
-        let new = self.copy_with(old, &self.args(old));
+        let mut args = Values::new();
+        self.append_values(self.old.args(old), &mut args);
+        let new = self.copy_with(old, &args);
         self.define(old, &[new]);
         new
     }
@@ -145,16 +148,21 @@ impl<'f> Rewriter<'f, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn all(&self, old: &[Value]) -> Values {
         let mut new = Values::new();
+        self.append_values(old, &mut new);
+        new
+    }
+
+    #[inline(always)]
+    fn append_values(&self, old: &[Value], new: &mut Values) {
         for &value in old {
             match self.values(value) {
                 &[one] => new.push(one),
-                several => new.extend_from_slice(several),
+                several => several.iter().for_each(|&value| new.push(value)),
             }
         }
-        new
     }
 
     #[inline]

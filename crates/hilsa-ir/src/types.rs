@@ -1,6 +1,7 @@
 //! The types of IR values.
 
 use hilsa_core::{Id, Scalar};
+use smol_str::SmolStr;
 
 use crate::{Foreign, Pool};
 
@@ -63,13 +64,13 @@ impl Space {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Struct {
-    pub name: Box<str>,
+    pub name: SmolStr,
     pub fields: Vec<Field>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
-    pub name: Box<str>,
+    pub name: SmolStr,
     pub ty: TypeId,
 }
 

@@ -220,7 +220,7 @@ impl Context<'_> {
 
     fn lower_initializer(&mut self, pool: &mut Pool, id: GlobalId, ty: ir::TypeId) -> Start {
         let global = &self.program[id];
-        let initializer = self.declare(ir::Function::new(global.name.base.clone(), global.span, Vec::new(), ty));
+        let initializer = self.declare(ir::Function::new(global.name.base.as_str(), global.span, Vec::new(), ty));
         let value = self.define(pool, initializer, |lowerer| {
             let value = lowerer.initial_value(id);
             lowerer.b.return_(Some(value));

@@ -82,7 +82,7 @@ impl Lowerer<'_, '_> {
         let local = &self.program[id];
         let pointee = self.ty(local.ty);
         let ty = self.b.pool.pointer(Space::Local, pointee);
-        let name = self.b.pool.is_aggregate(pointee).then(|| self.b.pool.strings.push(local.name.clone()));
+        let name = self.b.pool.is_aggregate(pointee).then(|| self.b.pool.strings.push(local.name.as_str().into()));
         let pointer = self.b.emit(Op::Local(name), ty, &[]);
         let place = Place::memory(pointer, local.ty).precise_if(local.attributes.has(Modifiers::PRECISE));
         self.locals.insert(id, place.clone());

@@ -3,6 +3,7 @@
 use crate::ast::{ExprKind, FloatSuffix, IntSuffix};
 
 /// Reads a number as an [`ExprKind::Int`] or [`ExprKind::Float`], or says what is wrong with it.
+#[inline(always)]
 pub fn number(text: &str) -> Result<ExprKind, String> {
     if let &[digit @ b'0'..=b'9'] = text.as_bytes() {
         return Ok(ExprKind::Int { value: (digit - b'0').into(), suffix: IntSuffix::None, decimal: true });

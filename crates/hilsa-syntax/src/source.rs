@@ -1,6 +1,5 @@
 //! Source files, and the map from spans to places in them.
 
-use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -8,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use hilsa_core::{Location, Sources, Span};
 use rustc_hash::FxHashSet;
 
+use crate::lexer::Recorder;
 use crate::limits;
 
 /// Where included files come from.
@@ -21,31 +21,27 @@ pub trait FileSystem {
     }
 }
 
-/// The decoded text of a file. Compiles on any number of threads may share it.
+/// The decoded text of a file. Compiles on any number of threads may share it, and then share its tokens too.
 #[derive(Debug)]
 pub struct SourceFile {
     identity: PathBuf,
     text: String,
     is_generated: bool,
     line_starts: OnceLock<Vec<u32>>,
+    pub(crate) recorder: Recorder,
 }
 
 impl SourceFile {
     /// `identity` is the same however the file is reached, such as its canonical path; `#pragma once` goes by it.
     pub fn new(identity: PathBuf, bytes: Vec<u8>) -> Self {
-        let text = match encoding_rs::UTF_8.decode(&bytes).0 {
-            // The bytes are the text already, so their memory can be kept.
-            Cow::Borrowed(text) if text.len() == bytes.len() => {
-                String::from_utf8(bytes).expect("the decoder took them as UTF-8")
-            }
-            text => text.into_owned(),
-        };
-        Self { identity, text, is_generated: false, line_starts: OnceLock::new() }
+        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        Self { identity, is_generated: false, ..Self::generated(text) }
     }
 
     /// Text that the compiler wrote itself.
     pub(crate) fn generated(text: String) -> Self {
-        Self { identity: PathBuf::new(), text, is_generated: true, line_starts: OnceLock::new() }
+        let (identity, line_starts, recorder) = Default::default();
+        Self { identity, text, is_generated: true, line_starts, recorder }
     }
 
     pub(crate) fn is_generated(&self) -> bool {

@@ -46,20 +46,26 @@ impl FileSystem for Files<'_> {
 }
 
 impl Files<'_> {
-    /// What `run` returns, followed by the first line of each diagnostic.
+    /// What `run` returns, followed by the first line of each diagnostic. The main file's recorded tokens must give
+    /// the same as its text.
     pub fn run(
         &self,
         options: &Options,
         dialect: Dialect,
-        run: impl FnOnce(&mut Preprocessor, &mut Diagnostics) -> String,
+        mut run: impl FnMut(&mut Preprocessor, &mut Diagnostics) -> String,
     ) -> String {
         let path = Path::new(self.0[0].0);
-        let mut preprocessor = Preprocessor::new(path, self.read(path).unwrap(), self, options, dialect);
-        let mut diagnostics = Diagnostics::default();
-        let mut text = run(&mut preprocessor, &mut diagnostics);
-        for diagnostic in diagnostics.into_vec() {
-            text.extend(render(&diagnostic, preprocessor.sources(), false).split_inclusive('\n').next());
-        }
-        text
+        let main = self.read(path).unwrap();
+        let [from_text, from_recording] = [main.clone(), main].map(|main| {
+            let mut preprocessor = Preprocessor::new(path, main, self, options, dialect);
+            let mut diagnostics = Diagnostics::default();
+            let mut text = run(&mut preprocessor, &mut diagnostics);
+            for diagnostic in diagnostics.into_vec() {
+                text.extend(render(&diagnostic, preprocessor.sources(), false).split_inclusive('\n').next());
+            }
+            text
+        });
+        assert_eq!(from_text, from_recording);
+        from_text
     }
 }

@@ -16,6 +16,13 @@ pub struct Token {
     pub span: Span,
 }
 
+impl Default for Token {
+    /// An `End` that is nowhere.
+    fn default() -> Self {
+        Self::marker(Kind::End, Span::NONE)
+    }
+}
+
 impl Token {
     pub fn new(kind: Kind, symbol: Symbol, span: Span) -> Self {
         Self { kind, flags: Flags::empty(), symbol, span }
@@ -33,6 +40,10 @@ impl Token {
     #[inline]
     pub fn is_name(self) -> bool {
         self.kind == Kind::Word && !self.symbol.is_keyword()
+    }
+
+    pub fn starts_directive(self) -> bool {
+        self.kind == Kind::Hash && self.flags.contains(Flags::STARTS_LINE)
     }
 
     pub fn pack_matrix(self) -> Option<Majorness> {
@@ -68,6 +79,13 @@ bitflags! {
     }
 }
 
+impl Flags {
+    #[inline]
+    pub fn only_if(self, holds: bool) -> Self {
+        Self::from_bits_retain(self.bits() * u8::from(holds))
+    }
+}
+
 macro_rules! kinds {
     ($($name:ident $text:literal)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +96,8 @@ macro_rules! kinds {
             Number,
             String,
             Char,
+            /// What an `#include` names, with its quotes or angle brackets.
+            HeaderName,
             /// A character that starts no token, or a literal that its line does not close.
             Invalid,
             /// A whole `#pragma` line, kept only for `-P`.
@@ -89,10 +109,7 @@ macro_rules! kinds {
         }
 
         impl Kind {
-            pub fn punctuation(self) -> Option<&'static str> {
-                const TEXTS: &[&str] = &[$($text),*];
-                TEXTS.get(self as usize).copied()
-            }
+            pub const PUNCTUATORS: &[(Self, &str)] = &[$((Self::$name, $text)),*];
         }
     };
 }
@@ -109,6 +126,10 @@ kinds! {
 }
 
 impl Kind {
+    pub fn punctuation(self) -> Option<&'static str> {
+        Self::PUNCTUATORS.get(self as usize).map(|row| row.1)
+    }
+
     #[inline]
     pub fn is_punctuation(self) -> bool {
         (self as u8) < Self::Word as u8

@@ -68,8 +68,8 @@ impl Entry<'_, '_> {
         let Self { cx, stage, function, varyings, vulkan } = self;
         let is_mangled = cx.dialect.target == Target::Dxil && Stages::RAY_TRACING.contains(stage);
         let entry = cx.out.interface.add_entry(EntryPoint {
-            name: function.name.base.clone(),
-            symbol: if is_mangled { mangle(cx.program, id).into() } else { function.name.base.clone() },
+            name: function.name.base.as_str().into(),
+            symbol: if is_mangled { mangle(cx.program, id).into() } else { function.name.base.as_str().into() },
             stage,
             settings,
             threads,

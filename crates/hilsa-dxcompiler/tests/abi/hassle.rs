@@ -55,6 +55,23 @@ fn the_include_handler_runs_on_the_thread_of_the_caller() {
 }
 
 #[test]
+fn a_compiler_sees_that_a_header_has_changed() {
+    struct Header(&'static str);
+    impl DxcIncludeHandler for Header {
+        fn load_source(&mut self, _: String) -> Option<String> {
+            Some(self.0.into())
+        }
+    }
+    let dxc = open();
+    let (library, compiler) = (dxc.create_library().unwrap(), dxc.create_compiler().unwrap());
+    let source = library.create_blob_with_encoding_from_str("#include \"a.hlsli\"").unwrap();
+    for text in ["first", "first", "first", "other", "first"] {
+        let result = compiler.preprocess(&source, "a.hlsl", &[], Some(&mut Header(text)), &[]).ok().unwrap();
+        assert!(library.get_blob_as_string(&result.get_result().unwrap()).unwrap().contains(text));
+    }
+}
+
+#[test]
 fn errors_come_back_as_text() {
     let dxc = open();
     let errors = |source, arguments| compile(&dxc, source, arguments, &mut Headers::default()).err().unwrap();

@@ -8,6 +8,7 @@ mod view;
 use std::ops::Index;
 
 use hilsa_core::{Arena, Id, Majorness, Scalar, Span};
+use smol_str::SmolStr;
 
 pub use rules::{Cursor, LayoutRule, LayoutRules, VulkanLayout};
 pub use view::View;
@@ -60,7 +61,7 @@ impl Index<LayoutId> for Layouts {
 pub struct Layout {
     /// The type as HLSL spells it, without array extents: `half3`, `float4x4`, `Scene::Light`. For a buffer block,
     /// the block's name; empty for an unnamed struct.
-    pub name: Box<str>,
+    pub name: SmolStr,
     pub shape: Shape,
     /// The bytes that it takes. Under Direct3D's constant-buffer rule, that ends at its last value.
     pub size: u32,
@@ -98,7 +99,7 @@ pub struct MatrixLayout {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Member {
     /// For a base, its type's name; for a unit of bit-fields, the first one's.
-    pub name: Box<str>,
+    pub name: SmolStr,
     pub layout: LayoutId,
     /// From the start of the struct that holds it directly.
     pub offset: u32,
@@ -116,7 +117,7 @@ pub enum MemberKind {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BitField {
-    pub name: Box<str>,
+    pub name: SmolStr,
     pub scalar: Scalar,
     pub first_bit: u8,
     pub width: u8,

@@ -3,6 +3,7 @@
 //! Types are laid out from the inside out. Sizes saturate, so whoever finds `u32::MAX` has a type too large.
 
 use hilsa_core::{Majorness, Scalar};
+use smol_str::SmolStr;
 
 use super::{Layout, LayoutId, Layouts, MatrixLayout, Member, ROW_BYTES, Shape};
 
@@ -108,15 +109,15 @@ fn round_up(offset: u32, align: u32) -> u32 {
 }
 
 impl Layouts {
-    fn add(&mut self, name: impl Into<Box<str>>, shape: Shape, size: u32, align: u32) -> LayoutId {
+    fn add(&mut self, name: impl Into<SmolStr>, shape: Shape, size: u32, align: u32) -> LayoutId {
         self.0.push(Layout { name: name.into(), shape, size, align })
     }
 
-    pub fn scalar(&mut self, name: impl Into<Box<str>>, scalar: Scalar) -> LayoutId {
+    pub fn scalar(&mut self, name: impl Into<SmolStr>, scalar: Scalar) -> LayoutId {
         self.add(name, Shape::Scalar(scalar), scalar.bytes(), scalar.bytes())
     }
 
-    pub fn vector(&mut self, rule: LayoutRule, name: impl Into<Box<str>>, scalar: Scalar, lanes: u8) -> LayoutId {
+    pub fn vector(&mut self, rule: LayoutRule, name: impl Into<SmolStr>, scalar: Scalar, lanes: u8) -> LayoutId {
         let size = scalar.bytes() * u32::from(lanes);
         self.add(name, Shape::Vector(scalar, lanes), size, rule.vector_align(scalar, lanes))
     }
@@ -124,7 +125,7 @@ impl Layouts {
     pub fn matrix(
         &mut self,
         rule: LayoutRule,
-        name: impl Into<Box<str>>,
+        name: impl Into<SmolStr>,
         scalar: Scalar,
         (rows, columns): (u8, u8),
         majorness: Majorness,
@@ -156,7 +157,7 @@ impl Layouts {
     }
 
     /// A value of which only the size and alignment are known, seen as words.
-    pub fn opaque(&mut self, name: impl Into<Box<str>>, size: u32, align: u32) -> LayoutId {
+    pub fn opaque(&mut self, name: impl Into<SmolStr>, size: u32, align: u32) -> LayoutId {
         let element = self.scalar("uint", Scalar::U32);
         self.add(name, Shape::Array { element, length: Some(size.div_ceil(4)), stride: 4 }, size, align)
     }
@@ -165,7 +166,7 @@ impl Layouts {
     pub fn structure(
         &mut self,
         rule: LayoutRule,
-        name: impl Into<Box<str>>,
+        name: impl Into<SmolStr>,
         slots: Vec<Option<Member>>,
         end: u32,
     ) -> LayoutId {

@@ -3,7 +3,6 @@
 use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use rustc_hash::FxHasher;
 
 use super::Builder;
@@ -36,17 +35,20 @@ impl Builder<'_> {
         let is_twin = |&(other_hash, other): &(u32, Value)| {
             other_hash == hash && function[other].op == op && function[other].ty == ty && function.args(other) == args
         };
-        // The table is set aside so that the entry can be held while the builder is asked about the twin.
-        let mut latest = std::mem::take(&mut self.numbering.latest);
-        let value = match latest.entry(spread(hash), is_twin, |entry| spread(entry.0)) {
-            Entry::Occupied(found) if self.can_reuse(found.get().1, effect) => {
-                self.function.insts[found.get().1].flags |= self.flags;
-                found.get().1
+        let found = self.numbering.latest.find_bucket_index(spread(hash), is_twin);
+        let twin = found.and_then(|bucket| self.numbering.latest.get_bucket(bucket)).map(|entry| entry.1);
+        if let Some(twin) = twin.filter(|&twin| self.can_reuse(twin, effect)) {
+            self.function.insts[twin].flags |= self.flags;
+            return twin;
+        }
+        let value = self.append(op, ty, args);
+        if self.is_reachable() {
+            let latest = &mut self.numbering.latest;
+            match found.and_then(|bucket| latest.get_bucket_mut(bucket)) {
+                Some(entry) => entry.1 = value,
+                None => _ = latest.insert_unique(spread(hash), (hash, value), |entry| spread(entry.0)),
             }
-            _ if !self.is_reachable() => self.append(op, ty, args),
-            place => place.insert((hash, self.append(op, ty, args))).get().1,
-        };
-        self.numbering.latest = latest;
+        }
         value
     }
 

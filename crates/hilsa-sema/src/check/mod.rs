@@ -123,7 +123,7 @@ impl<'a> Checker<'a> {
             options,
             diagnostics,
             ast: Ast::default(),
-            program: Program::with_room(),
+            program: Program::default(),
             names: Names::new(dialect),
             decls: Declarations::default(),
             templates: Templates::default(),

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use hilsa_core::{Id, Number, Span};
+use smol_str::SmolStr;
 
 use super::{Attribute, Attributes, ExprId, StmtId, SubobjectKind, TemplateArgument, TypeId};
 
@@ -17,7 +18,7 @@ pub type LocalId = Id<Local>;
 pub struct Name {
     /// The enclosing namespaces and structs, joined by `::`.
     pub scope: Option<Arc<str>>,
-    pub base: Box<str>,
+    pub base: SmolStr,
 }
 
 impl fmt::Display for Name {
@@ -142,7 +143,7 @@ pub enum Passing {
 /// A parameter or a local variable.
 #[derive(Clone, Debug)]
 pub struct Local {
-    pub name: Box<str>,
+    pub name: SmolStr,
     pub span: Span,
     pub ty: TypeId,
     pub attributes: Attributes,
@@ -153,7 +154,7 @@ pub struct Local {
 
 #[derive(Clone, Debug)]
 pub struct Subobject {
-    pub name: Box<str>,
+    pub name: SmolStr,
     pub span: Span,
     pub kind: SubobjectKind,
     /// As many as its kind has, and of the right sorts.

@@ -54,23 +54,6 @@ pub struct Program {
     pub(crate) stmt_lists: Vec<StmtId>,
 }
 
-impl Program {
-    /// With room for the headers of an engine. Growing there step by step would copy the arenas and touch twice the
-    /// memory, while room that stays unused is never touched.
-    pub(crate) fn with_room() -> Self {
-        const EXPRESSIONS: usize = 1 << 16;
-        Self {
-            functions: Arena::with_capacity(EXPRESSIONS / 64),
-            locals: Arena::with_capacity(EXPRESSIONS / 8),
-            exprs: Arena::with_capacity(EXPRESSIONS),
-            stmts: Arena::with_capacity(EXPRESSIONS / 4),
-            expr_lists: Vec::with_capacity(EXPRESSIONS / 2),
-            stmt_lists: Vec::with_capacity(EXPRESSIONS / 4),
-            ..Self::default()
-        }
-    }
-}
-
 macro_rules! index_by {
     ($($id:ty => $arena:ident: $item:ty),*) => {$(
         impl Index<$id> for Program {

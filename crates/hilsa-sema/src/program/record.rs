@@ -1,6 +1,7 @@
 //! Structs and enums.
 
 use hilsa_core::{Id, Number, Span};
+use smol_str::SmolStr;
 
 use super::{Attributes, Name, ScalarType, Type, TypeId, Types};
 
@@ -49,7 +50,7 @@ impl Struct {
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    pub name: Box<str>,
+    pub name: SmolStr,
     pub span: Span,
     pub ty: TypeId,
     pub slot: u32,

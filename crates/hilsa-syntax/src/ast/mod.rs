@@ -112,6 +112,22 @@ impl Ast {
         list
     }
 
+    /// Makes a list of nodes, which are copied unless they are neighbours already.
+    #[inline]
+    pub(crate) fn gather<T: Node>(&mut self, ids: &[Id<T>]) -> List<T> {
+        match ids {
+            [] => List::EMPTY,
+            [first, ..] if ids.windows(2).all(|pair| pair[0].index() + 1 == pair[1].index()) => {
+                List::new(*first, ids.len())
+            }
+            _ => {
+                let list = List::new(T::arena(self).next_id(), ids.len());
+                ids.iter().for_each(|&id| _ = self.push(self[id]));
+                list
+            }
+        }
+    }
+
     /// Whether a type or a function has been declared since `mark`. Its nodes may be needed at any later time.
     pub(crate) fn has_declared_since(&self, mark: Mark) -> bool {
         (self.records.len(), self.enums.len(), self.functions.len()) != (mark.records, mark.enums, mark.functions)

@@ -1,6 +1,11 @@
 //! Finds the kind and extent of one token, in text without line continuations.
 
+use wide::u8x16;
+
 use crate::token::Kind;
+
+/// The text ahead, as far as one vector instruction looks.
+pub type Window = [u8; 16];
 
 const WORD_BYTES: [bool; 256] = {
     let mut table = [false; 256];
@@ -72,36 +77,80 @@ pub fn whole(text: &str) -> Option<Kind> {
     (end == text.len() && kind != Kind::Invalid).then_some(kind)
 }
 
+/// The length of the word that starts `window`, if it is plain ASCII and plainly ends there.
 #[inline(always)]
-fn word_end(text: &str, from: usize) -> usize {
-    let end = ascii_word_end(text.as_bytes(), from);
-    if text.as_bytes().get(end).is_some_and(|&byte| !byte.is_ascii() || WORD_BYTES[usize::from(byte)]) {
-        any_word_end(text, end)
-    } else {
-        end
+pub fn short_word(window: &Window) -> Option<usize> {
+    if !matches!(window[0] | 0x20, b'a'..=b'z') {
+        return None;
     }
+    let length = ascii_word_length(window);
+    window.get(length).is_some_and(|&next| next.is_ascii() && next != b'$' && next != b'\\').then_some(length)
 }
 
-/// Passes over ASCII letters, digits and underscores, eight at a time, but not over the last few bytes of the text.
+/// The punctuator `first`, if it is plainly no start of something longer.
 #[inline(always)]
-fn ascii_word_end(bytes: &[u8], mut end: usize) -> usize {
-    const ONES: u64 = u64::MAX / 0xff;
-    const HIGH: u64 = ONES * 0x80;
-    // For bytes below 128, the high bit tells which lie in the range.
-    let within = |bytes: u64, first: u8, last: u8| {
-        (bytes + ONES * u64::from(0x80 - first)) & !(bytes + ONES * u64::from(0x7f - last))
-    };
-    while let Some(&chunk) = bytes.get(end..).and_then(<[u8]>::first_chunk) {
-        let chunk = u64::from_le_bytes(chunk);
-        let low = chunk & !HIGH;
-        let inside = within(low | (ONES * 0x20), b'a', b'z') | within(low, b'0', b'9') | within(low, b'_', b'_');
-        let outside = (!inside | chunk) & HIGH;
-        if outside != 0 {
-            return end + outside.trailing_zeros() as usize / 8;
+pub fn lone_punctuator(first: u8, next: u8) -> Option<Kind> {
+    /// Bytes that start longer tokens or comments, with all that may follow one of them there.
+    const STARTS: [(&str, &str); 2] = [("+-*/%&|^<>=!:", "=+-&|<>:/*\\"), (".", ".0123456789\\")];
+    /// For each byte: its punctuator, and one bit for each row of `STARTS` in which it starts and follows.
+    const TABLE: [(Option<Kind>, u8, u8); 256] = {
+        let mut table = [(None, 0, 0); 256];
+        let mut index = 0;
+        while index < Kind::PUNCTUATORS.len() {
+            if let (kind, &[byte]) = (Kind::PUNCTUATORS[index].0, Kind::PUNCTUATORS[index].1.as_bytes())
+                && byte != b'#'
+            {
+                table[byte as usize].0 = Some(kind);
+            }
+            index += 1;
         }
-        end += 8;
+        let mut row = 0;
+        while row < STARTS.len() {
+            let (mut starts, mut follows) = (STARTS[row].0.as_bytes(), STARTS[row].1.as_bytes());
+            while let [byte, rest @ ..] = starts {
+                (table[*byte as usize].1, starts) = (1 << row, rest);
+            }
+            while let [byte, rest @ ..] = follows {
+                (table[*byte as usize].2, follows) = (table[*byte as usize].2 | 1 << row, rest);
+            }
+            row += 1;
+        }
+        table
+    };
+    let (kind, starts, _) = TABLE[usize::from(first)];
+    kind.filter(|_| starts & TABLE[usize::from(next)].2 == 0)
+}
+
+/// How many blanks and line breaks start `window`, and whether a line break is among them.
+#[inline(always)]
+pub fn spaces(window: &Window) -> (usize, bool) {
+    let is = |byte| u8x16::new(*window).cmp_eq(u8x16::splat(byte));
+    let breaks = is(b'\n') | is(b'\r');
+    let length = (breaks | is(b' ') | is(b'\t')).move_mask().trailing_ones();
+    (length as usize, breaks.move_mask().trailing_zeros() < length)
+}
+
+/// How many ASCII letters, digits and underscores start `window`.
+#[inline(always)]
+fn ascii_word_length(window: &Window) -> usize {
+    let within = |bytes: u8x16, first, last| bytes.max(u8x16::splat(first)).min(u8x16::splat(last)).cmp_eq(bytes);
+    let bytes = u8x16::new(*window);
+    let letters = within(bytes | u8x16::splat(0x20), b'a', b'z');
+    (letters | within(bytes, b'0', b'9') | bytes.cmp_eq(u8x16::splat(b'_'))).move_mask().trailing_ones() as usize
+}
+
+#[inline(always)]
+fn word_end(text: &str, mut end: usize) -> usize {
+    let bytes = text.as_bytes();
+    while let Some(window) = bytes[end..].first_chunk() {
+        let length = ascii_word_length(window);
+        end += length;
+        if length < window.len() {
+            break;
+        }
     }
-    end
+    let goes_on = bytes.get(end).is_some_and(|&byte| !byte.is_ascii() || WORD_BYTES[usize::from(byte)]);
+    if goes_on { any_word_end(text, end) } else { end }
 }
 
 #[cold]
@@ -136,7 +185,7 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
 }
 
 /// A literal that its line does not close is invalid up to the line's end.
-pub fn quoted(bytes: &[u8], start: usize) -> (Kind, usize) {
+fn quoted(bytes: &[u8], start: usize) -> (Kind, usize) {
     let quote = bytes[start];
     let mut end = start + 1;
     loop {
@@ -147,4 +196,13 @@ pub fn quoted(bytes: &[u8], start: usize) -> (Kind, usize) {
             _ => end += 1,
         }
     }
+}
+
+#[test]
+fn the_short_cut_for_punctuators_agrees_with_the_long_way() {
+    for (first, next) in (0..128).flat_map(|first| (0..128).map(move |next| (first, next))) {
+        let text = String::from_utf8(vec![first, next, next]).unwrap();
+        assert!(lone_punctuator(first, next).is_none_or(|kind| token(&text, 0) == (kind, 1)), "{text:?}");
+    }
+    assert_eq!(lone_punctuator(b'.', b'x'), Some(Kind::Dot));
 }

@@ -15,12 +15,12 @@ const LOOKAHEAD: usize = 3;
 impl Grammar<'_, '_> {
     #[inline]
     pub(super) fn token(&self) -> Token {
-        self.state.tokens[self.state.at]
+        self.state.current
     }
 
     #[inline]
     pub(super) fn kind(&self) -> Kind {
-        self.state.tokens[self.state.at].kind
+        self.state.current.kind
     }
 
     #[inline]
@@ -42,7 +42,7 @@ impl Grammar<'_, '_> {
     fn fill_past(&mut self, position: usize) {
         while self.state.tokens.len() <= position + LOOKAHEAD {
             if self.state.has_stopped {
-                self.state.tokens.push(Token::marker(Kind::End, Span::NONE));
+                self.state.tokens.push(Token::default());
             } else {
                 let mut cx = Context { symbols: &mut self.ast.symbols, diagnostics: self.diagnostics };
                 self.preprocessor.fill(&mut self.state.tokens, &mut cx);
@@ -60,17 +60,25 @@ impl Grammar<'_, '_> {
         if self.diagnostics.is_full() {
             self.stop();
         }
-        self.fill_past(self.state.at);
+        self.seek(self.state.at);
+    }
+
+    /// Makes the token at any position in the current declaration the current one.
+    #[inline]
+    pub(super) fn seek(&mut self, position: usize) {
+        (self.state.current, self.state.at) = (self.token_at(position), position);
+    }
+
+    /// Replaces the current token.
+    pub(super) fn rewrite(&mut self, token: Token) {
+        (self.state.current, self.state.tokens[self.state.at]) = (token, token);
     }
 
     /// Takes the current token. `End` follows `End` for ever, so loops must stop at it.
     #[inline]
     pub(super) fn bump(&mut self) -> Token {
         let token = self.token();
-        self.state.at += 1;
-        if self.state.at + LOOKAHEAD >= self.state.tokens.len() {
-            self.fill_past(self.state.at);
-        }
+        self.seek(self.state.at + 1);
         token
     }
 
@@ -155,21 +163,27 @@ impl Grammar<'_, '_> {
         }
     }
 
+    pub(super) fn list<T: Node>(&mut self, close: Kind, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<List<T>> {
+        let mut items = SmallVec::<[T; 4]>::new();
+        self.separated(close, &mut items, item)?;
+        Ok(self.ast.push_list(&items))
+    }
+
     /// Parses `item`s with commas between them, and then `close`.
-    pub(super) fn list<T: Node>(
+    #[inline(always)]
+    pub(super) fn separated<T, const N: usize>(
         &mut self,
         close: Kind,
+        items: &mut SmallVec<[T; N]>,
         mut item: impl FnMut(&mut Self) -> Parsed<T>,
-    ) -> Parsed<List<T>> {
-        let mut items = SmallVec::<[T; 4]>::new();
+    ) -> Parsed<()> {
         while !(self.at(close) && (items.is_empty() || close == Kind::CloseBrace)) {
             items.push(item(self)?);
             if !self.eat(Kind::Comma) {
                 break;
             }
         }
-        self.expect(close)?;
-        Ok(self.ast.push_list(&items))
+        self.expect(close).map(drop)
     }
 
     /// Runs `parse` one level deeper.
@@ -199,7 +213,8 @@ impl Grammar<'_, '_> {
 
     fn stop(&mut self) {
         self.state.has_stopped = true;
-        self.state.tokens.fill(Token::marker(Kind::End, Span::NONE));
+        self.state.current = Token::default();
+        self.state.tokens.fill(Token::default());
     }
 
     pub(super) fn has_stopped(&self) -> bool {
@@ -264,8 +279,7 @@ impl Grammar<'_, '_> {
             };
             let rest = &self.state.tokens[self.state.at..];
             let last = rest.iter().position(is_last);
-            self.state.at += last.unwrap_or(rest.len());
-            self.fill_past(self.state.at);
+            self.seek(self.state.at + last.unwrap_or(rest.len()));
             if last.is_some() {
                 return self.expect(close).map(drop);
             }
@@ -274,7 +288,8 @@ impl Grammar<'_, '_> {
 
     /// After an error in the statement or declaration that began at `start`, moves past its end.
     pub(super) fn recover(&mut self, start: usize) {
-        let failed_at = std::mem::replace(&mut self.state.at, start);
+        let failed_at = self.state.at;
+        self.seek(start);
         let (mut parens, mut braces) = (0usize, 0usize);
         let is_loop = self.at_word(crate::sym::FOR);
         loop {

@@ -71,6 +71,7 @@ impl Grammar<'_, '_> {
             sym::CONST if self.peek(1).symbol == sym::TYPEDEF => {
                 // `const typedef T` means `typedef const T`.
                 self.state.tokens.swap(self.state.at, self.state.at + 1);
+                self.seek(self.state.at);
                 return self.plain_declaration(site, attributes, templates, decls);
             }
             sym::TYPEDEF => {
@@ -235,8 +236,7 @@ impl Grammar<'_, '_> {
         if is_field && self.at(Kind::Colon) {
             let colon = self.bump().span;
             self.require_2021(colon, "bit-fields");
-            let width = self.conditional()?;
-            bit_width = Some(self.ast.push(width));
+            bit_width = Some(self.conditional()?);
             if !annotations.is_empty() || !self.annotations()?.is_empty() {
                 self.diagnostics.error(span, "a bit-field cannot have a semantic or another annotation");
                 annotations = List::EMPTY;
@@ -264,15 +264,15 @@ impl Grammar<'_, '_> {
         }
         let init = self.initializer_or_error();
         if matches!(site, Site::Record(_)) && !variable.modifiers.intersects(Modifiers::STATIC) {
-            self.diagnostics.error(init.span, "a field cannot have a default value");
+            self.diagnostics.error(self.ast[init].span, "a field cannot have a default value");
         } else {
-            variable.init = Some(self.ast.push(init));
+            variable.init = Some(init);
         }
         Ok(())
     }
 
     /// A faulty initialiser must not lose the variable, or each use of it would be one more error.
-    fn initializer_or_error(&mut self) -> Expr {
+    fn initializer_or_error(&mut self) -> Id<Expr> {
         let (start, span) = (self.state.at, self.token().span);
         self.initializer().unwrap_or_else(|_| {
             let open = self.state.tokens[start..self.state.at].iter();
@@ -282,7 +282,7 @@ impl Grammar<'_, '_> {
                 let kind = self.bump().kind;
                 braces += i32::from(kind == Kind::OpenBrace) - i32::from(kind == Kind::CloseBrace);
             }
-            Expr { kind: ExprKind::Error, span }
+            self.ast.push(Expr { kind: ExprKind::Error, span })
         })
     }
 
@@ -295,8 +295,7 @@ impl Grammar<'_, '_> {
         let variable = self.variable_head(specifiers, ty, (Name::plain(name.symbol), name.span), false)?;
         self.state.scopes.declare(name.symbol, NameKind::Value);
         self.expect(Kind::Eq)?;
-        let init = self.initializer()?;
-        let init = Some(self.ast.push(init));
+        let init = Some(self.initializer()?);
         Ok(self.ast.push(Variable { init, ..variable }))
     }
 
@@ -366,6 +365,6 @@ impl Grammar<'_, '_> {
         let condition = self.conditional()?;
         let message = self.eat(Kind::Comma).then(|| self.string()).transpose()?;
         self.expect(Kind::CloseParen)?;
-        Ok((DeclKind::StaticAssert { condition: self.ast.push(condition), message }, keyword))
+        Ok((DeclKind::StaticAssert { condition, message }, keyword))
     }
 }

@@ -1,6 +1,6 @@
 //! Operators, from the comma down to the postfix ones.
 
-use hilsa_core::Id;
+use hilsa_core::{Id, Span};
 use smallvec::SmallVec;
 
 use super::name::Place;
@@ -10,21 +10,24 @@ use crate::sym;
 use crate::token::Kind;
 
 impl Grammar<'_, '_> {
+    /// Adds an expression that reaches from `start` to the last token taken.
+    #[inline(always)]
+    pub(super) fn node(&mut self, kind: ExprKind, start: Span) -> Id<Expr> {
+        self.ast.push(Expr { kind, span: self.span_from(start) })
+    }
+
     /// A whole expression, commas included.
     pub(super) fn expr(&mut self) -> Parsed<Id<Expr>> {
         let first = self.assignment()?;
-        let first = self.ast.push(first);
         if !self.at(Kind::Comma) {
             return Ok(first);
         }
         let mut rest = Vec::new();
         while self.at(Kind::Comma) {
             let span = self.bump().span;
-            let operand = self.assignment()?;
-            rest.push(Operation { op: BinaryOp::Comma, span, operand: self.ast.push(operand) });
+            rest.push(Operation { op: BinaryOp::Comma, span, operand: self.assignment()? });
         }
-        let chain = self.chain(first, &rest);
-        Ok(self.ast.push(chain))
+        Ok(self.chain(first, &rest))
     }
 
     /// An expression between brackets of any kind, where `>` compares again.
@@ -33,16 +36,16 @@ impl Grammar<'_, '_> {
     }
 
     /// An expression or a list in braces.
-    pub(super) fn initializer(&mut self) -> Parsed<Expr> {
+    pub(super) fn initializer(&mut self) -> Parsed<Id<Expr>> {
         if !self.at(Kind::OpenBrace) {
             return self.assignment();
         }
         let start = self.bump().span;
-        let items = self.nested(|this| this.list(Kind::CloseBrace, Self::initializer))?;
-        Ok(Expr { kind: ExprKind::InitList(items), span: self.span_from(start) })
+        let items = self.nested(|this| this.expr_list(Kind::CloseBrace, Self::initializer))?;
+        Ok(self.node(ExprKind::InitList(items), start))
     }
 
-    pub(super) fn assignment(&mut self) -> Parsed<Expr> {
+    pub(super) fn assignment(&mut self) -> Parsed<Id<Expr>> {
         let target = self.conditional()?;
         let op = self.kind().compound_op();
         if op.is_none() && !self.at(Kind::Eq) {
@@ -50,48 +53,46 @@ impl Grammar<'_, '_> {
         }
         self.bump();
         let value = self.nested(Self::assignment)?;
-        let kind = ExprKind::Assign { op, target: self.ast.push(target), value: self.ast.push(value) };
-        Ok(Expr { kind, span: target.span.to(value.span) })
+        Ok(self.node(ExprKind::Assign { op, target, value }, self.ast[target].span))
     }
 
     #[inline(always)]
-    pub(super) fn conditional(&mut self) -> Parsed<Expr> {
+    pub(super) fn conditional(&mut self) -> Parsed<Id<Expr>> {
         let condition = self.binary(0)?;
         if self.at(Kind::Question) { self.nested(|this| this.branches(condition)) } else { Ok(condition) }
     }
 
-    fn branches(&mut self, condition: Expr) -> Parsed<Expr> {
+    fn branches(&mut self, condition: Id<Expr>) -> Parsed<Id<Expr>> {
         self.bump();
         let then = self.enclosed_expr()?;
         self.expect(Kind::Colon)?;
         let otherwise = self.assignment()?;
-        let span = condition.span.to(otherwise.span);
-        let (condition, otherwise) = (self.ast.push(condition), self.ast.push(otherwise));
-        Ok(Expr { kind: ExprKind::Conditional { condition, then, otherwise }, span })
+        Ok(self.node(ExprKind::Conditional { condition, then, otherwise }, self.ast[condition].span))
     }
 
     /// An operand, and the operators after it that bind tighter than `above`.
     #[inline(always)]
-    fn binary(&mut self, above: u8) -> Parsed<Expr> {
+    fn binary(&mut self, above: u8) -> Parsed<Id<Expr>> {
         let first = match self.lone_operand() {
             Some(operand) => operand,
-            None => self.nested(Self::unary)?,
+            None => self.operand()?,
         };
         if self.operator_above(above).is_some() { self.nested(|this| this.operations(first, above)) } else { Ok(first) }
     }
 
     /// Half of all operands are a name or a number that no postfix operator follows, and need no descent.
     #[inline(always)]
-    fn lone_operand(&mut self) -> Option<Expr> {
+    fn lone_operand(&mut self) -> Option<Id<Expr>> {
         use Kind::*;
         let token = self.token();
-        let kind = match self.peek(1).kind {
-            OpenParen | OpenBracket | Dot | Arrow | PlusPlus | MinusMinus | Less | ColonColon => return None,
-            _ if token.is_name() => ExprKind::Name(Name::plain(self.bump().symbol)),
-            _ if token.kind == Number => self.number(),
-            _ => return None,
-        };
-        Some(Expr { kind, span: token.span })
+        match self.peek(1).kind {
+            OpenParen | OpenBracket | Dot | Arrow | PlusPlus | MinusMinus | Less | ColonColon => None,
+            _ if token.is_name() => {
+                self.bump();
+                Some(self.ast.push(Expr { kind: ExprKind::Name(Name::plain(token.symbol)), span: token.span }))
+            }
+            _ => (token.kind == Number).then(|| self.number()),
+        }
     }
 
     #[inline(always)]
@@ -101,23 +102,21 @@ impl Grammar<'_, '_> {
             .filter(|op| op.precedence() > above && !(self.in_angles && self.operator_closes_angles()))
     }
 
-    fn operations(&mut self, first: Expr, above: u8) -> Parsed<Expr> {
-        let first = self.ast.push(first);
+    fn operations(&mut self, first: Id<Expr>, above: u8) -> Parsed<Id<Expr>> {
         let mut rest = SmallVec::<[Operation; 4]>::new();
         while let Some(op) = self.operator_above(above) {
             let span = self.bump().span;
-            let operand = self.binary(op.precedence())?;
-            rest.push(Operation { op, span, operand: self.ast.push(operand) });
+            rest.push(Operation { op, span, operand: self.binary(op.precedence())? });
         }
         Ok(self.chain(first, &rest))
     }
 
-    fn chain(&mut self, first: Id<Expr>, rest: &[Operation]) -> Expr {
+    fn chain(&mut self, first: Id<Expr>, rest: &[Operation]) -> Id<Expr> {
         let kind = ExprKind::Chain { first, rest: self.ast.push_list(rest) };
-        Expr { kind, span: self.span_from(self.ast[first].span) }
+        self.node(kind, self.ast[first].span)
     }
 
-    fn unary(&mut self) -> Parsed<Expr> {
+    fn unary(&mut self) -> Parsed<Id<Expr>> {
         let start = self.token().span;
         let op = match self.kind() {
             Kind::Plus => UnaryOp::Plus,
@@ -131,20 +130,20 @@ impl Grammar<'_, '_> {
             _ if self.at_word(sym::SIZEOF) => return self.size_of(),
             _ => {
                 let primary = self.primary()?;
-                return self.postfix(primary);
+                return self.postfix(primary, start);
             }
         };
         self.bump();
         let operand = self.operand()?;
-        Ok(Expr { kind: ExprKind::Unary(op, operand), span: self.span_from(start) })
+        Ok(self.node(ExprKind::Unary(op, operand), start))
     }
 
+    #[inline(always)]
     fn operand(&mut self) -> Parsed<Id<Expr>> {
-        let operand = self.nested(Self::unary)?;
-        Ok(self.ast.push(operand))
+        self.nested(Self::unary)
     }
 
-    fn cast_or_parenthesized(&mut self) -> Parsed<Expr> {
+    fn cast_or_parenthesized(&mut self) -> Parsed<Id<Expr>> {
         let start = self.bump().span;
         if self.at_type_operand()? || self.at_cast_to_unknown_name()? {
             let ty = self.within_angles(false, Self::type_name)?;
@@ -153,11 +152,12 @@ impl Grammar<'_, '_> {
                 return Err(self.unsupported("compound literals"));
             }
             let kind = ExprKind::Cast { ty, value: self.operand()? };
-            return Ok(Expr { kind, span: self.span_from(start) });
+            return Ok(self.node(kind, start));
         }
         let inner = self.enclosed_expr()?;
-        let span = start.to(self.expect(Kind::CloseParen)?);
-        self.postfix(Expr { kind: ExprKind::Paren(inner), span })
+        self.expect(Kind::CloseParen)?;
+        let whole = self.node(ExprKind::Paren(inner), start);
+        self.postfix(whole, start)
     }
 
     /// `(name) x` can only be a cast, whatever `name` turns out to be.
@@ -173,7 +173,7 @@ impl Grammar<'_, '_> {
             && self.meaning(parsed.name) == NameKind::Unknown)
     }
 
-    fn size_of(&mut self) -> Parsed<Expr> {
+    fn size_of(&mut self) -> Parsed<Id<Expr>> {
         let start = self.bump().span;
         let open = self.state.at;
         let kind = if self.eat(Kind::OpenParen) && self.at_type_operand()? {
@@ -181,49 +181,53 @@ impl Grammar<'_, '_> {
             self.expect(Kind::CloseParen)?;
             ExprKind::SizeOfType(ty)
         } else {
-            self.state.at = open;
+            self.seek(open);
             let operand = self.operand()?;
             ExprKind::SizeOfValue(if let ExprKind::Paren(inner) = self.ast[operand].kind { inner } else { operand })
         };
-        Ok(Expr { kind, span: self.span_from(start) })
+        Ok(self.node(kind, start))
     }
 
     #[inline(always)]
-    fn postfix(&mut self, mut expr: Expr) -> Parsed<Expr> {
+    fn postfix(&mut self, mut expr: Id<Expr>, start: Span) -> Parsed<Id<Expr>> {
         loop {
-            let kind = match self.kind() {
-                Kind::OpenParen => ExprKind::Call { callee: self.ast.push(expr), args: self.arguments()? },
-                Kind::Dot => ExprKind::Member { base: self.ast.push(expr), name: self.member_name()? },
+            expr = match self.kind() {
+                Kind::OpenParen => {
+                    let args = self.arguments()?;
+                    self.node(ExprKind::Call { callee: expr, args }, start)
+                }
+                Kind::Dot => {
+                    self.bump();
+                    let name = self.name(Place::Member)?.name;
+                    self.node(ExprKind::Member { base: expr, name }, start)
+                }
                 Kind::OpenBracket => {
                     self.bump();
                     let index = self.enclosed_expr()?;
                     self.expect(Kind::CloseBracket)?;
-                    ExprKind::Index { base: self.ast.push(expr), index }
+                    self.node(ExprKind::Index { base: expr, index }, start)
                 }
                 Kind::PlusPlus | Kind::MinusMinus => {
-                    let op = if self.bump().kind == Kind::PlusPlus {
-                        UnaryOp::PostIncrement
-                    } else {
-                        UnaryOp::PostDecrement
-                    };
-                    ExprKind::Unary(op, self.ast.push(expr))
+                    let increments = self.bump().kind == Kind::PlusPlus;
+                    let op = if increments { UnaryOp::PostIncrement } else { UnaryOp::PostDecrement };
+                    self.node(ExprKind::Unary(op, expr), start)
                 }
                 Kind::Arrow => return Err(self.unsupported("pointers, and no `->`")),
                 _ => return Ok(expr),
             };
-            expr = Expr { kind, span: self.span_from(expr.span) };
             self.deepen()?;
         }
-    }
-
-    fn member_name(&mut self) -> Parsed<Name> {
-        self.bump();
-        Ok(self.name(Place::Member)?.name)
     }
 
     /// `(a, b)`.
     pub(super) fn arguments(&mut self) -> Parsed<List<Expr>> {
         self.expect(Kind::OpenParen)?;
-        self.within_angles(false, |this| this.list(Kind::CloseParen, Self::assignment))
+        self.within_angles(false, |this| this.expr_list(Kind::CloseParen, Self::assignment))
+    }
+
+    fn expr_list(&mut self, close: Kind, item: impl FnMut(&mut Self) -> Parsed<Id<Expr>>) -> Parsed<List<Expr>> {
+        let mut items = SmallVec::<[_; 8]>::new();
+        self.separated(close, &mut items, item)?;
+        Ok(self.ast.gather(&items))
     }
 }

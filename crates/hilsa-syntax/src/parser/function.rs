@@ -77,7 +77,8 @@ impl Grammar<'_, '_> {
         templates: List<TemplateHead>,
         start: usize,
     ) -> Parsed<()> {
-        let resume = std::mem::replace(&mut self.state.at, start);
+        let resume = self.state.at;
+        self.seek(start);
         let body = self.scoped(|this| {
             for head in templates {
                 for param in this.ast[head].params {
@@ -89,7 +90,7 @@ impl Grammar<'_, '_> {
             }
             this.function_body()
         });
-        self.state.at = resume;
+        self.seek(resume);
         self.ast[id].body = Some(body?);
         Ok(())
     }
@@ -120,8 +121,7 @@ impl Grammar<'_, '_> {
         let mut param = self.variable_head(specifiers, ty, (Name::plain(symbol), span), false)?;
         self.skip_effect_annotations()?;
         if self.eat(Kind::Eq) {
-            let default = self.initializer()?;
-            param.init = Some(self.ast.push(default));
+            param.init = Some(self.initializer()?);
         }
         Ok(param)
     }

@@ -86,6 +86,8 @@ struct State {
     /// The tokens of the current declaration, and some after it.
     tokens: Vec<Token>,
     at: usize,
+    /// A copy of the token at `at`, which is looked at far more often than it changes.
+    current: Token,
     /// Items that have been parsed and not yet handed out.
     ready: VecDeque<Item>,
     /// For each open namespace, buffer or export block: its `{`, the item that closes it, and how many times.

@@ -40,7 +40,7 @@ impl Grammar<'_, '_> {
     /// Reads the name that starts here, to tell a type from an expression by it, and stays where it is.
     pub(super) fn peek_name(&mut self) -> Parsed<ParsedName> {
         let parsed = self.name(Place::Expr)?;
-        self.state.at = parsed.start;
+        self.seek(parsed.start);
         self.name_ahead = Some(parsed);
         Ok(parsed)
     }
@@ -58,7 +58,7 @@ impl Grammar<'_, '_> {
     fn long_name(&mut self, place: Place) -> Parsed<ParsedName> {
         let start = self.state.at;
         if let Some(parsed) = self.name_ahead.filter(|parsed| parsed.start == start) {
-            self.state.at = parsed.end;
+            self.seek(parsed.end);
             return Ok(parsed);
         }
         let first = self.token().span;

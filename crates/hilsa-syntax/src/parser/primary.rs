@@ -1,6 +1,6 @@
 //! Literals, names and the other expressions that operators are applied to.
 
-use hilsa_core::Diagnostic;
+use hilsa_core::{Diagnostic, Id};
 
 use super::name::Place;
 use super::{Grammar, Parsed};
@@ -10,14 +10,16 @@ use crate::{Symbol, literal, sym, warnings};
 
 impl Grammar<'_, '_> {
     #[inline(always)]
-    pub(super) fn primary(&mut self) -> Parsed<Expr> {
+    pub(super) fn primary(&mut self) -> Parsed<Id<Expr>> {
         let token = self.token();
-        let kind = match token.kind {
-            Kind::Word if token.is_name() && !self.at_decltype() => ExprKind::Name(self.name(Place::Expr)?.name),
-            Kind::Number => self.number(),
-            _ => self.rare_primary(token)?,
-        };
-        Ok(Expr { kind, span: self.span_from(token.span) })
+        if token.is_name() && !self.at_decltype() {
+            let name = self.name(Place::Expr)?.name;
+            Ok(self.node(ExprKind::Name(name), token.span))
+        } else if token.kind == Kind::Number {
+            Ok(self.number())
+        } else {
+            self.rare_primary(token).map(|kind| self.node(kind, token.span))
+        }
     }
 
     fn rare_primary(&mut self, token: Token) -> Parsed<ExprKind> {
@@ -48,7 +50,7 @@ impl Grammar<'_, '_> {
         })
     }
 
-    pub(super) fn number(&mut self) -> ExprKind {
+    pub(super) fn number(&mut self) -> Id<Expr> {
         let Token { symbol, span, .. } = self.bump();
         let text = &self.ast[symbol];
         let fault = match literal::number(text) {
@@ -59,12 +61,12 @@ impl Grammar<'_, '_> {
                 if matches!(kind, ExprKind::Float { value, .. } if value.is_infinite() && !text.contains('#')) {
                     self.diagnostics.warn(warnings::LITERAL_RANGE, span, "this literal is too large, and is infinite");
                 }
-                return kind;
+                return self.ast.push(Expr { kind, span });
             }
             Err(message) => message,
         };
         self.diagnostics.error(span, fault);
-        ExprKind::Error
+        self.ast.push(Expr { kind: ExprKind::Error, span })
     }
 
     /// One or more string literals, joined.

@@ -200,12 +200,8 @@ impl Grammar<'_, '_> {
     }
 
     fn label(&mut self) -> Parsed<StmtKind> {
-        let kind = if self.bump().symbol == sym::CASE {
-            let value = self.conditional()?;
-            StmtKind::Case(self.ast.push(value))
-        } else {
-            StmtKind::Default
-        };
+        let kind =
+            if self.bump().symbol == sym::CASE { StmtKind::Case(self.conditional()?) } else { StmtKind::Default };
         let colon = self.expect(Kind::Colon)?;
         if self.at(Kind::CloseBrace) {
             let error = Diagnostic::error(colon, "a label must be followed by a statement");

@@ -7,7 +7,7 @@ use super::name::Place;
 use super::{Grammar, NameKind, Parsed};
 use crate::ast::{List, Node, TemplateArg, TemplateHead, TemplateParam, TemplateParamKind};
 use crate::sym;
-use crate::token::Kind;
+use crate::token::{Kind, Token};
 
 impl Grammar<'_, '_> {
     /// Any number of `template<..>`, whose parameters are declared in the current scope.
@@ -46,7 +46,7 @@ impl Grammar<'_, '_> {
             }
             (_, Some(ty)) => {
                 let default = has_default.then(|| self.conditional()).transpose()?;
-                TemplateParamKind::Value { ty, default: default.map(|value| self.ast.push(value)) }
+                TemplateParamKind::Value { ty, default }
             }
             _ => TemplateParamKind::Type { default: has_default.then(|| self.type_name()).transpose()? },
         };
@@ -78,8 +78,7 @@ impl Grammar<'_, '_> {
             if this.at_type_operand()? {
                 return this.type_name().map(TemplateArg::Type);
             }
-            let value = this.conditional()?;
-            Ok(TemplateArg::Value(this.ast.push(value)))
+            this.conditional().map(TemplateArg::Value)
         })
     }
 
@@ -136,9 +135,7 @@ impl Grammar<'_, '_> {
             let error = Diagnostic::error(token.span, format!("`{joined}` cannot close template arguments"));
             self.diagnostics.fail(error.help(format!("write `> {rest}`, with a space")));
         }
-        let current = &mut self.state.tokens[self.state.at];
-        current.kind = rest;
-        current.span = Span { start: token.span.start + 1, ..token.span };
+        self.rewrite(Token { kind: rest, span: Span { start: token.span.start + 1, ..token.span }, ..token });
         Ok(())
     }
 }

@@ -204,6 +204,7 @@ impl Grammar<'_, '_> {
     }
 
     /// Modifiers and attributes, and the type among them. `templates` belong to a struct that the type defines.
+    #[inline(always)]
     pub(super) fn specifiers(
         &mut self,
         mut attributes: List<Attribute>,
@@ -265,6 +266,7 @@ impl Grammar<'_, '_> {
     }
 
     /// A name, `typename name`, `decltype(..)` or `auto`.
+    #[inline(always)]
     pub(super) fn simple_type(&mut self) -> Parsed<TypeKind> {
         if self.eat_word(sym::AUTO) {
             return Ok(TypeKind::Auto);

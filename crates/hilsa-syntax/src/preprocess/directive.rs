@@ -144,6 +144,8 @@ impl Preprocessor<'_> {
             let span = hash.to(name.span);
             match name.symbol {
                 sym::IF | sym::IFDEF | sym::IFNDEF => depth += 1,
+                // A `/*` in the name opens no comment.
+                sym::INCLUDE => _ = self.current.lexer.header_name(cx.symbols),
                 sym::ENDIF if depth > 0 => depth -= 1,
                 sym::ENDIF => return self.close_conditional(span, cx),
                 sym::ELIF | sym::ELSE if depth == 0 && self.next_branch(name.symbol, span, cx) && wants_branch => {

@@ -53,6 +53,7 @@ impl<'f> Headers<'f> {
         if let Some(&id) = self.by_identity.get(file.identity()).filter(|_| !file.is_generated()) {
             return id;
         }
+        file.recorder.note_use(&file);
         self.by_identity.insert(file.identity().to_owned(), self.headers.next_id());
         let directory = path.parent().unwrap_or(Path::new("")).to_owned();
         self.headers.push(Header { file, name: path.to_string_lossy().into(), directory, is_once: false, guard: None })
@@ -138,10 +139,9 @@ impl IndexMut<FileId> for Headers<'_> {
 
 impl Preprocessor<'_> {
     pub(super) fn include(&mut self, directive: Span, cx: &mut Context) {
-        let (written, span) = if let Some((written, span)) = self.current.lexer.header_name() {
-            let written = written.to_owned();
+        let (written, span) = if let Some(name) = self.current.lexer.header_name(cx.symbols) {
             self.end_directive(cx);
-            (written, span)
+            (cx.symbols[name.symbol].to_owned(), name.span)
         } else {
             let line = self.rest_of_line(cx);
             (token::spell(&self.expand_all(&line, cx), cx.symbols), directive)
@@ -175,7 +175,7 @@ impl Preprocessor<'_> {
             let message = format!("the source exceeds the limit of {inclusions} inclusions or {bytes} bytes");
             return self.stop(Diagnostic::error(included_at, message), cx);
         };
-        let mut lexer = Lexer::new(file.clone(), base);
+        let mut lexer = Lexer::open(file, base);
         lexer.skip_to_token();
         let file = OpenFile { id, first_token: lexer.offset(), lexer, outer_conditionals: self.conditionals.len() };
         self.includers.push(std::mem::replace(&mut self.current, file));
@@ -185,7 +185,7 @@ impl Preprocessor<'_> {
     /// At the end of a file, goes back to the one that included it, if there is one.
     #[cold]
     pub(super) fn leave(&mut self, cx: &mut Context) -> bool {
-        if let Some(span) = self.current.lexer.open_comment.take() {
+        if let Some(span) = self.current.lexer.open_comment() {
             self.stop(Diagnostic::error(span, "this comment has no `*/`"), cx);
         }
         for conditional in self.conditionals.drain(self.current.outer_conditionals..) {

@@ -112,7 +112,7 @@ impl Macros {
         let Macro { span, definition } = &mut self.macros[name.index()];
         let read = || {
             let Some((file, base)) = sources.file_at(span.end) else { return Rc::default() };
-            let definition = Definition::read(&mut Lexer::resume(file.clone(), base, span.end), cx);
+            let definition = Definition::read(&mut Lexer::resume(file, base, span.end), cx);
             Rc::new(definition.map_err(|fault| cx.diagnostics.fail(*fault)).unwrap_or_default())
         };
         definition.get_or_insert_with(read).clone()

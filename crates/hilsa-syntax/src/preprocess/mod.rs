@@ -99,7 +99,7 @@ impl<'f> Preprocessor<'f> {
         dialect: Dialect,
     ) -> Self {
         let mut headers = Headers::new(files, &options.include_dirs);
-        let id = headers.register(path, main.clone());
+        let id = headers.register(path, main);
         Self {
             options,
             dialect,
@@ -107,7 +107,7 @@ impl<'f> Preprocessor<'f> {
             headers,
             macros: Macros::default(),
             progress: Progress::NotStarted,
-            current: OpenFile { id, lexer: Lexer::new(main, 0), first_token: 0, outer_conditionals: 0 },
+            current: OpenFile { id, lexer: Lexer::of_text(String::new()), first_token: 0, outer_conditionals: 0 },
             includers: Vec::new(),
             conditionals: Vec::new(),
             pending: Vec::new(),
@@ -209,7 +209,7 @@ impl<'f> Preprocessor<'f> {
         self.includers.clear();
         self.conditionals.clear();
         self.current.outer_conditionals = 0;
-        self.current.lexer = Lexer::new(Arc::new(SourceFile::generated(String::new())), 0);
+        self.current.lexer = Lexer::of_text(String::new());
     }
 
     /// The next token of the files, once directives have been carried out.
@@ -217,7 +217,7 @@ impl<'f> Preprocessor<'f> {
         loop {
             let token = self.current.lexer.next(cx.symbols);
             match token.kind {
-                Kind::Hash if token.flags.contains(Flags::STARTS_LINE) => {
+                _ if token.starts_directive() => {
                     self.directive(token.span, cx);
                     if let Some(pragma) = self.pending.pop() {
                         return pragma;

@@ -1,13 +1,11 @@
 //! `#pragma` and `_Pragma`. Unknown pragmas are for other compilers, and pass in silence.
 
-use std::sync::Arc;
-
 use hilsa_core::{Severity, Span};
 
 use super::{Context, Preprocessor};
 use crate::lexer::Lexer;
 use crate::token::{self, Flags, Kind, Token};
-use crate::{SourceFile, literal, warnings};
+use crate::{literal, warnings};
 
 impl Preprocessor<'_> {
     pub(super) fn pragma_operator(&mut self, span: Span, operand: &[Token], cx: &mut Context) {
@@ -17,7 +15,7 @@ impl Preprocessor<'_> {
         };
         let mut text = String::new();
         literal::unescape(&cx.symbols[symbol], &mut text);
-        let mut lexer = Lexer::new(Arc::new(SourceFile::generated(text)), 0);
+        let mut lexer = Lexer::of_text(text);
         let tokens = std::iter::repeat_with(|| Token { span, ..lexer.next(cx.symbols) });
         let tokens: Vec<_> = tokens.take_while(|token| token.kind != Kind::End).collect();
         self.pragma(span, &tokens, cx);

@@ -71,6 +71,16 @@ impl Symbols {
         }
     }
 
+    /// Interns a symbol of another table.
+    #[inline]
+    pub(crate) fn import(&mut self, from: &Self, symbol: Symbol) -> Symbol {
+        if symbol.index() < known::TEXTS.len() {
+            return symbol;
+        }
+        let key = from.keys[symbol.index()];
+        self.find(key, || &from[symbol]).unwrap_or_else(|slot| self.insert(slot, key, &from[symbol]))
+    }
+
     /// The symbol of `text`, if it has one yet.
     pub fn get(&self, text: &str) -> Option<Symbol> {
         self.find(Key::new(text.as_bytes(), 0..text.len()), || text).ok()

@@ -62,34 +62,55 @@ pub struct Spelling {
 }
 
 impl Flag {
-    pub fn all() -> impl Iterator<Item = &'static Self> {
-        GROUPS.iter().flat_map(|group| group.flags)
-    }
-
     /// The flag with the longest name that starts `word`, and the rest of `word`.
     pub fn find(word: &str) -> Option<(Spelling, &str)> {
         let word = word.strip_prefix("--").or_else(|| word.strip_prefix(['-', '/']))?;
-        let mut best: Option<(Spelling, &str)> = None;
-        for flag in Self::all() {
-            for &name in flag.names {
-                let (spelling, stem) = (Spelling { flag, name }, stem(name));
-                // This runs for every name and every argument. The last letter rules out nearly all names cheaply.
-                if word.as_bytes().get(stem.len() - 1) == stem.last()
-                    && word.as_bytes().starts_with(stem)
-                    && let rest = &word[stem.len()..]
-                    && (rest.is_empty() || spelling.can_be_joined_to(rest))
-                    && best.is_none_or(|(_, shortest)| rest.len() < shortest.len())
-                {
-                    best = Some((spelling, rest));
-                }
-            }
-        }
-        best
+        let initial = word.bytes().next().filter(u8::is_ascii)?;
+        let listed = |letter: u8| INDEX.starts[usize::from(letter)];
+        INDEX.spellings[listed(initial)..listed(initial + 1)]
+            .iter()
+            .flatten()
+            .filter(|spelling| word.as_bytes().starts_with(stem(spelling.name)))
+            .map(|&spelling| (spelling, &word[stem(spelling.name).len()..]))
+            .filter(|(spelling, rest)| rest.is_empty() || spelling.can_be_joined_to(rest))
+            .min_by_key(|(_, rest)| rest.len())
     }
 }
 
+/// Every spelling, sorted by the first letter of its stem. Trying them all would be a tenth of a small compile's work.
+struct Index {
+    spellings: [Option<Spelling>; 512],
+    /// Where those of each letter start.
+    starts: [usize; 129],
+}
+
+static INDEX: Index = {
+    let mut index = Index { spellings: [None; 512], starts: [0; 129] };
+    let (mut letter, mut count) = (0, 0);
+    while letter < 128 {
+        let mut groups = GROUPS;
+        while let [group, later_groups @ ..] = groups {
+            let mut flags = group.flags;
+            while let [flag, later_flags @ ..] = flags {
+                let mut names = flag.names;
+                while let [name, later_names @ ..] = names {
+                    if stem(name)[0] == letter {
+                        (index.spellings[count], count) = (Some(Spelling { flag, name }), count + 1);
+                    }
+                    names = later_names;
+                }
+                flags = later_flags;
+            }
+            groups = later_groups;
+        }
+        letter += 1;
+        index.starts[letter as usize] = count;
+    }
+    index
+};
+
 /// A name without its dashes.
-fn stem(name: &str) -> &[u8] {
+const fn stem(name: &str) -> &[u8] {
     let ([b'-', b'-', stem @ ..] | [b'-', stem @ ..] | stem) = name.as_bytes();
     stem
 }
@@ -146,7 +167,7 @@ pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
 #[test]
 fn no_name_is_in_two_rows() {
     let mut names = std::collections::BTreeSet::new();
-    for name in Flag::all().flat_map(|flag| flag.names) {
+    for name in GROUPS.iter().flat_map(|group| group.flags).flat_map(|flag| flag.names) {
         assert!(names.insert(stem(name)), "{name} is in two rows");
     }
 }

@@ -24,6 +24,9 @@ impl Checker<'_> {
                 return self.method_call(base, name, written, span);
             }
             ast::Expr { kind: ast::ExprKind::Name(name), span: name_span } => {
+                if let Some(&Entity::Type(ty)) = self.evident(name) {
+                    return self.construct(ty, written, span);
+                }
                 let found = self.find(name, Wanted::Anything, name_span)?;
                 match found.map(|entity| self.apply_arguments(entity, name, name_span)).transpose()? {
                     Some(Entity::Type(ty)) => return self.construct(ty, written, span),

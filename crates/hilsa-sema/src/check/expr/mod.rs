@@ -20,21 +20,24 @@ use smallvec::SmallVec;
 use super::names::{Entity, Wanted};
 use super::types::concrete;
 use super::{Checked, Checker, Failed, fail};
-use crate::{Category, Expr, ExprId, ExprKind, LocalId, Modifiers, ScalarType, Storage, Type, TypeId};
+use crate::{
+    Category, Expr, ExprId, ExprKind, Global, GlobalId, Local, LocalId, Modifiers, ScalarType, Storage, Type, TypeId,
+};
 
 type Operands = SmallVec<[ExprId; 8]>;
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, kind: ExprKind, ty: TypeId, category: Category, span: Span) -> ExprId {
         self.program.exprs.push(Expr { kind, ty: ty.unqualified(), category, span })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
         self.push(kind, ty, Category::Value, span)
     }
 
+    #[inline(always)]
     pub(super) fn number(&mut self, number: Number, ty: TypeId, span: Span) -> ExprId {
         self.value(ExprKind::Constant(number), ty, span)
     }
@@ -57,10 +60,14 @@ impl Checker<'_> {
                 Ok(self.value(ExprKind::String(text), TypeId::STRING, span))
             }
             Written::This => self.this(span),
-            Written::Name(name) => {
-                let entity = self.resolve(name, Wanted::Anything, span)?;
-                self.entity_value(entity, name, span)
-            }
+            Written::Name(name) => match self.evident(name) {
+                Some(&Entity::Local(local)) => self.local_value(local, name.symbol, span),
+                Some(&Entity::Global(global)) => Ok(self.global_value(global, span)),
+                _ => {
+                    let entity = self.resolve(name, Wanted::Anything, span)?;
+                    self.entity_value(entity, name, span)
+                }
+            },
             Written::Paren(inner) => self.expr(inner),
             Written::Unary(op, operand) => self.unary(op, operand, span),
             Written::Chain { first, rest } => self.chain(first, rest),
@@ -99,6 +106,7 @@ impl Checker<'_> {
     }
 
     /// Checks them all even if one fails, since their errors are independent.
+    #[inline(always)]
     fn operands(&mut self, written: List<ast::Expr>) -> Checked<Operands> {
         let mut checked = Operands::new();
         for id in written {
@@ -166,56 +174,54 @@ impl Checker<'_> {
 
     /// The value that a name stands for.
     pub(super) fn entity_value(&mut self, entity: Entity, name: ast::Name, span: Span) -> Checked<ExprId> {
-        let (kind, ty, initializer, is_writable) = match entity {
-            Entity::Local(id) => {
-                let local = &self.program[id];
-                let initializer = local.ty.is_const().then(|| self.decls.constant_locals.get(&id)).flatten();
-                let is_writable = !local.ty.is_const() && !local.attributes.has(Modifiers::PAYLOAD);
-                (ExprKind::Local(id), local.ty, initializer, is_writable)
-            }
-            Entity::Global(id) => {
-                let global = &self.program[id];
-                let initializer = global.ty.is_const().then(|| self.decls.constant_globals.get(&id)).flatten();
-                let is_provided = matches!(global.storage, Storage::Uniform | Storage::SpecConstant { .. });
-                (ExprKind::Global(id), global.ty, initializer, !global.ty.is_const() && !is_provided)
-            }
-            Entity::Constant(number, ty) => return Ok(self.number(number, ty, span)),
+        match entity {
+            Entity::Local(id) => self.local_value(id, name.symbol, span),
+            Entity::Global(id) => Ok(self.global_value(id, span)),
+            Entity::Constant(number, ty) => Ok(self.number(number, ty, span)),
             Entity::Field(owner, index) if self.context.unevaluated && self.context.this.is_none() => {
                 let ty = self.program.types.intern(Type::Struct(owner));
                 let object = self.push(ExprKind::This, ty, Category::Writable, span);
-                return self.field_of(object, owner, index, span);
+                self.field_of(object, owner, index, span)
             }
             Entity::Field(owner, index) => {
                 let object = self.implicit_object(name.symbol, span)?;
-                return self.field_of(object, owner, index, span);
+                self.field_of(object, owner, index, span)
             }
-            Entity::Text(text) => return Ok(self.value(ExprKind::String(text), TypeId::STRING, span)),
+            Entity::Text(text) => Ok(self.value(ExprKind::String(text), TypeId::STRING, span)),
             Entity::Heap { samplers } => {
                 let ty = self.program.types.intern(Type::Heap { samplers });
-                return Ok(self.value(ExprKind::Heap, ty, span));
+                Ok(self.value(ExprKind::Heap, ty, span))
             }
             Entity::Functions(_) | Entity::Intrinsic(_) => {
                 fail!(self, span, "the function `{}` can only be called", self.text(name.symbol))
             }
             _ => fail!(self, span, "`{}` is not a value", self.text(name.symbol)),
-        };
-        match initializer.and_then(|&value| self.folded(value)) {
-            Some(number) => Ok(self.number(number, ty, span)),
-            None => {
-                self.check_capture(entity, name, span)?;
-                Ok(self.push(kind, ty, place(is_writable), span))
-            }
         }
     }
 
-    /// A method of a local struct cannot use the variables of the function around it.
-    fn check_capture(&mut self, entity: Entity, name: ast::Name, span: Span) -> Checked<()> {
-        if matches!(entity, Entity::Local(id) if id.index() < self.context.first_local && !self.is_parameter(id))
-            && !self.context.unevaluated
-        {
-            fail!(self, span, "`{}` belongs to another function", self.text(name.symbol));
+    #[inline]
+    fn local_value(&mut self, id: LocalId, name: Symbol, span: Span) -> Checked<ExprId> {
+        let Local { ty, ref attributes, .. } = self.program[id];
+        let is_writable = !ty.is_const() && !attributes.has(Modifiers::PAYLOAD);
+        let initializer = ty.is_const().then(|| self.decls.constant_locals.get(&id)).flatten();
+        if let Some(number) = initializer.and_then(|&value| self.folded(value)) {
+            return Ok(self.number(number, ty, span));
         }
-        Ok(())
+        // A method of a local struct cannot use the variables of the function around it.
+        if id.index() < self.context.first_local && !self.is_parameter(id) && !self.context.unevaluated {
+            fail!(self, span, "`{}` belongs to another function", self.text(name));
+        }
+        Ok(self.push(ExprKind::Local(id), ty, place(is_writable), span))
+    }
+
+    fn global_value(&mut self, id: GlobalId, span: Span) -> ExprId {
+        let Global { ty, storage, .. } = self.program[id];
+        let is_provided = matches!(storage, Storage::Uniform | Storage::SpecConstant { .. });
+        let initializer = ty.is_const().then(|| self.decls.constant_globals.get(&id)).flatten();
+        match initializer.and_then(|&value| self.folded(value)) {
+            Some(number) => self.number(number, ty, span),
+            None => self.push(ExprKind::Global(id), ty, place(!ty.is_const() && !is_provided), span),
+        }
     }
 
     fn is_parameter(&self, local: LocalId) -> bool {

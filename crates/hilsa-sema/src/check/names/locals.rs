@@ -40,6 +40,7 @@ impl Locals {
         self.block_start = outer.0;
     }
 
+    #[inline(always)]
     pub fn bind(&mut self, body: ScopeId, symbol: Symbol, binding: Binding) -> &mut Binding {
         if self.latest.len() <= symbol.index() {
             self.latest.resize((symbol.index() + 1).next_power_of_two(), 0);
@@ -66,10 +67,10 @@ impl Locals {
             .map(|entry| &entry.binding)
     }
 
-    /// Whether any open block of any body binds the name.
+    /// The last binding of the name in any open block, with the body of that block.
     #[inline]
-    pub fn has(&self, symbol: Symbol) -> bool {
-        self.positions(symbol).next().is_some()
+    pub fn latest(&self, symbol: Symbol) -> Option<(ScopeId, &Binding)> {
+        self.positions(symbol).next().map(|at| (self.entries[at].body, &self.entries[at].binding))
     }
 
     pub fn in_innermost_block(&self, symbol: Symbol) -> Option<&Binding> {

@@ -4,9 +4,7 @@ use hilsa_core::Span;
 use hilsa_syntax::{Symbol, Symbols};
 use smallvec::SmallVec;
 
-use super::{
-    Binding, Entity, GLOBAL, Moment, Names, Outermost, Overloads, PREDECLARED, STD, ScopeId, ScopeKind, predeclared,
-};
+use super::{Binding, Entity, GLOBAL, Moment, Names, Overloads, PREDECLARED, STD, ScopeId, ScopeKind, predeclared};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
@@ -55,19 +53,21 @@ impl Names {
     /// What an unqualified name means in `from`.
     #[inline]
     pub fn find(&mut self, symbols: &Symbols, from: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
-        if let Some(local) = self.local(from, symbol, wanted) {
-            return Some(local);
+        match self.evident(from, symbol) {
+            Some(&entity) if wanted == Wanted::Anything || !entity.is_value() => Some(entity),
+            _ => self.walk(from, Query { symbols, symbol, wanted, horizon: self.horizon(from) }),
         }
-        let horizon = self.horizon(from);
-        if let Some(&Outermost { global, predeclared, is_nested: false, .. }) = self.outermost.get(symbol.index())
-            && let Some(binding) = global.or(predeclared).map(|id| &self.bindings[id])
-            && binding.moment <= horizon
-            && !self.locals.has(symbol)
-            && let Some(found) = binding.meaning(wanted)
-        {
-            return Some(found);
+    }
+
+    /// What an unqualified name means in `from`, if that takes no search. For nine names in ten it does not.
+    #[inline(always)]
+    pub fn evident(&self, from: ScopeId, symbol: Symbol) -> Option<&Entity> {
+        if let Some((body, binding)) = self.locals.latest(symbol) {
+            return (body == from).then_some(&binding.entity);
         }
-        self.walk(from, Query { symbols, symbol, wanted, horizon })
+        let outermost = self.outermost.get(symbol.index()).filter(|outermost| !outermost.is_nested)?;
+        let binding = &self.bindings[outermost.global.or(outermost.predeclared)?];
+        (binding.moment <= self.horizon(from)).then_some(&binding.entity)
     }
 
     #[inline]

@@ -28,10 +28,6 @@ pub type Overloads = SmallVec<[(Overload, Moment); 1]>;
 /// Counts top-level declarations. A template sees only the names that were declared by its own moment.
 pub type Moment = u32;
 
-/// Room for an engine's headers. What is not used is never touched, and costs nothing.
-const RESERVED_SCOPES: usize = 1 << 12;
-const RESERVED_BINDINGS: usize = 1 << 13;
-
 /// Holds the built-in names, which any declaration may hide.
 pub const PREDECLARED: ScopeId = Id::new(0);
 pub const GLOBAL: ScopeId = Id::new(1);
@@ -144,11 +140,11 @@ pub struct Names {
 impl Names {
     pub fn new(dialect: Dialect) -> Self {
         let mut names = Self {
-            scopes: Arena::with_capacity(RESERVED_SCOPES),
+            scopes: Arena::default(),
             overloads: Arena::default(),
             now: 0,
             dialect,
-            bindings: Arena::with_capacity(RESERVED_BINDINGS),
+            bindings: Arena::default(),
             outermost: Vec::new(),
             global_symbols: Vec::new(),
             locals: Locals::default(),
@@ -220,6 +216,7 @@ impl Names {
     }
 
     /// Binds a name, whatever it meant in that scope before.
+    #[inline(always)]
     pub fn bind(&mut self, scope: ScopeId, symbol: Symbol, entity: Entity, span: Span) -> &mut Binding {
         let binding = Binding { entity, span, moment: self.now, hidden: None };
         if self.scopes[scope].kind == ScopeKind::Body {

@@ -114,6 +114,13 @@ impl Checker<'_> {
         self.find(name, wanted, span)?.ok_or_else(|| self.undeclared(name, wanted, span))
     }
 
+    /// What a plain name means, if that takes no search. It is lent, since copying an entity through the layers of
+    /// [`Self::resolve`] takes longer than finding it.
+    #[inline(always)]
+    pub fn evident(&self, name: ast::Name) -> Option<&Entity> {
+        self.names.evident(self.context.scope, name.as_plain()?)
+    }
+
     /// Looks a name up and instantiates it.
     pub fn resolve(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Checked<Entity> {
         let entity = self.look_up(name, wanted, span)?;

@@ -39,6 +39,11 @@ impl Checker<'_> {
     #[inline]
     fn bare_type(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
         let written = self.ast[id];
+        if let TypeKind::Named(name) = written.kind
+            && let Some(&Entity::Type(ty)) = self.evident(name)
+        {
+            return Ok(ty);
+        }
         Ok(match written.kind {
             TypeKind::Named(name) => match self.resolve(name, Wanted::Type, written.span)? {
                 Entity::Type(ty) => ty,

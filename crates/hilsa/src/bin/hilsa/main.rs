@@ -1,6 +1,8 @@
 //! The `hilsa` command.
 
 mod batch;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod job;
 mod permutation;
 mod staging;
@@ -14,6 +16,8 @@ use hilsa::{CommandLine, Disk, Failure};
 use crate::job::Outcome;
 
 fn main() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::prepare();
     // The library turns a panic into a diagnostic, but only a hook can know where it happened.
     if env::var_os("RUST_BACKTRACE").is_none() {
         panic::set_hook(Box::new(|panic| {
