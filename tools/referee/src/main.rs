@@ -52,19 +52,23 @@ fn run(test: &Path, folders: &[&str]) -> Result<()> {
         }
     }
     let gpu = vulkan::Gpu::open()?;
-    let mut wrong = 0;
+    let mut verdicts = Vec::new();
     for (name, binaries) in &builds {
         // Printed first, so that a crash shows which build caused it.
         eprintln!("{name}:");
-        let mistakes = match &binaries[..] {
-            [only] if scene.interprets_dxil && only.is_dxil() => {
+        // Optimising often changes nothing.
+        let twin = builds[..verdicts.len()].iter().position(|earlier| earlier.1 == *binaries);
+        let mistakes: Vec<_> = match (twin, &binaries[..]) {
+            (Some(twin), _) => Vec::clone(&verdicts[twin]),
+            (_, [only]) if scene.interprets_dxil && only.is_dxil() => {
                 interpret::run(&scene, &reference.disassemble(&reference.validate(&only.bytes)?)?)?
             }
-            all => gpu.run(&scene, &all.iter().map(Module::new).collect::<Result<Vec<_>>>()?)?,
+            (_, all) => gpu.run(&scene, &all.iter().map(Module::new).collect::<Result<Vec<_>>>()?)?,
         };
         mistakes.iter().for_each(|mistake| eprintln!("  {mistake}"));
-        wrong += usize::from(!mistakes.is_empty());
+        verdicts.push(mistakes);
     }
+    let wrong = verdicts.iter().filter(|mistakes| !mistakes.is_empty()).count();
     ensure!(wrong == 0, "{wrong} of {} builds gave wrong values", folders.len());
     Ok(())
 }

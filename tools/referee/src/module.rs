@@ -35,6 +35,7 @@ pub struct Module {
 }
 
 /// What a compiler wrote for one stage: SPIR-V or DXIL.
+#[derive(PartialEq)]
 pub struct Binary {
     stage: ShaderStageFlags,
     pub bytes: Vec<u8>,
