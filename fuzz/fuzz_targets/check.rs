@@ -3,8 +3,8 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {
-    hilsa_fuzz::with_preprocessor(source, |preprocessor, dialect, diagnostics| {
-        let checked = hilsa_sema::check(preprocessor, dialect, &hilsa_sema::Options::default(), diagnostics);
-        assert_eq!(checked.is_ok(), diagnostics.error_count() == 0);
-    });
+    let mut input = hilsa_fuzz::Input::new(source, hilsa::Goal::Interface);
+    // Without an entry point, all is checked and nothing is lowered.
+    input.options.entry.clear();
+    let _ = input.compile();
 });

@@ -5,8 +5,8 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use hilsa::{Failure, Memory, Options, Target};
-use hilsa_fuzz::{MAIN, choose};
+use hilsa::{Goal, Target};
+use hilsa_fuzz::{Input, holds};
 use hilsa_testkit::tools;
 
 thread_local! {
@@ -24,18 +24,13 @@ fn validate(binary: &[u8], target: Target) -> hilsa_testkit::Result {
 }
 
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {
-    let has = |text: &str| source.windows(text.len()).any(|window| window == text.as_bytes());
-    let profiles = [("[shader", "lib_6_8"), ("numthreads", "cs_6_8"), ("SV_Target", "ps_6_8")];
-    let profile = profiles.iter().find(|row| has(row.0)).map_or("vs_6_8", |row| row.1);
-    let target = choose(source, &[Target::Dxil, Target::Spirv]);
-    let mut options = Options::new(MAIN, profile.parse().unwrap(), target);
-    options.optimize = choose(source, &[true, true, false]);
+    let input = Input::new(source, Goal::Binary);
     // Inline SPIR-V is written out as given, so its validity is the shader's own affair.
-    let is_ours = !has("vk::ext_") && !has("vk::Spirv");
-    match hilsa::compile(&options, &Memory::from_iter([(MAIN, source)])).result {
-        Ok(shader) if is_ours && VALIDATED.with_borrow_mut(|seen| seen.insert(shader.binary.clone())) => {
-            validate(&shader.binary, target).unwrap_or_else(|fault| panic!("{profile} {target:?}: {fault}"));
-        }
-        result => assert_ne!(result.err(), Some(Failure::Internal)),
+    let is_ours = !holds(source, "vk::ext_") && !holds(source, "vk::Spirv");
+    if let Ok(shader) = input.compile().result
+        && is_ours
+        && VALIDATED.with_borrow_mut(|seen| seen.insert(shader.binary.clone()))
+    {
+        validate(&shader.binary, input.options.target).unwrap_or_else(|fault| panic!("{fault}\n{:?}", input.options));
     }
 });

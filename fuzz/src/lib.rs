@@ -1,40 +1,52 @@
 //! What the fuzz targets share. An input is a plain source file, so any shader is a seed.
 
-use std::path::Path;
-use std::thread;
+use hilsa::LanguageVersion::{V202x, V2016, V2021};
+use hilsa::{Failure, Goal, Memory, Options, Output, Target};
 
-use hilsa::{FileSystem, Memory};
-use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Majorness, ShaderModel, Target};
-use hilsa_syntax::{Options, Preprocessor};
+const MAIN: &str = "main.hlsl";
+/// The first word that a source holds picks its profile.
+const PROFILES: [(&str, &str); 8] = [
+    ("[shader", "lib_6_8"),
+    ("outputtopology(\"triangle\")", "ms_6_8"),
+    ("DispatchMesh", "as_6_8"),
+    ("numthreads", "cs_6_8"),
+    ("maxvertexcount", "gs_6_8"),
+    ("patchconstantfunc", "hs_6_8"),
+    ("SV_DomainLocation", "ds_6_8"),
+    ("SV_Target", "ps_6_8"),
+];
 
-pub const MAIN: &str = "main.hlsl";
-
-/// Picks one of `choices` by the input's length, which leaves all its bytes to the source.
-pub fn choose<T: Copy>(source: &[u8], choices: &[T]) -> T {
-    choices[source.len() % choices.len()]
+/// A source file, and how to compile it.
+pub struct Input {
+    pub options: Options,
+    files: Memory,
 }
 
-/// Gives `run` a preprocessor over `source`, and then renders every diagnostic.
-pub fn with_preprocessor(source: &[u8], run: impl FnOnce(&mut Preprocessor, Dialect, &mut Diagnostics) + Send) {
-    use LanguageVersion::{V202x, V2016, V2021};
-    let dialect = Dialect {
-        target: choose(source, &[Target::Dxil, Target::Spirv]),
-        stage: None,
-        model: ShaderModel::LATEST,
-        version: choose(source, &[V2021, V2021, V2021, V202x, V2016]),
-        native_16bit: choose(source, &[false, false, true]),
-        majorness: Majorness::Column,
-    };
-    let work = || {
-        let (files, options) = (Memory::from_iter([(MAIN, source)]), Options::default());
-        let main = files.read(Path::new(MAIN)).expect("it was just added");
-        let mut preprocessor = Preprocessor::new(Path::new(MAIN), main, &files, &options, dialect);
-        let mut diagnostics = Diagnostics::default();
-        run(&mut preprocessor, dialect, &mut diagnostics);
-        for diagnostic in diagnostics.into_vec() {
-            hilsa_syntax::render(&diagnostic, preprocessor.sources(), true);
-        }
-    };
-    // As in the library, the limits on nesting assume a large stack.
-    thread::scope(|scope| drop(thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work).unwrap()));
+impl Input {
+    pub fn new(source: &[u8], goal: Goal) -> Self {
+        let profile = PROFILES.iter().find(|row| holds(source, row.0)).map_or("vs_6_8", |row| row.1);
+        let mut options = Options::new(MAIN, profile.parse().unwrap(), choose(source, [Target::Dxil, Target::Spirv]));
+        options.goal = goal;
+        options.optimize = choose(source, [true, true, false]);
+        options.language.version = choose(source, [V2021, V2021, V2021, V202x, V2016]);
+        options.language.native_16bit = choose(source, [true, true, true, false, false, false, false]);
+        Self { options, files: Memory::from_iter([(MAIN, source)]) }
+    }
+
+    /// The compile must not panic, and must fail exactly if it reports an error.
+    pub fn compile(&self) -> Output {
+        let output = hilsa::compile(&self.options, &self.files);
+        assert_ne!(output.result.as_ref().err(), Some(&Failure::Internal));
+        assert_eq!(output.result.is_err(), output.diagnostics.iter().any(|it| it.severity == hilsa::Severity::Error));
+        output
+    }
+}
+
+pub fn holds(source: &[u8], text: &str) -> bool {
+    source.windows(text.len()).any(|window| window == text.as_bytes())
+}
+
+/// Picks by the input's length, which leaves all its bytes to the source. Lists of coprime lengths give every mix.
+fn choose<T: Copy, const N: usize>(source: &[u8], choices: [T; N]) -> T {
+    choices[source.len() % N]
 }
