@@ -26,7 +26,7 @@ fn validate(binary: &[u8], target: Target) -> hilsa_testkit::Result {
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     let input = Input::new(source, Goal::Binary);
     // Inline SPIR-V is written out as given, so its validity is the shader's own affair.
-    let is_ours = !holds(source, "vk::ext_") && !holds(source, "vk::Spirv");
+    let is_ours = !["ext_", "vk::Spirv", "vk::spv"].iter().any(|mark| holds(source, mark));
     if let Ok(shader) = input.compile().result
         && is_ours
         && VALIDATED.with_borrow_mut(|seen| seen.insert(shader.binary.clone()))

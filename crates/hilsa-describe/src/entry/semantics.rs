@@ -143,6 +143,8 @@ impl<'a> Entry<'_, 'a> {
         let (name, ty) = (value.name(), &part.ty);
         if !self.suits(value, ty, element) {
             self.error(part.semantic.span, format!("`{name}` must be {}", value.expected_type()));
+        } else if value == SystemValue::Target && self.is_dxil() && ty.signature_size().0 > ty.elements() {
+            self.error(part.semantic.span, format!("for Direct3D, `{name}` can be an array but not a matrix"));
         } else if element.is_numbered && (is_thread_id(value) || value == SystemValue::GroupIndex) {
             self.error(part.semantic.span, format!("`{name}` takes no index"));
         } else if let Some(last) = self.last_index(value, element)

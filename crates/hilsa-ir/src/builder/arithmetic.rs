@@ -36,6 +36,11 @@ impl Builder<'_> {
         Some(self.constant(whole))
     }
 
+    /// `None` also for a constant with an undefined lane, whose negation would stay an instruction.
+    fn negated_constant(&mut self, value: Value) -> Option<Value> {
+        self.fold(self.type_of(value), &[value], |x| Some(eval::unary(UnaryOp::Neg, x[0])))
+    }
+
     fn is_out_of_order(&self, left: Value, right: Value) -> bool {
         let rank = |value| (self.function.constant(value).is_some(), value);
         rank(left) > rank(right)
@@ -74,9 +79,10 @@ impl Builder<'_> {
             (BinaryOp::Add, Some(left), _) => return Some(self.binary(BinaryOp::Sub, right, left)),
             (BinaryOp::Sub, _, Some(right)) => return Some(self.binary(BinaryOp::Add, left, right)),
             (BinaryOp::Mul, Some(left), Some(right)) => return Some(self.binary(op, left, right)),
-            (BinaryOp::Mul, Some(left), _) if self.function.constant(right).is_some() => {
-                let right = self.unary(UnaryOp::Neg, right);
-                return Some(self.binary(op, left, right));
+            (BinaryOp::Mul, Some(left), _) => {
+                if let Some(right) = self.negated_constant(right) {
+                    return Some(self.binary(op, left, right));
+                }
             }
             _ => {}
         }
@@ -127,7 +133,7 @@ impl Builder<'_> {
                 Some(self.binary_int(And, left, (divisor - 1) as i64))
             }
             (Sub, ..) if self.function.constant(right).is_some() && !scalar.is_min_precision() => {
-                let negated = self.fold(ty, &[right], |x| Some(eval::unary(UnaryOp::Neg, x[0])))?;
+                let negated = self.negated_constant(right)?;
                 Some(self.binary(Add, left, negated))
             }
             (Sub, Some(_), _) => self.subtract_from_constant(left, right),

@@ -45,6 +45,10 @@ impl Lowerer<'_, '_> {
         {
             return Place { ty, ..base.clone() };
         }
+        if let Type::Array(_, Some(0)) = self.program.types.get(base.ty) {
+            self.error("an array of length 0 has no element to index");
+            return self.temporary(ty);
+        }
         let place = match &base.location {
             Location::Memory(pointer) => Place::memory(self.b.access(*pointer, index), ty),
             &Location::Components { pointer, whole, positions } => {

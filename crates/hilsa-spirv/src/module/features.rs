@@ -172,18 +172,22 @@ impl Options {
 impl ModuleEmitter<'_> {
     /// Declares a capability with its extension, or reports why the options forbid it.
     pub fn require(&mut self, capability: Capability) {
-        if !self.out.add_capability(capability as Word) {
-            return;
-        }
-        if let Some((_, feature, first)) = NEEDS_ENVIRONMENT.iter().find(|row| row.0 == capability)
-            && self.options.target_env < *first
+        if self.out.add_capability(capability as Word)
+            && self.check_environment(capability)
+            && let Some(extension) = extension_of(capability)
         {
-            let message = format!("{feature} is not available in {}", self.options.target_env.name());
-            let help = format!("compile with `-fspv-target-env={}`", first.name());
-            self.diagnostics.report(Diagnostic::error(self.span, message).help(help));
-        } else if let Some(extension) = extension_of(capability) {
             self.require_extension(extension);
         }
+    }
+
+    /// Tells whether the target environment can have a capability, and reports it if not.
+    pub fn check_environment(&mut self, capability: Capability) -> bool {
+        let lacked = NEEDS_ENVIRONMENT.iter().find(|row| row.0 == capability && self.options.target_env < row.2);
+        let Some((_, feature, first)) = lacked else { return true };
+        let message = format!("{feature} is not available in {}", self.options.target_env.name());
+        let help = format!("compile with `-fspv-target-env={}`", first.name());
+        self.diagnostics.report(Diagnostic::error(self.span, message).help(help));
+        false
     }
 
     /// Declares the capability of an instruction, if it has one whatever its operands.

@@ -92,6 +92,7 @@ impl<'a> ModuleEmitter<'a> {
         let mut spelled = of_code.chain(self.interface.entries.iter().map(|entry| &entry.vulkan.capabilities));
         let capability = Capability::VulkanMemoryModel as Word;
         if self.options.vulkan_memory_model || spelled.any(|list| list.contains(&capability)) {
+            self.check_environment(Capability::VulkanMemoryModel);
             self.require_spelled(&[capability], &[]);
         }
     }

@@ -189,9 +189,16 @@ impl ModuleEmitter<'_> {
         let Some(point) = self.entry.point.filter(|point| point.stage != Stage::Pixel) else { return };
         match point.threads {
             None => self.error(format!("a {} shader has no derivatives", point.stage)),
+            Some(_) if point.stage != Stage::Compute && self.options.uses_nv_mesh() => {
+                self.refuse_nv_mesh("derivatives");
+            }
             Some(_) if self.arrange_quads() => {}
             Some(_) => self.error("derivatives need a row of threads in fours, or an even width and height"),
         }
+    }
+
+    pub(super) fn refuse_nv_mesh(&mut self, lack: &str) {
+        self.error(format!("`SPV_NV_mesh_shader` has no {lack}; `SPV_EXT_mesh_shader` has, in Vulkan 1.2 or later"));
     }
 
     /// Makes a thread group's quads those that Direct3D defines. Tells whether the group divides into quads.

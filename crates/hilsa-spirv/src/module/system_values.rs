@@ -44,6 +44,8 @@ const FIXED: &[(BuiltIn, &[SystemValue])] = {
 const PRIMITIVE_INDICES: [BuiltIn; 3] =
     [BuiltIn::PrimitivePointIndicesEXT, BuiltIn::PrimitiveLineIndicesEXT, BuiltIn::PrimitiveTriangleIndicesEXT];
 
+const EXT_MESH_ONLY: [BuiltIn; 2] = [BuiltIn::CullPrimitiveEXT, BuiltIn::PrimitiveShadingRateKHR];
+
 impl ModuleEmitter<'_> {
     pub(super) fn declare_builtin(&mut self, varying: &Varying, ty: &NumericType) -> Variable {
         let class = class_of(varying);
@@ -51,6 +53,12 @@ impl ModuleEmitter<'_> {
             self.error(format!("Vulkan has no counterpart of `{}` here", semantic_of(varying)));
             return Variable { id: 0, class, form: Form::Plain };
         };
+        if self.entry.stage() == Some(Stage::Mesh)
+            && self.options.uses_nv_mesh()
+            && EXT_MESH_ONLY.iter().any(|&it| it as Word == builtin)
+        {
+            self.refuse_nv_mesh(&format!("`{}`", semantic_of(varying)));
+        }
         let scalar = match (self.entry.builtins.get(&(builtin, class)), demanded.map(Demanded::scalar)) {
             (Some(known), _) => known.scalar,
             (None, Some(Scalar::U32)) if ty.scalar == Scalar::I32 => Scalar::I32,
@@ -104,7 +112,7 @@ impl ModuleEmitter<'_> {
             SystemValue::Position => BuiltIn::Position,
             SystemValue::ShadingRate if is_pixel_input => BuiltIn::ShadingRateKHR,
             SystemValue::ShadingRate if is_output => BuiltIn::PrimitiveShadingRateKHR,
-            SystemValue::CullPrimitive if is_output && !self.options.uses_nv_mesh() => BuiltIn::CullPrimitiveEXT,
+            SystemValue::CullPrimitive if is_output => BuiltIn::CullPrimitiveEXT,
             SystemValue::Barycentrics if has_perspective => BuiltIn::BaryCoordKHR,
             SystemValue::Barycentrics => BuiltIn::BaryCoordNoPerspKHR,
             value => FIXED.iter().find(|(_, values)| values.contains(&value))?.0,

@@ -39,6 +39,9 @@ impl Checker<'_> {
             Op::Load | Op::Store if pool.pointee(function[args[0]].ty).0 == Space::Shared => {
                 self.needs_group(value, "`groupshared` memory");
             }
+            Op::Handle(id) if self.program.interface[id].placement == Placement::Heap => {
+                self.needs_model(value, DxOp::CreateHandleFromHeap.row().model, "a descriptor heap");
+            }
             Op::Atomic(_) => {
                 self.needs_group(value, "`groupshared` memory");
                 self.atomic(value);
