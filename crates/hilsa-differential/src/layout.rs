@@ -17,7 +17,7 @@ pub struct Convention {
 impl Convention {
     pub const DIRECT3D: Self =
         Self { arguments: "", constants: Rule::Rows, texture_constants: None, storage: Rule::Natural };
-    pub const VULKAN_ONLY: [Self; 2] = [
+    pub const VULKAN_ONLY: [Self; 3] = [
         Self {
             arguments: "-spirv -fspv-target-env=vulkan1.3 -fvk-use-gl-layout",
             constants: Rule::Std140,
@@ -30,6 +30,12 @@ impl Convention {
             texture_constants: Some(Rule::Natural),
             storage: Rule::Natural,
         },
+        Self {
+            arguments: "-spirv -fspv-target-env=vulkan1.3",
+            constants: Rule::Relaxed140,
+            texture_constants: Some(Rule::Relaxed430),
+            storage: Rule::Relaxed430,
+        },
     ];
 }
 
@@ -41,41 +47,71 @@ pub enum Rule {
     Natural,
     Std140,
     Std430,
+    /// Vulkan's default, in which a vector need only stay within a row.
+    Relaxed140,
+    Relaxed430,
 }
 
 const ROW: usize = 16;
 
+#[derive(Default)]
 pub struct Layout {
     pub size: usize,
     align: usize,
     /// The position of each leaf, in bits.
     offsets: Vec<usize>,
+    /// The start and the size of each vector outside a matrix.
+    vectors: Vec<(usize, usize)>,
+}
+
+impl Layout {
+    fn add(&mut self, part: &Self, start: usize) {
+        self.offsets.extend(part.offsets.iter().map(|at| start * 8 + at));
+        self.vectors.extend(part.vectors.iter().map(|&(at, size)| (start + at, size)));
+    }
+
+    fn straddles(&self, start: usize) -> bool {
+        self.vectors.iter().map(|&(at, size)| ((start + at) % ROW, size)).any(|(at, size)| at > 0 && at + size > ROW)
+    }
 }
 
 impl Rule {
     pub fn layout(self, ty: &Type) -> Layout {
-        self.member(ty, false)
+        match *ty {
+            Type::Array(ref element, length) => self.array(&self.member(element, false), length),
+            _ => self.member(ty, false),
+        }
+    }
+
+    fn is_relaxed(self) -> bool {
+        matches!(self, Self::Relaxed140 | Self::Relaxed430)
     }
 
     fn member(self, ty: &Type, row_major: bool) -> Layout {
         match *ty {
             Type::Numeric(scalar, Shape::Matrix(rows, columns)) => self.matrix(scalar, rows, columns, row_major),
             Type::Numeric(scalar, shape) => self.vector(scalar, shape.count()),
-            Type::Array(ref element, length) => self.array(&self.member(element, row_major), length),
+            Type::Array(ref element, length) => {
+                let mut element = self.member(element, row_major);
+                if self.is_relaxed() && self.array(&element, length).straddles(0) {
+                    element.size = element.size.next_multiple_of(ROW);
+                }
+                self.array(&element, length)
+            }
             Type::Struct(ref definition) => self.structure(definition),
         }
     }
 
     fn vector(self, scalar: Scalar, length: usize) -> Layout {
         let bytes = scalar.bits as usize / 8;
-        let align =
-            if matches!(self, Self::Std140 | Self::Std430) { bytes * length.next_power_of_two() } else { bytes };
-        Layout { size: bytes * length, align, offsets: (0..length).map(|lane| lane * bytes * 8).collect() }
+        let align = if matches!(self, Self::Rows | Self::Natural) { bytes } else { bytes * length.next_power_of_two() };
+        let (size, offsets) = (bytes * length, (0..length).map(|lane| lane * bytes * 8).collect());
+        Layout { size, align, offsets, vectors: vec![(0, size)] }
     }
 
     fn matrix(self, scalar: Scalar, rows: usize, columns: usize, row_major: bool) -> Layout {
         let (count, length) = if row_major { (rows, columns) } else { (columns, rows) };
-        let vector = self.vector(scalar, length);
+        let vector = Layout { vectors: vec![], ..self.vector(scalar, length) };
         let mut layout = if count == 1 { vector } else { self.array(&vector, count) };
         if !row_major {
             layout.offsets = (0..rows * columns).map(|at| layout.offsets[at % columns * rows + at / columns]).collect();
@@ -84,29 +120,36 @@ impl Rule {
     }
 
     fn aggregate_align(self, of_parts: usize) -> usize {
-        if matches!(self, Self::Rows | Self::Std140) { of_parts.max(ROW) } else { of_parts }
+        if matches!(self, Self::Rows | Self::Std140 | Self::Relaxed140) { of_parts.max(ROW) } else { of_parts }
     }
 
     fn array(self, element: &Layout, length: usize) -> Layout {
         let align = self.aggregate_align(element.align);
         let stride = element.size.next_multiple_of(align);
-        let offsets = (0..length).flat_map(|index| element.offsets.iter().map(move |at| index * stride * 8 + at));
         let size = if self == Self::Rows { (length - 1) * stride + element.size } else { length * stride };
-        Layout { size, align, offsets: offsets.collect() }
+        let mut whole = Layout { size, align, ..Layout::default() };
+        (0..length).for_each(|index| whole.add(element, index * stride));
+        whole
     }
 
     fn structure(self, definition: &Struct) -> Layout {
         let mut whole =
-            definition.base.as_ref().map_or(Layout { size: 0, align: 1, offsets: vec![] }, |base| self.structure(base));
+            definition.base.as_ref().map_or(Layout { align: 1, ..Layout::default() }, |base| self.structure(base));
         let mut used_bits = 0;
         for field in &definition.fields {
             if used_bits == 0 {
                 let part = self.member(&field.ty, field.row_major);
-                let mut start = whole.size.next_multiple_of(part.align);
-                if self == Self::Rows && start % ROW + part.size > ROW {
+                let align = match field.ty {
+                    Type::Numeric(scalar, _) if self.is_relaxed() && scalar.bits <= 32 && !part.vectors.is_empty() => {
+                        scalar.bits as usize / 8
+                    }
+                    _ => part.align,
+                };
+                let mut start = whole.size.next_multiple_of(align);
+                if self == Self::Rows && start % ROW + part.size > ROW || self.is_relaxed() && part.straddles(start) {
                     start = start.next_multiple_of(ROW);
                 }
-                whole.offsets.extend(part.offsets.iter().map(|at| start * 8 + at));
+                whole.add(&part, start);
                 (whole.size, whole.align) = (start + part.size, whole.align.max(part.align));
             } else {
                 whole.offsets.push(whole.size * 8 - 32 + used_bits);

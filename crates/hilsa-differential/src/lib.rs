@@ -52,7 +52,7 @@ impl<F: Fn(&str) -> Result<(), String>> Runner for F {}
 /// Runs the program of a seed.
 pub fn check(seed: u64, run: &impl Runner) -> Result<Pass, Finding> {
     let program = generate::generate(seed);
-    let vulkan = Convention::VULKAN_ONLY[(seed / VULKAN_LAYOUT_ODDS % 2) as usize];
+    let vulkan = Convention::VULKAN_ONLY[(seed / VULKAN_LAYOUT_ODDS) as usize % Convention::VULKAN_ONLY.len()];
     let vulkan = (seed.is_multiple_of(VULKAN_LAYOUT_ODDS) && has_vulkan_layout(&program)).then_some(vulkan);
     let mut pass = Pass::OnLavapipe;
     for convention in [Convention::DIRECT3D].into_iter().chain(vulkan) {

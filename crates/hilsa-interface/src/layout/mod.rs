@@ -66,6 +66,15 @@ pub struct Layout {
     /// The bytes that it takes. Under Direct3D's constant-buffer rule, that ends at its last value.
     pub size: u32,
     pub align: u32,
+    /// A bit for each position within a row: whether, starting there, a vector in it would cross into the next.
+    crossings: u16,
+}
+
+impl Layout {
+    /// Whether it or a vector within it would cross the end of a row, without starting that row, at this offset.
+    pub fn crosses_row_at(&self, offset: u32) -> bool {
+        self.crossings >> (offset % ROW_BYTES) & 1 != 0
+    }
 }
 
 /// The type as the source has it: `float1` is a vector and `int1x3` a matrix, whatever the IR makes of them.

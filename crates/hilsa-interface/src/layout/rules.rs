@@ -86,16 +86,16 @@ impl LayoutRule {
 
     /// The first offset from `end` on at which a member may stand.
     pub fn offset_after(self, end: u32, member: &Layout) -> u32 {
-        let scalar = match member.shape {
-            Shape::Vector(scalar, _) => scalar,
-            Shape::Matrix(matrix) if self.packs_as_vector(matrix) => matrix.scalar,
-            _ => return round_up(end, member.align),
+        let lane_bytes = match member.shape {
+            Shape::Vector(scalar, _) => Some(scalar.bytes()),
+            Shape::Matrix(matrix) if self.packs_as_vector(matrix) => Some(matrix.scalar.bytes()),
+            _ => None,
         };
-        if self != Self::Rows && !self.is_relaxed() {
+        if self != Self::Rows && !self.is_relaxed() || self == Self::Rows && lane_bytes.is_none() {
             return round_up(end, member.align);
         }
-        let offset = round_up(end, if scalar.bytes() <= 4 { scalar.bytes() } else { member.align });
-        if offset % ROW_BYTES + member.size > ROW_BYTES { round_up(offset, ROW_BYTES) } else { offset }
+        let offset = round_up(end, lane_bytes.filter(|&bytes| bytes <= 4).unwrap_or(member.align));
+        if member.crosses_row_at(offset) { round_up(offset, ROW_BYTES) } else { offset }
     }
 
     /// SPIR-V has no matrix of one row or column. Direct3D has, and gives each of its vectors a row.
@@ -110,7 +110,24 @@ fn round_up(offset: u32, align: u32) -> u32 {
 
 impl Layouts {
     fn add(&mut self, name: impl Into<SmolStr>, shape: Shape, size: u32, align: u32) -> LayoutId {
-        self.0.push(Layout { name: name.into(), shape, size, align })
+        let crossings = self.crossings(&shape, size);
+        self.0.push(Layout { name: name.into(), shape, size, align, crossings })
+    }
+
+    fn crossings(&self, shape: &Shape, size: u32) -> u16 {
+        let of_part = |all, (part, offset): (LayoutId, u32)| all | self[part].crossings.rotate_right(offset);
+        match *shape {
+            Shape::Vector(..) | Shape::Matrix(MatrixLayout { rows: 1, .. } | MatrixLayout { columns: 1, .. }) => {
+                u16::MAX << (ROW_BYTES + 1 - size.clamp(2, ROW_BYTES))
+            }
+            // Of an array without a length, DXC and the validator look only at the first element.
+            Shape::Array { element, length, stride } => {
+                let indices = 0..length.unwrap_or(1).min(ROW_BYTES);
+                indices.map(|index| (element, stride.wrapping_mul(index))).fold(0, of_part)
+            }
+            Shape::Struct(ref slots) => slots.iter().flatten().map(|it| (it.layout, it.offset)).fold(0, of_part),
+            Shape::Scalar(_) | Shape::Matrix(_) => 0,
+        }
     }
 
     pub fn scalar(&mut self, name: impl Into<SmolStr>, scalar: Scalar) -> LayoutId {
@@ -146,14 +163,22 @@ impl Layouts {
     pub fn widen_last_vector(&mut self, id: LayoutId) {
         if let Shape::Matrix(matrix) = self[id].shape {
             self.0[id].size += u32::from(matrix.vectors().1) * 4u32.saturating_sub(matrix.scalar.bytes());
+            self.0[id].crossings = self.crossings(&self[id].shape, self[id].size);
         }
     }
 
     /// Without a length, the array has no size.
     pub fn array(&mut self, rule: LayoutRule, element: LayoutId, length: Option<u32>) -> LayoutId {
-        let Layout { name, size, align, .. } = &self[element];
-        let (size, align, stride) = rule.repeat(*size, *align, length.unwrap_or(0));
-        self.add(name.clone(), Shape::Array { element, length, stride }, size, align)
+        let (name, align) = (self[element].name.clone(), self[element].align);
+        let repeat = |element_size| {
+            let (size, align, stride) = rule.repeat(element_size, align, length.unwrap_or(0));
+            (Shape::Array { element, length, stride }, size, align)
+        };
+        let (mut shape, mut size, mut align) = repeat(self[element].size);
+        if rule.is_relaxed() && self.crossings(&shape, size) & 1 != 0 {
+            (shape, size, align) = repeat(round_up(self[element].size, ROW_BYTES));
+        }
+        self.add(name, shape, size, align)
     }
 
     /// A value of which only the size and alignment are known, seen as words.

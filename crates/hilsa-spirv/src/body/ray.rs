@@ -132,6 +132,9 @@ impl Body<'_, '_> {
         if flags.is_some_and(|flags| flags & culls_primitives.bits() != 0) {
             self.module.require(Capability::RayTraversalPrimitiveCullingKHR);
         }
+        if flags.is_some_and(|flags| flags & RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT.bits() != 0) {
+            self.module.error("these ray flags ask for opacity micromaps, which hilsa does not support");
+        }
     }
 
     pub(super) fn report_hit(&mut self, args: &[Value]) -> Word {

@@ -3,7 +3,7 @@
 //! `packoffset`, `register(c...)` and `vk::offset` can put a member anywhere. Offsets that the compiler chose always pass.
 
 use hilsa_core::{Warning, WarningClass};
-use hilsa_interface::{Layout, Member, ROW_BYTES, View, VulkanLayout};
+use hilsa_interface::{Member, ROW_BYTES, View, VulkanLayout};
 
 use super::ModuleEmitter;
 
@@ -38,18 +38,16 @@ impl ModuleEmitter<'_> {
 
     fn misalignment(&self, member: &Member, widest: u32) -> Option<String> {
         let layouts = &self.interface.layouts;
-        let (Layout { size, align, .. }, offset) = (&layouts[member.layout], member.offset);
+        let (layout, offset) = (&layouts[member.layout], member.offset);
         let is_packed_vector =
             matches!(layouts.view(member.layout), View::Vector { scalar, stride, .. } if stride == scalar.bytes());
         let demanded = match self.interface.vulkan_layout {
             VulkanLayout::Dx | VulkanLayout::Scalar => widest,
-            VulkanLayout::Relaxed if is_packed_vector => {
-                if offset % ROW_BYTES != 0 && offset % ROW_BYTES + size > ROW_BYTES {
-                    return Some(format!("makes it cross a multiple of {ROW_BYTES}"));
-                }
-                widest
+            VulkanLayout::Relaxed if layout.crosses_row_at(offset) => {
+                return Some(format!("makes it cross a multiple of {ROW_BYTES}"));
             }
-            VulkanLayout::Relaxed | VulkanLayout::Gl => *align,
+            VulkanLayout::Relaxed if is_packed_vector => widest,
+            VulkanLayout::Relaxed | VulkanLayout::Gl => layout.align,
         };
         (offset % demanded.max(1) != 0).then(|| format!("is no multiple of {demanded}"))
     }
