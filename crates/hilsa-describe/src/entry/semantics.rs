@@ -170,7 +170,11 @@ impl<'a> Entry<'_, 'a> {
             Position | Barycentrics if !may_be_partial => is_one_row && components == value.max_components(),
             _ => is_one_row && components <= value.max_components() + u32::from(is_thread_id(value)),
         };
-        has_shape && value.accepts(ty.scalar)
+        // The validator lets other integers be narrow.
+        let needs_word =
+            self.is_dxil() && matches!(value, IsFrontFace | Coverage) && element.interpretation.is_in_signature();
+        let is_narrow = ty.scalar.is_min_precision() || ty.scalar.bits() == 16;
+        has_shape && value.accepts(ty.scalar) && !(needs_word && is_narrow)
     }
 
     /// The highest semantic index that a system value may have, if there is one.

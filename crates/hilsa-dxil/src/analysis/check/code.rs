@@ -2,7 +2,7 @@
 
 use hilsa_core::{Diagnostic, ResourceKind, ShaderModel, Stage, Stages};
 use hilsa_interface::{Domain, Interpolation, Placement, Resource, StageSettings, SystemValue};
-use hilsa_ir::{ExitKind, Op, RegionId, RegionKind, Space, Value};
+use hilsa_ir::{ExitKind, Op, Pool, RegionId, RegionKind, Space, Type, TypeId, Value};
 
 use super::Checker;
 use crate::analysis::facts::DEVICE_BARRIER;
@@ -13,6 +13,10 @@ use crate::signature::Side;
 
 /// The rows of a pixel shader's input signature, of which the view takes one.
 const INPUT_ROWS: u32 = 32;
+
+fn is_nested_array(pool: &Pool, ty: TypeId) -> bool {
+    matches!(pool.ty(ty), Type::Array(element, _) if matches!(pool.ty(element), Type::Array(..)))
+}
 
 impl Checker<'_> {
     fn stage(&self) -> Option<Stage> {
@@ -41,6 +45,10 @@ impl Checker<'_> {
             }
             Op::Handle(id) if self.program.interface[id].placement == Placement::Heap => {
                 self.needs_model(value, DxOp::CreateHandleFromHeap.row().model, "a descriptor heap");
+            }
+            // All other variables have been flattened.
+            Op::Local(_) if is_nested_array(pool, pool.pointee(function[value].ty).1) => {
+                self.error(value, "an array of arrays can be handed to an imported function only within a struct");
             }
             Op::Atomic(_) => {
                 self.needs_group(value, "`groupshared` memory");
