@@ -23,6 +23,10 @@ fn validate(binary: &[u8], target: Target) -> hilsa_testkit::Result {
     }
 }
 
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    hilsa_fuzz::mutate(data, size, most, seed)
+});
+
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     let input = Input::new(source, Goal::Binary);
     // Inline SPIR-V is written out as given, so its validity is the shader's own affair.

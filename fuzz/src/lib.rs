@@ -1,5 +1,7 @@
 //! What the fuzz targets share. An input is a plain source file, so any shader is a seed.
 
+mod mutate;
+
 use hilsa::LanguageVersion::{V202x, V2016, V2021};
 use hilsa::{Failure, Goal, Memory, Options, Output, Target};
 
@@ -39,6 +41,18 @@ impl Input {
         assert_ne!(output.result.as_ref().err(), Some(&Failure::Internal));
         assert_eq!(output.result.is_err(), output.diagnostics.iter().any(|it| it.severity == hilsa::Severity::Error));
         output
+    }
+}
+
+/// For `fuzz_mutator!`: changes a word as often as it lets libFuzzer change bytes.
+pub fn mutate(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
+    let source = str::from_utf8(&data[..size]).ok().filter(|_| seed.is_multiple_of(2));
+    match source.and_then(|source| mutate::mutate(source, seed)).filter(|changed| changed.len() <= most) {
+        Some(changed) => {
+            data[..changed.len()].copy_from_slice(changed.as_bytes());
+            changed.len()
+        }
+        None => libfuzzer_sys::fuzzer_mutate(data, size, most),
     }
 }
 
