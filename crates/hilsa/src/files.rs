@@ -9,7 +9,7 @@ use std::{fs, io};
 use hilsa_syntax::{FileSystem, SourceFile};
 use rustc_hash::FxHashMap;
 
-/// Files on disk. Each is read and decoded once, so compiles that share a `Disk` share that work.
+/// Files on disk. Compiles that share a `Disk` share the work of reading, decoding and lexing each.
 ///
 /// It never notices a change: make a new one for each build.
 #[derive(Debug, Default)]

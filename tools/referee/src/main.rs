@@ -11,7 +11,8 @@ mod values;
 mod vulkan;
 
 use std::path::Path;
-use std::{env, fs};
+use std::time::Duration;
+use std::{env, fs, process, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -24,7 +25,15 @@ usage: referee check FILE          validate DXIL with the library at $DXC_LIB, a
        referee run TEST FOLDER...  validate any DXIL among each folder's shaders (cs.bin, vs.bin, ...), then
                                    run them on the data in TEST's comments";
 
+/// A miscompiled loop may never end.
+const PATIENCE: Duration = Duration::from_secs(300);
+
 fn main() -> Result<()> {
+    thread::spawn(|| {
+        thread::sleep(PATIENCE);
+        eprintln!("error: the shader has not finished after {PATIENCE:?}");
+        process::abort();
+    });
     let arguments: Vec<String> = env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["check", file] => {
