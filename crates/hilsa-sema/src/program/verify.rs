@@ -11,12 +11,17 @@ impl Program {
             self.collect_expressions(function.body, function.result, &mut pending);
         }
         while let Some((id, expected)) = pending.pop() {
-            if expected.is_some_and(|ty| ty.unqualified() != self[id].ty) || !self.is_sound(self[id]) {
+            if expected.is_some_and(|ty| !self.stands_for(id, ty.unqualified())) || !self.is_sound(self[id]) {
                 return Some(self[id]);
             }
             pending.extend(self.operands(id).into_iter().map(|operand| (operand, None)));
         }
         None
+    }
+
+    /// An array without a size is not converted to or from one with a size. Lowering refuses to copy it.
+    fn stands_for(&self, id: ExprId, ty: TypeId) -> bool {
+        self[id].ty == ty || [self[id].ty, ty].iter().any(|&ty| matches!(self.types.get(ty), Type::Array(_, None)))
     }
 
     fn is_sound(&self, Expr { kind, ty, .. }: Expr) -> bool {
@@ -35,9 +40,9 @@ impl Program {
                 ExprKind::Binary(_, a, b) | ExprKind::ShortCircuit(_, a, b) => of(a) == ty && of(b) == ty,
                 ExprKind::Compare(_, a, b) => of(a) == of(b) && of(a).numeric().is_some(),
                 ExprKind::Conditional { then, otherwise, .. } | ExprKind::Select { then, otherwise, .. } => {
-                    of(then) == ty && of(otherwise) == ty
+                    self.stands_for(then, ty) && self.stands_for(otherwise, ty)
                 }
-                ExprKind::Assign { target, value } => is_writable(target) && of(target) == of(value),
+                ExprKind::Assign { target, value } => is_writable(target) && self.stands_for(value, of(target)),
                 ExprKind::Update { target, .. } => is_writable(target),
 
                 ExprKind::Convert(_, operand) => arithmetic(ty).and(arithmetic(of(operand))).is_some(),
