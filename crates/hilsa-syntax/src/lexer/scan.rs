@@ -80,7 +80,7 @@ pub fn whole(text: &str) -> Option<Kind> {
 /// The length of the word that starts `window`, if it is plain ASCII and plainly ends there.
 #[inline(always)]
 pub fn short_word(window: &Window) -> Option<usize> {
-    if !matches!(window[0] | 0x20, b'a'..=b'z') {
+    if !window[0].is_ascii_alphabetic() {
         return None;
     }
     let length = ascii_word_length(window);

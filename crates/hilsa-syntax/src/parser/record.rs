@@ -164,6 +164,6 @@ impl Grammar<'_, '_> {
         let name = self.ident("the name of an enumerator")?;
         let value = self.eat(Kind::Eq).then(|| self.conditional()).transpose()?;
         self.state.scopes.declare(name.symbol, NameKind::Value);
-        Ok(Enumerator { name, value: value })
+        Ok(Enumerator { name, value })
     }
 }
