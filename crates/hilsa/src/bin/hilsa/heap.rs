@@ -1,7 +1,7 @@
 //! Sets glibc's allocator up for a process that is short-lived and whose memory only grows.
 //!
 //! Touching a fresh page for the first time costs more than filling it, and a large shader touches a thousand. One huge
-//! page costs as much as twenty small ones and holds five hundred, so this takes a sixth off such a compile.
+//! page costs as much as twenty small ones and holds five hundred, so this takes a fifth off such a compile.
 
 #![expect(unsafe_code, reason = "glibc's settings have no safe interface")]
 
