@@ -91,7 +91,8 @@ impl LayoutRule {
             Shape::Matrix(matrix) if self.packs_as_vector(matrix) => Some(matrix.scalar.bytes()),
             _ => None,
         };
-        if self != Self::Rows && !self.is_relaxed() || self == Self::Rows && lane_bytes.is_none() {
+        let keeps_vectors_in_rows = self.is_relaxed() || self == Self::Rows && lane_bytes.is_some();
+        if !keeps_vectors_in_rows {
             return round_up(end, member.align);
         }
         let offset = round_up(end, lane_bytes.filter(|&bytes| bytes <= 4).unwrap_or(member.align));

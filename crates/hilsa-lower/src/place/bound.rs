@@ -57,10 +57,8 @@ impl Lowerer<'_, '_> {
         let field =
             |member| ir::Field { name: program.globals[member].name.base.clone(), ty: self.ty(program[member].ty) };
         let fields = members.into_iter().map(field).collect();
-        let ty = self
-            .b
-            .pool
-            .new_struct(ir::Struct { name: self.cx.description.interface[buffer].name.as_ref().into(), fields });
+        let name = self.cx.description.interface[buffer].name.as_ref().into();
+        let ty = self.b.pool.new_struct(ir::Struct { name, fields });
         self.cx.blocks.insert(buffer, ty);
         ty
     }
