@@ -7,18 +7,20 @@ use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
-/// A position in an [`Arena<T>`], stored plus one so that `Option<Id<T>>` is four bytes too.
+/// A position in an [`Arena<T>`], stored with its top bit set so that `Option<Id<T>>` is four bytes too.
 pub struct Id<T>(NonZeroU32, PhantomData<fn() -> T>);
 
 impl<T> Id<T> {
+    const MARK: u32 = 1 << 31;
+
     #[inline]
     pub const fn new(index: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(index as u32), PhantomData)
+        Self(NonZeroU32::new(index as u32 | Self::MARK).expect("a bit is set"), PhantomData)
     }
 
     #[inline]
     pub const fn index(self) -> usize {
-        self.0.get() as usize - 1
+        (self.0.get() & !Self::MARK) as usize
     }
 }
 
@@ -75,8 +77,17 @@ impl<T> Arena<T> {
 
     #[inline]
     pub fn push(&mut self, item: T) -> Id<T> {
+        let id = self.next_id();
         self.0.push(item);
-        Id::new(self.0.len() - 1)
+        id
+    }
+
+    #[inline]
+    pub fn extend_from_slice(&mut self, items: &[T])
+    where
+        T: Clone,
+    {
+        self.0.extend_from_slice(items);
     }
 
     /// The id that the next [`push`](Self::push) returns.

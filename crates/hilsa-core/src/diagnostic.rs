@@ -77,10 +77,12 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    #[cold]
     pub fn error(span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, warning: None, span, message: message.into(), related: vec![], help: None }
     }
 
+    #[cold]
     pub fn warning(warning: &'static Warning, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, warning: Some(warning), ..Self::error(span, message) }
     }
@@ -171,6 +173,7 @@ impl Diagnostics {
     }
 
     /// Records a diagnostic. A warning gets its severity from the policy, and may be dropped.
+    #[cold]
     pub fn report(&mut self, mut diagnostic: Diagnostic) {
         if let Some(warning) = diagnostic.warning {
             let Some(severity) = self.severity_at(warning, diagnostic.span) else { return };
@@ -214,16 +217,19 @@ impl Diagnostics {
     }
 
     /// Records an error built with [`Diagnostic::error`].
+    #[cold]
     pub fn fail(&mut self, diagnostic: Diagnostic) -> Reported {
         debug_assert_eq!(diagnostic.severity, Severity::Error);
         self.report(diagnostic);
         Reported(())
     }
 
+    #[cold]
     pub fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
         self.fail(Diagnostic::error(span, message))
     }
 
+    #[cold]
     pub fn warn(&mut self, warning: &'static Warning, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::warning(warning, span, message));
     }

@@ -106,8 +106,10 @@ impl Ast {
         }
         let arena = T::arena_mut(self);
         let list = List::new(arena.next_id(), nodes.len());
-        for &node in nodes {
-            arena.push(node);
+        match nodes {
+            // A call to copy memory is not worth it.
+            &[only] => _ = arena.push(only),
+            _ => arena.extend_from_slice(nodes),
         }
         list
     }

@@ -61,18 +61,17 @@ impl Lexer {
         either!(self, it => it.open_comment())
     }
 
-    /// Appends tokens until there are `most`, each with `flags` added. It stops before a directive or anything rare,
-    /// and after a word that `is_special`, which it returns instead of appending it.
+    /// Fills the first of `slots` with tokens, each with `flags` added, and returns how many. It stops before a
+    /// directive or anything rare, and after a word that `is_special`, which it returns instead of storing it.
     #[inline(always)]
     pub fn run(
         &mut self,
-        tokens: &mut Vec<Token>,
-        most: usize,
+        slots: &mut [Token],
         flags: Flags,
         symbols: &mut Symbols,
         is_special: impl Fn(Symbol) -> bool,
-    ) -> Option<Token> {
-        either!(self, it => it.run(tokens, most, flags, symbols, is_special))
+    ) -> (usize, Option<Token>) {
+        either!(self, it => it.run(slots, flags, symbols, is_special))
     }
 
     /// The next token, or `End` at the end of the file.

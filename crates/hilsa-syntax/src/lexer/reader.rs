@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use hilsa_core::Span;
-use memchr::arch::all::memchr::{One, Three, Two};
 
 use super::scan;
 use crate::token::{Flags, Kind, Token};
@@ -42,16 +41,15 @@ impl Reader {
     #[inline(always)]
     pub fn run(
         &mut self,
-        tokens: &mut Vec<Token>,
-        most: usize,
+        slots: &mut [Token],
         flags: Flags,
         symbols: &mut Symbols,
         is_special: impl Fn(Symbol) -> bool,
-    ) -> Option<Token> {
+    ) -> (usize, Option<Token>) {
         let (text, base) = (self.file.text(), self.base);
         let bytes = text.as_bytes();
-        let (mut at, mut spacing, mut special) = (self.at, self.spacing, None);
-        while let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk).filter(|_| tokens.len() < most) {
+        let (mut at, mut spacing, mut count, mut special) = (self.at, self.spacing, 0, None);
+        while let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk).filter(|_| count < slots.len()) {
             let (kind, symbol, end) = if let Some(length) = scan::short_word(window) {
                 (Kind::Word, symbols.intern_range(text, at..at + length), at + length)
             } else if let Some(kind) = scan::lone_punctuator(window[0], window[1]) {
@@ -88,10 +86,11 @@ impl Reader {
                 special = Some(token);
                 break;
             }
-            tokens.push(Token { flags: token.flags | flags, ..token });
+            slots[count] = Token { flags: token.flags | flags, ..token };
+            count += 1;
         }
         (self.at, self.spacing) = (at, spacing);
-        special
+        (count, special)
     }
 
     pub fn next(&mut self, symbols: &mut Symbols) -> Token {
@@ -326,15 +325,13 @@ fn continuation(bytes: &[u8]) -> Option<usize> {
     }
 }
 
-// The searches are short, so they use `memchr`'s portable forms. Its fastest ones first ask the processor what it
-// can do, which in a virtual machine takes longer than lexing a small shader.
 fn line_end_or(byte: u8, bytes: &[u8]) -> Option<usize> {
-    Three::new(b'\n', b'\r', byte).find(bytes)
+    scan::first_of([b'\n', b'\r', byte], bytes)
 }
 
 fn line_comment_length(bytes: &[u8]) -> usize {
     let mut start = 0;
-    while let Some(length) = Two::new(b'\n', b'\r').find(&bytes[start..]) {
+    while let Some(length) = scan::first_of(*b"\n\r", &bytes[start..]) {
         let end = start + length;
         if !bytes[start..end].trim_ascii_end().ends_with(b"\\") {
             return end;
@@ -345,5 +342,11 @@ fn line_comment_length(bytes: &[u8]) -> usize {
 }
 
 fn block_comment_length(bytes: &[u8]) -> Option<usize> {
-    One::new(b'/').iter(bytes).find(|&at| at > 2 && bytes[at - 1] == b'*').map(|at| at + 1)
+    let mut end = "/**".len();
+    loop {
+        end += scan::first_of(*b"/", bytes.get(end..)?)? + 1;
+        if bytes[end - 2] == b'*' {
+            return Some(end);
+        }
+    }
 }

@@ -46,9 +46,10 @@ impl Recording {
 
     fn new(file: &Arc<SourceFile>) -> Self {
         let (mut reader, mut symbols) = (Reader::new(file.clone(), 0), Symbols::default());
-        let (mut tokens, mut directives) = (Vec::new(), Vec::new());
+        let (mut tokens, mut directives, mut slots) = (Vec::new(), Vec::new(), [Token::default(); 256]);
         loop {
-            reader.run(&mut tokens, usize::MAX, Flags::empty(), &mut symbols, |_| false);
+            let (count, _) = reader.run(&mut slots, Flags::empty(), &mut symbols, |_| false);
+            tokens.extend_from_slice(&slots[..count]);
             let mut token = reader.next(&mut symbols);
             tokens.push(token);
             if token.kind == Kind::End {
@@ -99,32 +100,34 @@ impl Playback {
     #[inline(always)]
     pub fn run(
         &mut self,
-        tokens: &mut Vec<Token>,
-        most: usize,
+        slots: &mut [Token],
         flags: Flags,
         symbols: &mut Symbols,
         is_special: impl Fn(Symbol) -> bool,
-    ) -> Option<Token> {
+    ) -> (usize, Option<Token>) {
         self.skip_to_token();
         let recording = &*self.recording;
         if self.translations.is_empty() {
             self.translations = vec![None; recording.symbols.count()];
         }
-        let translations = &mut self.translations[..];
-        for recorded in recording.tokens[self.at..].iter().take(most - tokens.len()) {
+        let (translations, base) = (&mut self.translations[..], self.base);
+        let (mut count, mut special) = (0, None);
+        for (slot, recorded) in slots.iter_mut().zip(&recording.tokens[self.at..]) {
             if matches!(recorded.kind, Kind::Hash | Kind::End) {
                 break;
             }
-            self.at += 1;
             let translate = || symbols.import(&recording.symbols, recorded.symbol);
             let symbol = *translations[recorded.symbol.index()].get_or_insert_with(translate);
-            let token = Token { symbol, span: shift(recorded.span, self.base), ..*recorded };
+            let token = Token { symbol, span: shift(recorded.span, base), ..*recorded };
             if is_special(symbol) {
-                return Some(token);
+                special = Some(token);
+                break;
             }
-            tokens.push(Token { flags: token.flags | flags, ..token });
+            *slot = Token { flags: token.flags | flags, ..token };
+            count += 1;
         }
-        None
+        self.at += count + usize::from(special.is_some());
+        (count, special)
     }
 
     pub fn next(&mut self, symbols: &mut Symbols) -> Token {

@@ -130,6 +130,21 @@ pub fn spaces(window: &Window) -> (usize, bool) {
     (length as usize, breaks.move_mask().trailing_zeros() < length)
 }
 
+/// Where one of `wanted` first stands. The searches are too short for `memchr`, which first asks the processor what it
+/// can do; in a virtual machine that takes longer than lexing a small shader.
+#[inline(always)]
+pub fn first_of<const N: usize>(wanted: [u8; N], bytes: &[u8]) -> Option<usize> {
+    let (windows, rest) = bytes.as_chunks();
+    for (index, &window) in windows.iter().enumerate() {
+        let found =
+            wanted.iter().fold(u8x16::ZERO, |found, &byte| found | u8x16::new(window).cmp_eq(u8x16::splat(byte)));
+        if found.any() {
+            return Some(index * size_of::<Window>() + found.move_mask().trailing_zeros() as usize);
+        }
+    }
+    Some(bytes.len() - rest.len() + rest.iter().position(|byte| wanted.contains(byte))?)
+}
+
 /// How many ASCII letters, digits and underscores start `window`.
 #[inline(always)]
 fn ascii_word_length(window: &Window) -> usize {

@@ -17,6 +17,7 @@ impl Grammar<'_, '_> {
     }
 
     /// Stops at a `:` that no word follows, which may start a bit-field's width.
+    #[inline(never)]
     fn some_annotations(&mut self) -> Parsed<List<Annotation>> {
         let mut annotations = SmallVec::<[Annotation; 2]>::new();
         while self.at(Kind::Colon) && self.peek(1).kind == Kind::Word && self.peek(1).symbol != sym::SIZEOF {

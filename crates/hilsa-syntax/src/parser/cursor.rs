@@ -12,73 +12,86 @@ use crate::{Symbol, limits};
 /// So many tokens after the current one are always at hand.
 const LOOKAHEAD: usize = 3;
 
+#[derive(Default)]
+pub(super) struct Cursor {
+    /// The tokens of the current declaration, and some after it.
+    pub tokens: Vec<Token>,
+    pub at: usize,
+    /// A copy of the token at `at`, which is looked at far more often than it changes.
+    current: Token,
+    /// Where the token before it ends, and with it any node that is finished now.
+    taken_end: u32,
+}
+
 impl Grammar<'_, '_> {
     #[inline]
     pub(super) fn token(&self) -> Token {
-        self.state.current
+        self.cursor.current
     }
 
     #[inline]
     pub(super) fn kind(&self) -> Kind {
-        self.state.current.kind
+        self.cursor.current.kind
     }
 
     #[inline]
     pub(super) fn peek(&self, distance: usize) -> Token {
         debug_assert!(distance <= LOOKAHEAD);
-        self.state.tokens[self.state.at + distance]
+        self.cursor.tokens[self.cursor.at + distance]
     }
 
     /// The token at any position in the current declaration.
     #[inline]
     pub(super) fn token_at(&mut self, position: usize) -> Token {
-        if position + LOOKAHEAD >= self.state.tokens.len() {
-            self.fill_past(position);
+        match self.cursor.tokens.get(position + LOOKAHEAD) {
+            Some(_) => self.cursor.tokens[position],
+            None => self.fetch(position),
         }
-        self.state.tokens[position]
     }
 
     #[cold]
-    fn fill_past(&mut self, position: usize) {
-        while self.state.tokens.len() <= position + LOOKAHEAD {
+    fn fetch(&mut self, position: usize) -> Token {
+        while self.cursor.tokens.len() <= position + LOOKAHEAD {
             if self.state.has_stopped {
-                self.state.tokens.push(Token::default());
+                self.cursor.tokens.push(Token::default());
             } else {
                 let mut cx = Context { symbols: &mut self.ast.symbols, diagnostics: self.diagnostics };
-                self.preprocessor.fill(&mut self.state.tokens, &mut cx);
+                self.preprocessor.fill(&mut self.cursor.tokens, &mut cx);
             }
         }
+        self.cursor.tokens[position]
     }
 
     /// Forgets the tokens of earlier declarations.
     pub(super) fn start_declaration(&mut self) {
-        if self.state.at > self.state.tokens.len() * 3 / 4 {
-            self.state.tokens.drain(..self.state.at);
-            self.state.at = 0;
+        if self.cursor.at > self.cursor.tokens.len() * 3 / 4 {
+            self.cursor.tokens.drain(..self.cursor.at);
+            self.cursor.at = 0;
         }
         (self.name_ahead, self.last_error) = (None, None);
         if self.diagnostics.is_full() {
             self.stop();
         }
-        self.seek(self.state.at);
+        self.seek(self.cursor.at);
     }
 
     /// Makes the token at any position in the current declaration the current one.
     #[inline]
     pub(super) fn seek(&mut self, position: usize) {
-        (self.state.current, self.state.at) = (self.token_at(position), position);
+        (self.cursor.current, self.cursor.at) = (self.token_at(position), position);
+        self.cursor.taken_end = self.previous_span().end;
     }
 
     /// Replaces the current token.
     pub(super) fn rewrite(&mut self, token: Token) {
-        (self.state.current, self.state.tokens[self.state.at]) = (token, token);
+        (self.cursor.current, self.cursor.tokens[self.cursor.at]) = (token, token);
     }
 
     /// Takes the current token. `End` follows `End` for ever, so loops must stop at it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bump(&mut self) -> Token {
-        let token = self.token();
-        self.seek(self.state.at + 1);
+        let (token, next) = (self.token(), self.cursor.at + 1);
+        (self.cursor.current, self.cursor.at, self.cursor.taken_end) = (self.token_at(next), next, token.span.end);
         token
     }
 
@@ -92,23 +105,23 @@ impl Grammar<'_, '_> {
         self.token().symbol == word
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat(&mut self, kind: Kind) -> bool {
         self.at(kind).then(|| self.bump()).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat_word(&mut self, word: Symbol) -> bool {
         self.at_word(word).then(|| self.bump()).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect(&mut self, kind: Kind) -> Parsed<Span> {
         if self.at(kind) { Ok(self.bump().span) } else { Err(self.expected_punctuation(kind)) }
     }
 
     /// A `;` that is missing at the end of a line or block is reported, and parsing goes on as if it were there.
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect_semicolon(&mut self) -> Parsed<()> {
         if self.eat(Kind::Semicolon) { Ok(()) } else { self.missing_semicolon() }
     }
@@ -142,13 +155,13 @@ impl Grammar<'_, '_> {
 
     #[inline]
     pub(super) fn previous_span(&self) -> Span {
-        self.state.tokens[self.state.at.saturating_sub(1)].span
+        self.cursor.tokens[self.cursor.at.saturating_sub(1)].span
     }
 
     /// From `start` to the last token taken.
     #[inline]
     pub(super) fn span_from(&self, start: Span) -> Span {
-        start.to(self.previous_span())
+        start.to(Span { end: self.cursor.taken_end, ..start })
     }
 
     pub(super) fn version(&self) -> LanguageVersion {
@@ -213,8 +226,8 @@ impl Grammar<'_, '_> {
 
     fn stop(&mut self) {
         self.state.has_stopped = true;
-        self.state.current = Token::default();
-        self.state.tokens.fill(Token::default());
+        (self.cursor.current, self.cursor.taken_end) = Default::default();
+        self.cursor.tokens.fill(Token::default());
     }
 
     pub(super) fn has_stopped(&self) -> bool {
@@ -223,10 +236,10 @@ impl Grammar<'_, '_> {
 
     #[cold]
     pub(super) fn syntax_error(&mut self, diagnostic: Diagnostic) -> Reported {
-        let earlier = self.last_error.filter(|&(at, _)| at == self.state.at);
+        let earlier = self.last_error.filter(|&(at, _)| at == self.cursor.at);
         let cause = self.diagnostics.check().err().filter(|_| self.has_stopped());
         let reported = cause.or(earlier.map(|error| error.1)).unwrap_or_else(|| self.diagnostics.fail(diagnostic));
-        self.last_error = Some((self.state.at, reported));
+        self.last_error = Some((self.cursor.at, reported));
         if self.diagnostics.is_full() || self.at(Kind::End) {
             self.stop();
         }
@@ -261,7 +274,7 @@ impl Grammar<'_, '_> {
     }
 
     fn last_real_span(&self) -> Span {
-        let mut before = self.state.tokens[..self.state.at].iter();
+        let mut before = self.cursor.tokens[..self.cursor.at].iter();
         before.rfind(|token| token.kind != Kind::End).map_or(self.token().span, |token| token.span)
     }
 
@@ -277,9 +290,9 @@ impl Grammar<'_, '_> {
                 depth += i32::from(token.kind == open) - i32::from(token.kind == close);
                 depth <= 0 || token.kind == Kind::End
             };
-            let rest = &self.state.tokens[self.state.at..];
+            let rest = &self.cursor.tokens[self.cursor.at..];
             let last = rest.iter().position(is_last);
-            self.seek(self.state.at + last.unwrap_or(rest.len()));
+            self.seek(self.cursor.at + last.unwrap_or(rest.len()));
             if last.is_some() {
                 return self.expect(close).map(drop);
             }
@@ -288,15 +301,15 @@ impl Grammar<'_, '_> {
 
     /// After an error in the statement or declaration that began at `start`, moves past its end.
     pub(super) fn recover(&mut self, start: usize) {
-        let failed_at = self.state.at;
+        let failed_at = self.cursor.at;
         self.seek(start);
         let (mut parens, mut braces) = (0usize, 0usize);
         let is_loop = self.at_word(crate::sym::FOR);
         loop {
-            let has_passed_fault = self.state.at >= failed_at;
+            let has_passed_fault = self.cursor.at >= failed_at;
             match self.kind() {
                 Kind::End => return,
-                Kind::CloseBrace if braces == 0 && has_passed_fault && self.state.at > start => return,
+                Kind::CloseBrace if braces == 0 && has_passed_fault && self.cursor.at > start => return,
                 Kind::Semicolon if has_passed_fault && braces == 0 && !(is_loop && parens > 0) => break,
                 Kind::CloseBrace if braces <= 1 && has_passed_fault && !self.continues_after_braces() => break,
                 Kind::CloseBrace => braces = braces.saturating_sub(1),

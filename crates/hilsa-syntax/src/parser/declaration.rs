@@ -70,8 +70,8 @@ impl Grammar<'_, '_> {
             sym::NAMESPACE => self.namespace_alias()?,
             sym::CONST if self.peek(1).symbol == sym::TYPEDEF => {
                 // `const typedef T` means `typedef const T`.
-                self.state.tokens.swap(self.state.at, self.state.at + 1);
-                self.seek(self.state.at);
+                self.cursor.tokens.swap(self.cursor.at, self.cursor.at + 1);
+                self.seek(self.cursor.at);
                 return self.plain_declaration(site, attributes, templates, decls);
             }
             sym::TYPEDEF => {
@@ -273,9 +273,9 @@ impl Grammar<'_, '_> {
 
     /// A faulty initialiser must not lose the variable, or each use of it would be one more error.
     fn initializer_or_error(&mut self) -> Id<Expr> {
-        let (start, span) = (self.state.at, self.token().span);
+        let (start, span) = (self.cursor.at, self.token().span);
         self.initializer().unwrap_or_else(|_| {
-            let open = self.state.tokens[start..self.state.at].iter();
+            let open = self.cursor.tokens[start..self.cursor.at].iter();
             let mut braces: i32 =
                 open.map(|t| i32::from(t.kind == Kind::OpenBrace) - i32::from(t.kind == Kind::CloseBrace)).sum();
             while !(matches!(self.kind(), Kind::Semicolon | Kind::End) || braces == 0 && self.at(Kind::CloseBrace)) {
@@ -299,6 +299,7 @@ impl Grammar<'_, '_> {
         Ok(self.ast.push(Variable { init, ..variable }))
     }
 
+    #[inline(never)]
     fn typedefs(&mut self, specifiers: Specifiers, decls: &mut Decls) -> Parsed<()> {
         if let Some(tag) = specifiers.tag {
             self.add(tag, decls);
@@ -320,6 +321,7 @@ impl Grammar<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn using(&mut self, attributes: List<Attribute>) -> Parsed<(DeclKind, Span)> {
         let keyword = self.bump().span;
         if self.version() < LanguageVersion::V2021 {
@@ -342,6 +344,7 @@ impl Grammar<'_, '_> {
         ))
     }
 
+    #[inline(never)]
     fn namespace_alias(&mut self) -> Parsed<(DeclKind, Span)> {
         if self.peek(2).kind != Kind::Eq {
             let message = "a namespace can only be defined at file scope or in another namespace";
@@ -359,6 +362,7 @@ impl Grammar<'_, '_> {
             || self.at_word(sym::STATIC_ASSERT) && self.meaning(Name::plain(sym::STATIC_ASSERT)) == NameKind::Unknown
     }
 
+    #[inline(never)]
     fn static_assert(&mut self) -> Parsed<(DeclKind, Span)> {
         let keyword = self.bump().span;
         self.expect(Kind::OpenParen)?;

@@ -17,11 +17,14 @@ impl Grammar<'_, '_> {
     }
 
     /// A whole expression, commas included.
+    #[inline]
     pub(super) fn expr(&mut self) -> Parsed<Id<Expr>> {
         let first = self.assignment()?;
-        if !self.at(Kind::Comma) {
-            return Ok(first);
-        }
+        if self.at(Kind::Comma) { self.commas(first) } else { Ok(first) }
+    }
+
+    #[inline(never)]
+    fn commas(&mut self, first: Id<Expr>) -> Parsed<Id<Expr>> {
         let mut rest = Vec::new();
         while self.at(Kind::Comma) {
             let span = self.bump().span;
@@ -62,6 +65,7 @@ impl Grammar<'_, '_> {
         if self.at(Kind::Question) { self.nested(|this| this.branches(condition)) } else { Ok(condition) }
     }
 
+    #[inline(never)]
     fn branches(&mut self, condition: Id<Expr>) -> Parsed<Id<Expr>> {
         self.bump();
         let then = self.enclosed_expr()?;
@@ -143,6 +147,7 @@ impl Grammar<'_, '_> {
         self.nested(Self::unary)
     }
 
+    #[inline(never)]
     fn cast_or_parenthesized(&mut self) -> Parsed<Id<Expr>> {
         let start = self.bump().span;
         if self.at_type_operand()? || self.at_cast_to_unknown_name()? {
@@ -173,9 +178,10 @@ impl Grammar<'_, '_> {
             && self.meaning(parsed.name) == NameKind::Unknown)
     }
 
+    #[inline(never)]
     fn size_of(&mut self) -> Parsed<Id<Expr>> {
         let start = self.bump().span;
-        let open = self.state.at;
+        let open = self.cursor.at;
         let kind = if self.eat(Kind::OpenParen) && self.at_type_operand()? {
             let ty = self.within_angles(false, Self::type_name)?;
             self.expect(Kind::CloseParen)?;

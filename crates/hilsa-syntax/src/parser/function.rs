@@ -11,6 +11,7 @@ use crate::token::Kind;
 
 impl Grammar<'_, '_> {
     /// Also tells whether the function has a body, which in a struct is parsed later.
+    #[inline(never)]
     pub(super) fn function(
         &mut self,
         site: &mut Site,
@@ -53,7 +54,7 @@ impl Grammar<'_, '_> {
                 }
                 Site::Block => return Err(this.unsupported("functions inside functions")),
                 Site::Record(deferred) => {
-                    let start = this.state.at;
+                    let start = this.cursor.at;
                     this.skip_braces()?;
                     let id = this.ast.push(function);
                     deferred.push((id, templates, start));
@@ -77,7 +78,7 @@ impl Grammar<'_, '_> {
         templates: List<TemplateHead>,
         start: usize,
     ) -> Parsed<()> {
-        let resume = self.state.at;
+        let resume = self.cursor.at;
         self.seek(start);
         let body = self.scoped(|this| {
             for head in templates {

@@ -16,11 +16,11 @@ impl Grammar<'_, '_> {
             } else if self.at(Kind::End) {
                 return;
             }
-            let (start, mut decls) = (self.state.at, Decls::new());
+            let (start, mut decls) = (self.cursor.at, Decls::new());
             if self.scoped(|this| this.item(&mut decls)).is_err() {
                 self.recover(start);
             }
-            self.state.ready.extend(decls.into_iter().map(|decl| Item::Decl(self.ast.push(decl))));
+            decls.iter().for_each(|&decl| self.state.ready.push_back(Item::Decl(self.ast.push(decl))));
         }
     }
 

@@ -25,8 +25,8 @@ use std::collections::VecDeque;
 use hilsa_core::{Diagnostics, Id, Reported, Span};
 
 use crate::ast::{Ast, BufferHead, Decl, Ident, Mark};
-use crate::token::Token;
 use crate::{Preprocessor, Symbol, Symbols};
+use cursor::Cursor;
 use name::ParsedName;
 use scope::Scopes;
 
@@ -77,17 +77,13 @@ pub trait NameOracle {
 /// Reads a file one [`Item`] at a time.
 pub struct Parser<'p, 'f> {
     preprocessor: &'p mut Preprocessor<'f>,
+    cursor: Cursor,
     state: State,
 }
 
 /// What the parser keeps between items.
 #[derive(Default)]
 struct State {
-    /// The tokens of the current declaration, and some after it.
-    tokens: Vec<Token>,
-    at: usize,
-    /// A copy of the token at `at`, which is looked at far more often than it changes.
-    current: Token,
     /// Items that have been parsed and not yet handed out.
     ready: VecDeque<Item>,
     /// For each open namespace, buffer or export block: its `{`, the item that closes it, and how many times.
@@ -103,7 +99,9 @@ struct State {
 
 /// The parser while it reads one top-level declaration.
 struct Grammar<'a, 'f> {
-    state: State,
+    /// Moved here and back, since it is read at every step.
+    cursor: Cursor,
+    state: &'a mut State,
     preprocessor: &'a mut Preprocessor<'f>,
     ast: &'a mut Ast,
     oracle: &'a mut dyn NameOracle,
@@ -121,7 +119,7 @@ type Parsed<T> = Result<T, Reported>;
 
 impl<'p, 'f> Parser<'p, 'f> {
     pub fn new(preprocessor: &'p mut Preprocessor<'f>) -> Self {
-        Self { preprocessor, state: State::default() }
+        Self { preprocessor, cursor: Cursor::default(), state: State::default() }
     }
 
     /// Parses the next item into `ast`, which must be the same on every call. Syntax errors are reported and skipped.
@@ -139,7 +137,8 @@ impl<'p, 'f> Parser<'p, 'f> {
                 ast.release_bodies(mark);
             }
             let mut grammar = Grammar {
-                state: std::mem::take(&mut self.state),
+                cursor: std::mem::take(&mut self.cursor),
+                state: &mut self.state,
                 preprocessor: self.preprocessor,
                 ast,
                 oracle,
@@ -150,7 +149,7 @@ impl<'p, 'f> Parser<'p, 'f> {
                 last_error: None,
             };
             grammar.items();
-            self.state = grammar.state;
+            self.cursor = grammar.cursor;
         }
         self.state.ready.pop_front()
     }

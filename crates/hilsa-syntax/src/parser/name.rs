@@ -2,7 +2,7 @@
 
 use hilsa_core::{Diagnostic, Id, Span};
 
-use super::{Grammar, NameKind, Parsed, State};
+use super::{Grammar, NameKind, Parsed};
 use crate::ast::{BinaryOp, Name, Qualifier};
 use crate::token::{Kind, Token};
 use crate::{Symbol, sym};
@@ -47,7 +47,7 @@ impl Grammar<'_, '_> {
 
     #[inline(always)]
     pub(super) fn name(&mut self, place: Place) -> Parsed<ParsedName> {
-        let start = self.state.at;
+        let start = self.cursor.at;
         if self.token().is_name() && !matches!(self.peek(1).kind, Kind::Less | Kind::ColonColon) {
             let Token { symbol, span, .. } = self.bump();
             return Ok(ParsedName { name: Name::plain(symbol), span, start, end: start + 1 });
@@ -56,7 +56,7 @@ impl Grammar<'_, '_> {
     }
 
     fn long_name(&mut self, place: Place) -> Parsed<ParsedName> {
-        let start = self.state.at;
+        let start = self.cursor.at;
         if let Some(parsed) = self.name_ahead.filter(|parsed| parsed.start == start) {
             self.seek(parsed.end);
             return Ok(parsed);
@@ -64,12 +64,12 @@ impl Grammar<'_, '_> {
         let first = self.token().span;
         let qualifier = self.eat(Kind::ColonColon).then(|| self.ast.push(Qualifier::Global));
         let name = self.name_after(qualifier, place)?;
-        Ok(ParsedName { name, span: self.span_from(first), start, end: self.state.at })
+        Ok(ParsedName { name, span: self.span_from(first), start, end: self.cursor.at })
     }
 
     /// The rest of a name, after the `::` of `qualifier` if there is one.
     pub(super) fn name_after(&mut self, mut qualifier: Option<Id<Qualifier>>, place: Place) -> Parsed<Name> {
-        let first = self.state.at;
+        let first = self.cursor.at;
         self.nested(|this| {
             loop {
                 let is_marked = (qualifier.is_some() || place == Place::Member) && this.eat_word(sym::TEMPLATE);
@@ -137,7 +137,7 @@ impl Grammar<'_, '_> {
     /// Looks for the `>` of the current `<`, and tests the token after it.
     fn angles_are_followed_by(&mut self, test: impl Fn(Token) -> bool) -> bool {
         let (mut angles, mut parens) = (0i32, 0i32);
-        for position in self.state.at..self.state.at + ANGLE_SEARCH {
+        for position in self.cursor.at..self.cursor.at + ANGLE_SEARCH {
             match self.token_at(position).kind {
                 Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::End => return false,
                 Kind::OpenParen | Kind::OpenBracket => parens += 1,
@@ -158,7 +158,7 @@ impl Grammar<'_, '_> {
 
     /// `typename T::inner<..>` needs `template` before `inner`, unless `T` is the class being defined.
     fn check_template_keyword(&mut self, name: Name, span: Span, start: usize) {
-        let State { tokens, scopes, .. } = &self.state;
+        let (tokens, scopes) = (&self.cursor.tokens, &self.state.scopes);
         let is_own = scopes.is_local(tokens[start].symbol) && !scopes.is_template_param(tokens[start].symbol);
         if start > 0 && tokens[start - 1].symbol == sym::TYPENAME && !is_own && self.has_dependent_qualifier(start) {
             let text = &self.ast[name.symbol];
@@ -169,8 +169,9 @@ impl Grammar<'_, '_> {
 
     /// Whether the name that has been read since `start` mentions a template parameter before its last part.
     fn has_dependent_qualifier(&self, start: usize) -> bool {
-        let State { tokens, scopes, at, .. } = &self.state;
-        tokens[start..at - 1].iter().any(|token| scopes.is_template_param(token.symbol))
+        self.cursor.tokens[start..self.cursor.at - 1]
+            .iter()
+            .any(|token| self.state.scopes.is_template_param(token.symbol))
     }
 
     /// `operator+` and its kin.

@@ -1,6 +1,6 @@
 //! Literals, names and the other expressions that operators are applied to.
 
-use hilsa_core::{Diagnostic, Id};
+use hilsa_core::{Diagnostic, Id, Span};
 
 use super::name::Place;
 use super::{Grammar, Parsed};
@@ -22,6 +22,7 @@ impl Grammar<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn rare_primary(&mut self, token: Token) -> Parsed<ExprKind> {
         Ok(match (token.kind, token.symbol) {
             (Kind::ColonColon, _) | (_, sym::OPERATOR) => ExprKind::Name(self.name(Place::Expr)?.name),
@@ -52,6 +53,14 @@ impl Grammar<'_, '_> {
 
     pub(super) fn number(&mut self) -> Id<Expr> {
         let Token { symbol, span, .. } = self.bump();
+        match literal::plain_number(&self.ast[symbol]) {
+            Some(kind) => self.ast.push(Expr { kind, span }),
+            None => self.any_number(symbol, span),
+        }
+    }
+
+    #[inline(never)]
+    fn any_number(&mut self, symbol: Symbol, span: Span) -> Id<Expr> {
         let text = &self.ast[symbol];
         let fault = match literal::number(text) {
             Ok(ExprKind::Float { .. }) if is_16_bit(text) && !self.preprocessor.dialect.native_16bit => {

@@ -86,7 +86,7 @@ impl Grammar<'_, '_> {
         let open = self.previous_span();
         let (mut members, mut deferred) = (Decls::new(), DeferredBodies::new());
         while !matches!(self.kind(), Kind::CloseBrace | Kind::End) {
-            let start = self.state.at;
+            let start = self.cursor.at;
             if self.member(&mut members, &mut deferred).is_err() {
                 self.recover(start);
             }

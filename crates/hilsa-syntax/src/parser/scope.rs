@@ -40,7 +40,7 @@ impl Scopes {
 
     fn set(&mut self, symbol: Symbol, local: Local) {
         if self.locals.len() <= symbol.index() {
-            self.locals.resize(symbol.index() + 1, None);
+            self.locals.resize((symbol.index() + 1).next_power_of_two(), None);
         }
         if local.kind.is_template() {
             self.templates.insert(symbol);
@@ -82,9 +82,10 @@ impl Grammar<'_, '_> {
         let (hidden, searched) = (self.state.scopes.hidden.len(), self.state.scopes.searched.len());
         let result = parse(self);
         let scopes = &mut self.state.scopes;
-        for (symbol, local) in scopes.hidden.drain(hidden..).rev() {
+        for &(symbol, local) in scopes.hidden[hidden..].iter().rev() {
             scopes.locals[symbol.index()] = local;
         }
+        scopes.hidden.truncate(hidden);
         scopes.searched.truncate(searched);
         result
     }

@@ -30,7 +30,7 @@ impl Grammar<'_, '_> {
 
     /// A statement, or an `Error` in place of one that could not be parsed.
     fn stmt(&mut self) -> Stmt {
-        let (start, mut first, mut attributes) = (self.state.at, self.token().span, List::EMPTY);
+        let (start, mut first, mut attributes) = (self.cursor.at, self.token().span, List::EMPTY);
         let kind = self.nested(|this| {
             attributes = this.attributes()?;
             first = this.token().span;
@@ -99,6 +99,9 @@ impl Grammar<'_, '_> {
         if self.token().is_name() && matches!(self.peek(1).kind, Kind::Eq | Kind::Dot) {
             return Ok(false);
         }
+        if self.at_plain_type() {
+            return Ok(true);
+        }
         if matches!(self.token().symbol, sym::TYPEDEF | sym::USING | sym::NAMESPACE | sym::TEMPLATE)
             || self.at_static_assert()
         {
@@ -139,6 +142,7 @@ impl Grammar<'_, '_> {
         self.expect(Kind::CloseParen).map(|_| condition)
     }
 
+    #[inline(never)]
     fn if_chain(&mut self, mut attributes: List<Attribute>) -> Parsed<StmtKind> {
         let mut branches = SmallVec::<[Branch; 2]>::new();
         let otherwise = loop {
@@ -146,7 +150,7 @@ impl Grammar<'_, '_> {
             if !self.eat_word(sym::ELSE) {
                 break None;
             }
-            let after_attributes = self.skip_attributes(self.state.at);
+            let after_attributes = self.skip_attributes(self.cursor.at);
             if self.token_at(after_attributes).symbol != sym::IF {
                 break Some(self.body()?);
             }
@@ -159,6 +163,7 @@ impl Grammar<'_, '_> {
         Ok(StmtKind::While { condition: self.head()?, body: self.body()? })
     }
 
+    #[inline(never)]
     fn do_loop(&mut self) -> Parsed<StmtKind> {
         self.bump();
         let body = self.body()?;
@@ -171,6 +176,7 @@ impl Grammar<'_, '_> {
         Ok(StmtKind::DoWhile { body, condition })
     }
 
+    #[inline(never)]
     fn for_loop(&mut self) -> Parsed<StmtKind> {
         self.bump();
         self.expect(Kind::OpenParen)?;
@@ -187,6 +193,7 @@ impl Grammar<'_, '_> {
         Ok(StmtKind::For { init, condition, step, body: self.body()? })
     }
 
+    #[inline(never)]
     fn switch(&mut self) -> Parsed<StmtKind> {
         let selector = self.head()?;
         if self.at(Kind::OpenBrace) {

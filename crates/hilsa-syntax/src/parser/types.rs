@@ -19,6 +19,7 @@ pub(super) struct Specifiers {
     pub tag: Option<Decl>,
 }
 
+#[inline]
 fn modifier(word: Symbol) -> Option<Modifiers> {
     Some(match word {
         sym::CONST => Modifiers::CONST,
@@ -89,6 +90,7 @@ impl Grammar<'_, '_> {
             || self.modifier_here().is_some()
     }
 
+    #[inline]
     pub(super) fn at_decltype(&self) -> bool {
         matches!(self.token().symbol, sym::DECLTYPE | sym::GNU_DECLTYPE) && self.peek(1).kind == Kind::OpenParen
     }
@@ -125,7 +127,7 @@ impl Grammar<'_, '_> {
     /// Whether the `typename ..` or `decltype(..)` here goes on to be an expression, with `(args)` or `::value`.
     fn is_constructed_or_qualified(&mut self) -> bool {
         let is_decltype = !self.at_word(sym::TYPENAME);
-        let (mut position, mut parens, mut angles) = (self.state.at + 1, 0usize, 0usize);
+        let (mut position, mut parens, mut angles) = (self.cursor.at + 1, 0usize, 0usize);
         loop {
             let token = self.token_at(position);
             let follows_decltype = matches!(self.token_at(position - 1).symbol, sym::DECLTYPE | sym::GNU_DECLTYPE);
@@ -167,15 +169,21 @@ impl Grammar<'_, '_> {
     }
 
     /// Reports a `*` or `&` after a type, and goes on as if it were not there.
+    #[inline]
     pub(super) fn skip_pointer(&mut self) {
-        match self.kind() {
-            Kind::Star => self.unsupported("pointers"),
-            Kind::Amp | Kind::AmpAmp => {
-                let error = Diagnostic::error(self.token().span, "HLSL has no references");
-                self.syntax_error(error.help("an `inout` parameter passes a change back to the caller"))
-            }
-            _ => return,
-        };
+        if matches!(self.kind(), Kind::Star | Kind::Amp | Kind::AmpAmp) {
+            self.refuse_pointer();
+        }
+    }
+
+    #[cold]
+    fn refuse_pointer(&mut self) {
+        if self.at(Kind::Star) {
+            self.unsupported("pointers");
+        } else {
+            let error = Diagnostic::error(self.token().span, "HLSL has no references");
+            self.syntax_error(error.help("an `inout` parameter passes a change back to the caller"));
+        }
         while matches!(self.kind(), Kind::Star | Kind::Amp | Kind::AmpAmp) {
             self.bump();
         }
@@ -184,9 +192,11 @@ impl Grammar<'_, '_> {
     /// Wraps `element` in an array for each `[length]` that follows.
     #[inline]
     pub(super) fn array_suffix(&mut self, element: Id<Type>) -> Parsed<Id<Type>> {
-        if !self.at(Kind::OpenBracket) {
-            return Ok(element);
-        }
+        if self.at(Kind::OpenBracket) { self.dimensions(element) } else { Ok(element) }
+    }
+
+    #[inline(never)]
+    fn dimensions(&mut self, element: Id<Type>) -> Parsed<Id<Type>> {
         let mut lengths = SmallVec::<[(Option<Id<Expr>>, Span); 4]>::new();
         self.nested(|this| {
             while this.at(Kind::OpenBracket) && this.peek(1).kind != Kind::OpenBracket {
@@ -207,9 +217,26 @@ impl Grammar<'_, '_> {
     #[inline(always)]
     pub(super) fn specifiers(
         &mut self,
-        mut attributes: List<Attribute>,
+        attributes: List<Attribute>,
         templates: List<TemplateHead>,
     ) -> Parsed<Specifiers> {
+        if !self.at_plain_type() {
+            return self.any_specifiers(attributes, templates);
+        }
+        let (token, modifiers) = (self.bump(), Modifiers::empty());
+        let kind = TypeKind::Named(Name::plain(token.symbol));
+        let ty = Type { kind, span: token.span, modifiers, attributes: List::EMPTY, pack_matrix: token.pack_matrix() };
+        Ok(Specifiers { ty, modifiers, attributes, tag: None })
+    }
+
+    /// Whether two names follow each other, as in `float3 normal`. Most declarations start so.
+    #[inline(always)]
+    pub(super) fn at_plain_type(&self) -> bool {
+        self.at(Kind::Word) && self.token().symbol.is_plain() && self.peek(1).is_name()
+    }
+
+    #[inline(never)]
+    fn any_specifiers(&mut self, mut attributes: List<Attribute>, templates: List<TemplateHead>) -> Parsed<Specifiers> {
         let mut modifiers = Modifiers::empty();
         loop {
             match self.modifier_here() {
@@ -257,7 +284,7 @@ impl Grammar<'_, '_> {
         let span = self.bump().span;
         let repeated = *modifiers & modifier;
         if repeated.intersects(Modifiers::IN | Modifiers::OUT) {
-            let word = &self.ast[self.state.tokens[self.state.at - 1].symbol];
+            let word = &self.ast[self.cursor.tokens[self.cursor.at - 1].symbol];
             self.diagnostics.error(span, format!("`{word}` repeats a direction that this parameter already has"));
         } else if !repeated.is_empty() {
             self.diagnostics.warn(warnings::DUPLICATE_MODIFIER, span, format!("duplicate `{}`", repeated.spelling()));

@@ -45,6 +45,7 @@ impl Preprocessor<'_> {
     }
 
     /// The next token that is no macro.
+    #[inline]
     pub(super) fn next(&mut self, cx: &mut Context) -> Token {
         loop {
             let mut token = self.next_unexpanded(cx);
@@ -66,7 +67,22 @@ impl Preprocessor<'_> {
         std::iter::from_fn(|| Some(self.next(cx)).filter(|token| token.kind != Kind::End)).collect()
     }
 
+    /// Stores the result of a macro such as `#define PI 3.14` at once, and returns its length.
+    #[inline]
+    pub(super) fn expand_plain(&mut self, name: Token, slots: &mut [Token]) -> Option<usize> {
+        let body = self.macros.plain_body(name.symbol)?;
+        let slots = slots.get_mut(..body.len()).filter(|_| self.usage.tokens + body.len() < limits::MACRO_TOKENS)?;
+        let mut inherited = name.flags;
+        for (slot, Piece { token, .. }) in slots.iter_mut().zip(body) {
+            *slot = Token { flags: token.flags | inherited | self.pack_matrix, span: name.span, ..*token };
+            inherited = Flags::empty();
+        }
+        self.usage.tokens += body.len() + 1;
+        Some(body.len())
+    }
+
     /// Makes the result of the macro `name` pending, or returns false if the name is to stay.
+    #[inline(never)]
     fn expand(&mut self, name: &mut Token, state: State, cx: &mut Context) -> bool {
         if state == State::Active || name.flags.contains(Flags::INERT) {
             name.flags |= Flags::INERT;

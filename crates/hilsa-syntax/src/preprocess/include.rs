@@ -1,5 +1,7 @@
 //! `#include`: finding a file, and entering and leaving it.
 
+use std::collections::hash_map::Entry;
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::ops::{Index, IndexMut};
 use std::path::{Component, Path, PathBuf};
@@ -39,7 +41,7 @@ pub(super) struct Headers<'f> {
     files: &'f dyn FileSystem,
     include_dirs: &'f [PathBuf],
     headers: Arena<Header>,
-    by_path: FxHashMap<PathBuf, Option<FileId>>,
+    by_path: FxHashMap<OsString, Option<FileId>>,
     by_identity: FxHashMap<PathBuf, FileId>,
 }
 
@@ -50,11 +52,13 @@ impl<'f> Headers<'f> {
     }
 
     pub fn register(&mut self, path: &Path, file: Arc<SourceFile>) -> FileId {
-        if let Some(&id) = self.by_identity.get(file.identity()).filter(|_| !file.is_generated()) {
-            return id;
+        if !file.is_generated() {
+            match self.by_identity.entry(file.identity().to_owned()) {
+                Entry::Occupied(known) => return *known.get(),
+                Entry::Vacant(free) => _ = free.insert(self.headers.next_id()),
+            }
         }
         file.recorder.note_use(&file);
-        self.by_identity.insert(file.identity().to_owned(), self.headers.next_id());
         let directory = path.parent().unwrap_or(Path::new("")).to_owned();
         self.headers.push(Header { file, name: path.to_string_lossy().into(), directory, is_once: false, guard: None })
     }
@@ -82,14 +86,14 @@ impl<'f> Headers<'f> {
     fn bundled(&mut self, name: &Path) -> Option<FileId> {
         let (_, text) = BUNDLED.iter().find(|row| Path::new(row.0) == name)?;
         let path = Path::new("<built-in>").join(name);
-        let known = self.by_path.get(&path).copied().flatten();
+        let known = self.by_path.get(path.as_os_str()).copied().flatten();
         let id = known.unwrap_or_else(|| self.register(&path, Arc::new(SourceFile::generated((*text).to_owned()))));
-        self.by_path.insert(path, Some(id));
+        self.by_path.insert(path.into(), Some(id));
         Some(id)
     }
 
     fn read(&mut self, path: PathBuf) -> Result<Option<FileId>, String> {
-        if let Some(&known) = self.by_path.get(&path) {
+        if let Some(&known) = self.by_path.get(path.as_os_str()) {
             return Ok(known);
         }
         let id = match self.files.read(&path) {
@@ -99,7 +103,7 @@ impl<'f> Headers<'f> {
             }
             Err(_) => None,
         };
-        self.by_path.insert(path, id);
+        self.by_path.insert(path.into(), id);
         Ok(id)
     }
 

@@ -73,6 +73,21 @@ impl Macros {
         self.state(name) != State::Undefined
     }
 
+    /// [`Self::is_defined`] for a loop, which then keeps the table in registers.
+    #[inline]
+    pub fn membership(&self) -> impl Fn(Symbol) -> bool {
+        let states = &self.states[..];
+        move |name| states.get(name.index()).is_some_and(|&state| state != State::Undefined)
+    }
+
+    /// The result of a macro that has been used before, if it is only the macro's own tokens and none is a macro.
+    #[inline]
+    pub fn plain_body(&self, name: Symbol) -> Option<&[Piece]> {
+        let definition = self.macros[name.index()].definition.as_ref().filter(|it| it.params.is_none())?;
+        let is_plain = |piece: &Piece| !piece.is_pasted && !self.is_defined(piece.token.symbol);
+        definition.body.iter().all(is_plain).then_some(&definition.body)
+    }
+
     pub fn defined_at(&self, name: Symbol) -> Option<Span> {
         matches!(self.state(name), State::Defined | State::Active).then(|| self.macros[name.index()].span)
     }

@@ -145,18 +145,37 @@ impl<'f> Preprocessor<'f> {
         if self.progress == Progress::NotStarted {
             self.start(cx);
         }
-        let most = tokens.len() + BATCH;
-        while tokens.len() < most {
+        let mut length = tokens.len();
+        tokens.resize(length + BATCH, Token::default());
+        while length < tokens.len() {
             if self.pending.is_empty() {
-                let is_macro = |word| self.macros.is_defined(word);
-                self.pending.extend(self.current.lexer.run(tokens, most, self.pack_matrix, cx.symbols, is_macro));
+                length += self.read_plain(&mut tokens[length..], cx);
             }
-            let mut token = self.next(cx);
-            token.flags |= self.pack_matrix;
-            tokens.push(token);
-            if token.kind == Kind::End {
+            let Some(slot) = tokens.get_mut(length) else { break };
+            *slot = self.next(cx);
+            slot.flags |= self.pack_matrix;
+            length += 1;
+            if slot.kind == Kind::End {
+                tokens.truncate(length);
                 return self.finish(cx);
             }
+        }
+    }
+
+    /// Fills the first of `slots` straight from the file, for as long as nothing needs care, and returns how many.
+    #[inline(always)]
+    fn read_plain(&mut self, slots: &mut [Token], cx: &mut Context) -> usize {
+        let mut length = 0;
+        loop {
+            let is_macro = self.macros.membership();
+            let (count, name) = self.current.lexer.run(&mut slots[length..], self.pack_matrix, cx.symbols, is_macro);
+            length += count;
+            let Some(name) = name else { return length };
+            let Some(count) = self.expand_plain(name, &mut slots[length..]) else {
+                self.pending.push(name);
+                return length;
+            };
+            length += count;
         }
     }
 
@@ -213,6 +232,7 @@ impl<'f> Preprocessor<'f> {
     }
 
     /// The next token of the files, once directives have been carried out.
+    #[inline(never)]
     fn next_from_file(&mut self, cx: &mut Context) -> Token {
         loop {
             let token = self.current.lexer.next(cx.symbols);

@@ -8,6 +8,12 @@ impl Symbol {
         self <= sym::VIRTUAL
     }
 
+    /// Whether the grammar gives the word no meaning anywhere. Punctuators are plain too.
+    #[inline]
+    pub(crate) fn is_plain(self) -> bool {
+        self > sym::TECHNIQUE11
+    }
+
     pub(crate) fn is_reserved(self) -> bool {
         (sym::CATCH..=sym::VIRTUAL).contains(&self)
     }
