@@ -4,7 +4,7 @@ use super::owners::Owners;
 use super::row::Row;
 use super::rows::TABLES;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct RowId {
     table: u8,
     position: u8,

@@ -31,7 +31,7 @@ use smallvec::SmallVec;
 use crate::{Category, Passing, Qualifiers, TemplateArgument, TypeId, Types};
 
 /// All overloads of an intrinsic or method name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Callee(RowId);
 
 /// One overload, as lowering needs to know it. It does not depend on the element types of the arguments.
@@ -110,6 +110,8 @@ pub struct Signature {
     /// those parameters the element type that the context asks for.
     pub result: TypeId,
     pub category: Category,
+    /// Whether the types of the call alone decided it, and no argument's value or category.
+    pub is_general: bool,
 }
 
 pub fn find_intrinsic(dialect: &Dialect, namespace: Namespace, name: &str) -> Option<Callee> {

@@ -44,7 +44,7 @@ pub fn subscript(types: &mut Types, object: TypeId) -> Option<Signature> {
     if let Type::Slices { texture, chosen: false } = types.get(object) {
         result = types.intern(Type::Slices { texture, chosen: true });
     }
-    Some(Signature { call: overload, parameters, result, category })
+    Some(Signature { call: overload, parameters, result, category, is_general: true })
 }
 
 /// The form of a row that takes `count` arguments.
@@ -108,13 +108,20 @@ impl<'t> Solver<'t> {
             let passing = parameter.map_or(Passing::In, |parameter| parameter.passing);
             parameters.push((ty.ok_or(Mismatch::Argument(position))?, passing));
         }
+        let is_general = self.row.check.is_none() && !self.element.is_some_and(ScalarType::is_literal);
         self.element = self.element.map(|common| self.settle_element(common, overload, call)).transpose()?;
         for (parameter, (ty, _)) in overload.parameters().zip(&mut parameters) {
             if matches!(parameter.pattern, Pattern::Numeric(..)) {
                 *ty = self.fill(parameter.pattern);
             }
         }
-        Ok(Signature { call: overload, parameters, result: self.fill(self.row.result), category: self.category() })
+        Ok(Signature {
+            call: overload,
+            parameters,
+            result: self.fill(self.row.result),
+            category: self.category(),
+            is_general,
+        })
     }
 
     /// A row with a computed result reads the template arguments in its own check.

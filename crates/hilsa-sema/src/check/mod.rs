@@ -20,6 +20,7 @@ use hilsa_syntax::ast::Ast;
 use hilsa_syntax::{Parser, Preprocessor};
 
 use self::decl::Declarations;
+use self::expr::Choices;
 use self::names::{Names, Oracle, ScopeId};
 use self::report::{Checked, Failed, fail};
 use self::template::Templates;
@@ -70,6 +71,7 @@ struct Checker<'a> {
     decls: Declarations,
     templates: Templates,
     objects: ObjectTypes,
+    choices: Choices,
     context: Context,
     /// While a failed attempt is being explained, its latest mistake.
     reason: Option<String>,
@@ -128,6 +130,7 @@ impl<'a> Checker<'a> {
             decls: Declarations::default(),
             templates: Templates::default(),
             objects: ObjectTypes::default(),
+            choices: Choices::default(),
             context: Context::at(names::GLOBAL),
             reason: None,
             halted: false,

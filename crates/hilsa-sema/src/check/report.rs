@@ -32,6 +32,7 @@ macro_rules! fail {
 pub(super) use fail;
 
 impl Checker<'_> {
+    #[cold]
     pub(super) fn report(&mut self, mut diagnostic: Diagnostic) -> Failed {
         if let Some(reason) = self.reason.as_mut().filter(|_| self.context.tentative) {
             if diagnostic.warning.is_none() {
@@ -61,10 +62,12 @@ impl Checker<'_> {
         (result, std::mem::replace(&mut self.reason, outer).filter(|reason| !reason.is_empty()))
     }
 
+    #[cold]
     pub(super) fn error(&mut self, span: Span, message: impl Into<String>) -> Failed {
         self.report(Diagnostic::error(span, message))
     }
 
+    #[cold]
     pub(super) fn warn(&mut self, warning: &'static Warning, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::warning(warning, span, message));
     }
@@ -83,10 +86,12 @@ impl Checker<'_> {
         result.ok()
     }
 
+    #[cold]
     pub(super) fn show(&self, ty: TypeId) -> String {
         format!("`{}`", self.program.types.display(ty))
     }
 
+    #[inline]
     pub(super) fn text(&self, symbol: Symbol) -> &str {
         &self.ast[symbol]
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use hilsa_core::{Id, Number, Span};
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::{Attribute, Attributes, ExprId, StmtId, SubobjectKind, TemplateArgument, TypeId};
@@ -83,7 +84,7 @@ pub struct Function {
     pub template_arguments: Box<[TemplateArgument]>,
     /// The struct of a method that is not static.
     pub this: Option<TypeId>,
-    pub parameters: Vec<Parameter>,
+    pub parameters: SmallVec<[Parameter; 3]>,
     pub result: TypeId,
     /// The semantic and interpolation of the result are among these.
     pub attributes: Attributes,
@@ -92,9 +93,9 @@ pub struct Function {
     pub body: Option<StmtId>,
     /// The functions that the body calls, with the place of each call. No cycle can be reached from an entry point
     /// or an export.
-    pub calls: Vec<(FunctionId, Span)>,
+    pub calls: SmallVec<[(FunctionId, Span); 2]>,
     /// The [`Builtin`](super::ExprKind::Builtin) expressions of the body.
-    pub builtin_calls: Vec<ExprId>,
+    pub builtin_calls: SmallVec<[ExprId; 4]>,
 }
 
 /// The SPIR-V instruction that a function stands for.

@@ -181,6 +181,22 @@ impl Swizzle {
         Self { positions, length: components.len() as u8 }
     }
 
+    /// `None` if a position is missing, or there are too many.
+    #[inline]
+    pub(crate) fn collect(positions: impl Iterator<Item = Option<u8>>) -> Option<Self> {
+        let mut swizzle = Self { positions: [0; 4], length: 0 };
+        for position in positions {
+            *swizzle.positions.get_mut(usize::from(swizzle.length))? = position?;
+            swizzle.length += 1;
+        }
+        Some(swizzle)
+    }
+
+    /// Whether a component is named twice.
+    pub(crate) fn repeats(self) -> bool {
+        self.positions().iter().fold(0_u16, |named, position| named | 1 << position).count_ones() < self.length.into()
+    }
+
     pub fn positions(&self) -> &[u8] {
         &self.positions[..self.length.into()]
     }

@@ -2,6 +2,7 @@
 
 use hilsa_core::{Id, Span};
 use hilsa_syntax::ast;
+use smallvec::SmallVec;
 
 use super::function::{FunctionInfo, Source};
 use crate::check::names::{Entity, ScopeKind};
@@ -80,7 +81,7 @@ impl Checker<'_> {
             return known;
         }
         let mut copy =
-            Function { body: None, calls: Vec::new(), builtin_calls: Vec::new(), ..self.program[id].clone() };
+            Function { body: None, calls: SmallVec::new(), builtin_calls: SmallVec::new(), ..self.program[id].clone() };
         for (index, parameter) in copy.parameters.iter_mut().enumerate() {
             let local = self.program[parameter.local].clone();
             parameter.local =

@@ -3,12 +3,13 @@
 use hilsa_core::{Diagnostic, Id, LanguageVersion, Span};
 use hilsa_syntax::ast::{self, Modifiers as Keywords, TypeKind};
 use hilsa_syntax::sym;
+use smallvec::SmallVec;
 
 use super::modifiers::Place;
 use crate::check::attribute::Sites;
 use crate::check::names::{Entity, Moment, Overload, ScopeId, ScopeKind};
 use crate::check::template::TemplateId;
-use crate::check::{Checked, Checker, Context, fail};
+use crate::check::{Checked, Checker, Context, Failed, fail};
 use crate::{Function, FunctionId, Modifiers, Parameter, Passing, Type, TypeId, warnings};
 
 /// A declaration, and the scope that gives its names their meaning.
@@ -95,8 +96,11 @@ impl Checker<'_> {
             }
             _ => self.declaration_type(written.result),
         };
-        let parameters: Vec<_> = written.params.iter().map(|parameter| self.parameter(parameter)).collect();
-        let parameters = parameters.into_iter().collect::<Checked<Vec<_>>>()?;
+        // All are checked even if one fails, since their errors are independent.
+        let parameters: SmallVec<_> = written.params.iter().filter_map(|id| self.parameter(id).ok()).collect();
+        if parameters.len() < written.params.len() {
+            return Err(Failed);
+        }
         let (modifiers, result) = self.recorded_modifiers(written.modifiers, result?, written.span)?;
         if result.unqualified() == TypeId::STRING {
             fail!(self, written.span, "a function cannot return a string");
@@ -110,7 +114,7 @@ impl Checker<'_> {
             fail!(self, written.span, "a function with a `groupshared` parameter must be inlined");
         }
         if attributes.has(Modifiers::EXPORT)
-            && parameters.iter().any(|parameter| self.lacks_length(self.program[parameter.local].ty))
+            && parameters.iter().any(|parameter: &Parameter| self.lacks_length(self.program[parameter.local].ty))
         {
             fail!(self, written.span, "the array parameters of an exported function need a length");
         }
@@ -130,8 +134,8 @@ impl Checker<'_> {
             result,
             attributes,
             body: None,
-            calls: Vec::new(),
-            builtin_calls: Vec::new(),
+            calls: SmallVec::new(),
+            builtin_calls: SmallVec::new(),
         })
     }
 

@@ -153,7 +153,11 @@ impl Checker<'_> {
     }
 
     fn members(&mut self, id: StructId, members: List<ast::Decl>) {
-        let mut unit = OpenUnit::default();
+        let (mut unit, record) = (OpenUnit::default(), &mut self.program.types.structs[id]);
+        let is_variable = |member: &&ast::Decl| matches!(member.kind, DeclKind::Variable(_));
+        let expected = self.ast.slice(members).iter().filter(is_variable).count();
+        record.fields.reserve(expected);
+        record.slots.reserve(expected);
         for member in members {
             match self.ast[member].kind {
                 DeclKind::Variable(variable) if !self.ast[variable].modifiers.contains(Keywords::STATIC) => {

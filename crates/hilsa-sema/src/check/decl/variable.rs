@@ -20,7 +20,25 @@ pub struct Declarator {
 }
 
 impl Checker<'_> {
+    #[inline(always)]
     pub(super) fn declarator(&mut self, id: Id<ast::Variable>, place: Place) -> Checked<Declarator> {
+        let written = self.ast[id];
+        // Most variables have a numeric type and nothing more.
+        if written.modifiers.is_empty()
+            && written.attributes.is_empty()
+            && written.annotations.is_empty()
+            && written.bit_width.is_none()
+            && let Some(ty) = self.evident_type(written.ty)
+            && ty.numeric().is_some_and(|numeric| !numeric.scalar.is_literal())
+            && ty.qualifiers().is_empty()
+        {
+            return Ok(Declarator { written, ty, attributes: Attributes::default(), value: None });
+        }
+        self.any_declarator(id, place)
+    }
+
+    #[inline(never)]
+    fn any_declarator(&mut self, id: Id<ast::Variable>, place: Place) -> Checked<Declarator> {
         let written = self.ast[id];
         self.check_modifiers(written.modifiers, place, written.span)?;
         let (mut ty, value) = match (self.ast[written.ty].kind, written.init) {

@@ -2,7 +2,6 @@
 
 use hilsa_core::{Access, Diagnostic, Id, LanguageVersion, Number, ResourceKind, Span};
 use hilsa_syntax::{ast, sym};
-use smallvec::SmallVec;
 
 use crate::check::names::{Entity, Wanted};
 use crate::check::report::suggest;
@@ -12,33 +11,31 @@ use crate::{
     builtins, warnings,
 };
 
-type Positions = SmallVec<[u8; 4]>;
-
 /// The components that a swizzle names, or `None` if it is malformed or out of range.
-fn swizzle_positions(name: &str, shape: Shape) -> Option<Positions> {
+fn parse_swizzle(name: &str, shape: Shape) -> Option<Swizzle> {
     let (rows, columns) = shape.extents();
-    let positions: Positions = if shape.is_matrix() {
+    if shape.is_matrix() {
         let (separator, origin) = if name.starts_with("_m") { ("_m", b'0') } else { ("_", b'1') };
         let position = |part: &str| {
             let [row, column] = <[u8; 2]>::try_from(part.as_bytes()).ok()?.map(|digit| digit.wrapping_sub(origin));
             (row < rows && column < columns).then(|| row * columns + column)
         };
-        name.strip_prefix(separator)?.split(separator).map(position).collect::<Option<_>>()?
-    } else {
-        let letters = if b"xyzw".contains(name.as_bytes().first()?) { b"xyzw" } else { b"rgba" };
-        let position = |letter| letters[..columns.into()].iter().position(|&known| known == letter).map(|at| at as u8);
-        name.bytes().map(position).collect::<Option<_>>()?
-    };
-    (positions.len() <= 4).then_some(positions)
+        return Swizzle::collect(name.strip_prefix(separator)?.split(separator).map(position));
+    }
+    let letters = if *name.as_bytes().first()? >= b'w' { b"xyzw" } else { b"rgba" };
+    Swizzle::collect(name.bytes().map(|letter| (0..columns).zip(letters).find(|it| *it.1 == letter).map(|it| it.0)))
 }
 
 impl Checker<'_> {
-    pub(super) fn member(&mut self, base: ExprId, name: ast::Name, span: Span) -> Checked<ExprId> {
+    #[inline(never)]
+    pub(super) fn member(&mut self, base: Id<ast::Expr>, whole: Id<ast::Expr>) -> Checked<ExprId> {
+        let base = self.expr(base)?;
+        let ast::Expr { kind: ast::ExprKind::Member { name, .. }, span } = self.ast[whole] else { unreachable!() };
         let base = self.look_through_buffer(base);
         let ty = self.program[base].ty;
         match (self.program.types.get(ty), self.text(name.symbol)) {
-            (Type::Numeric(numeric), text) => match swizzle_positions(text, numeric.shape) {
-                Some(positions) => Ok(self.swizzle(base, numeric.scalar, &positions, span)),
+            (Type::Numeric(numeric), text) => match parse_swizzle(text, numeric.shape) {
+                Some(components) => Ok(self.swizzle(base, numeric.scalar, components, span)),
                 None => fail!(self, span, "`{text}` is not a swizzle of {}", self.show(ty)),
             },
             (Type::Struct(_), _) => {
@@ -59,6 +56,7 @@ impl Checker<'_> {
     }
 
     /// A `ConstantBuffer<T>` stands for its contents.
+    #[inline]
     pub(super) fn look_through_buffer(&mut self, id: ExprId) -> ExprId {
         match self.buffer_contents(self.program[id].ty) {
             Some(contents) => self.push(ExprKind::Contents(id), contents, Category::ReadOnly, self.program[id].span),
@@ -77,14 +75,14 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn swizzle(&mut self, base: ExprId, scalar: ScalarType, positions: &[u8], span: Span) -> ExprId {
-        let repeats = positions.iter().enumerate().any(|(index, position)| positions[..index].contains(position));
+    pub(super) fn swizzle(&mut self, base: ExprId, scalar: ScalarType, components: Swizzle, span: Span) -> ExprId {
         let category = match self.program[base].category {
-            Category::Writable if repeats => Category::ReadOnly,
+            Category::Writable if components.repeats() => Category::ReadOnly,
             category => category,
         };
-        let shape = if positions.len() == 1 { Shape::Scalar } else { Shape::Vector(positions.len() as u8) };
-        let kind = ExprKind::Swizzle { base, components: Swizzle::new(positions) };
+        let length = components.positions().len() as u8;
+        let shape = if length == 1 { Shape::Scalar } else { Shape::Vector(length) };
+        let kind = ExprKind::Swizzle { base, components };
         self.push(kind, TypeId::new(scalar, shape), category, span)
     }
 
@@ -129,6 +127,7 @@ impl Checker<'_> {
 
     pub(super) fn field_of(&mut self, object: ExprId, owner: StructId, index: u32, span: Span) -> Checked<ExprId> {
         let base = match self.decls.record(owner).and_then(|record| record.embedded_in) {
+            None if self.program.types.get(self.program[object].ty) == Type::Struct(owner) => object,
             Some((outer, index)) => self.field_of(object, outer, index, span)?,
             None => self.as_base(object, owner, span)?,
         };
@@ -175,6 +174,7 @@ impl Checker<'_> {
         self.report(error)
     }
 
+    #[inline(never)]
     pub(super) fn subscript(&mut self, base: Id<ast::Expr>, index: Id<ast::Expr>, span: Span) -> Checked<ExprId> {
         let (base, index) = (self.expr(base), self.expr(index));
         let (base, index) = (self.look_through_buffer(base?), index?);
@@ -252,7 +252,7 @@ mod tests {
 
     #[test]
     fn swizzles_name_components_of_their_shape() {
-        let positions = |name, shape| swizzle_positions(name, shape).map(|found| found.to_vec());
+        let positions = |name, shape| parse_swizzle(name, shape).map(|found| found.positions().to_vec());
         let matrix = Shape::Matrix { rows: 2, columns: 3 };
         assert_eq!(positions("zxx", Shape::Vector(3)), Some(vec![2, 0, 0]));
         assert_eq!(positions("rr", Shape::Scalar), Some(vec![0, 0]));

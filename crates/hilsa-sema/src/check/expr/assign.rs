@@ -9,6 +9,7 @@ use crate::check::{Checked, Checker, fail};
 use crate::{Category, Expr, ExprId, ExprKind, ScalarType, Storage, Type, TypeId};
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn assignment(
         &mut self,
         op: Option<ast::BinaryOp>,

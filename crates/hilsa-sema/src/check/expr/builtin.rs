@@ -1,6 +1,9 @@
 //! Calls of intrinsics and of the methods of built-in objects.
 
+use std::rc::Rc;
+
 use hilsa_core::{Diagnostic, Span};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Operands;
@@ -8,11 +11,46 @@ use super::overload::Call;
 use crate::builtins::{self, Argument, Callee, Signature};
 use crate::check::types::concrete;
 use crate::check::{Checked, Checker};
-use crate::{Expr, ExprId, ExprKind, ExprList, TemplateArgument, Type};
+use crate::{Expr, ExprId, ExprKind, ExprList, TemplateArgument, Type, TypeId};
+
+/// The overloads that have been chosen. A shader calls each intrinsic often, but with few different types.
+#[derive(Default)]
+pub struct Choices(FxHashMap<CallTypes, Rc<Signature>>);
+
+/// What is called, with the types of the object and the arguments, and how many of those there are.
+type CallTypes = (Callee, [TypeId; 4], usize);
+
+/// The overload that takes the arguments, or the error to report if no other function does either.
+type Match = Result<Rc<Signature>, Box<Diagnostic>>;
 
 impl Checker<'_> {
-    /// The overload that takes the arguments, or the error to report if no other function does either.
-    pub(super) fn match_builtin(&mut self, callee: Callee, call: &Call) -> Checked<Result<Signature, Box<Diagnostic>>> {
+    #[inline]
+    pub(super) fn match_builtin(&mut self, callee: Callee, call: &Call) -> Checked<Match> {
+        let types = self.call_types(callee, call);
+        if let Some(known) = types.and_then(|types| self.choices.0.get(&types)) {
+            return Ok(Ok(known.clone()));
+        }
+        let chosen = self.resolve_builtin(callee, call)?;
+        if let (Some(types), Ok(signature)) = (types, &chosen)
+            && signature.is_general
+        {
+            self.choices.0.insert(types, signature.clone());
+        }
+        Ok(chosen)
+    }
+
+    #[inline]
+    fn call_types(&self, callee: Callee, call: &Call) -> Option<CallTypes> {
+        let (mut types, mut count) = ([TypeId::VOID; 4], 0);
+        for &operand in call.object.iter().chain(call.arguments) {
+            *types.get_mut(count)? = self.program[operand].ty;
+            count += 1;
+        }
+        call.explicit.is_none().then_some((callee, types, count))
+    }
+
+    #[inline(never)]
+    fn resolve_builtin(&mut self, callee: Callee, call: &Call) -> Checked<Match> {
         let template_arguments = call.explicit.unwrap_or_default();
         for argument in template_arguments {
             if let TemplateArgument::Type(ty) = *argument {
@@ -27,7 +65,7 @@ impl Checker<'_> {
         let arguments: SmallVec<[_; 6]> = call.arguments.iter().map(argument).collect();
         let object = call.object.map(|object| self.program[object].ty);
         let call = builtins::Call { callee, object, template_arguments, arguments: &arguments, span: call.span };
-        Ok(builtins::resolve(&mut self.program.types, &self.dialect, &call))
+        Ok(builtins::resolve(&mut self.program.types, &self.dialect, &call).map(Rc::new))
     }
 
     pub(super) fn apply_signature(
@@ -37,7 +75,8 @@ impl Checker<'_> {
         arguments: &[ExprId],
         span: Span,
     ) -> Checked<ExprId> {
-        let mut operands: Operands = object.into_iter().collect();
+        let mut operands = Operands::new();
+        object.into_iter().for_each(|object| operands.push(object));
         if let Some(query) =
             object.filter(|&id| matches!(self.program.types.get(self.program[id].ty), Type::RayQuery { .. }))
         {

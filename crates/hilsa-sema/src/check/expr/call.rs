@@ -17,6 +17,7 @@ use crate::{
 type Candidates = SmallVec<[Overload; 8]>;
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn call(&mut self, callee: Id<ast::Expr>, written: List<ast::Expr>, span: Span) -> Checked<ExprId> {
         let object = match self.ast[callee] {
             ast::Expr { kind: ast::ExprKind::Paren(inner), .. } => return self.call(inner, written, span),
@@ -24,8 +25,12 @@ impl Checker<'_> {
                 return self.method_call(base, name, written, span);
             }
             ast::Expr { kind: ast::ExprKind::Name(name), span: name_span } => {
-                if let Some(&Entity::Type(ty)) = self.evident(name) {
-                    return self.construct(ty, written, span);
+                match self.evident(name) {
+                    Some(&Entity::Type(ty)) => return self.construct(ty, written, span),
+                    Some(&found @ (Entity::Functions(_) | Entity::Intrinsic(_))) => {
+                        return self.named_call(Some(found), name, written, span);
+                    }
+                    _ => {}
                 }
                 let found = self.find(name, Wanted::Anything, name_span)?;
                 match found.map(|entity| self.apply_arguments(entity, name, name_span)).transpose()? {
@@ -51,6 +56,7 @@ impl Checker<'_> {
         self.operator_call(sym::OPERATOR_CALL, &operands, span)
     }
 
+    #[inline(never)]
     fn named_call(
         &mut self,
         found: Option<Entity>,
@@ -116,8 +122,8 @@ impl Checker<'_> {
     /// Adds the functions of the namespaces that the arguments' types come from, whenever those were declared.
     fn add_associated(&mut self, candidates: &mut Candidates, call: &Call) {
         let mut namespaces = Vec::new();
-        for &argument in call.arguments {
-            self.associated_namespaces(self.program[argument].ty, true, &mut namespaces);
+        for ty in call.arguments.iter().map(|&id| self.program[id].ty).filter(|ty| ty.numeric().is_none()) {
+            self.associated_namespaces(ty, true, &mut namespaces);
         }
         // The built-in templates count as global, which matters only where nothing else is found.
         if candidates.is_empty() {
@@ -155,6 +161,7 @@ impl Checker<'_> {
         namespaces.extend(namespace.filter(|namespace| !namespaces.contains(namespace)));
     }
 
+    #[inline(never)]
     fn method_call(
         &mut self,
         base: Id<ast::Expr>,

@@ -5,8 +5,8 @@ use hilsa_core::{LanguageVersion, ResourceClass, Span};
 use crate::check::types::concrete;
 use crate::check::{Checked, Checker, fail};
 use crate::{
-    Conversion, Expr, ExprId, ExprKind, ExprList, Numeric, Resource, ScalarType, Shape, StructId, Type, TypeId,
-    warnings,
+    Conversion, Expr, ExprId, ExprKind, ExprList, Numeric, Resource, ScalarType, Shape, StructId, Swizzle, Type,
+    TypeId, warnings,
 };
 
 const ADDRESS: TypeId = TypeId::scalar(ScalarType::Uint64);
@@ -144,13 +144,18 @@ impl Checker<'_> {
     }
 
     fn convert_other(&mut self, id: ExprId, to: TypeId) -> Checked<ExprId> {
-        let Expr { ty: from, span, .. } = self.program[id];
-        if let (Some(source), Some(target)) = (from.numeric(), to.numeric())
+        if let (Some(source), Some(target)) = (self.program[id].ty.numeric(), to.numeric())
             && source.shape.count() <= target.shape.count()
             && let Some(conversion) = reshape(source.shape, target.shape)
         {
             return Ok(self.convert_numeric(conversion, id, to));
         }
+        self.convert_by_route(id, to)
+    }
+
+    #[inline(never)]
+    fn convert_by_route(&mut self, id: ExprId, to: TypeId) -> Checked<ExprId> {
+        let Expr { ty: from, span, .. } = self.program[id];
         self.complete_for_conversion(from, to, span)?;
         let Some(route) = self.implicit_route(from, to) else {
             let how = if self.explicit_route(from, to).is_some() { " without a cast" } else { "" };
@@ -178,7 +183,7 @@ impl Checker<'_> {
             && target.scalar == scalar
             && self.program.types.leaf_count(from) > target.shape.count().into()
         {
-            return Ok(self.swizzle(id, scalar, &[0, 1, 2, 3][..target.shape.count().into()], span));
+            return Ok(self.swizzle(id, scalar, Swizzle::new(&[0, 1, 2, 3][..target.shape.count().into()]), span));
         }
         match self.implicit_route(from, to).or_else(|| self.explicit_route(from, to)) {
             Some(route) => self.follow(route, id, to, span),

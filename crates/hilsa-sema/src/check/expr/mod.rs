@@ -17,6 +17,7 @@ use hilsa_syntax::Symbol;
 use hilsa_syntax::ast::{self, FloatSuffix, IntSuffix, List};
 use smallvec::SmallVec;
 
+pub use self::builtin::Choices;
 use super::names::{Entity, Wanted};
 use super::types::concrete;
 use super::{Checked, Checker, Failed, fail};
@@ -47,41 +48,49 @@ impl Checker<'_> {
         if let ExprKind::Constant(number) = self.program[id].kind { Some(number) } else { None }
     }
 
+    /// Each arm is one call, so that this needs no stack frame of its own.
     pub(super) fn expr(&mut self, id: Id<ast::Expr>) -> Checked<ExprId> {
+        use ast::ExprKind as Written;
+        let ast::Expr { ref kind, span } = self.ast[id];
+        match *kind {
+            Written::Int { value, suffix, decimal } => Ok(self.integer_literal(value, suffix, decimal, span)),
+            Written::Float { value, suffix } => Ok(self.float_literal(value, suffix, span)),
+            Written::Name(name) => match self.evident(name) {
+                Some(&Entity::Local(local)) => self.local_value(local, name.symbol, span),
+                Some(&Entity::Global(global)) => Ok(self.global_value(global, span)),
+                _ => self.rare_expr(id),
+            },
+            Written::Paren(inner) => self.expr(inner),
+            Written::Unary(op, operand) => self.unary(op, operand, span),
+            Written::Chain { first, rest } => self.chain(first, rest),
+            Written::Assign { op, target, value } => self.assignment(op, target, value, span),
+            Written::Call { callee, args } => self.call(callee, args, span),
+            Written::Index { base, index } => self.subscript(base, index, span),
+            Written::Member { base, .. } => self.member(base, id),
+            _ => self.rare_expr(id),
+        }
+    }
+
+    #[inline(never)]
+    fn rare_expr(&mut self, id: Id<ast::Expr>) -> Checked<ExprId> {
         use ast::ExprKind as Written;
         let ast::Expr { kind, span } = self.ast[id];
         match kind {
             Written::Bool(value) => Ok(self.number(Number::bool(value), TypeId::BOOL, span)),
-            Written::Int { value, suffix, decimal } => Ok(self.integer_literal(value, suffix, decimal, span)),
-            Written::Float { value, suffix } => Ok(self.float_literal(value, suffix, span)),
             Written::Char(code) => Ok(self.number(Number::u32(code.into()), TypeId::UINT, span)),
             Written::String(text) => {
                 let text = self.program.strings.push(self.ast[text].into());
                 Ok(self.value(ExprKind::String(text), TypeId::STRING, span))
             }
             Written::This => self.this(span),
-            Written::Name(name) => match self.evident(name) {
-                Some(&Entity::Local(local)) => self.local_value(local, name.symbol, span),
-                Some(&Entity::Global(global)) => Ok(self.global_value(global, span)),
-                _ => {
-                    let entity = self.resolve(name, Wanted::Anything, span)?;
-                    self.entity_value(entity, name, span)
-                }
-            },
-            Written::Paren(inner) => self.expr(inner),
-            Written::Unary(op, operand) => self.unary(op, operand, span),
-            Written::Chain { first, rest } => self.chain(first, rest),
-            Written::Assign { op, target, value } => self.assignment(op, target, value, span),
+            Written::Name(name) => {
+                let entity = self.resolve(name, Wanted::Anything, span)?;
+                self.entity_value(entity, name, span)
+            }
             Written::Conditional { condition, then, otherwise } => self.conditional([condition, then, otherwise], span),
-            Written::Call { callee, args } => self.call(callee, args, span),
             Written::Construct { ty, args } => {
                 let ty = self.ty(ty)?;
                 self.construct(ty, args, span)
-            }
-            Written::Index { base, index } => self.subscript(base, index, span),
-            Written::Member { base, name } => {
-                let base = self.expr(base)?;
-                self.member(base, name, span)
             }
             Written::Cast { ty, value } => {
                 let (ty, value) = (self.ty(ty), self.expr(value));
@@ -102,6 +111,7 @@ impl Checker<'_> {
             Written::InitList(_) => fail!(self, span, "an initializer list can only initialise a variable"),
             Written::Type(_) => fail!(self, span, "expected a value, not a type"),
             Written::Error => Err(Failed),
+            _ => unreachable!("the common kinds have their own methods"),
         }
     }
 
@@ -133,11 +143,14 @@ impl Checker<'_> {
         self.convert(value, TypeId::BOOL)
     }
 
+    #[inline(never)]
     fn integer_literal(&mut self, value: u64, suffix: IntSuffix, decimal: bool, span: Span) -> ExprId {
         use ScalarType::{Int, Int64, LiteralInt, Uint, Uint64};
         let is_legacy = !self.since(LanguageVersion::V202x);
         let choices: &[ScalarType] = match (suffix, decimal) {
-            (IntSuffix::None, _) if is_legacy => &[LiteralInt],
+            (IntSuffix::None, _) if is_legacy => {
+                return self.number(Number::from_bits(LiteralInt.machine(), value), TypeId::scalar(LiteralInt), span);
+            }
             (IntSuffix::Long, true) if is_legacy => &[Int, Int64],
             (IntSuffix::Long | IntSuffix::UnsignedLong, _) if is_legacy => &[Uint, Uint64],
             (IntSuffix::None, true) => &[Int, Int64, Uint64],
@@ -154,6 +167,7 @@ impl Checker<'_> {
         self.number(Number::from_bits(scalar.machine(), value), TypeId::scalar(scalar), span)
     }
 
+    #[inline(never)]
     fn float_literal(&mut self, value: f64, suffix: FloatSuffix, span: Span) -> ExprId {
         let scalar = match suffix {
             FloatSuffix::None if !self.since(LanguageVersion::V202x) => ScalarType::LiteralFloat,
@@ -199,21 +213,28 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn local_value(&mut self, id: LocalId, name: Symbol, span: Span) -> Checked<ExprId> {
         let Local { ty, ref attributes, .. } = self.program[id];
         let is_writable = !ty.is_const() && !attributes.has(Modifiers::PAYLOAD);
-        let initializer = ty.is_const().then(|| self.decls.constant_locals.get(&id)).flatten();
-        if let Some(number) = initializer.and_then(|&value| self.folded(value)) {
+        if ty.is_const()
+            && let Some(number) = self.decls.constant_locals.get(&id).and_then(|&value| self.folded(value))
+        {
             return Ok(self.number(number, ty, span));
         }
         // A method of a local struct cannot use the variables of the function around it.
         if id.index() < self.context.first_local && !self.is_parameter(id) && !self.context.unevaluated {
-            fail!(self, span, "`{}` belongs to another function", self.text(name));
+            return Err(self.foreign_local(name, span));
         }
         Ok(self.push(ExprKind::Local(id), ty, place(is_writable), span))
     }
 
+    #[cold]
+    fn foreign_local(&mut self, name: Symbol, span: Span) -> Failed {
+        self.error(span, format!("`{}` belongs to another function", self.text(name)))
+    }
+
+    #[inline(never)]
     fn global_value(&mut self, id: GlobalId, span: Span) -> ExprId {
         let Global { ty, storage, .. } = self.program[id];
         let is_provided = matches!(storage, Storage::Uniform | Storage::SpecConstant { .. });

@@ -56,6 +56,7 @@ fn bool_as_int(scalar: ScalarType) -> ScalarType {
 
 impl Checker<'_> {
     /// What an operator sees of an operand.
+    #[inline]
     pub(super) fn operand_type(&mut self, id: ExprId, spelling: &str, span: Span) -> Checked<Numeric> {
         let ty = self.program[id].ty;
         match self.program.types.arithmetic(ty) {
@@ -82,6 +83,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn unary(&mut self, op: ast::UnaryOp, operand: Id<ast::Expr>, span: Span) -> Checked<ExprId> {
         let operand = self.expr(operand)?;
         let Some(name) = op.function_name() else { return self.increment(op, operand, span) };
@@ -105,6 +107,7 @@ impl Checker<'_> {
         Ok(if keeps_enum { self.convert_numeric(Conversion::Leading, result, written_type) } else { result })
     }
 
+    #[inline(never)]
     pub(super) fn chain(&mut self, first: Id<ast::Expr>, rest: List<ast::Operation>) -> Checked<ExprId> {
         let start = self.ast[first].span;
         let mut result = self.expr(first);
@@ -120,13 +123,18 @@ impl Checker<'_> {
     }
 
     fn binary(&mut self, op: ast::BinaryOp, left: ExprId, right: ExprId, span: Span) -> Checked<ExprId> {
-        let class = classify(op);
-        if let (Class::Arithmetic(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)), Some(ty)) =
-            (class, self.plain_operands(left, right))
+        if let Class::Arithmetic(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)) = classify(op)
+            && let Some(ty) = self.plain_operands(left, right)
         {
             let (left, right) = (self.convert(left, ty)?, self.convert(right, ty)?);
             return Ok(self.arithmetic(op, left, right, span));
         }
+        self.any_binary(op, left, right, span)
+    }
+
+    #[inline(never)]
+    fn any_binary(&mut self, op: ast::BinaryOp, left: ExprId, right: ExprId, span: Span) -> Checked<ExprId> {
+        let class = classify(op);
         let may_be_overloaded = self.is_struct(left) || (self.is_struct(right) && self.since(LanguageVersion::V202x));
         if may_be_overloaded && (op != ast::BinaryOp::Comma || self.has_operator(left, op.function_name())) {
             return self.operator_call(op.function_name(), &[left, right], span);

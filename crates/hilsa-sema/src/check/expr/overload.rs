@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::convert::Route;
 use crate::check::names::Overload;
 use crate::check::{Checked, Checker, Failed, fail};
-use crate::{Category, ExprId, FunctionId, Passing, ScalarType, TemplateArgument, TypeId};
+use crate::{Category, ExprId, FunctionId, Parameter, Passing, ScalarType, TemplateArgument, TypeId};
 
 /// How many candidates an error lists.
 const SHOWN_CANDIDATES: usize = 6;
@@ -87,6 +87,9 @@ impl Checker<'_> {
         for &argument in call.arguments {
             self.complete(self.program[argument].ty, call.span)?;
         }
+        if let Some(function) = self.evident_overload(candidates, call) {
+            return Ok(function);
+        }
         let mut best = SmallVec::<[Viable; 2]>::new();
         for &candidate in candidates {
             let Ok(viable) = self.assess(candidate, call) else { continue };
@@ -115,6 +118,28 @@ impl Checker<'_> {
         }
     }
 
+    /// The winner if no costs need to be weighed: it is the only candidate, or the only one that converts nothing.
+    fn evident_overload(&self, candidates: &[Overload], call: &Call) -> Option<FunctionId> {
+        let mut winner = None;
+        for &candidate in candidates {
+            let (Overload::Function(function), None) = (candidate, call.explicit) else { return None };
+            let mut pairs = self.program[function].parameters.iter().zip(call.arguments);
+            let is_exact = |(parameter, &argument): (&Parameter, &ExprId)| {
+                self.program[parameter.local].ty.unqualified() == self.program[argument].ty
+            };
+            let may_win = (candidates.len() == 1 || pairs.all(is_exact)) && self.takes_count(function, call);
+            if may_win && winner.replace(function).is_some() {
+                return None;
+            }
+        }
+        winner.filter(|&it| (0..).zip(call.arguments).all(|(index, &id)| self.argument_route(it, index, id).is_some()))
+    }
+
+    fn takes_count(&self, function: FunctionId, call: &Call) -> bool {
+        let (least, most) = (self.decls.functions[function.index()].required, self.program[function].parameters.len());
+        (least..=most).contains(&call.arguments.len())
+    }
+
     fn assess(&mut self, candidate: Overload, call: &Call) -> Result<Viable, Refusal> {
         let function = match candidate {
             Overload::Function(_) if call.explicit.is_some() => return Err(Refusal::NotTemplate),
@@ -126,12 +151,12 @@ impl Checker<'_> {
                     .ok_or(Refusal::Deduction)?
             }
         };
-        let parameters = &self.program[function].parameters;
-        if !(self.decls.functions[function.index()].required..=parameters.len()).contains(&call.arguments.len()) {
+        if !self.takes_count(function, call) {
             return Err(Refusal::Count);
         }
         let mut cost = 0;
-        for (index, (parameter, &argument)) in parameters.iter().zip(call.arguments).enumerate() {
+        for (index, (parameter, &argument)) in self.program[function].parameters.iter().zip(call.arguments).enumerate()
+        {
             let (own, ty) = (self.program[argument].ty, self.program[parameter.local].ty.unqualified());
             let route = self.argument_route(function, index, argument).ok_or(Refusal::Argument(function, index))?;
             cost += self.conversion_cost(route, own, ty);

@@ -34,9 +34,10 @@ impl Locals {
     }
 
     pub fn close_block(&mut self, outer: OuterBlock) {
-        for entry in self.entries.drain(self.block_start..).rev() {
+        for entry in self.entries[self.block_start..].iter().rev() {
             self.latest[entry.symbol.index()] = entry.hides;
         }
+        self.entries.truncate(self.block_start);
         self.block_start = outer.0;
     }
 

@@ -242,7 +242,9 @@ impl Names {
     /// Forgets all that was declared or used since the block was opened.
     pub fn close_block(&mut self, block: OpenBlock) {
         self.locals.close_block(block.outer);
-        if let Some(namespaces) = self.directives.get_mut(&block.body) {
+        if !self.directives.is_empty()
+            && let Some(namespaces) = self.directives.get_mut(&block.body)
+        {
             namespaces.truncate(block.directives);
         }
     }

@@ -3,8 +3,9 @@
 use hilsa_core::{Diagnostic, Id, Span};
 use hilsa_syntax::ast::{self, Qualifier};
 use hilsa_syntax::{Symbol, sym};
+use smallvec::SmallVec;
 
-use super::{Entity, GLOBAL, Overload, ScopeId, ScopeKind, Wanted, predeclared};
+use super::{Binding, Entity, GLOBAL, Overload, ScopeId, ScopeKind, Wanted, predeclared};
 use crate::check::report::suggest;
 use crate::check::{Checked, Checker, Failed, fail};
 use crate::{Name, Type, TypeId, builtins, warnings};
@@ -20,15 +21,20 @@ impl Checker<'_> {
     }
 
     /// Gives a new name its meaning in the current scope.
+    #[inline]
     pub fn declare(&mut self, symbol: Symbol, entity: Entity, span: Span) -> Checked<()> {
-        if symbol == sym::EMPTY {
-            return Ok(());
-        }
         let scope = self.owner();
-        let Some(&earlier) = self.names.binding(scope, symbol) else {
-            self.names.bind(scope, symbol, entity, span);
-            return Ok(());
-        };
+        match self.names.binding(scope, symbol) {
+            _ if symbol == sym::EMPTY => {}
+            None => _ = self.names.bind(scope, symbol, entity, span),
+            Some(&earlier) => self.declare_again(symbol, entity, span, earlier)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn declare_again(&mut self, symbol: Symbol, entity: Entity, span: Span, earlier: Binding) -> Checked<()> {
+        let scope = self.owner();
         let is_tag = |ty| matches!(self.program.types.get(ty), Type::Struct(_) | Type::Enum(_));
         let (entity, hidden) = match (earlier.entity, entity) {
             (old, new) if old == new => return Ok(()),
@@ -66,10 +72,10 @@ impl Checker<'_> {
     }
 
     /// The functions of a name that the current scope itself declares.
-    pub fn own_overloads(&self, symbol: Symbol) -> Vec<Overload> {
+    pub fn own_overloads(&self, symbol: Symbol) -> SmallVec<[Overload; 8]> {
         match self.names.binding(self.owner(), symbol).map(|binding| binding.entity) {
             Some(Entity::Functions(id)) => self.names.overloads[id].iter().map(|entry| entry.0).collect(),
-            _ => Vec::new(),
+            _ => SmallVec::new(),
         }
     }
 

@@ -16,6 +16,7 @@ use crate::{ExprId, LoopHint, Stmt, StmtId, StmtKind, StmtList, TypeId};
 type Sequence = SmallVec<[StmtId; 16]>;
 
 impl Checker<'_> {
+    #[inline]
     fn push_stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
         self.program.stmts.push(Stmt { kind, span })
     }
@@ -161,6 +162,7 @@ impl Checker<'_> {
         self.entity_value(entity, name, span)
     }
 
+    #[inline(never)]
     fn if_chain(
         &mut self,
         branches: List<ast::Branch>,

@@ -178,7 +178,7 @@ impl Checker<'_> {
         let Template { name, span, primary, .. } = self.templates[id];
         let arguments = self.program[function].template_arguments.clone();
         let overloads = match self.is_definition(primary) || self.program[function].instruction().is_some() {
-            true => vec![Overload::Template(id)],
+            true => smallvec::smallvec![Overload::Template(id)],
             false => self.in_scope(primary.scope, |this| this.own_overloads(name)),
         };
         overloads.into_iter().find_map(|overload| {

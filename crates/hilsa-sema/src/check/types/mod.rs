@@ -29,6 +29,24 @@ const QUALIFIERS: [(Modifiers, Qualifiers); 7] = [
 
 impl Checker<'_> {
     pub(super) fn ty(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
+        self.evident_type(id).map_or_else(|| self.any_type(id), Ok)
+    }
+
+    /// Most types are a name that takes no search, and nothing more.
+    #[inline(always)]
+    pub(super) fn evident_type(&self, id: Id<ast::Type>) -> Option<TypeId> {
+        if let ast::Type { kind: TypeKind::Named(name), modifiers, attributes, pack_matrix: None, .. } = self.ast[id]
+            && modifiers.is_empty()
+            && attributes.is_empty()
+            && let Some(&Entity::Type(ty)) = self.evident(name)
+        {
+            return Some(ty);
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn any_type(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
         let (written, ty) = (self.ast[id], self.bare_type(id)?);
         let ty = if written.attributes.is_empty() { ty } else { self.attributed_type(ty, written.attributes)? };
         let ty = self.modified_type(ty, written.modifiers, written.span)?;
@@ -188,9 +206,11 @@ impl Checker<'_> {
     /// Makes sure that there can be a value of the type, instantiating it if need be.
     #[inline]
     pub(super) fn require_complete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
-        if ty.numeric().is_some() {
-            return Ok(());
-        }
+        if ty.numeric().is_some() { Ok(()) } else { self.require_complete_object(ty, span) }
+    }
+
+    #[inline(never)]
+    fn require_complete_object(&mut self, ty: TypeId, span: Span) -> Checked<()> {
         let element = self.program.types.innermost(ty);
         if !self.complete(element, span)? || element.unqualified() == TypeId::VOID {
             fail!(self, span, "the type {} is incomplete", self.show(element));
@@ -205,7 +225,13 @@ impl Checker<'_> {
     }
 
     /// Instantiates a struct if need be, and tells whether it is defined.
+    #[inline]
     pub(super) fn complete(&mut self, ty: TypeId, span: Span) -> Checked<bool> {
+        if ty.numeric().is_some() { Ok(true) } else { self.complete_object(ty, span) }
+    }
+
+    #[inline(never)]
+    fn complete_object(&mut self, ty: TypeId, span: Span) -> Checked<bool> {
         match self.program.types.get(self.program.types.innermost(ty)) {
             Type::Error => Err(Failed),
             Type::Struct(id) if !self.program.types.structs[id].is_complete => {
