@@ -203,7 +203,11 @@ impl Body {
 
     fn store(&mut self, operands: &[Value]) -> (u32, u32) {
         let start = self.operands.len() as u32;
-        self.operands.extend_from_slice(operands);
+        match *operands {
+            // Copying a list of known length takes no call.
+            [left, right] => self.operands.extend_from_slice(&[left, right]),
+            _ => self.operands.extend_from_slice(operands),
+        }
         (start, self.operands.len() as u32)
     }
 

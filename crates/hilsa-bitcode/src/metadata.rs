@@ -2,6 +2,7 @@
 
 use hilsa_core::Id;
 use smallvec::SmallVec;
+use smol_str::SmolStr;
 
 use crate::{Module, Value};
 
@@ -11,7 +12,7 @@ pub type MetadataKind = Id<Box<str>>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Metadata {
-    String(Box<str>),
+    String(SmolStr),
     Value(Value),
     Node(SmallVec<[Option<MetadataId>; 10]>),
     /// A node that is never merged with an equal one. Its first operand is itself; these follow.

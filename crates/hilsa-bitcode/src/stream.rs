@@ -82,14 +82,16 @@ impl Stream {
         rest.iter().for_each(|&byte| self.fixed(byte.into(), 8));
     }
 
-    /// Writes `value` in chunks of six bits. Nearly all fields take at most two, which are written at once.
+    /// Writes `value` in chunks of six bits. Nearly all fields take at most three, which are written at once: how
+    /// many is too irregular for a branch.
     #[inline(always)]
     fn field(&mut self, value: u64) {
-        match value as u32 {
-            _ if value >= 1 << 10 => self.variable(value, 6),
-            short @ ..32 => self.fixed(short, 6),
-            long => self.fixed(long >> 5 << 6 | 32 | long & 31, 12),
+        if value >= 1 << 15 {
+            return self.variable(value, 6);
         }
+        let (value, second, third) = (value as u32, u32::from(value >= 1 << 5), u32::from(value >= 1 << 10));
+        let chunks = value & 31 | (value >> 5 & 31) << 6 | value >> 10 << 12;
+        self.fixed(chunks | second << 5 | third << 11, 6 * (1 + second + third));
     }
 
     #[inline]

@@ -85,6 +85,9 @@ fn check_boundaries(module: &Module, root: &Function, errors: &mut Vec<Diagnosti
         }
     };
     check(root);
+    if !root.may_have(|op| matches!(op, Op::Call(_))) {
+        return;
+    }
     root.visit_insts(root.body, &mut |value| {
         if let Op::Call(import) = root[value].op {
             check(&module.functions[import]);

@@ -96,6 +96,15 @@ impl Pool {
         }
     }
 
+    /// The number of a scalar, or of a vector that has the same in every lane.
+    pub fn uniform_number(&self, id: ConstId) -> Option<Number> {
+        match self.constant(id) {
+            Constant::Scalar(number) => Some(*number),
+            Constant::Composite(parts) if parts.iter().all(|&part| part == parts[0]) => self.lane(id, 0),
+            _ => None,
+        }
+    }
+
     /// The number in one lane of a vector, or a scalar's own number.
     pub fn lane(&self, id: ConstId, lane: u8) -> Option<Number> {
         match self.constant(id) {

@@ -117,6 +117,7 @@ pub enum Hint {
 
 impl Region {
     /// Its blocks in order, with a `switch`'s default last.
+    #[inline]
     pub fn blocks(&self) -> SmallVec<[BlockId; 2]> {
         match &self.kind {
             RegionKind::Scope(body) | RegionKind::Loop { body, .. } => smallvec![*body],
@@ -153,19 +154,19 @@ pub struct Function {
 impl Function {
     /// A function with an empty body, to be filled by a [`Builder`](crate::Builder).
     pub fn new(name: impl Into<Box<str>>, span: Span, params: Vec<TypeId>, result: TypeId) -> Self {
-        let mut blocks = Arena::default();
-        let body = blocks.push(Block::default());
-        let (insts, regions, operands) = Default::default();
-        Self { name: name.into(), span, params, result, body, is_import: false, insts, blocks, regions, operands }
+        Self::with_capacity(name.into(), span, params, result, 0)
     }
 
-    /// An empty function with the same name and signature, and room for as much code.
-    pub fn blank(&self) -> Self {
-        Self {
-            insts: Arena::with_capacity(self.insts.len()),
-            operands: Vec::with_capacity(self.operands.len()),
-            ..Self::new(self.name.clone(), self.span, self.params.clone(), self.result)
-        }
+    /// An empty function with the same name and signature, and room for so many instructions.
+    pub fn blank(&self, instructions: usize) -> Self {
+        Self::with_capacity(self.name.clone(), self.span, self.params.clone(), self.result, instructions)
+    }
+
+    fn with_capacity(name: Box<str>, span: Span, params: Vec<TypeId>, result: TypeId, instructions: usize) -> Self {
+        let (insts, operands) = (Arena::with_capacity(instructions), Vec::with_capacity(2 * instructions));
+        let (mut blocks, regions) = (Arena::with_capacity(2 + instructions / 8), Arena::default());
+        let body = blocks.push(Block::default());
+        Self { name, span, params, result, body, is_import: false, insts, blocks, regions, operands }
     }
 
     #[inline]
@@ -184,15 +185,22 @@ impl Function {
     }
 
     /// Makes an instruction that is in no block yet.
+    #[inline(always)]
     pub fn create(&mut self, op: Op, ty: TypeId, span: Span, args: &[Value]) -> Value {
         let args = self.store_args(args);
         self.insts.push(Inst { op, ty, span, flags: Flags::empty(), args })
     }
 
+    #[inline(always)]
     fn store_args(&mut self, args: &[Value]) -> (u32, u32) {
         let start = self.operands.len() as u32;
-        // Most lists have one to three values, for which a loop is quicker than a call to copy memory.
-        args.iter().for_each(|&arg| self.operands.push(arg));
+        // Copying a list of known length takes no call.
+        match *args {
+            [] => {}
+            [only] => self.operands.push(only),
+            [first, second] => self.operands.extend_from_slice(&[first, second]),
+            _ => self.operands.extend_from_slice(args),
+        }
         (start, self.operands.len() as u32)
     }
 
@@ -218,6 +226,7 @@ impl Function {
     }
 
     /// The effect of an operation on these operands.
+    #[inline(always)]
     pub fn effect_of(&self, pool: &Pool, op: Op, args: &[Value]) -> Effect {
         match op {
             Op::Load | Op::LoadWithStatus if pool.pointee(self[args[0]].ty).0.is_read_only() => Effect::ReadsConstant,
@@ -246,6 +255,12 @@ impl Function {
         }
         indices.reverse();
         (pointer, indices)
+    }
+
+    /// Whether an operation that passes `test` may be among the instructions. This is quicker than a visit, but sees
+    /// leftovers too.
+    pub fn may_have(&self, test: impl Fn(Op) -> bool) -> bool {
+        self.insts.values().iter().any(|inst| test(inst.op))
     }
 
     /// Visits `block` and every block inside it, each before its children.

@@ -123,6 +123,7 @@ pub enum Effect {
 
 impl Op {
     /// Whether this is a value without operands that belongs to no block.
+    #[inline]
     pub fn is_floating(self) -> bool {
         matches!(self, Self::Const(_) | Self::Param(_) | Self::Global(_) | Self::Varying(_) | Self::SpecConstant(_))
     }
@@ -133,6 +134,7 @@ impl Op {
     }
 
     /// The effect whatever the operands. [`Function::effect`](crate::Function::effect) knows loads better.
+    #[inline]
     pub fn effect(self) -> Effect {
         use TextureOperands as With;
         match self {

@@ -24,6 +24,11 @@ pub trait Rewrite<'f>: Sized {
         cx.copy_region(self, value);
     }
 
+    /// About how many instructions the pass makes of `old`.
+    fn expected_size(&self, old: &Function) -> usize {
+        old.insts.len()
+    }
+
     /// What the function returns, given the new values of its old result.
     fn result(&mut self, b: &mut Builder, values: &[Value]) -> Option<Value> {
         Some(b.function.result).filter(|&ty| ty != TypeId::VOID).map(|ty| b.construct(ty, values))
@@ -38,7 +43,7 @@ pub trait Rewrite<'f>: Sized {
 
 /// Rewrites a whole function. `fast_math` is the builder's.
 pub fn rewrite<'f>(pool: &mut Pool, old: &'f Function, fast_math: bool, pass: &mut impl Rewrite<'f>) -> Function {
-    let mut b = Builder::new(pool, old.blank());
+    let mut b = Builder::new(pool, old.blank(pass.expected_size(old)));
     b.fast_math = fast_math;
     let mut cx = Rewriter { old, b, frame: Frame::new(old, None), lists: Vec::new() };
     cx.copy_block(pass, old.body);
@@ -68,7 +73,7 @@ enum Replacement {
 }
 
 struct Call {
-    args: Vec<Values>,
+    args: SmallVec<[Option<Replacement>; 4]>,
     /// What a return breaks from; `None` if the only return ends the body.
     scope: Option<RegionId>,
     result: Values,
@@ -89,9 +94,17 @@ impl Frame {
     fn new(function: &Function, call: Option<Call>) -> Self {
         Self { values: SideTable::new(&function.insts, None), regions: SideTable::new(&function.regions, None), call }
     }
+
+    #[inline]
+    fn lookup<'a>(&'a self, lists: &'a [Value], old: Value) -> Option<&'a [Value]> {
+        Some(match self.values[old].as_ref()? {
+            Replacement::One(new) => std::slice::from_ref(new),
+            &Replacement::Several(start, end) => &lists[start as usize..end as usize],
+        })
+    }
 }
 
-impl<'f> Rewriter<'f, '_> {
+impl<'f, 'p> Rewriter<'f, 'p> {
     /// The new values that an old one stands for.
     #[track_caller]
     pub fn values(&self, old: Value) -> &[Value] {
@@ -100,10 +113,7 @@ impl<'f> Rewriter<'f, '_> {
 
     /// The same, or `None` for a value that has not been reached.
     pub fn lookup(&self, old: Value) -> Option<&[Value]> {
-        Some(match self.frame.values[old].as_ref()? {
-            Replacement::One(new) => std::slice::from_ref(new),
-            &Replacement::Several(start, end) => &self.lists[start as usize..end as usize],
-        })
+        self.frame.lookup(&self.lists, old)
     }
 
     /// The one new value that an old one stands for.
@@ -114,8 +124,17 @@ impl<'f> Rewriter<'f, '_> {
         values[0]
     }
 
+    /// The new values of each of an old instruction's operands, beside the builder that will use them.
+    #[inline]
+    pub fn operands(&mut self, old: Value) -> (SmallVec<[&[Value]; 4]>, &mut Builder<'p>) {
+        let mut operands = SmallVec::new();
+        for &arg in self.old.args(old) {
+            operands.push(self.frame.lookup(&self.lists, arg).expect("a value is defined before it is used"));
+        }
+        (operands, &mut self.b)
+    }
+
     /// The new values of an old instruction's operands, end to end.
-    #[inline(always)]
     pub fn args(&self, old: Value) -> Values {
         self.all(self.old.args(old))
     }
@@ -132,49 +151,60 @@ impl<'f> Rewriter<'f, '_> {
 
     /// Copies an instruction as it is.
     pub fn copy(&mut self, old: Value) -> Value {
-        let mut args = Values::new();
-        self.append_values(self.old.args(old), &mut args);
-        let new = self.copy_with(old, &args);
+        let single = |arg| if let Some(Replacement::One(new)) = self.frame.values[arg] { Some(new) } else { None };
+        let few = match *self.old.args(old) {
+            [] => Some(([old; 2], 0)),
+            [only] => single(only).map(|only| ([only; 2], 1)),
+            [left, right] => single(left).zip(single(right)).map(|pair| (pair.into(), 2)),
+            _ => None,
+        };
+        let new = match few {
+            Some((args, count)) => self.copy_with(old, &args[..count]),
+            None => self.copy_with(old, &self.args(old)),
+        };
         self.define(old, &[new]);
         new
     }
 
     /// Builds an old instruction again on other operands, without defining it.
+    #[inline(always)]
     pub fn copy_with(&mut self, old: Value, args: &[Value]) -> Value {
         match self.old[old] {
             // A pointer that came as an argument may be in another space than the parameter said.
-            Inst { op: Op::Access, .. } => self.b.access(args[0], args[1]),
+            Inst { op: Op::Access, .. } if self.b.type_of(args[0]) != self.old[self.old.args(old)[0]].ty => {
+                self.b.access(args[0], args[1])
+            }
             Inst { op, ty, .. } => self.b.emit(op, ty, args),
         }
     }
 
-    #[inline(always)]
     fn all(&self, old: &[Value]) -> Values {
         let mut new = Values::new();
-        self.append_values(old, &mut new);
-        new
-    }
-
-    #[inline(always)]
-    fn append_values(&self, old: &[Value], new: &mut Values) {
         for &value in old {
             match self.values(value) {
                 &[one] => new.push(one),
                 several => several.iter().for_each(|&value| new.push(value)),
             }
         }
+        new
     }
 
-    #[inline]
+    /// Floating values are in no block, so each is defined where it is first used.
+    #[inline(always)]
     fn define_floating(&mut self, pass: &mut impl Rewrite<'f>, operands: &[Value]) {
         for &operand in operands {
             if self.frame.values[operand].is_none() {
-                match (self.old[operand].op, &self.frame.call) {
-                    (Op::Param(index), Some(call)) => self.define(operand, &call.args[index as usize].clone()),
-                    (op, _) if op.is_floating() => pass.inst(self, operand),
-                    _ => {}
-                }
+                self.first_use(pass, operand);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn first_use(&mut self, pass: &mut impl Rewrite<'f>, value: Value) {
+        match (self.old[value].op, &self.frame.call) {
+            (Op::Param(index), Some(call)) => self.frame.values[value] = call.args[index as usize],
+            (op, _) if op.is_floating() => pass.inst(self, value),
+            _ => {}
         }
     }
 
@@ -196,6 +226,7 @@ impl<'f> Rewriter<'f, '_> {
         }
     }
 
+    #[inline(never)]
     fn copy_exit(&mut self, pass: &mut impl Rewrite<'f>, exit: &Exit) {
         self.define_floating(pass, &exit.values);
         let mut values = self.all(&exit.values);
@@ -264,6 +295,7 @@ impl<'f> Rewriter<'f, '_> {
     }
 
     /// Copies a region with all its content.
+    #[inline(never)]
     pub fn copy_region(&mut self, pass: &mut impl Rewrite<'f>, value: Value) {
         let Op::Region(id) = self.old[value].op else { panic!("not a region") };
         let (region, mut args) = (&self.old.regions[id], self.args(value));
@@ -307,6 +339,7 @@ impl<'f> Rewriter<'f, '_> {
     }
 
     /// Copies a loop's body `count` times in a row. Whatever iterations may remain after that stay a loop.
+    #[inline(never)]
     pub fn peel_loop(&mut self, pass: &mut impl Rewrite<'f>, value: Value, count: u32) {
         let Op::Region(id) = self.old[value].op else { panic!("not a region") };
         let RegionKind::Loop { params, body } = &self.old.regions[id].kind else { panic!("not a loop") };
@@ -337,8 +370,9 @@ impl<'f> Rewriter<'f, '_> {
     }
 
     /// Copies the body of `callee` in place of the call `value`.
+    #[inline(never)]
     pub fn inline(&mut self, pass: &mut impl Rewrite<'f>, value: Value, callee: &'f Function, returns_early: bool) {
-        let args = self.old.args(value).iter().map(|&arg| self.values(arg).into()).collect();
+        let args = self.old.args(value).iter().map(|&arg| self.frame.values[arg]).collect();
         let call = Call { args, scope: returns_early.then(|| self.b.begin_scope()), result: Values::new() };
         let caller = (
             std::mem::replace(&mut self.old, callee),

@@ -246,6 +246,7 @@ impl Pool {
     }
 
     /// How many parts a vector, matrix, array or struct has.
+    #[inline]
     pub fn part_count(&self, ty: TypeId) -> Option<u32> {
         match self.ty(ty) {
             Type::Vector(_, count) | Type::Matrix { rows: count, .. } => Some(count.into()),
@@ -257,6 +258,7 @@ impl Pool {
 
     /// The type of a component, row, element or field. Only for a struct does `index` matter.
     #[track_caller]
+    #[inline]
     pub fn part(&self, ty: TypeId, index: u32) -> TypeId {
         match self.ty(ty) {
             Type::Vector(scalar, _) => TypeId::scalar(scalar),
@@ -269,6 +271,7 @@ impl Pool {
 
     /// The space and pointee of what is known to be a pointer.
     #[track_caller]
+    #[inline]
     pub fn pointee(&self, pointer: TypeId) -> (Space, TypeId) {
         match self.ty(pointer) {
             Type::Pointer(space, pointee) => (space, pointee),
@@ -277,6 +280,7 @@ impl Pool {
     }
 
     /// Whether the type is an array or a struct.
+    #[inline]
     pub fn is_aggregate(&self, ty: TypeId) -> bool {
         matches!(self.ty(ty), Type::Array(..) | Type::Struct(_))
     }

@@ -78,7 +78,8 @@ impl<'p> Context<'p> {
     }
 
     pub fn define<T>(&mut self, pool: &mut Pool, id: ir::FunctionId, body: impl FnOnce(&mut Lowerer) -> T) -> T {
-        let b = Builder::new(pool, self.functions[id].blank());
+        const TYPICAL_INSTRUCTIONS: usize = 56;
+        let b = Builder::new(pool, self.functions[id].blank(TYPICAL_INSTRUCTIONS));
         let (references, locals, enclosing) = Default::default();
         let program = self.program;
         let mut lowerer = Lowerer { b, program, cx: self, references, locals, enclosing, this: None, source: None };

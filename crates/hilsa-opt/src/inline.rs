@@ -41,13 +41,15 @@ impl CallGraph {
         }
         let function = &functions[id];
         let mut summary = Summary { size: 0, returns_early: false };
-        function.visit_insts(function.body, &mut |value| {
-            let callee =
-                if let Op::Call(callee) = function[value].op { self.summarize(functions, callee).size } else { 0 };
-            summary.size = summary.size.saturating_add(callee).saturating_add(1);
-        });
-        function.visit_blocks(function.body, &mut |block| {
-            summary.returns_early |= block != function.body && function.blocks[block].exit.kind == ExitKind::Return;
+        function.visit_blocks(function.body, &mut |id| {
+            let block = &function.blocks[id];
+            summary.size = summary.size.saturating_add(block.insts.len());
+            summary.returns_early |= id != function.body && block.exit.kind == ExitKind::Return;
+            for &value in &block.insts {
+                if let Op::Call(callee) = function[value].op {
+                    summary.size = summary.size.saturating_add(self.summarize(functions, callee).size);
+                }
+            }
         });
         *self.0[id].insert(summary)
     }
@@ -55,19 +57,30 @@ impl CallGraph {
 
 pub(crate) fn inline_calls(module: &mut Module, calls: &CallGraph, root: FunctionId) -> Function {
     let shares_statics = !module.exports.is_empty();
-    let mut inliner = Inliner { functions: &module.functions, calls, shares_statics, statics: FxHashMap::default() };
+    let size = calls.0[root].map_or(0, |summary| summary.size);
+    let mut inliner =
+        Inliner { functions: &module.functions, calls, size, shares_statics, statics: FxHashMap::default() };
     rewrite(&mut module.pool, &module.functions[root], false, &mut inliner)
 }
 
 struct Inliner<'f> {
     functions: &'f Arena<Function>,
     calls: &'f CallGraph,
+    /// That of the root with all calls inlined, if nothing folds.
+    size: usize,
     /// Whether a static must outlive the root, because another library may call it again.
     shares_statics: bool,
     statics: FxHashMap<GlobalId, Value>,
 }
 
 impl<'f> Rewrite<'f> for Inliner<'f> {
+    fn expected_size(&self, old: &Function) -> usize {
+        /// Past this, most of the code tends to fold away.
+        const MOST_EXPECTED: usize = 1 << 15;
+        self.size.min(MOST_EXPECTED).max(old.insts.len())
+    }
+
+    #[inline(always)]
     fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
         match cx.old[value].op {
             Op::Call(callee) if !self.functions[callee].is_import => {
@@ -90,6 +103,7 @@ impl Inliner<'_> {
     }
 }
 
+#[inline(never)]
 fn declare_local(cx: &mut Rewriter, id: GlobalId) -> Value {
     cx.b.at_entry(|b| {
         let global = b.pool.globals[id].clone();

@@ -15,7 +15,7 @@ pub(crate) fn find_inputs(
     function: &Function,
     diagnostics: &mut Diagnostics,
 ) -> Result<Option<Function>, Reported> {
-    if !function.insts.values().iter().any(|inst| interpolates(pool, inst.op)) {
+    if !function.may_have(|op| interpolates(pool, op)) {
         return Ok(None);
     }
     let mut tracer = Tracer { untraced: None };

@@ -3,12 +3,15 @@
 //! Needs SSA form. The markers themselves stay, for the next rewrite to drop.
 
 use hilsa_core::SideTable;
-use hilsa_ir::{Flags, Function, Op, Value};
+use hilsa_ir::{Flags, Function, Op, Value, Values};
 use rustc_hash::FxHashMap;
 
 use crate::outline::Outline;
 
 pub(crate) fn turn_into_flags(function: &mut Function, all_precise: bool) {
+    if !all_precise && !function.may_have(|op| matches!(op, Op::Precise | Op::NonUniform)) {
+        return;
+    }
     let mut order = Vec::new();
     function.visit_insts(function.body, &mut |value| order.push(value));
     let marked = |marker| order.iter().copied().filter(|&value| function[value].op == marker).collect::<Vec<_>>();
@@ -33,12 +36,12 @@ pub(crate) fn turn_into_flags(function: &mut Function, all_precise: bool) {
 /// How values flow, through regions and through the variables that are still in memory.
 struct Flow {
     outline: Outline,
-    stored: FxHashMap<Value, Vec<Value>>,
+    stored: FxHashMap<Value, Values>,
 }
 
 impl Flow {
     fn new(function: &Function, order: &[Value]) -> Self {
-        let mut stored = FxHashMap::<_, Vec<_>>::default();
+        let mut stored = FxHashMap::<_, Values>::default();
         for &value in order {
             if let (Op::Store, &[pointer, content]) = (function[value].op, function.args(value)) {
                 stored.entry(function.pointer_root(pointer)).or_default().push(content);
@@ -48,7 +51,7 @@ impl Flow {
     }
 
     /// The values that `value` is computed from. A variable counts as computed from all that is stored in it.
-    fn sources(&self, function: &Function, value: Value) -> Vec<Value> {
+    fn sources(&self, function: &Function, value: Value) -> Values {
         match function[value].op {
             Op::Merged(region) => {
                 let tested = self.outline.regions[region].inst.map_or(&[][..], |inst| function.args(inst));
@@ -56,7 +59,7 @@ impl Flow {
                 self.outline.inputs(function, value).chain(tested).collect()
             }
             Op::Local(_) | Op::Global(_) => self.stored.get(&value).cloned().unwrap_or_default(),
-            _ => function.args(value).to_vec(),
+            _ => function.args(value).iter().copied().collect(),
         }
     }
 
@@ -66,7 +69,7 @@ impl Flow {
             return seeds;
         }
         let handles = order.iter().copied().filter(|&value| matches!(function[value].op, Op::Handle(_))).collect();
-        let mut users = FxHashMap::<_, Vec<_>>::default();
+        let mut users = FxHashMap::<_, Values>::default();
         for value in reach(function, handles, |value| self.sources(function, value)) {
             for source in self.sources(function, value) {
                 if !matches!(function[source].op, Op::Handle(_)) && !matches!(function[value].op, Op::Wave(_)) {
@@ -78,7 +81,7 @@ impl Flow {
     }
 }
 
-fn reach(function: &Function, mut found: Vec<Value>, neighbours: impl Fn(Value) -> Vec<Value>) -> Vec<Value> {
+fn reach(function: &Function, mut found: Vec<Value>, neighbours: impl Fn(Value) -> Values) -> Vec<Value> {
     let mut is_found = SideTable::new(&function.insts, false);
     found.iter().for_each(|&value| is_found[value] = true);
     let mut next = 0;

@@ -20,6 +20,9 @@ const MOST_EXITS: usize = 12;
 
 /// Returns whether anything changed. The emptied scopes are left for the builder to dissolve.
 pub(crate) fn nest_early_exits(function: &mut Function) -> bool {
+    if !function.regions.values().iter().any(|region| matches!(region.kind, RegionKind::Scope(_))) {
+        return false;
+    }
     let outline = Outline::new(function);
     let mut leads_out_of = SideTable::new(&function.regions, None);
     let mut has_changed = false;

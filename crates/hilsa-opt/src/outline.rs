@@ -23,7 +23,7 @@ pub(crate) struct RegionOutline {
 impl Outline {
     pub(crate) fn new(function: &Function) -> Self {
         let mut outline = Self {
-            blocks: Vec::new(),
+            blocks: Vec::with_capacity(function.blocks.len()),
             owners: SideTable::new(&function.blocks, None),
             homes: SideTable::new(&function.insts, None),
             regions: SideTable::new(&function.regions, RegionOutline::default()),

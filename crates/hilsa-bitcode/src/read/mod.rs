@@ -228,7 +228,7 @@ impl Reader {
         for record in records(entries) {
             let operand = |&field: &u64| at(&self.nodes, field.checked_sub(1)?)?;
             let node = match record {
-                (metadata::STRING, fields) => Some(Metadata::String(text(fields))),
+                (metadata::STRING, fields) => Some(Metadata::String(text(fields).into())),
                 (metadata::VALUE, &[_, number]) => Some(Metadata::Value(at(&self.values, number)?)),
                 (metadata::NODE, fields) => Some(Metadata::Node(fields.iter().map(operand).collect())),
                 (metadata::DISTINCT_NODE, fields) => Some(Metadata::Unique(

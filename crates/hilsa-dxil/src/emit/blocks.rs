@@ -12,7 +12,7 @@ use super::graph::{Edge, End, Graph, Node, NodeId, Role};
 #[derive(Clone, Default)]
 struct Arrivals {
     label: Option<ll::Label>,
-    edges: Vec<(ll::Label, SmallVec<[ll::Value; 4]>)>,
+    edges: SmallVec<[(ll::Label, SmallVec<[ll::Value; 4]>); 2]>,
     /// The phis, each with the position of its parameter.
     phis: Vec<(usize, ll::InstId)>,
     is_emitted: bool,
@@ -30,7 +30,7 @@ impl FunctionEmitter<'_, '_> {
             let mut next = Some(first);
             while let Some(id) = next {
                 self.enter(&graph.nodes[id], &mut arrivals[id]);
-                graph.nodes[id].insts.iter().for_each(|&value| self.instruction(value));
+                graph.insts(id).iter().for_each(|&value| self.instruction(value));
                 next = self.leave(graph, id, label, &mut arrivals);
             }
         }

@@ -42,8 +42,8 @@ impl FunctionEmitter<'_, '_> {
     pub fn call(&mut self, op: DxOp, overload: Option<ll::TypeId>, args: &[ll::Value]) -> ll::Value {
         debug_assert_eq!(args.len(), op.params().len(), "{op:?}");
         let callee = self.out.operation(op, overload);
-        let mut operands = Operands::from_slice(args);
-        operands.insert_from_slice(0, &[ll::Value::Function(callee), self.out.module.i32(op as u32)]);
+        let mut operands = Operands::from_slice(&[ll::Value::Function(callee), self.out.module.i32(op as u32)]);
+        args.iter().for_each(|&arg| operands.push(arg));
         self.push(Opcode::Call, self.out.module.signature(callee).0, &operands)
     }
 

@@ -128,12 +128,16 @@ impl FunctionEmitter<'_, '_> {
         Some(self.call(DxOp::GetMeshPayload, Some(pointer), &[]))
     }
 
+    #[inline(always)]
     pub fn value(&mut self, value: Value) -> ll::Value {
-        let value = self.source(value);
-        if let Some(known) = self.values[value] {
-            return known;
-        }
+        self.values[value].unwrap_or_else(|| self.first_use(value))
+    }
+
+    #[inline(never)]
+    fn first_use(&mut self, value: Value) -> ll::Value {
         let translated = match self.function[value].op {
+            // Not kept, since the value of a loop's parameter is another at the latch.
+            _ if self.is_free(value) => return self.value(self.source(value)),
             Op::Const(constant) => self.out.constant(constant, false),
             Op::Param(position) => ll::Value::Param(position),
             Op::Global(global) => self.out.global(global),
@@ -146,6 +150,7 @@ impl FunctionEmitter<'_, '_> {
         *self.values[value].insert(translated)
     }
 
+    #[inline(always)]
     pub fn operands(&mut self, values: &[Value]) -> Operands {
         let mut operands = Operands::new();
         values.iter().for_each(|&value| operands.push(self.value(value)));

@@ -3,6 +3,8 @@
 //! Each region gets a node where its results arrive, and each loop a header and one latch. Edges are then led past the
 //! nodes that do nothing. The emitter joins a node to its only predecessor, and makes phis only where values differ.
 
+use std::ops::Range;
+
 use hilsa_core::{Arena, Id, SideTable};
 use hilsa_ir::{BlockId, ExitKind, Function, Hint, Inst, Op, Region, RegionId, RegionKind, Value, Values};
 use rustc_hash::FxHashMap;
@@ -47,7 +49,8 @@ pub(super) struct Node {
     pub role: Role,
     /// Values of the function; a latch has its header's.
     pub params: Values,
-    pub insts: Vec<Value>,
+    /// A range of the graph's.
+    insts: Range<usize>,
     pub end: End,
     pub edges: SmallVec<[Edge; 2]>,
     /// How many edges lead here from nodes that can be reached.
@@ -58,13 +61,19 @@ pub(super) struct Graph {
     pub nodes: Arena<Node>,
     /// Every node comes after those that dominate it.
     pub order: Vec<NodeId>,
+    insts: Vec<Value>,
 }
 
 impl Graph {
     /// `is_silent` picks the instructions that need no code where they stand.
     pub fn new(function: &Function, uses: &SideTable<Inst, u32>, is_silent: impl Fn(Value) -> bool) -> Self {
         let unset = (Id::new(0), Id::new(0));
-        let graph = Self { nodes: Arena::default(), order: Vec::new() };
+        let expected = function.blocks.len() + function.regions.len();
+        let graph = Self {
+            nodes: Arena::with_capacity(expected),
+            order: Vec::with_capacity(expected),
+            insts: Vec::with_capacity(function.insts.len()),
+        };
         let mut flattener = Flattener { function, is_silent, graph, targets: SideTable::new(&function.regions, unset) };
         let entry = flattener.node(Role::Plain, &[]);
         flattener.block(function.body, entry);
@@ -73,6 +82,17 @@ impl Graph {
         graph.count_entrances();
         graph.skip_lone_latches();
         graph
+    }
+
+    pub fn insts(&self, node: NodeId) -> &[Value] {
+        &self.insts[self.nodes[node].insts.clone()]
+    }
+
+    /// A node gets all its instructions in a row.
+    fn append(&mut self, node: NodeId, value: Value) {
+        let range = &mut self.nodes[node].insts;
+        self.insts.push(value);
+        *range = self.insts.len() - 1 - range.len()..self.insts.len();
     }
 
     /// Goes backward, so that an empty node's own edge has already been shortened. The node before a loop stays:
@@ -161,7 +181,7 @@ impl<F: Fn(Value) -> bool> Flattener<'_, F> {
                 node = self.region(region, function.args(value), node);
                 self.graph.order.push(node);
             } else if !(self.is_silent)(value) {
-                self.graph.nodes[node].insts.push(value);
+                self.graph.append(node, value);
                 if self.behaviour(value) == Some(Behaviour::Ends) {
                     return;
                 }
@@ -215,7 +235,8 @@ impl<F: Fn(Value) -> bool> Flattener<'_, F> {
         let body = self.graph.order[start..].to_vec();
         let nodes = &self.graph.nodes;
         let is_wave = |&value: &Value| self.behaviour(value) == Some(Behaviour::Wave);
-        let mut pending: Vec<NodeId> = body.iter().copied().filter(|&id| nodes[id].insts.iter().any(is_wave)).collect();
+        let mut pending: Vec<NodeId> =
+            body.iter().copied().filter(|&id| self.graph.insts(id).iter().any(is_wave)).collect();
         if pending.is_empty() {
             return;
         }

@@ -26,15 +26,19 @@ impl FunctionEmitter<'_, '_> {
     }
 
     /// Whether this conversion changes only what LLVM's types do not say.
-    #[inline]
+    #[inline(always)]
     pub fn is_free(&self, value: Value) -> bool {
-        matches!(self.function[value].op, Op::Convert) && {
-            let (from, to) = (self.scalar_of(self.function.args(value)[0]), self.scalar_of(value));
-            width(from) == width(to) && from.is_float() == to.is_float()
-        }
+        matches!(self.function[value].op, Op::Convert) && self.keeps_type(value)
+    }
+
+    #[inline(never)]
+    fn keeps_type(&self, conversion: Value) -> bool {
+        let (from, to) = (self.scalar_of(self.function.args(conversion)[0]), self.scalar_of(conversion));
+        width(from) == width(to) && from.is_float() == to.is_float()
     }
 
     /// The value before any free conversions.
+    #[inline(always)]
     pub fn source(&self, mut value: Value) -> Value {
         while self.is_free(value) {
             value = self.function.args(value)[0];
@@ -63,7 +67,7 @@ impl FunctionEmitter<'_, '_> {
     }
 
     pub fn binary(&mut self, op: BinaryOp, value: Value, args: &[Value]) -> ll::Value {
-        let (scalar, operands) = (self.scalar_of(value), self.operands(args));
+        let (scalar, operands) = (self.scalar_of(value), [self.value(args[0]), self.value(args[1])]);
         // The validator refuses the instruction, so this is what it would give.
         if op == BinaryOp::Div && scalar.is_integer() && operands[1] == self.out.number(Number::int(scalar, 0)) {
             return self.out.number(Number::from_bits(scalar, u64::MAX));
@@ -73,7 +77,7 @@ impl FunctionEmitter<'_, '_> {
     }
 
     pub fn compare(&mut self, op: CompareOp, value: Value, args: &[Value]) -> ll::Value {
-        let (scalar, operands) = (self.scalar_of(args[0]), self.operands(args));
+        let (scalar, operands) = (self.scalar_of(args[0]), [self.value(args[0]), self.value(args[1])]);
         let predicate =
             PREDICATES[op as usize][if scalar.is_float() { 0 } else { 2 - usize::from(scalar.is_signed()) }];
         self.push_as(Opcode::Compare { predicate, fast: self.is_fast(value, scalar) }, TypeId::BOOL, &operands)

@@ -29,7 +29,7 @@ impl Expansions {
         function.visit_insts(function.body, &mut |value| {
             let Some(key) = Self::key(function, value).filter(|key| !self.0.contains_key(key)) else { return };
             let (op, params, result) = key.clone();
-            let mut b = Builder::new(pool, Function::new("", Span::NONE, params.to_vec(), result));
+            let mut b = Builder::new(pool, Function::new("", Span::NONE, params.to_vec(), result).blank(16));
             let args: Values = (0..params.len() as u32).map(|position| b.param(position)).collect();
             let expansion = expand_math(&mut b, op, result, &args).map(|expanded| {
                 b.return_(Some(expanded));
@@ -40,31 +40,33 @@ impl Expansions {
         });
     }
 
+    #[inline(always)]
     fn key(function: &Function, value: Value) -> Option<Use> {
         use MathOp::*;
         let Op::Math(op) = function[value].op else { return None };
-        let operands: SmallVec<[_; 4]> = function.args(value).iter().map(|&arg| function[arg].ty).collect();
+        let operands = function.args(value).iter().map(|&arg| function[arg].ty);
         let is_native = match op {
             Dot | MatrixProduct | Dot4AddPacked | Dot2Add | Msad | UnpackBytes => true,
             PackBytes | PackBytesClampUnsigned | PackBytesClampSigned => true,
-            IsFinite => operands[0].component() != Scalar::F64,
+            IsFinite => operands.clone().all(|ty| ty.component() != Scalar::F64),
             _ => op as u8 <= F32ToF16 as u8,
         };
-        (!is_native).then(|| (op, operands, function[value].ty))
+        (!is_native).then(|| (op, operands.collect(), function[value].ty))
     }
 
+    #[inline]
     pub fn of(&self, function: &Function, value: Value) -> Option<&Function> {
         self.0[&Self::key(function, value)?].as_ref()
     }
 }
 
 impl Legalizer<'_, '_> {
-    pub(super) fn math(&mut self, b: &mut Builder, op: MathOp, ty: TypeId, operands: &[Values]) -> Values {
-        let (first, last) = (&operands[0], &operands[operands.len() - 1]);
+    pub(super) fn math(&mut self, b: &mut Builder, op: MathOp, ty: TypeId, operands: &[&[Value]]) -> Values {
+        let (first, last) = (operands[0], operands[operands.len() - 1]);
         match op {
             MathOp::Dot => smallvec![dot(b, first, last)],
             MathOp::MatrixProduct => matrix_product(b, ty, first, last),
-            MathOp::Dot2Add => smallvec![call(b, DxOp::Dot2AddHalf, ty, &[&last[..], first, &operands[1]].concat())],
+            MathOp::Dot2Add => smallvec![call(b, DxOp::Dot2AddHalf, ty, &[last, first, operands[1]].concat())],
             MathOp::Dot4AddPacked => {
                 let op = if ty.component().is_signed() { DxOp::Dot4AddI8Packed } else { DxOp::Dot4AddU8Packed };
                 smallvec![call(b, op, ty, &[last[0], first[0], operands[1][0]])]

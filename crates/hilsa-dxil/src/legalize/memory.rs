@@ -55,17 +55,21 @@ impl Offset {
 
     /// The offset in whole `unit`s. Every scale is a multiple of that.
     pub fn build(&self, b: &mut Builder, unit: u32) -> Value {
-        let (mut sum, mut constant) = (b.u32(0), self.constant / unit);
+        let (mut sum, mut constant) = (None, self.constant / unit);
         for &(mut index, scale) in &self.terms {
             if let (Op::Binary(BinaryOp::Add), &[variable, step]) = (b.function[index].op, b.function.args(index))
                 && let Some(step) = b.as_number(step)
             {
                 (index, constant) = (variable, constant.wrapping_add((step.bits() as u32).wrapping_mul(scale / unit)));
             }
-            let scaled = b.binary_int(BinaryOp::Mul, index, (scale / unit).into());
-            sum = b.binary(BinaryOp::Add, sum, scaled);
+            let scaled = if scale == unit { index } else { b.binary_int(BinaryOp::Mul, index, (scale / unit).into()) };
+            sum = Some(sum.map_or(scaled, |sum| b.binary(BinaryOp::Add, sum, scaled)));
         }
-        b.binary_int(BinaryOp::Add, sum, constant.into())
+        match sum {
+            Some(sum) if constant == 0 => sum,
+            Some(sum) => b.binary_int(BinaryOp::Add, sum, constant.into()),
+            None => b.u32(constant),
+        }
     }
 }
 

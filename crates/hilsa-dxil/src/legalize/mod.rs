@@ -119,6 +119,10 @@ impl<'f> Rewrite<'f> for Legalizer<'f, '_> {
         }
     }
 
+    fn expected_size(&self, old: &Function) -> usize {
+        old.insts.len() * 2
+    }
+
     fn region(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
         if !self.conditional_discard(cx, value) {
             cx.copy_region(self, value);
@@ -132,10 +136,19 @@ impl<'f> Rewrite<'f> for Legalizer<'f, '_> {
 
 impl<'f, 'a> Legalizer<'f, 'a> {
     fn scalars(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) -> Values {
+        match cx.old[value].op {
+            Op::Access => Values::new(),
+            Op::Load | Op::LoadWithStatus | Op::Store | Op::Atomic(_) | Op::Interpolate(_) => self.access(cx, value),
+            Op::Call(import) => self.call_import(cx, import, value),
+            Op::Stage(op) => self.stage(cx, op, value),
+            _ => self.computed_scalars(cx, value),
+        }
+    }
+
+    /// For an instruction that needs only the scalars of its operands.
+    fn computed_scalars(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) -> Values {
         let (old, ty) = (cx.old, cx.old[value].ty);
-        let mut operands = SmallVec::<[Values; 4]>::new();
-        old.args(value).iter().for_each(|&arg| operands.push(Values::from_slice(cx.values(arg))));
-        let b = &mut cx.b;
+        let (operands, b) = cx.operands(value);
         match old[value].op {
             Op::Const(constant) => constant_scalars(b, constant),
             op @ (Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Convert | Op::Select) => {
@@ -145,7 +158,7 @@ impl<'f, 'a> Legalizer<'f, 'a> {
                 };
                 each_lane(b, &operands, |b, args| b.emit(op, result(b, args), args))
             }
-            Op::Bitcast => bits::reinterpret(b, &operands[0], ty.component()),
+            Op::Bitcast => bits::reinterpret(b, operands[0], ty.component()),
             Op::Math(op) => self.math(b, op, ty, &operands),
             Op::Derivative(op) => each_lane(b, &operands, |b, args| math::derivative(b, op, args[0])),
             op @ (Op::Construct
@@ -157,7 +170,6 @@ impl<'f, 'a> Legalizer<'f, 'a> {
                 let first = old.args(value).first().map_or(ty, |&whole| old[whole].ty);
                 rearrange(b, op, (first, ty), &operands)
             }
-            Op::Access => Values::new(),
             Op::BufferPointer | Op::BytePointer | Op::TexelPointer => concatenate(&operands),
             Op::Local(_) | Op::Global(_) => {
                 self.variables.insert(value, self.context.variables.cut(b, old, value));
@@ -165,8 +177,6 @@ impl<'f, 'a> Legalizer<'f, 'a> {
             }
             op @ Op::Varying(_) => smallvec![b.emit(op, ty, &[])],
             Op::Param(position) => self.parameter(b, position, ty),
-            Op::Call(import) => self.call_import(cx, import, value),
-            Op::Load | Op::LoadWithStatus | Op::Store | Op::Atomic(_) | Op::Interpolate(_) => self.access(cx, value),
             Op::Handle(id) => smallvec![self.handle(b, id, operands.first().map(|index| index[0]))],
             Op::BufferLength => smallvec![self.buffer_length(b, operands[0][0])],
             Op::UpdateCounter { increment } => {
@@ -178,15 +188,12 @@ impl<'f, 'a> Legalizer<'f, 'a> {
             Op::IsResident => smallvec![b.convert(operands[0][0], Scalar::Bool)],
             Op::Barrier(barrier) => stage::barrier(b, barrier),
             Op::Wave(op) => self.wave(b, op, &operands),
-            Op::Stage(op) => self.stage(cx, op, value),
             Op::RayQuery(op) => ray::query(b, op, ty, &concatenate(&operands)),
             Op::Printf(_) => self.refuse(b, ty, "`printf` is not available in DXIL"),
             Op::Foreign(_) => self.refuse(b, ty, "inline SPIR-V is not available in DXIL"),
             Op::AddressPointer(_) => self.refuse(b, ty, "device addresses are not available in DXIL"),
             Op::SpecConstant(_) => self.refuse(b, ty, "specialisation constants are not available in DXIL"),
-            op @ (Op::Region(_) | Op::Merged(_) | Op::Precise | Op::NonUniform | Op::Native(..)) => {
-                unreachable!("{op:?} is not left by optimisation")
-            }
+            op => unreachable!("{op:?} is not left by optimisation"),
         }
     }
 

@@ -7,10 +7,10 @@ use smallvec::smallvec;
 /// Applies `build` to the operands of each lane. An operand of one scalar serves all lanes.
 pub(super) fn each_lane(
     b: &mut Builder,
-    operands: &[Values],
+    operands: &[&[Value]],
     mut build: impl FnMut(&mut Builder, &[Value]) -> Value,
 ) -> Values {
-    let lanes = operands.iter().map(Values::len).max().unwrap_or(0);
+    let lanes = operands.iter().map(|operand| operand.len()).max().unwrap_or(0);
     let (mut args, mut results) = (Values::new(), Values::new());
     for lane in 0..lanes {
         args.clear();
@@ -63,16 +63,17 @@ fn scalars_before(pool: &Pool, ty: TypeId, parts: u32) -> usize {
 }
 
 /// An operation that only moves scalars about. The types are those of its first operand and of its result.
-pub(super) fn rearrange(b: &mut Builder, op: Op, (whole, result): (TypeId, TypeId), operands: &[Values]) -> Values {
+pub(super) fn rearrange(b: &mut Builder, op: Op, (whole, result): (TypeId, TypeId), operands: &[&[Value]]) -> Values {
     let part = |index| {
         let start = scalars_before(b.pool, whole, index);
         start..start + scalar_count(b.pool, b.pool.part(whole, index))
     };
     match op {
+        Op::Extract(lane) if whole.is_vector() => smallvec![operands[0][lane as usize]],
         Op::Extract(index) => Values::from_slice(&operands[0][part(index)]),
         Op::Insert(index) => {
-            let mut all = operands[0].clone();
-            all[part(index)].copy_from_slice(&operands[1]);
+            let mut all = Values::from_slice(operands[0]);
+            all[part(index)].copy_from_slice(operands[1]);
             all
         }
         Op::Shuffle(picks) => {
@@ -88,14 +89,14 @@ pub(super) fn rearrange(b: &mut Builder, op: Op, (whole, result): (TypeId, TypeI
                 let is_picked = equals(b, operands[2][0], lane);
                 b.select(is_picked, operands[1][0], kept)
             };
-            (0..).zip(&operands[0]).map(replace).collect()
+            (0..).zip(operands[0]).map(replace).collect()
         }
         _ => concatenate(operands),
     }
 }
 
-pub(super) fn concatenate(lists: &[Values]) -> Values {
+pub(super) fn concatenate(lists: &[&[Value]]) -> Values {
     let mut all = Values::new();
-    lists.iter().for_each(|list| all.extend_from_slice(list));
+    lists.iter().copied().flatten().for_each(|&value| all.push(value));
     all
 }

@@ -12,7 +12,7 @@ use crate::ops::DxOp;
 use crate::resources::bits;
 
 pub(super) fn asks_for_helper(function: &Function) -> bool {
-    function.insts.values().iter().any(|inst| inst.op == Op::Stage(StageOp::IsHelperLane))
+    function.may_have(|op| matches!(op, Op::Stage(StageOp::IsHelperLane)))
 }
 
 /// The validator wants some memory named, and resources named once.

@@ -21,7 +21,7 @@ struct Operands<'o> {
     /// `None` for a buffer.
     shape: Option<TextureShape>,
     present: With,
-    rest: &'o [Values],
+    rest: &'o [&'o [Value]],
 }
 
 impl Operands<'_> {
@@ -101,7 +101,7 @@ impl Legalizer<'_, '_> {
         op: TextureOp,
         ty: TypeId,
         present: With,
-        operands: &[Values],
+        operands: &[&[Value]],
     ) -> Values {
         let (handle, resource) = (operands[0][0], self.resource(b, operands[0][0]).1);
         if matches!(resource.kind, ResourceKind::SampledTexture(_) | ResourceKind::SubpassInput { .. }) {

@@ -13,8 +13,8 @@ use crate::ops::DxOp;
 const QUAD_VOTE_MODEL: u8 = 7;
 
 impl Legalizer<'_, '_> {
-    pub(super) fn wave(&self, b: &mut Builder, op: WaveOp, operands: &[Values]) -> Values {
-        let all: Args = operands.iter().flatten().copied().collect();
+    pub(super) fn wave(&self, b: &mut Builder, op: WaveOp, operands: &[&[Value]]) -> Values {
+        let all: Args = operands.iter().copied().flatten().copied().collect();
         let mut once = |op, ty| smallvec![call(b, op, ty, &all)];
         match op {
             WaveOp::IsFirstLane => once(DxOp::WaveIsFirstLane, TypeId::BOOL),

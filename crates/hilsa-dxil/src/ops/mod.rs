@@ -196,7 +196,7 @@ fn math(op: MathOp) -> Option<[DxOp; 3]> {
 
 impl DxOp {
     /// The operation that an instruction of a legalised function calls, if any.
-    #[inline]
+    #[inline(always)]
     pub fn of(function: &Function, value: Value) -> Option<Self> {
         match function[value].op {
             Op::Native(code, _) => Self::from_code(code),
@@ -205,6 +205,7 @@ impl DxOp {
         }
     }
 
+    #[inline(never)]
     fn of_math(op: MathOp, operand: Scalar) -> Option<Self> {
         Some(math(op)?[usize::from(operand.is_integer()) + usize::from(operand.is_unsigned())])
     }

@@ -10,18 +10,23 @@ use smallvec::SmallVec;
 use super::Builder;
 use crate::{ConstId, Op, TypeId, Value, Values, expand_math};
 
+type Evaluation<'a> = dyn Fn(&[Number]) -> Option<Number> + 'a;
+
 impl Builder<'_> {
     /// The number in a constant that has the same in every lane.
-    #[inline]
+    #[inline(always)]
     pub fn uniform_number(&self, value: Value) -> Option<Number> {
-        let constant = self.function.constant(value)?;
-        let (first, lanes) = (self.pool.lane(constant, 0)?, self.type_of(value).lanes());
-        (1..lanes).all(|lane| self.pool.lane(constant, lane) == Some(first)).then_some(first)
+        self.pool.uniform_number(self.function.constant(value)?)
     }
 
     /// Evaluates an operation lane by lane, if all operands are constants of the result's length.
+    #[inline(always)]
     fn fold(&mut self, ty: TypeId, args: &[Value], evaluate: impl Fn(&[Number]) -> Option<Number>) -> Option<Value> {
         args.iter().try_for_each(|&arg| self.function.constant(arg).map(drop))?;
+        self.fold_constants(ty, args, &evaluate)
+    }
+
+    fn fold_constants(&mut self, ty: TypeId, args: &[Value], evaluate: &Evaluation) -> Option<Value> {
         let (_, lanes) = ty.numeric()?;
         let mut results = SmallVec::<[ConstId; 4]>::new();
         for lane in 0..lanes {
@@ -46,10 +51,12 @@ impl Builder<'_> {
         rank(left) > rank(right)
     }
 
+    #[inline(always)]
     fn operand_of(&self, op: Op, value: Value) -> Option<Value> {
         self.view(value).and_then(|(found, [operand])| (found == op).then_some(operand))
     }
 
+    #[inline(never)]
     pub(super) fn simplify_unary(&mut self, op: UnaryOp, value: Value) -> Option<Value> {
         let ty = self.type_of(value);
         if let Some(folded) = self.fold(ty, &[value], |x| Some(eval::unary(op, x[0]))) {
@@ -65,7 +72,18 @@ impl Builder<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn simplify_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+        // Every rule needs a constant, a negation, equal operands or a subtraction.
+        let is_plain = |value: Value| !matches!(self.function[value].op, Op::Const(_) | Op::Unary(_));
+        if is_plain(left) && is_plain(right) && left != right && op != BinaryOp::Sub {
+            return (op.is_commutative() && left > right).then(|| self.binary(op, right, left));
+        }
+        self.apply_binary_rules(op, left, right)
+    }
+
+    #[inline(never)]
+    fn apply_binary_rules(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
         let ty = self.type_of(left);
         if let Some(folded) = self.fold(ty, &[left, right], |x| eval::binary(op, x[0], x[1])) {
             return Some(folded);
@@ -180,6 +198,7 @@ impl Builder<'_> {
         Some(self.binary(op, value, joined))
     }
 
+    #[inline(never)]
     pub(super) fn simplify_compare(&mut self, op: CompareOp, ty: TypeId, left: Value, right: Value) -> Option<Value> {
         if let Some(folded) = self.fold(ty, &[left, right], |x| Some(Number::bool(eval::compare(op, x[0], x[1])))) {
             return Some(folded);
@@ -210,6 +229,7 @@ impl Builder<'_> {
         Some((condition, [1, 0].map(|outcome| Number::int(self.type_of(value).component(), outcome))))
     }
 
+    #[inline(never)]
     pub(super) fn simplify_convert(&mut self, value: Value, ty: TypeId) -> Option<Value> {
         let (via, to) = (self.type_of(value).component(), ty.component());
         if via == to {
@@ -235,6 +255,7 @@ impl Builder<'_> {
         is_needless_step(self.type_of(original).component(), via, to).then(|| self.convert(original, to))
     }
 
+    #[inline(never)]
     pub(super) fn simplify_bitcast(&mut self, value: Value, ty: TypeId) -> Option<Value> {
         let from = self.type_of(value);
         if from.lanes() == ty.lanes() {
@@ -268,6 +289,7 @@ impl Builder<'_> {
         Some(self.vector(&lanes))
     }
 
+    #[inline(never)]
     pub(super) fn simplify_math(&mut self, op: MathOp, ty: TypeId, args: &[Value]) -> Option<Value> {
         if args.iter().all(|&arg| self.function.constant(arg).is_some()) {
             return self.fold(ty, args, |x| eval::math(op, x)).or_else(|| expand_math(self, op, ty, args));

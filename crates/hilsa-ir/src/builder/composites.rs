@@ -11,6 +11,7 @@ use crate::{ConstId, Hint, Op, Type, TypeId, Value, Values};
 const LONGEST_SELECT_CHAIN: u32 = 4;
 
 impl Builder<'_> {
+    #[inline(never)]
     pub(super) fn simplify_construct(&mut self, ty: TypeId, parts: &[Value]) -> Option<Value> {
         let constants: Option<SmallVec<[ConstId; 4]>> =
             parts.iter().map(|&part| self.function.constant(part)).collect();
@@ -23,6 +24,7 @@ impl Builder<'_> {
         (self.type_of(whole) == ty && (0..).zip(parts).all(is_in_place)).then_some(whole)
     }
 
+    #[inline(never)]
     pub(super) fn simplify_extract(&mut self, composite: Value, index: u32) -> Option<Value> {
         let ty = self.type_of(composite);
         if index >= self.pool.part_count(ty)? {
@@ -45,6 +47,7 @@ impl Builder<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn rebuild_with(&mut self, composite: Value, index: u32, part: Value) -> Value {
         let ty = self.type_of(composite);
         let mut parts = self.parts(composite);
@@ -54,6 +57,7 @@ impl Builder<'_> {
         self.construct(ty, &parts)
     }
 
+    #[inline(never)]
     pub(super) fn simplify_extract_dynamic(&mut self, ty: TypeId, composite: Value, index: Value) -> Option<Value> {
         if let Some(number) = self.as_number(index) {
             return Some(self.extract(composite, number.bits() as u32));
@@ -77,6 +81,11 @@ impl Builder<'_> {
             let candidates = self.parts(composite);
             self.pick(ty, &candidates, index)
         })
+    }
+
+    pub(super) fn simplify_insert_dynamic(&mut self, vector: Value, index: Value, component: Value) -> Option<Value> {
+        let (lane, lanes) = (self.as_number(index)?.bits(), self.type_of(vector).lanes());
+        Some(if lane < lanes.into() { self.insert(vector, lane as u32, component) } else { vector })
     }
 
     /// `candidates[index]`, without memory.
@@ -128,6 +137,7 @@ impl Builder<'_> {
         Some((resource, base, self.as_number(offset).map_or(0, |offset| offset.to_i64())))
     }
 
+    #[inline(never)]
     pub(super) fn simplify_select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Option<Value> {
         let ty = self.type_of(if_true);
         if let Some(is_true) = self.truth(condition) {

@@ -7,6 +7,7 @@
 
 use hilsa_core::op::{BinaryOp, MathOp, UnaryOp};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Builder;
 use super::control::OpenRegion;
@@ -19,11 +20,11 @@ const SPECULATION_BUDGET: u32 = 8;
 type Column = Values;
 
 /// The results found so far.
-struct Results {
+struct Results<'a> {
     region: RegionId,
     parent: BlockId,
     by_column: FxHashMap<Column, Value>,
-    breaks: Vec<BlockId>,
+    breaks: &'a [BlockId],
 }
 
 /// How to make a yielded value once the region has ended.
@@ -34,7 +35,7 @@ enum Recipe {
 }
 
 impl Builder<'_> {
-    pub(super) fn join(&mut self, mut region: OpenRegion) -> Values {
+    pub(super) fn join(&mut self, region: OpenRegion) -> Values {
         self.block = region.parent;
         self.numbering.lanes_changed = self.now();
         let Some(parent) = region.parent else { return Values::new() };
@@ -65,10 +66,10 @@ impl Builder<'_> {
                 return self.dissolve(region.id, onward);
             }
         }
-        let recipes = self.find_results(region.id, parent, std::mem::take(&mut region.breaks).into_vec());
+        let recipes = self.find_results(region.id, parent, &region.breaks);
         self.function.blocks[parent].insts.push(region.inst);
-        self.block = recipes.is_some().then_some(parent);
-        recipes.into_iter().flatten().map(|recipe| self.follow(recipe)).collect()
+        self.block = (!region.breaks.is_empty()).then_some(parent);
+        recipes.into_iter().map(|recipe| self.follow(recipe)).collect()
     }
 
     /// Moves a block's code to the current block. Gives its values if it breaks from `region`, else takes its exit.
@@ -84,7 +85,10 @@ impl Builder<'_> {
                     .for_each(|result| self.homes[result.index()] = Some(parent));
             }
         }
-        self.function.blocks[parent].insts.extend(insts);
+        match &mut self.function.blocks[parent].insts {
+            earlier if earlier.is_empty() => *earlier = insts,
+            earlier => earlier.extend(insts),
+        }
         let exit = &mut self.function.blocks[block].exit;
         match exit.kind {
             ExitKind::Break(target) if target == region => return std::mem::take(&mut exit.values),
@@ -134,13 +138,18 @@ impl Builder<'_> {
         }
     }
 
-    /// Gives the region its results and its breaks their values. `None` if nothing breaks from it.
-    fn find_results(&mut self, region: RegionId, parent: BlockId, breaks: Vec<BlockId>) -> Option<Vec<Recipe>> {
-        let given: Vec<Values> =
+    /// Gives the region its results and its breaks their values.
+    fn find_results(&mut self, region: RegionId, parent: BlockId, breaks: &[BlockId]) -> Vec<Recipe> {
+        let count = breaks.first().map_or(0, |&block| self.function.blocks[block].exit.values.len());
+        if count == 0 {
+            return Vec::new();
+        }
+        let given: SmallVec<[Values; 2]> =
             breaks.iter().map(|&block| std::mem::take(&mut self.function.blocks[block].exit.values)).collect();
-        let mut results = Results { region, parent, by_column: FxHashMap::default(), breaks };
+        let by_column = FxHashMap::with_capacity_and_hasher(count, Default::default());
+        let mut results = Results { region, parent, by_column, breaks };
         let column = |slot| given.iter().map(|values: &Values| values[slot]).collect();
-        Some((0..given.first()?.len()).map(|slot| self.merge(&mut results, column(slot))).collect())
+        (0..count).map(|slot| self.merge(&mut results, column(slot))).collect()
     }
 
     fn merge(&mut self, results: &mut Results, column: Column) -> Recipe {
@@ -153,14 +162,14 @@ impl Builder<'_> {
         let ty = self.type_of(first);
         if self.is_split_at_joins(ty) {
             let parts = (0..self.pool.part_count(ty).unwrap_or(0)).map(|index| {
-                let parts = self.at_each_break(&results.breaks, &column, |b, value| b.extract(value, index));
+                let parts = self.at_each_break(results.breaks, &column, |b, value| b.extract(value, index));
                 self.merge(results, parts)
             });
             return Recipe::Construct(ty, parts.collect());
         }
         if self.pool.is_large_array(ty) {
             let variable = self.local(ty);
-            self.at_each_break(&results.breaks, &column, |b, value| {
+            self.at_each_break(results.breaks, &column, |b, value| {
                 b.emit_as_is(Op::Store, TypeId::VOID, &[variable, value])
             });
             return Recipe::Load(variable);

@@ -24,12 +24,17 @@ enum Lane {
 type Lanes = SmallVec<[Lane; 4]>;
 
 impl Builder<'_> {
+    #[inline(never)]
     pub(super) fn regroup(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
-        let lanes: Lanes = (0..ty.lanes()).map(|lane| self.lane_of_result(op, args, lane)).collect();
-        self.as_constant(ty, &lanes)
-            .or_else(|| self.as_shuffle(ty, &lanes))
-            .or_else(|| self.as_insert(ty, &lanes))
-            .unwrap_or_else(|| self.as_construct(ty, &lanes))
+        let lanes = &mut [Lane::Scalar(args[0]); 4][..ty.lanes().into()];
+        for (position, lane) in (0..).zip(&mut *lanes) {
+            let (part, position) = self.source_of_lane(op, args, position);
+            *lane = self.lane_of(part, position);
+        }
+        self.as_constant(ty, lanes)
+            .or_else(|| self.as_shuffle(ty, lanes))
+            .or_else(|| self.as_insert(ty, lanes))
+            .unwrap_or_else(|| self.as_construct(ty, lanes))
     }
 
     pub(super) fn component(&mut self, vector: Value, lane: u8) -> Value {
@@ -47,22 +52,25 @@ impl Builder<'_> {
             }
             _ if inst.ty.is_scalar() => Lane::Scalar(value),
             Op::Construct | Op::Insert(_) | Op::Shuffle(_) => {
-                self.lane_of_result(inst.op, &Values::from_slice(self.function.args(value)), lane)
+                let (part, lane) = self.source_of_lane(inst.op, self.function.args(value), lane);
+                self.lane_of(part, lane)
             }
             _ => Lane::Of(value, lane),
         }
     }
 
-    fn lane_of_result(&mut self, op: Op, args: &[Value], lane: u8) -> Lane {
+    /// The operand that a lane of the result comes from, and its lane there.
+    #[inline(always)]
+    fn source_of_lane(&self, op: Op, args: &[Value], lane: u8) -> (Value, u8) {
         let mut position = match op {
-            Op::Insert(index) if index == lane.into() => return self.lane_of(args[1], 0),
+            Op::Insert(index) if index == lane.into() => return (args[1], 0),
             Op::Shuffle(picks) => picks[usize::from(lane)],
             _ => lane,
         };
         for &arg in args {
             let width = self.type_of(arg).lanes();
             if position < width {
-                return self.lane_of(arg, position);
+                return (arg, position);
             }
             position -= width;
         }
@@ -81,8 +89,11 @@ impl Builder<'_> {
 
     fn as_constant(&mut self, ty: TypeId, lanes: &[Lane]) -> Option<Value> {
         let constant = |lane: &Lane| if let Lane::Constant(constant) = *lane { Some(constant) } else { None };
-        let parts: SmallVec<[ConstId; 4]> = lanes.iter().map(constant).collect::<Option<_>>()?;
-        let whole = self.pool.composite(ty, &parts);
+        let parts = &mut [constant(&lanes[0])?; 4][..lanes.len()];
+        for (part, lane) in parts.iter_mut().zip(lanes) {
+            *part = constant(lane)?;
+        }
+        let whole = self.pool.composite(ty, parts);
         Some(self.constant(whole))
     }
 

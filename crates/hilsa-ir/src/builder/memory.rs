@@ -65,6 +65,7 @@ impl Builder<'_> {
         load
     }
 
+    #[inline(never)]
     pub(super) fn note_write(&mut self, write: Value) {
         let now = self.now();
         match Memory::touched_by(self.pool, &self.function, write) {
@@ -82,6 +83,7 @@ impl Builder<'_> {
     }
 
     /// Whether nothing since `access` may have written the memory that it touched.
+    #[inline(never)]
     pub(super) fn is_current(&self, access: Value) -> bool {
         let last_write = match Memory::touched_by(self.pool, &self.function, access) {
             Memory::Unknown => self.writes.last_of_any,
@@ -94,6 +96,7 @@ impl Builder<'_> {
     }
 
     /// What a load from `pointer` would give, if a store says so. A store to a resource may be out of bounds, and lost.
+    #[inline(never)]
     pub(super) fn stored_value(&self, pointer: Value) -> Option<Value> {
         let store = *self.writes.stores.get(&pointer)?;
         let is_kept = self.pool.pointee(self.type_of(pointer)).0 != Space::Device;
@@ -101,6 +104,7 @@ impl Builder<'_> {
     }
 
     /// Whether a variable already holds the value that is to be stored in it.
+    #[inline(never)]
     pub(super) fn changes_nothing(&self, pointer: Value, value: Value) -> bool {
         self.view(value) == Some((Op::Load, [pointer]))
             && matches!(Memory::touched_by(self.pool, &self.function, value), Memory::Variable(_))

@@ -15,7 +15,7 @@ mod values;
 use hilsa_core::Span;
 use rustc_hash::FxHashMap;
 
-use crate::{Block, BlockId, Effect, Flags, Function, Op, Pool, TypeId, Value};
+use crate::{Block, BlockId, ConstId, Effect, Flags, Function, Op, Pool, TypeId, Value};
 pub use memory::Memory;
 
 pub struct Builder<'p> {
@@ -37,6 +37,8 @@ pub struct Builder<'p> {
     is_visible: Vec<bool>,
     /// For each instruction, the block that it is visible in.
     homes: Vec<Option<BlockId>>,
+    constants: FxHashMap<ConstId, Value>,
+    /// The floating values that are no constants.
     floating: FxHashMap<Op, Value>,
     /// Conditions whose value is known while a block is visible.
     assumed: FxHashMap<Value, (bool, BlockId)>,
@@ -48,6 +50,8 @@ impl<'p> Builder<'p> {
     /// Starts at the top of an empty function.
     pub fn new(pool: &'p mut Pool, mut function: Function) -> Self {
         let (prologue, expected) = (function.blocks.push(Block::default()), function.insts.capacity());
+        let mut is_visible = Vec::with_capacity(function.blocks.capacity());
+        is_visible.resize(function.blocks.len(), true);
         Self {
             pool,
             span: function.span,
@@ -56,9 +60,10 @@ impl<'p> Builder<'p> {
             block: Some(function.body),
             prologue,
             open: Vec::new(),
-            is_visible: vec![true; function.blocks.len()],
+            is_visible,
             homes: Vec::with_capacity(expected),
-            floating: FxHashMap::with_capacity_and_hasher(expected / 16, Default::default()),
+            constants: FxHashMap::with_capacity_and_hasher(expected / 8, Default::default()),
+            floating: FxHashMap::default(),
             assumed: FxHashMap::default(),
             numbering: numbering::Numbering::with_capacity(expected / 2),
             writes: memory::Writes::default(),
@@ -72,7 +77,9 @@ impl<'p> Builder<'p> {
         let result = (self.function.result != TypeId::VOID).then(|| self.undef(self.function.result));
         self.return_(result);
         let prologue = std::mem::take(&mut self.function.blocks[self.prologue].insts);
-        self.function.blocks[self.function.body].insts.splice(..0, prologue);
+        if !prologue.is_empty() {
+            self.function.blocks[self.function.body].insts.splice(..0, prologue);
+        }
         self.function
     }
 
@@ -82,10 +89,8 @@ impl<'p> Builder<'p> {
     }
 
     /// Appends any operation but a region. The typed methods are shorter where there is one.
+    #[inline(never)]
     pub fn emit(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
-        if op.is_floating() {
-            return self.floating(op, ty);
-        }
         self.simplify(op, ty, args).unwrap_or_else(|| self.emit_as_is(op, ty, args))
     }
 
@@ -98,8 +103,11 @@ impl<'p> Builder<'p> {
         result
     }
 
+    #[inline(always)]
     fn simplify(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Option<Value> {
         match (op, args) {
+            (Op::Const(constant), _) => Some(self.constant(constant)),
+            _ if op.is_floating() => Some(self.floating(op, ty)),
             (Op::Unary(op), &[value]) => self.simplify_unary(op, value),
             (Op::Binary(op), &[left, right]) => self.simplify_binary(op, left, right),
             (Op::Compare(op), &[left, right]) => self.simplify_compare(op, ty, left, right),
@@ -112,10 +120,7 @@ impl<'p> Builder<'p> {
             (Op::Extract(index), &[composite]) => self.simplify_extract(composite, index),
             (Op::Insert(index), &[composite, part]) => Some(self.rebuild_with(composite, index, part)),
             (Op::ExtractDynamic, &[composite, index]) => self.simplify_extract_dynamic(ty, composite, index),
-            (Op::InsertDynamic, &[vector, component, index]) => {
-                let lane = self.as_number(index)?.bits();
-                Some(if lane < ty.lanes().into() { self.insert(vector, lane as u32, component) } else { vector })
-            }
+            (Op::InsertDynamic, &[vector, component, index]) => self.simplify_insert_dynamic(vector, index, component),
             (Op::Load, &[pointer]) => self.stored_value(pointer),
             (Op::Store, &[pointer, value]) => self.changes_nothing(pointer, value).then(|| self.undef(TypeId::VOID)),
             (Op::Precise | Op::NonUniform, &[value]) => self.function.constant(value).and(Some(value)),
@@ -124,42 +129,68 @@ impl<'p> Builder<'p> {
     }
 
     /// Appends an instruction unless an earlier one gives the same value.
+    #[inline(never)]
     fn emit_as_is(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
         let effect = self.function.effect_of(self.pool, op, args);
-        if effect == Effect::Writes {
-            let value = self.append(op, ty, args);
-            self.note_write(value);
-            value
-        } else if op.makes_new_object() {
-            self.append(op, ty, args)
-        } else {
-            self.find_or_append(op, ty, args, effect)
+        if effect != Effect::Writes && !op.makes_new_object() {
+            return self.find_or_append(op, ty, args, effect);
         }
+        let value = self.append(op, ty, args);
+        if effect == Effect::Writes {
+            self.note_write(value);
+        }
+        value
     }
 
     fn may_round(&self) -> bool {
         self.fast_math && !self.flags.contains(Flags::PRECISE)
     }
 
-    fn floating(&mut self, op: Op, ty: TypeId) -> Value {
-        *self.floating.entry(op).or_insert_with(|| {
-            self.homes.push(Some(self.prologue));
-            self.function.create(op, ty, Span::NONE, &[])
-        })
-    }
-
-    /// Makes an instruction that `home` can see but does not list.
-    fn create(&mut self, op: Op, ty: TypeId, args: &[Value], home: Option<BlockId>) -> Value {
-        let value = self.function.create(op, ty, self.span, args);
-        self.function.insts[value].flags = self.flags;
-        self.homes.push(home);
+    pub fn constant(&mut self, constant: ConstId) -> Value {
+        if let Some(&known) = self.constants.get(&constant) {
+            return known;
+        }
+        let value = self.create_floating(Op::Const(constant), self.pool.constant_type(constant));
+        self.constants.insert(constant, value);
         value
     }
 
+    #[inline(never)]
+    fn floating(&mut self, op: Op, ty: TypeId) -> Value {
+        if let Some(&known) = self.floating.get(&op) {
+            return known;
+        }
+        let value = self.create_floating(op, ty);
+        self.floating.insert(op, value);
+        value
+    }
+
+    #[inline(never)]
+    fn create_floating(&mut self, op: Op, ty: TypeId) -> Value {
+        self.homes.push(Some(self.prologue));
+        self.function.create(op, ty, Span::NONE, &[])
+    }
+
+    /// Makes an instruction that `home` can see but does not list.
+    #[inline(always)]
+    fn create(&mut self, op: Op, ty: TypeId, args: &[Value], home: Option<BlockId>) -> Value {
+        self.homes.push(home);
+        let value = self.function.create(op, ty, self.span, args);
+        self.function.insts[value].flags = self.flags;
+        value
+    }
+
+    #[inline(always)]
     fn append(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
+        /// Few blocks with any code have less, so starting smaller only means growing.
+        const LEAST_ROOM: usize = 16;
         let value = self.create(op, ty, args, self.block);
         if let Some(block) = self.block {
-            self.function.blocks[block].insts.push(value);
+            let insts = &mut self.function.blocks[block].insts;
+            if insts.len() == insts.capacity() {
+                insts.reserve(LEAST_ROOM);
+            }
+            insts.push(value);
         }
         value
     }

@@ -1,6 +1,7 @@
 //! Value numbering: an instruction that repeats a visible one is that one.
 
 use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
@@ -20,6 +21,17 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+/// What tells apart the operations that are often applied to the same operands. Hashing all of an [`Op`] takes longer
+/// than comparing the few others that collide.
+#[inline]
+fn variety(op: Op) -> u32 {
+    match op {
+        Op::Extract(index) => index,
+        Op::Handle(resource) => resource.0,
+        _ => 0,
+    }
+}
+
 impl Numbering {
     pub(super) fn with_capacity(capacity: usize) -> Self {
         Self { latest: HashTable::with_capacity(capacity), lanes_changed: 0 }
@@ -27,13 +39,17 @@ impl Numbering {
 }
 
 impl Builder<'_> {
+    #[inline(always)]
     pub(super) fn find_or_append(&mut self, op: Op, ty: TypeId, args: &[Value], effect: Effect) -> Value {
         let mut hasher = FxHasher::default();
-        op.hash(&mut hasher);
+        (discriminant(&op), variety(op)).hash(&mut hasher);
         args.iter().for_each(|arg| arg.hash(&mut hasher));
         let (hash, function) = (hasher.finish() as u32, &self.function);
         let is_twin = |&(other_hash, other): &(u32, Value)| {
-            other_hash == hash && function[other].op == op && function[other].ty == ty && function.args(other) == args
+            other_hash == hash
+                && function[other].op == op
+                && function[other].ty == ty
+                && function.args(other).iter().eq(args)
         };
         let found = self.numbering.latest.find_bucket_index(spread(hash), is_twin);
         let twin = found.and_then(|bucket| self.numbering.latest.get_bucket(bucket)).map(|entry| entry.1);

@@ -4,13 +4,9 @@ use hilsa_core::op::{BinaryOp, CompareOp, MathOp, TextureOp, UnaryOp};
 use hilsa_core::{Number, Scalar};
 
 use super::Builder;
-use crate::{ConstId, GlobalId, Op, Space, TextureArgs, Type, TypeId, Value, Values};
+use crate::{GlobalId, Op, Space, TextureArgs, Type, TypeId, Value, Values};
 
 impl Builder<'_> {
-    pub fn constant(&mut self, constant: ConstId) -> Value {
-        self.floating(Op::Const(constant), self.pool.constant_type(constant))
-    }
-
     pub fn number(&mut self, number: Number) -> Value {
         let constant = self.pool.number(number);
         self.constant(constant)

@@ -37,6 +37,11 @@ struct Dissolver<'a> {
 
 impl<'f> Rewrite<'f> for Dissolver<'_> {
     fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
+        let is_simple = |value: Value| cx.old[value].ty.numeric().is_some();
+        if is_simple(value) && cx.old.args(value).iter().all(|&arg| is_simple(arg)) {
+            cx.copy(value);
+            return;
+        }
         let (inst, args) = (cx.old[value], cx.args(value));
         let b = &mut cx.b;
         let new = match inst.op {

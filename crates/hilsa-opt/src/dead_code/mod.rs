@@ -6,7 +6,9 @@
 mod redundant;
 
 use hilsa_core::SideTable;
-use hilsa_ir::{BlockId, Effect, ExitKind, Function, Inst, Op, Pool, RegionId, RegionKind, Space, Value, Values};
+use hilsa_ir::{
+    Block, BlockId, Effect, ExitKind, Function, Inst, Op, Pool, RegionId, RegionKind, Space, Value, Values,
+};
 use rustc_hash::FxHashMap;
 
 use crate::outline::{Outline, RegionOutline};
@@ -35,14 +37,17 @@ struct Marker<'a> {
     function: &'a Function,
     outline: &'a Outline,
     is_live: SideTable<Inst, bool>,
+    /// The blocks whose region has been kept.
+    is_entered: SideTable<Block, bool>,
     pending: Vec<Value>,
     /// The stores to each variable that nothing has been seen to read yet.
-    unread_stores: FxHashMap<Value, Vec<Value>>,
+    unread_stores: FxHashMap<Value, Values>,
 }
 
 fn sweep(pool: &Pool, function: &mut Function, outline: &Outline, private_spaces: &[Space]) {
     let is_live = SideTable::new(&function.insts, false);
-    let mut marker = Marker { function, outline, is_live, pending: Vec::new(), unread_stores: FxHashMap::default() };
+    let (is_entered, pending) = (SideTable::new(&function.blocks, false), Vec::with_capacity(function.insts.len() / 4));
+    let mut marker = Marker { function, outline, is_live, is_entered, pending, unread_stores: FxHashMap::default() };
     marker.mark_effects(pool, private_spaces);
     while let Some(value) = marker.pending.pop() {
         marker.mark_needs(value);
@@ -59,6 +64,7 @@ fn sweep(pool: &Pool, function: &mut Function, outline: &Outline, private_spaces
 }
 
 impl Marker<'_> {
+    #[inline(always)]
     fn mark(&mut self, value: Value) {
         if !std::mem::replace(&mut self.is_live[value], true) {
             self.pending.push(value);
@@ -66,8 +72,11 @@ impl Marker<'_> {
     }
 
     /// Keeps the region around a block, and so those around that.
+    #[inline(always)]
     fn mark_owner(&mut self, block: BlockId) {
-        if let Some(inst) = self.outline.owners[block].and_then(|region| self.outline.regions[region].inst) {
+        if !std::mem::replace(&mut self.is_entered[block], true)
+            && let Some(inst) = self.outline.owners[block].and_then(|region| self.outline.regions[region].inst)
+        {
             self.mark(inst);
         }
     }
@@ -126,9 +135,10 @@ impl Marker<'_> {
                 }
             }
             op => {
+                let may_read = !matches!(op, Op::Store | Op::Access) && !self.unread_stores.is_empty();
                 for &arg in function.args(value) {
                     self.mark(arg);
-                    if !matches!(op, Op::Store | Op::Access) && !self.unread_stores.is_empty() {
+                    if may_read && function[arg].ty.numeric().is_none() {
                         self.mark_stores_to(function.pointer_root(arg));
                     }
                 }
@@ -154,6 +164,9 @@ fn trim_region(
         slots.iter().zip(values).filter(|&(&slot, _)| is_live[slot]).map(|(_, &value)| value).collect()
     };
     let region = &mut function.regions[id];
+    if !matches!(region.kind, RegionKind::Loop { .. }) && region.results.iter().all(|&result| is_live[result]) {
+        return;
+    }
     let (results, params) = (region.results.clone(), Values::from_slice(region.params()));
     for (slots, exits) in [(&results, &outline.breaks), (&params, &outline.continues)] {
         if slots.iter().any(|&slot| !is_live[slot]) {

@@ -18,6 +18,9 @@ const MOST_SWEEPS: usize = 32;
 pub(super) fn replace_merged_values(pool: &Pool, function: &mut Function, outline: &Outline) -> bool {
     let mut merged = Vec::new();
     list_merged(function, function.body, &mut merged);
+    if merged.is_empty() {
+        return false;
+    }
     let Some(leaders) = find_leaders(pool, function, outline, &merged) else { return false };
     if merged.iter().all(|&value| leaders[value] == Some(value)) {
         return false;

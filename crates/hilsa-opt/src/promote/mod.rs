@@ -53,30 +53,12 @@ struct Promotion<'a> {
 }
 
 impl<'f> Rewrite<'f> for Promotion<'_> {
+    #[inline(always)]
     fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
-        let (plan, args) = (self.variables.plan, cx.old.args(value));
         match cx.old[value].op {
-            op @ Op::Local(_) => {
-                self.variables.declare(&mut cx.b, op, plan.variable(value).expect("every local is planned"));
-                cx.define(value, &[]);
-            }
-            Op::Precise | Op::NonUniform if self.drops_markers => cx.define(value, &[cx.value(args[0])]),
-            _ if !args.iter().any(|&arg| plan.points_into_variable(arg)) => _ = cx.copy(value),
-            Op::Access => cx.define(value, &[]),
-            Op::Load => {
-                let (variable, path) = self.path(cx, args[0]);
-                let loaded = self.variables.load(&mut cx.b, variable, &path);
-                cx.define(value, &[loaded]);
-            }
-            Op::Store => {
-                let ((variable, path), stored) = (self.path(cx, args[0]), cx.value(args[1]));
-                self.variables.store(&mut cx.b, variable, &path, stored);
-            }
-            _ => {
-                let args: Values = args.iter().map(|&arg| self.escaping(cx, arg)).collect();
-                let new = cx.copy_with(value, &args);
-                cx.define(value, &[new]);
-            }
+            _ if self.variables.plan.touches_variable(value) => self.variable_inst(cx, value),
+            Op::Precise | Op::NonUniform if self.drops_markers => cx.define(value, &[cx.value(cx.old.args(value)[0])]),
+            _ => _ = cx.copy(value),
         }
     }
 
@@ -99,6 +81,32 @@ impl<'f> Rewrite<'f> for Promotion<'_> {
 }
 
 impl Promotion<'_> {
+    #[inline(never)]
+    fn variable_inst(&mut self, cx: &mut Rewriter, value: Value) {
+        let (plan, args) = (self.variables.plan, cx.old.args(value));
+        match cx.old[value].op {
+            op @ Op::Local(_) => {
+                self.variables.declare(&mut cx.b, op, plan.variable(value).expect("every local is planned"));
+                cx.define(value, &[]);
+            }
+            Op::Access => cx.define(value, &[]),
+            Op::Load => {
+                let (variable, path) = self.path(cx, args[0]);
+                let loaded = self.variables.load(&mut cx.b, variable, &path);
+                cx.define(value, &[loaded]);
+            }
+            Op::Store => {
+                let ((variable, path), stored) = (self.path(cx, args[0]), cx.value(args[1]));
+                self.variables.store(&mut cx.b, variable, &path, stored);
+            }
+            _ => {
+                let args: Values = args.iter().map(|&arg| self.escaping(cx, arg)).collect();
+                let new = cx.copy_with(value, &args);
+                cx.define(value, &[new]);
+            }
+        }
+    }
+
     /// The variable that an old pointer points into, and the new indices that lead there.
     fn path(&mut self, cx: &Rewriter, pointer: Value) -> (PartId, Values) {
         let (root, mut indices) = cx.old.pointer_path(pointer);

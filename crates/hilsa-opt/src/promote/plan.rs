@@ -6,11 +6,13 @@
 use hilsa_core::{Arena, Id, SideTable};
 use hilsa_ir::{BlockId, Function, Inst, Op, Pool, Region, RegionId, Type, TypeId, Value};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// An array with more elements stays in memory if its elements are stored to, even at constant indices.
 const LONGEST_SPLIT_ARRAY: u32 = 256;
 
 pub(super) type PartId = Id<Part>;
+type Parts = SmallVec<[PartId; 4]>;
 
 pub(super) struct Part {
     pub(super) ty: TypeId,
@@ -58,9 +60,11 @@ enum Reach {
 pub(super) struct Plan {
     pub(super) parts: Arena<Part>,
     places: SideTable<Inst, Option<Place>>,
+    /// The instructions that declare a variable or take a pointer into one.
+    is_involved: SideTable<Inst, bool>,
     children: FxHashMap<(PartId, u32), PartId>,
     /// The values that each region may assign and that were declared outside it.
-    pub(super) assigned: SideTable<Region, Vec<PartId>>,
+    pub(super) assigned: SideTable<Region, Parts>,
 }
 
 impl Plan {
@@ -68,9 +72,13 @@ impl Plan {
         let mut plan = Self {
             parts: Arena::default(),
             places: SideTable::new(&function.insts, None),
+            is_involved: SideTable::new(&function.insts, false),
             children: FxHashMap::default(),
-            assigned: SideTable::new(&function.regions, Vec::new()),
+            assigned: SideTable::new(&function.regions, Parts::new()),
         };
+        if !function.may_have(|op| matches!(op, Op::Local(_))) {
+            return plan;
+        }
         plan.find_uses(pool, function, function.body, 0);
         for part in plan.parts.ids() {
             if plan.parts[part].parent.is_none() {
@@ -87,6 +95,10 @@ impl Plan {
         self.places[local].map(|place| place.part)
     }
 
+    pub(super) fn touches_variable(&self, inst: Value) -> bool {
+        self.is_involved[inst]
+    }
+
     pub(super) fn points_into_variable(&self, pointer: Value) -> bool {
         self.places[pointer].is_some()
     }
@@ -94,35 +106,46 @@ impl Plan {
     fn find_uses(&mut self, pool: &Pool, function: &Function, block: BlockId, depth: u32) {
         for &value in &function.blocks[block].insts {
             let args = function.args(value);
-            match (function[value].op, args.first().and_then(|&first| self.places[first])) {
-                (Op::Local(_), _) => {
-                    let part = self.new_part(pool.pointee(function[value].ty).1, None, depth);
-                    self.places[value] = Some(Place { part, reach: Reach::Whole });
-                }
-                (Op::Access, Some(base)) => {
-                    let index = function.number(pool, args[1]).map(|index| index.bits() as u32);
-                    self.places[value] = Some(self.step(pool, base, index));
-                }
-                (Op::Load, Some(place)) => {
-                    self.parts[place.part].uses.read_at_unknown_index |= place.reach == Reach::UnknownElement;
-                }
-                (Op::Store, Some(place)) => {
-                    let part = &mut self.parts[place.part];
-                    part.uses.written_at_unknown_index |= place.reach == Reach::UnknownElement;
-                    part.uses.stored_inside_region |= depth > part.depth;
-                    self.split_around(place.part);
-                }
-                (Op::Region(region), _) => {
+            match function[value].op {
+                Op::Region(region) => {
                     for inner in function.regions[region].blocks() {
                         self.find_uses(pool, function, inner, depth + 1);
                     }
                 }
-                _ => {
-                    for &arg in args {
-                        if let Some(place) = self.places[arg] {
-                            self.parts[place.part].uses.escapes = true;
-                            self.split_around(place.part);
-                        }
+                op if matches!(op, Op::Local(_)) || args.iter().any(|&arg| self.points_into_variable(arg)) => {
+                    self.is_involved[value] = true;
+                    self.note_use(pool, function, value, depth);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn note_use(&mut self, pool: &Pool, function: &Function, value: Value, depth: u32) {
+        let args = function.args(value);
+        match (function[value].op, args.first().and_then(|&first| self.places[first])) {
+            (Op::Local(_), _) => {
+                let part = self.new_part(pool.pointee(function[value].ty).1, None, depth);
+                self.places[value] = Some(Place { part, reach: Reach::Whole });
+            }
+            (Op::Access, Some(base)) => {
+                let index = function.number(pool, args[1]).map(|index| index.bits() as u32);
+                self.places[value] = Some(self.step(pool, base, index));
+            }
+            (Op::Load, Some(place)) => {
+                self.parts[place.part].uses.read_at_unknown_index |= place.reach == Reach::UnknownElement;
+            }
+            (Op::Store, Some(place)) => {
+                let part = &mut self.parts[place.part];
+                part.uses.written_at_unknown_index |= place.reach == Reach::UnknownElement;
+                part.uses.stored_inside_region |= depth > part.depth;
+                self.split_around(place.part);
+            }
+            _ => {
+                for &arg in args {
+                    if let Some(place) = self.places[arg] {
+                        self.parts[place.part].uses.escapes = true;
+                        self.split_around(place.part);
                     }
                 }
             }
@@ -222,7 +245,7 @@ struct Assignments {
 }
 
 impl Assignments {
-    fn record(&mut self, parts: &Arena<Part>, part: PartId, assigned: &mut SideTable<Region, Vec<PartId>>) {
+    fn record(&mut self, parts: &Arena<Part>, part: PartId, assigned: &mut SideTable<Region, Parts>) {
         match &parts[part].home {
             Home::Memory => {}
             Home::Split(children) => children.iter().for_each(|&child| self.record(parts, child, assigned)),

@@ -11,7 +11,7 @@ use hilsa_core::{Arena, VaryingId};
 use hilsa_ir::{Builder, Function, FunctionId, Hint, Module, Op, Rewrite, Rewriter, Space, TypeId, Value};
 
 pub(super) fn join_phases(module: &mut Module, [points, patch]: [FunctionId; 2], point_id: VaryingId) -> FunctionId {
-    let mut b = Builder::new(&mut module.pool, module.functions[points].blank());
+    let mut b = Builder::new(&mut module.pool, module.functions[points].blank(0));
     b.emit(Op::Call(points), TypeId::VOID, &[]);
     b.emit(Op::Barrier(Barrier::SYNC), TypeId::VOID, &[]);
     let pointer = b.pool.pointer(Space::Input, TypeId::U32);

@@ -75,7 +75,7 @@ impl<'a> ModuleEmitter<'a> {
     /// Describes the function whose code is about to be written, if the options ask for lines.
     pub fn begin_lines(&mut self, function: &Function, id: Word) -> Option<Lines<'a>> {
         let debug = &self.options.debug;
-        let start = self.files.sources.locate(function.span).filter(|_| debug.non_semantic);
+        let start = debug.non_semantic.then(|| self.files.sources.locate(function.span)).flatten();
         let scope = start.map(|start| self.describe_function(function, id, start));
         (debug.line || scope.is_some()).then_some(Lines { scope, current: None })
     }
