@@ -79,17 +79,19 @@ impl Recent {
     /// Bounds the memory of a host that makes up a new name for every compile.
     const MOST_FILES: usize = 2048;
 
-    fn reuse(&self, file: Arc<SourceFile>) -> Arc<SourceFile> {
+    fn reuse(&self, path: &Path, file: Arc<SourceFile>) -> Arc<SourceFile> {
         let files = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let earlier = files().get(file.identity().as_os_str()).cloned();
-        earlier.filter(|earlier| earlier.text() == file.text()).unwrap_or_else(|| {
-            let mut files = files();
-            if files.len() >= Self::MOST_FILES {
-                files.clear();
-            }
-            files.insert(file.identity().into(), file.clone());
-            file
-        })
+        let earlier = files().get(path.as_os_str()).cloned();
+        earlier.filter(|earlier| (earlier.identity(), earlier.text()) == (file.identity(), file.text())).unwrap_or_else(
+            || {
+                let mut files = files();
+                if files.len() >= Self::MOST_FILES {
+                    files.clear();
+                }
+                files.insert(path.into(), file.clone());
+                file
+            },
+        )
     }
 }
 
@@ -105,7 +107,7 @@ impl FileSystem for Files<'_> {
         if hilsa::normalize(path) == self.input.identity() {
             Ok(Arc::clone(&self.input))
         } else {
-            self.others.read(path).map(|file| self.recent.reuse(file))
+            self.others.read(path).map(|file| self.recent.reuse(path, file))
         }
     }
 

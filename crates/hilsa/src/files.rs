@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
-use std::{fs, io};
 
 use hilsa_syntax::{FileSystem, SourceFile};
 use rustc_hash::FxHashMap;
@@ -15,29 +16,34 @@ use rustc_hash::FxHashMap;
 #[derive(Debug, Default)]
 pub struct Disk {
     files: Cache<Result<Arc<SourceFile>, io::ErrorKind>>,
-    directories: Cache<Result<PathBuf, io::ErrorKind>>,
 }
 
-impl Disk {
-    fn load(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
-        let is_link = fs::symlink_metadata(path)?.is_symlink();
-        let bytes = fs::read(path)?;
-        // Resolving a path costs a system call for each of its parts, so it is done once for a whole directory.
-        let identity = match (path.parent(), path.file_name()) {
-            (Some(parent), Some(name)) if !is_link => {
-                let resolve = || fs::canonicalize(Path::new(".").join(parent)).map_err(|error| error.kind());
-                self.directories.get_or_insert_with(parent, resolve)?.join(name)
-            }
-            // A pipe such as `/dev/stdin` is a link to no path at all.
-            _ => fs::canonicalize(path).unwrap_or_else(|_| path.into()),
-        };
-        Ok(Arc::new(SourceFile::new(identity, bytes)))
-    }
+fn load(path: &Path) -> io::Result<Arc<SourceFile>> {
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(metadata.len().try_into().unwrap_or(usize::MAX))?;
+    // Through `take`, the file is not asked for its size again.
+    file.take(u64::MAX).read_to_end(&mut bytes)?;
+    Ok(Arc::new(SourceFile::new(identity(path, &metadata), bytes)))
+}
+
+/// The file's number on its device, as in DXC and Clang. Resolving its path would take a system call for each part.
+/// The rest is for file systems that give out a number twice.
+#[cfg(unix)]
+fn identity(_: &Path, metadata: &fs::Metadata) -> PathBuf {
+    use std::os::unix::fs::MetadataExt;
+    format!("{:x}:{:x}:{:x}:{:x}", metadata.dev(), metadata.ino(), metadata.len(), metadata.mtime_nsec()).into()
+}
+
+#[cfg(not(unix))]
+fn identity(path: &Path, _: &fs::Metadata) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
 impl FileSystem for Disk {
     fn read(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
-        Ok(self.files.get_or_insert_with(path, || self.load(path).map_err(|error| error.kind()))?)
+        Ok(self.files.get_or_insert_with(path, || load(path).map_err(|error| error.kind()))?)
     }
 
     fn list(&self, directory: &Path) -> Vec<String> {
