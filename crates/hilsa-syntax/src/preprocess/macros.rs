@@ -46,6 +46,7 @@ pub(super) struct Macro {
 
 /// Both vectors are indexed by symbol. The states are apart because every identifier is looked up in them.
 pub(super) struct Macros {
+    /// The last is always `Undefined`.
     states: Vec<State>,
     macros: Vec<Macro>,
     /// What `#pragma push_macro` has saved.
@@ -77,7 +78,8 @@ impl Macros {
     #[inline]
     pub fn membership(&self) -> impl Fn(Symbol) -> bool {
         let states = &self.states[..];
-        move |name| states.get(name.index()).is_some_and(|&state| state != State::Undefined)
+        // Whether a name lies past the end is too irregular for a branch.
+        move |name| states[name.index().min(states.len() - 1)] != State::Undefined
     }
 
     /// The result of a macro that has been used before, if it is only the macro's own tokens and none is a macro.
@@ -134,8 +136,10 @@ impl Macros {
     }
 
     fn set(&mut self, name: Symbol, state: State, value: Macro) {
-        if self.states.len() <= name.index() {
-            self.states.resize(name.index() + 1, State::Undefined);
+        if self.states.len() <= name.index() + 1 {
+            self.states.resize((name.index() + 2).next_power_of_two(), State::Undefined);
+        }
+        if self.macros.len() <= name.index() {
             self.macros.resize(name.index() + 1, Macro::default());
         }
         self.states[name.index()] = state;

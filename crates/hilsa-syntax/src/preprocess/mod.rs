@@ -163,7 +163,7 @@ impl<'f> Preprocessor<'f> {
     }
 
     /// Fills the first of `slots` straight from the file, for as long as nothing needs care, and returns how many.
-    #[inline(always)]
+    #[inline(never)]
     fn read_plain(&mut self, slots: &mut [Token], cx: &mut Context) -> usize {
         let mut length = 0;
         loop {

@@ -33,6 +33,9 @@ impl Outcome {
     }
 
     pub fn print(&self) -> Option<Failure> {
+        if self.is_silent() {
+            return self.failure;
+        }
         // If the standard error is gone, there is nowhere to say so.
         _ = AutoStream::always(io::stderr()).write_all(self.stderr.as_bytes());
         let mut stdout = io::stdout();

@@ -1,8 +1,10 @@
 //! The `hilsa` command.
 
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+
 mod batch;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod heap;
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod glibc;
 mod job;
 mod permutation;
 mod staging;
@@ -15,9 +17,10 @@ use hilsa::{CommandLine, Disk, Failure};
 
 use crate::job::Outcome;
 
+/// The status of a panic, as Rust gives it.
+const INTERNAL_ERROR: i32 = 101;
+
 fn main() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    heap::prepare();
     // The library turns a panic into a diagnostic, but only a hook can know where it happened.
     if env::var_os("RUST_BACKTRACE").is_none() {
         panic::set_hook(Box::new(|panic| {
@@ -30,7 +33,7 @@ fn main() {
     process::exit(match failure {
         None => 0,
         Some(Failure::Input) => 1,
-        Some(Failure::Internal) => 101,
+        Some(Failure::Internal) => INTERNAL_ERROR,
     })
 }
 

@@ -1,22 +1,34 @@
-//! Sets glibc's allocator up for a process that is short-lived and whose memory only grows.
-//!
-//! Touching a fresh page for the first time costs more than filling it, and a large shader touches a thousand. One huge
-//! page costs as much as twenty small ones and holds five hundred, so this takes a fifth off such a compile.
+//! Starts the command on glibc, for a process that is short-lived and whose memory only grows.
 
 #![expect(unsafe_code, reason = "glibc's settings have no safe interface")]
 
+use std::ffi::{c_char, c_int};
 use std::hint::black_box;
+use std::panic;
 
 const HUGE_PAGE: usize = 2 << 20;
 /// How far the heap grows at a time. What is never touched costs nothing.
 const STEP: usize = 16 * HUGE_PAGE;
 
-/// Must run before any thread is started. Where the system refuses a setting, all works as it would have.
-pub fn prepare() {
+/// Rust's own start-up parses `/proc/self/maps` to guard the main stack, which takes a twentieth of a small compile.
+/// No compile runs on that stack. What else it does is done here.
+#[unsafe(no_mangle)]
+extern "C" fn main(_: c_int, _: *const *const c_char) -> c_int {
+    // SAFETY: no other thread exists yet. Writing to a closed pipe is now an error, and not the end of the process.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+    prepare_heap();
+    panic::catch_unwind(crate::main).map_or(crate::INTERNAL_ERROR, |()| 0)
+}
+
+/// Touching a fresh page for the first time costs more than filling it, and a large shader touches a thousand. One huge
+/// page costs as much as twenty small ones and holds five hundred, so this takes a fifth off such a compile.
+///
+/// Where the system refuses a setting, all works as it would have.
+fn prepare_heap() {
     let settings = [(libc::M_TOP_PAD, STEP), (libc::M_MMAP_THRESHOLD, STEP), (libc::M_TRIM_THRESHOLD, 4 * STEP)];
     for (setting, bytes) in settings {
         // SAFETY: these only tune the allocator, which no other thread is using.
-        unsafe { libc::mallopt(setting, bytes as libc::c_int) };
+        unsafe { libc::mallopt(setting, bytes as c_int) };
     }
     // Just small enough to come from the heap, and so far untouched.
     let mut filler = black_box(Vec::<u8>::with_capacity(STEP - HUGE_PAGE));
