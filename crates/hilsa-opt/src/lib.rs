@@ -27,7 +27,7 @@ mod unroll;
 mod usage;
 
 use hilsa_core::{Diagnostics, Reported, Target};
-use hilsa_ir::{Function, Module, Pool, Rewrite, rewrite};
+use hilsa_ir::{Function, Module, Op, Pool, Rewrite, rewrite};
 
 pub use exits::{continue_scope, flatten_exits};
 pub use inline::MOST_INLINED_INSTRUCTIONS;
@@ -93,8 +93,12 @@ struct Pipeline<'p> {
 
 impl Pipeline<'_> {
     fn simplify(&mut self, options: &Options, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
+        // Straight code without markers has nothing to wait for, and is most small shaders.
+        let waits = |op| matches!(op, Op::Region(_) | Op::Precise | Op::NonUniform);
+        let needs_two_rounds = options.ieee_strict || self.function.may_have(waits);
+        self.fast_math = options.optimize && !needs_two_rounds;
         for round in 0..MOST_ROUNDS {
-            // The first round only builds SSA form, which the markers and the loop analysis need.
+            // The first round builds SSA form, which the markers and the loop analysis need.
             let is_first = round == 0;
             let unroller = (!is_first).then(|| unroll::Unroller::new(&self.function, options));
             let outcome = promote::run(self.pool, &self.function, self.fast_math, unroller, diagnostics)?;
@@ -108,7 +112,7 @@ impl Pipeline<'_> {
             }
             let nested = nest::nest_early_exits(&mut self.function);
             check(self.pool, &self.function, "nesting");
-            if !(is_first || outcome.wants_another_round || cleaned.exposed_folds || nested) {
+            if !(is_first && needs_two_rounds || outcome.wants_another_round || cleaned.exposed_folds || nested) {
                 break;
             }
         }

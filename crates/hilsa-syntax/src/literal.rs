@@ -4,14 +4,14 @@ use crate::ast::{ExprKind, FloatSuffix, IntSuffix};
 
 /// Reads the commonest numbers in one pass: those like `12`, `3u`, `0.5` and `1.0f`.
 #[inline(always)]
-pub fn plain_number(text: &str) -> Option<ExprKind> {
+pub fn plain_number(text: &[u8]) -> Option<ExprKind> {
     /// So many digits and their power of ten are exact in an `f64`, so that one division rounds correctly.
     const MOST_DIGITS: usize = 15;
-    let (mut rest, mut value, mut scale) = (Some(text.as_bytes()).filter(|it| it.len() <= MOST_DIGITS)?, 0, 1_u64);
+    let (mut rest, mut value, mut scale) = (Some(text).filter(|it| it.len() <= MOST_DIGITS)?, 0, 1_i64);
     while let [digit @ b'0'..=b'9', tail @ ..] = rest {
         (value, rest) = (value * 10 + u64::from(digit - b'0'), tail);
     }
-    let is_octal = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let is_octal = matches!(text, [b'0', b'0'..=b'9', ..]);
     match rest {
         [b'.', fraction @ ..] => rest = fraction,
         [] if !is_octal => return Some(ExprKind::Int { value, suffix: IntSuffix::None, decimal: true }),
@@ -26,7 +26,7 @@ pub fn plain_number(text: &str) -> Option<ExprKind> {
         [b'f'] => FloatSuffix::Float,
         _ => return None,
     };
-    Some(ExprKind::Float { value: value as f64 / scale as f64, suffix })
+    Some(ExprKind::Float { value: value as i64 as f64 / scale as f64, suffix })
 }
 
 /// Reads a number as an [`ExprKind::Int`] or [`ExprKind::Float`], or says what is wrong with it.
@@ -179,7 +179,7 @@ mod tests {
         let wholes = ["0", "00", "7", "017", "123456789", "900719925474099"];
         let rests = ["", "u", "f", ".", ".f", ".1", ".3f", ".0000001", ".7182818284590", ".5h", "e1", ".1e1"];
         let texts = wholes.iter().flat_map(|whole| rests.map(|rest| format!("{whole}{rest}")));
-        let taken = texts.chain([".25".into()]).filter_map(|text| Some((plain_number(&text)?, text)));
+        let taken = texts.chain([".25".into()]).filter_map(|text| Some((plain_number(text.as_bytes())?, text)));
         let agrees =
             |(short, text): &(ExprKind, String)| assert_eq!(format!("Ok({short:?})"), format!("{:?}", number(text)));
         assert!(taken.inspect(agrees).count() > 30);

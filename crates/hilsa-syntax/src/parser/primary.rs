@@ -53,7 +53,7 @@ impl Grammar<'_, '_> {
 
     pub(super) fn number(&mut self) -> Id<Expr> {
         let Token { symbol, span, .. } = self.bump();
-        match literal::plain_number(&self.ast[symbol]) {
+        match literal::plain_number(self.ast.symbols.bytes(symbol)) {
             Some(kind) => self.ast.push(Expr { kind, span }),
             None => self.any_number(symbol, span),
         }

@@ -26,6 +26,7 @@ impl Symbol {
 macro_rules! known_symbols {
     ($($name:ident = $text:literal,)*) => {
         pub(super) const TEXTS: &[&str] = &[$($text),*];
+        pub(super) const JOINED: &str = concat!($($text),*);
 
         /// The symbols that every compile has.
         pub mod sym {

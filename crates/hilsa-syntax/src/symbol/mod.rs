@@ -49,8 +49,10 @@ impl Default for Symbols {
             slots: vec![None; 2 * EXPECTED],
         };
         symbols.bounds.push(0);
+        let mut start = 0;
         for text in known::TEXTS {
-            symbols.intern(text);
+            symbols.intern_range(known::JOINED, start..start + text.len());
+            start += text.len();
         }
         symbols
     }
@@ -65,7 +67,7 @@ impl Symbols {
     #[inline(always)]
     pub(crate) fn intern_range(&mut self, source: &str, range: Range<usize>) -> Symbol {
         let key = Key::new(source.as_bytes(), range.clone());
-        match self.find(key, || &source[range.clone()]) {
+        match self.find(key, || &source.as_bytes()[range.clone()]) {
             Ok(symbol) => symbol,
             Err(slot) => self.insert(slot, key, &source[range]),
         }
@@ -78,12 +80,23 @@ impl Symbols {
             return symbol;
         }
         let key = from.keys[symbol.index()];
-        self.find(key, || &from[symbol]).unwrap_or_else(|slot| self.insert(slot, key, &from[symbol]))
+        self.find(key, || from.bytes(symbol)).unwrap_or_else(|slot| self.insert(slot, key, &from[symbol]))
     }
 
     /// The symbol of `text`, if it has one yet.
     pub fn get(&self, text: &str) -> Option<Symbol> {
-        self.find(Key::new(text.as_bytes(), 0..text.len()), || text).ok()
+        self.find(Key::new(text.as_bytes(), 0..text.len()), || text.as_bytes()).ok()
+    }
+
+    /// The text of a symbol, without the checks that it starts and ends at characters.
+    #[inline]
+    pub fn bytes(&self, symbol: Symbol) -> &[u8] {
+        &self.text.as_bytes()[self.range(symbol)]
+    }
+
+    #[inline]
+    fn range(&self, symbol: Symbol) -> Range<usize> {
+        self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize
     }
 
     /// One more than the highest [`Symbol::index`].
@@ -93,12 +106,12 @@ impl Symbols {
 
     /// The symbol, or else the free slot where it belongs.
     #[inline(always)]
-    fn find<'t>(&self, key: Key, text: impl Fn() -> &'t str) -> Result<Symbol, usize> {
+    fn find<'t>(&self, key: Key, text: impl Fn() -> &'t [u8]) -> Result<Symbol, usize> {
         let mut slot = key.hash();
         loop {
             slot &= self.slots.len() - 1;
             let symbol = self.slots[slot].ok_or(slot)?;
-            if self.keys[symbol.index()] == key && (key.is_exact() || self[symbol] == *text()) {
+            if self.keys[symbol.index()] == key && (key.is_exact() || self.bytes(symbol) == text()) {
                 return Ok(symbol);
             }
             slot += 1;
@@ -135,7 +148,7 @@ impl Index<Symbol> for Symbols {
     type Output = str;
     #[inline]
     fn index(&self, symbol: Symbol) -> &str {
-        &self.text[self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize]
+        &self.text[self.range(symbol)]
     }
 }
 
@@ -171,10 +184,8 @@ impl Key {
         if text.len() >= Self::BYTES {
             return Self(u128::from(FxBuildHasher.hash_one(text)) | u128::MAX << Self::LENGTH_SHIFT);
         }
-        let mut bytes = [0; Self::BYTES];
-        bytes[..text.len()].copy_from_slice(text);
-        bytes[Self::BYTES - 1] = text.len() as u8;
-        Self(u128::from_le_bytes(bytes))
+        let bytes = text.iter().rfold(0, |later, &byte| later << 8 | u128::from(byte));
+        Self(bytes | (text.len() as u128) << Self::LENGTH_SHIFT)
     }
 
     /// Whether equal keys mean equal texts.

@@ -112,8 +112,11 @@ impl<'a> Batch<'a> {
         let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < self.count);
         thread::scope(|scope| {
             for sender in std::iter::repeat_n(sender, threads.min(self.count)) {
-                let work =
-                    move || std::iter::from_fn(take).try_for_each(|index| sender.send((index, self.job(index).run())));
+                let work = move || {
+                    #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+                    crate::glibc::use_huge_pages();
+                    std::iter::from_fn(take).try_for_each(|index| sender.send((index, self.job(index).run())))
+                };
                 thread::Builder::new().spawn_scoped(scope, work)?;
             }
             let (mut waiting, mut finished) = (BTreeMap::new(), 0);

@@ -16,20 +16,20 @@ const STEP: usize = 16 * HUGE_PAGE;
 extern "C" fn main(_: c_int, _: *const *const c_char) -> c_int {
     // SAFETY: no other thread exists yet. Writing to a closed pipe is now an error, and not the end of the process.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
-    prepare_heap();
-    panic::catch_unwind(crate::main).map_or(crate::INTERNAL_ERROR, |()| 0)
-}
-
-/// Touching a fresh page for the first time costs more than filling it, and a large shader touches a thousand. One huge
-/// page costs as much as twenty small ones and holds five hundred, so this takes a fifth off such a compile.
-///
-/// Where the system refuses a setting, all works as it would have.
-fn prepare_heap() {
     let settings = [(libc::M_TOP_PAD, STEP), (libc::M_MMAP_THRESHOLD, STEP), (libc::M_TRIM_THRESHOLD, 4 * STEP)];
     for (setting, bytes) in settings {
         // SAFETY: these only tune the allocator, which no other thread is using.
         unsafe { libc::mallopt(setting, bytes as c_int) };
     }
+    use_huge_pages();
+    panic::catch_unwind(crate::status).unwrap_or(crate::INTERNAL_ERROR).into()
+}
+
+/// Asks for huge pages in the calling thread's heap. If the system refuses, all works as it would have.
+///
+/// Touching a fresh page for the first time costs more than filling it, and a large shader touches a thousand. One huge
+/// page costs as much as twenty small ones and holds five hundred, so this takes a fifth off such a compile.
+pub fn use_huge_pages() {
     // Just small enough to come from the heap, and so far untouched.
     let mut filler = black_box(Vec::<u8>::with_capacity(STEP - HUGE_PAGE));
     let to_boundary = HUGE_PAGE - filler.as_ptr().addr() % HUGE_PAGE;

@@ -10,7 +10,8 @@ mod permutation;
 mod staging;
 
 use std::io::{self, Write};
-use std::{env, panic, process};
+use std::mem::ManuallyDrop;
+use std::{env, panic};
 
 use hilsa::command_line::{self, Action};
 use hilsa::{CommandLine, Disk, Failure};
@@ -18,23 +19,27 @@ use hilsa::{CommandLine, Disk, Failure};
 use crate::job::Outcome;
 
 /// The status of a panic, as Rust gives it.
-const INTERNAL_ERROR: i32 = 101;
+const INTERNAL_ERROR: u8 = 101;
 
-fn main() {
+#[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
+fn main() -> std::process::ExitCode {
+    status().into()
+}
+
+fn status() -> u8 {
     // The library turns a panic into a diagnostic, but only a hook can know where it happened.
     if env::var_os("RUST_BACKTRACE").is_none() {
         panic::set_hook(Box::new(|panic| {
             _ = writeln!(io::stderr(), "internal compiler error: {}", panic.to_string().replace('\n', " "))
         }));
     }
-    let disk = Disk::default();
-    let failure = run(&disk).unwrap_or_else(|message| Outcome::refusal(message, &Default::default()).print());
-    // Leaving from here spares freeing what was read.
-    process::exit(match failure {
+    // The process ends with what was read, so that need not be freed.
+    let disk = ManuallyDrop::new(Disk::default());
+    match run(&disk).unwrap_or_else(|message| Outcome::refusal(message, &Default::default()).print()) {
         None => 0,
         Some(Failure::Input) => 1,
         Some(Failure::Internal) => INTERNAL_ERROR,
-    })
+    }
 }
 
 fn run(disk: &Disk) -> Result<Option<Failure>, String> {
