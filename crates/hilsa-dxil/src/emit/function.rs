@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::Emitter;
 use super::graph::{End, Graph};
+use super::types::feature_of;
 use crate::analysis::ShaderFlags;
 use crate::ops::{ASSEMBLE, DxOp};
 use crate::program::Unit;
@@ -159,21 +160,18 @@ impl FunctionEmitter<'_, '_> {
 
     /// Appends an instruction, and notes the features that its types need.
     pub fn push(&mut self, opcode: Opcode, ty: ll::TypeId, operands: &[ll::Value]) -> ll::Value {
-        if self.out.has_unusual_widths {
+        // Of 16-bit types, only the first use is news.
+        if !(self.out.widths - (self.flags & ShaderFlags::LOW_PRECISION)).is_empty() {
             self.note_features(opcode, ty, operands);
         }
         self.body.push(opcode, ty, operands)
     }
 
+    #[inline(never)]
     fn note_features(&mut self, opcode: Opcode, ty: ll::TypeId, operands: &[ll::Value]) {
         use ll::CastOp::{FpToSi, FpToUi, SiToFp, UiToFp};
         let module = &self.out.module;
-        let needed_by = |ty| match module.definition(ty) {
-            ll::Type::Double => ShaderFlags::DOUBLES,
-            ll::Type::Half | ll::Type::Int(16) => ShaderFlags::LOW_PRECISION,
-            ll::Type::Int(64) => ShaderFlags::INT64,
-            _ => ShaderFlags::empty(),
-        };
+        let needed_by = |ty| feature_of(module.definition(ty));
         let data = operands.iter().filter(|operand| !matches!(operand, ll::Value::Label(_) | ll::Value::Function(_)));
         let types = data.map(|&operand| module.operand_type(self.id, &self.body, operand));
         let needs = types.fold(needed_by(ty), |needs, ty| needs | needed_by(ty));

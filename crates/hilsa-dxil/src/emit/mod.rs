@@ -44,8 +44,8 @@ pub(crate) struct Emitter<'p> {
     globals: FxHashMap<GlobalId, ll::Value>,
     operations: FxHashMap<(&'static str, Option<ll::TypeId>), ll::FunctionId>,
     break_condition: Option<ll::Value>,
-    /// Whether a type of 16 or 64 bits has been made.
-    has_unusual_widths: bool,
+    /// The features that the types made so far would need.
+    widths: ShaderFlags,
     scalars: [Option<ll::TypeId>; Scalar::ALL.len()],
     memory_types: FxHashMap<TypeId, ll::TypeId>,
     struct_names: FxHashMap<Box<str>, Vec<StructIdentity>>,
@@ -75,7 +75,7 @@ impl<'p> Emitter<'p> {
             globals: FxHashMap::default(),
             operations: FxHashMap::default(),
             break_condition: None,
-            has_unusual_widths: false,
+            widths: ShaderFlags::empty(),
             scalars: Default::default(),
             memory_types: FxHashMap::default(),
             struct_names: FxHashMap::default(),

@@ -6,6 +6,7 @@ use hilsa_ir::{ConstId, Constant, Space, Type, TypeId};
 use smallvec::SmallVec;
 
 use super::Emitter;
+use crate::analysis::ShaderFlags;
 use crate::ops::Letter;
 
 const SHARED_ADDRESS_SPACE: u8 = 3;
@@ -19,6 +20,16 @@ pub(super) fn width(scalar: Scalar) -> u8 {
     if scalar.is_min_precision() { 16 } else { scalar.bits() as u8 }
 }
 
+/// What an instruction needs that has a value of this type.
+pub(super) fn feature_of(ty: &ll::Type) -> ShaderFlags {
+    match ty {
+        ll::Type::Double => ShaderFlags::DOUBLES,
+        ll::Type::Half | ll::Type::Int(16) => ShaderFlags::LOW_PRECISION,
+        ll::Type::Int(64) => ShaderFlags::INT64,
+        _ => ShaderFlags::empty(),
+    }
+}
+
 /// Memory holds a Boolean as a 32-bit integer.
 fn stored(scalar: Scalar) -> Scalar {
     if scalar == Scalar::Bool { Scalar::U32 } else { scalar }
@@ -27,13 +38,14 @@ fn stored(scalar: Scalar) -> Scalar {
 impl Emitter<'_> {
     pub(crate) fn scalar_type(&mut self, scalar: Scalar) -> ll::TypeId {
         *self.scalars[scalar as usize].get_or_insert_with(|| {
-            self.has_unusual_widths |= matches!(width(scalar), 16 | 64);
-            self.module.ty(match (scalar.is_float(), width(scalar)) {
+            let ty = match (scalar.is_float(), width(scalar)) {
                 (true, 16) => ll::Type::Half,
                 (true, 32) => ll::Type::Float,
                 (true, _) => ll::Type::Double,
                 (false, bits) => ll::Type::Int(bits),
-            })
+            };
+            self.widths |= feature_of(&ty);
+            self.module.ty(ty)
         })
     }
 

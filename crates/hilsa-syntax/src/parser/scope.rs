@@ -38,16 +38,23 @@ impl Scopes {
         *self.locals.get(symbol.index())?
     }
 
+    #[inline]
     fn set(&mut self, symbol: Symbol, local: Local) {
         if self.locals.len() <= symbol.index() {
             self.locals.resize((symbol.index() + 1).next_power_of_two(), None);
         }
         if local.kind.is_template() {
-            self.templates.insert(symbol);
+            self.note_template(symbol);
         }
         self.hidden.push((symbol, self.locals[symbol.index()].replace(local)));
     }
 
+    #[cold]
+    fn note_template(&mut self, symbol: Symbol) {
+        self.templates.insert(symbol);
+    }
+
+    #[inline]
     pub fn declare(&mut self, symbol: Symbol, kind: NameKind) {
         self.set(symbol, Local { kind, is_template_param: false });
     }

@@ -74,6 +74,7 @@ impl Locals {
         self.positions(symbol).next().map(|at| (self.entries[at].body, &self.entries[at].binding))
     }
 
+    #[inline]
     pub fn in_innermost_block(&self, symbol: Symbol) -> Option<&Binding> {
         self.positions(symbol).next().filter(|&at| at >= self.block_start).map(|at| &self.entries[at].binding)
     }

@@ -182,6 +182,7 @@ impl Names {
     }
 
     /// The scope that a declaration written in `scope` belongs to.
+    #[inline(always)]
     pub fn owner(&self, scope: ScopeId) -> ScopeId {
         self.chain(scope).find(|&scope| self.scopes[scope].kind != ScopeKind::TemplateParameters).unwrap_or(GLOBAL)
     }
@@ -196,7 +197,7 @@ impl Names {
     }
 
     /// What a scope itself binds a name to. Of a body, only the innermost block counts.
-    #[inline]
+    #[inline(always)]
     pub fn binding(&self, scope: ScopeId, symbol: Symbol) -> Option<&Binding> {
         let id = match scope {
             _ if scope == GLOBAL => self.outermost.get(symbol.index())?.global?,
