@@ -78,7 +78,8 @@ impl<T> Arena<T> {
     #[inline]
     pub fn push(&mut self, item: T) -> Id<T> {
         let id = self.next_id();
-        if self.0.len() == self.0.capacity() {
+        // A loop, so that the push knows that there is room.
+        while self.0.len() == self.0.capacity() {
             self.grow();
         }
         self.0.push(item);
@@ -87,6 +88,7 @@ impl<T> Arena<T> {
 
     /// Grows fourfold while that wastes little, since an arena that doubles copies as much as it ever holds.
     #[cold]
+    #[inline(never)]
     fn grow(&mut self) {
         const MOST_SPARE_BYTES: usize = 1 << 20;
         self.0.reserve((3 * self.len()).min(MOST_SPARE_BYTES / size_of::<T>()).max(8));

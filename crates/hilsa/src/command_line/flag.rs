@@ -67,10 +67,12 @@ impl Flag {
         let word = word.strip_prefix("--").or_else(|| word.strip_prefix(['-', '/']))?;
         let initial = word.bytes().next().filter(u8::is_ascii)?;
         let listed = |letter: u8| INDEX.starts[usize::from(letter)];
+        // Dozens of names start with `fvk-` or `fspv-`.
+        let ends_alike = |stem: &[u8]| word.as_bytes().get(stem.len() - 1) == stem.last();
         INDEX.spellings[listed(initial)..listed(initial + 1)]
             .iter()
             .flatten()
-            .filter(|spelling| word.as_bytes().starts_with(stem(spelling.name)))
+            .filter(|spelling| ends_alike(stem(spelling.name)) && word.as_bytes().starts_with(stem(spelling.name)))
             .map(|&spelling| (spelling, &word[stem(spelling.name).len()..]))
             .filter(|(spelling, rest)| rest.is_empty() || spelling.can_be_joined_to(rest))
             .min_by_key(|(_, rest)| rest.len())

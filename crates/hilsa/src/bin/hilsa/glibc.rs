@@ -16,6 +16,14 @@ const STEP: usize = 16 * HUGE_PAGE;
 extern "C" fn main(_: c_int, _: *const *const c_char) -> c_int {
     // SAFETY: no other thread exists yet. Writing to a closed pipe is now an error, and not the end of the process.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+    for stream in [libc::STDIN_FILENO, libc::STDOUT_FILENO, libc::STDERR_FILENO] {
+        // SAFETY: a closed stream gets the lowest free number, so that no output file takes it for its own.
+        unsafe {
+            if libc::fcntl(stream, libc::F_GETFD) < 0 {
+                libc::open(c"/dev/null".as_ptr(), libc::O_RDWR);
+            }
+        }
+    }
     let settings = [(libc::M_TOP_PAD, STEP), (libc::M_MMAP_THRESHOLD, STEP), (libc::M_TRIM_THRESHOLD, 4 * STEP)];
     for (setting, bytes) in settings {
         // SAFETY: these only tune the allocator, which no other thread is using.
