@@ -28,7 +28,7 @@ impl Operands<'_> {
     /// Empty if the operand is absent.
     fn get(&self, operand: With) -> &[Value] {
         let position = (self.present.bits() & (operand.bits() - 1)).count_ones() as usize;
-        if self.present.contains(operand) { &self.rest[position] } else { &[] }
+        if self.present.contains(operand) { self.rest[position] } else { &[] }
     }
 
     /// The operands in order, each filled up to its count.

@@ -46,6 +46,17 @@ fn a_macro_is_not_expanded_within_itself() {
 }
 
 #[test]
+fn a_macro_means_the_same_at_each_use_unless_its_body_has_become_a_macro() {
+    let source = "#define sum -a + b
+        #define joined a ## b
+        #define nothing
+        (sum) (sum) 1 -sum joined joined nothing nothing;
+        #define b 2
+        (sum) (sum) and so on to the end";
+    assert_eq!(text(source), "(-a + b) (-a + b) 1 - -a + b ab ab;\n(-a + 2) (-a + 2) and so on to the end\n");
+}
+
+#[test]
 fn a_call_may_be_put_off_and_span_lines() {
     let source = "#define NOTHING
         #define LATER(m) m NOTHING

@@ -49,6 +49,32 @@ fn an_output_keeps_its_link_and_has_the_usual_permissions() {
     assert_eq!(permissions("binary.out"), permissions("a.hlsl"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_header_is_one_file_by_any_link_and_a_copy_is_another() {
+    let includes = "#include \"once.h\"\n#include \"soft.h\"\n#include \"hard.h\"\n#include \"copy.h\"";
+    let header = "#pragma once\nentered\n";
+    let project = Project::new().with("b.hlsl", includes).with("once.h", header).with("copy.h", header);
+    std::os::unix::fs::symlink("once.h", project.path("soft.h")).unwrap();
+    std::fs::hard_link(project.path("once.h"), project.path("hard.h")).unwrap();
+    project.succeed("-P b.hlsl -Fi b.i");
+    assert_eq!(project.text("b.i").matches("entered").count(), 2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_closed_or_broken_standard_output_is_no_failure() {
+    let project = Project::new();
+    let shell = |line: &str| {
+        let mut command = Command::new("sh");
+        command.args(["-c", line, crate::HILSA]).current_dir(project.path(""));
+        command
+    };
+    assert!(shell(r#""$0" -T cs_6_0 a.hlsl -Fo /proc/self/fd/1 >&-"#).status().unwrap().success());
+    let (_, broken) = std::io::pipe().unwrap();
+    assert!(shell(r#""$0" -T cs_6_0 a.hlsl"#).stdout(broken).status().unwrap().success());
+}
+
 #[test]
 fn a_c_compiler_reads_the_binary_back_from_the_header() {
     let program = "#include <stdio.h>\n#include \"a.h\"\n\
