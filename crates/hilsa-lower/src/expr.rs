@@ -2,7 +2,7 @@
 
 use hilsa_core::op::BinaryOp;
 use hilsa_ir::{self as ir, Hint, Op, Space, Value};
-use hilsa_sema::{Attributes, ExprId, ExprKind, Modifiers, TypeId};
+use hilsa_sema::{Attributes, ExprId, ExprKind, Modifiers, Type, TypeId};
 use smallvec::SmallVec;
 
 use crate::context::Lowerer;
@@ -87,6 +87,9 @@ impl Lowerer<'_, '_> {
             ExprKind::Comma(_, second) => self.place(second),
             ExprKind::Ignore(_) => Place::value(self.undefined(ty), ty),
             ExprKind::Reinterpret(_) if matches!(first.location, Location::Bound(_)) => Place { ty, ..first.clone() },
+            ExprKind::Reinterpret(_) if matches!(self.program.types.get(ty), Type::Array(..)) => {
+                Place::value(self.gather(&Place { ty, ..first.clone() }), ty)
+            }
             _ => {
                 let value = self.load(first);
                 Place::value(self.compute(id, value, first.ty), ty)

@@ -146,7 +146,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// Reads an aggregate whose parts lie apart.
-    pub(super) fn gather(&mut self, whole: &Place) -> Value {
+    pub fn gather(&mut self, whole: &Place) -> Value {
         let Some(parts) = self.parts(whole) else { return self.undefined(whole.ty) };
         let values: Vec<_> = parts.iter().map(|part| self.load(part)).collect();
         let ty = self.ty(whole.ty);

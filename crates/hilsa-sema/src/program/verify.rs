@@ -19,7 +19,7 @@ impl Program {
         None
     }
 
-    /// An array without a size is not converted to or from one with a size. Lowering refuses to copy it.
+    /// An array keeps its type where it stands for one without a size.
     fn stands_for(&self, id: ExprId, ty: TypeId) -> bool {
         self[id].ty == ty || [self[id].ty, ty].iter().any(|&ty| matches!(self.types.get(ty), Type::Array(_, None)))
     }

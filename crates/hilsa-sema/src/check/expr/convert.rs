@@ -200,8 +200,14 @@ impl Checker<'_> {
         Ok(())
     }
 
+    fn gives_length(&self, from: TypeId, to: TypeId) -> bool {
+        let types = &self.program.types;
+        from != to && matches!((types.get(from), types.get(to)), (Type::Array(_, None), Type::Array(_, Some(_))))
+    }
+
     fn follow(&mut self, route: Route, id: ExprId, to: TypeId, span: Span) -> Checked<ExprId> {
         let kind = match route {
+            Route::Same if self.gives_length(self.program[id].ty, to) => ExprKind::Reinterpret(id),
             Route::Same => return Ok(id),
             Route::Numeric(conversion) => return Ok(self.convert_numeric(conversion, id, to)),
             Route::Base(base, _) => return self.as_base(id, base, span),
