@@ -73,7 +73,7 @@ const PLAIN: &[Row] = &[
     single!("maxtessfactor", FUNCTION, number => A::MaxTessFactor),
     single!("patchconstantfunc", FUNCTION, text => A::PatchConstantFunction),
     read("clipplanes", FUNCTION, 0..=6, |a| {
-        let planes = a.rest(0, Arguments::expr)?;
+        let planes = a.rest(0, Arguments::plane)?;
         Ok(Some(A::ClipPlanes(ExprList::new(&mut a.checker.program, &planes))))
     }),
     read("availability", FUNCTION, 2..=ANY_NUMBER, availability),
