@@ -82,16 +82,15 @@ impl Recent {
     fn reuse(&self, path: &Path, file: Arc<SourceFile>) -> Arc<SourceFile> {
         let files = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let earlier = files().get(path.as_os_str()).cloned();
-        earlier.filter(|earlier| (earlier.identity(), earlier.text()) == (file.identity(), file.text())).unwrap_or_else(
-            || {
-                let mut files = files();
-                if files.len() >= Self::MOST_FILES {
-                    files.clear();
-                }
-                files.insert(path.into(), file.clone());
-                file
-            },
-        )
+        if let Some(earlier) = earlier.filter(|it| it.identity() == file.identity() && it.text() == file.text()) {
+            return earlier;
+        }
+        let mut files = files();
+        if files.len() >= Self::MOST_FILES {
+            files.clear();
+        }
+        files.insert(path.into(), file.clone());
+        file
     }
 }
 

@@ -118,6 +118,7 @@ impl TypeId {
     pub const BOOL: Self = Self::scalar(ScalarType::Bool);
     pub const INT: Self = Self::scalar(ScalarType::Int);
     pub const UINT: Self = Self::scalar(ScalarType::Uint);
+    pub const FLOAT4: Self = Self::vector(ScalarType::Float, 4);
     pub const FLOAT: Self = Self::scalar(ScalarType::Float);
 
     #[inline]

@@ -9,7 +9,7 @@ use hilsa_syntax::{Symbol, sym};
 
 use self::table::Effect;
 use super::{Checked, Checker, fail};
-use crate::{Attribute, Attributes, ExprId, Register, ScalarType, Shape, TypeId, warnings};
+use crate::{Attribute, Attributes, ExprId, Register, Shape, TypeId, warnings};
 
 bitflags! {
     /// What an attribute can stand on.
@@ -101,13 +101,12 @@ impl Arguments<'_, '_> {
     }
 
     fn plane(&mut self, index: usize) -> Checked<ExprId> {
-        const FLOAT4: TypeId = TypeId::vector(ScalarType::Float, 4);
         let value = self.expr(index)?;
         let (ty, span) = (self.checker.program[value].ty, self.checker.program[value].span);
         if !ty.numeric().is_some_and(|numeric| numeric.shape == Shape::Vector(4) && numeric.scalar.is_float()) {
             fail!(self.checker, span, "a clip plane must be a `float4`, not {}", self.checker.show(ty));
         }
-        self.checker.convert(value, FLOAT4)
+        self.checker.convert(value, TypeId::FLOAT4)
     }
 
     fn optional<T>(&mut self, index: usize, read: fn(&mut Self, usize) -> Checked<T>) -> Checked<Option<T>> {

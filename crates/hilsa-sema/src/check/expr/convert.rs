@@ -202,7 +202,7 @@ impl Checker<'_> {
 
     fn gives_length(&self, from: TypeId, to: TypeId) -> bool {
         let types = &self.program.types;
-        from != to && matches!((types.get(from), types.get(to)), (Type::Array(_, None), Type::Array(_, Some(_))))
+        matches!((types.get(from), types.get(to)), (Type::Array(_, None), Type::Array(_, Some(_))))
     }
 
     fn follow(&mut self, route: Route, id: ExprId, to: TypeId, span: Span) -> Checked<ExprId> {

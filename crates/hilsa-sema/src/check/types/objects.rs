@@ -11,7 +11,6 @@ use crate::{
     Type, TypeId,
 };
 
-const FLOAT4: TypeId = TypeId::vector(ScalarType::Float, 4);
 const MAX_PATCH_POINTS: u32 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -131,10 +130,10 @@ impl ObjectTemplate {
             Self::Resource(FeedbackTexture(_), _) => &[Count(None)],
             Self::Resource(Texture(shape), _) if shape.is_multisampled() => &[Element(None), Count(Some(0))],
             Self::Resource(SampledTexture(shape), _) if shape.is_multisampled() => {
-                &[Element(Some(FLOAT4)), Count(Some(0))]
+                &[Element(Some(TypeId::FLOAT4)), Count(Some(0))]
             }
             Self::Resource(Texture(_) | SampledTexture(_) | TypedBuffer | SubpassInput { .. }, Access::Read) => {
-                &[Element(Some(FLOAT4))]
+                &[Element(Some(TypeId::FLOAT4))]
             }
             Self::Resource(..) | Self::Stream(_) | Self::Literal | Self::SpirvResult => &[Element(None)],
             Self::Handle | Self::Subobject(_) => &[],
