@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use hilsa_syntax::{FileSystem, SourceFile};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Files on disk. Compiles that share a `Disk` share the work of reading, decoding and lexing each.
 ///
@@ -16,6 +16,18 @@ use rustc_hash::FxHashMap;
 #[derive(Debug, Default)]
 pub struct Disk {
     files: Cache<Result<Arc<SourceFile>, io::ErrorKind>>,
+    identities: RwLock<FxHashSet<OsString>>,
+}
+
+impl Disk {
+    /// Whether the file at `path`, which has this `metadata`, was read under any name. No output should replace it.
+    pub fn has_read(&self, path: &Path, metadata: &fs::Metadata) -> bool {
+        self.identities.read().unwrap_or_else(PoisonError::into_inner).contains(identity(path, metadata).as_os_str())
+    }
+
+    fn note(&self, file: &SourceFile) {
+        self.identities.write().unwrap_or_else(PoisonError::into_inner).insert(file.identity().into());
+    }
 }
 
 fn load(path: &Path) -> io::Result<Arc<SourceFile>> {
@@ -43,7 +55,8 @@ fn identity(path: &Path, _: &fs::Metadata) -> PathBuf {
 
 impl FileSystem for Disk {
     fn read(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
-        Ok(self.files.get_or_insert_with(path, || load(path).map_err(|error| error.kind()))?)
+        let find = || load(path).inspect(|file| self.note(file)).map_err(|error| error.kind());
+        Ok(self.files.get_or_insert_with(path, find)?)
     }
 
     fn list(&self, directory: &Path) -> Vec<String> {

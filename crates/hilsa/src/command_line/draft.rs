@@ -7,7 +7,7 @@ use hilsa_syntax::FileSystem;
 
 use super::flag::Flag;
 use super::{Action, CommandLine, Product, Reporting};
-use crate::{Goal, Options, Profile, normalize};
+use crate::{Goal, Options, Profile};
 
 const DIRECT3D_ONLY: [(Product, &str); 4] = [
     (Product::Direct3dReflection, "-Fre"),
@@ -36,6 +36,7 @@ impl Draft {
             action: Action::Compile,
             options: Options::new("", Profile::Library(ShaderModel::LATEST), Target::Dxil),
             outputs: Vec::new(),
+            implies_dependency_file: false,
             header_variable: None,
             reporting: Reporting::default(),
             jobs: None,
@@ -115,12 +116,14 @@ impl Draft {
         language.version =
             self.version.unwrap_or(if language.writable_uniforms { LanguageVersion::V2016 } else { language.version });
         self.choose_goal()?;
-        self.check_files()?;
+        // Without an input, as beside `--batch`, the names that are made from it are empty too.
+        let has_input = !self.command.options.input.as_os_str().is_empty();
+        if has_input && self.command.files().any(|path| path.as_os_str().is_empty()) {
+            return Err("the name of an output is empty".into());
+        }
         match self.profile {
             Some(profile) => self.options().profile = profile,
-            None if matches!(self.command.options.goal, Goal::Binary | Goal::LlvmIr)
-                && !self.command.options.input.as_os_str().is_empty() =>
-            {
+            None if matches!(self.command.options.goal, Goal::Binary | Goal::LlvmIr) && has_input => {
                 return Err("no target profile; name one with `-T`, such as `-T cs_6_0`".into());
             }
             None => {}
@@ -131,8 +134,9 @@ impl Draft {
     /// Decides how far the compile must go, and fills in the outputs that have a default place.
     fn choose_goal(&mut self) -> Result<(), String> {
         let input = self.options().input.clone();
-        if self.dependencies_beside_input {
-            self.write_by_default(Product::Dependencies, input.with_extension("d"));
+        if self.dependencies_beside_input && self.command.output(Product::Dependencies).is_none() {
+            self.write(Product::Dependencies, input.with_extension("d"));
+            self.command.implies_dependency_file = true;
         }
         if self.preprocess_at.is_some() {
             self.write_by_default(Product::Text, input.with_extension("i"));
@@ -162,21 +166,6 @@ impl Draft {
             }
             _ => Ok(()),
         }
-    }
-
-    /// Refuses two outputs of one name, and one that has the input's.
-    fn check_files(&self) -> Result<(), String> {
-        let mut taken = vec![normalize(&self.command.options.input)];
-        for path in self.command.files() {
-            let normal = normalize(path);
-            match taken.iter().position(|other| *other == normal) {
-                _ if path.as_os_str().is_empty() => return Err("the name of an output is empty".into()),
-                Some(0) => return Err(format!("cannot write `{}`: it is one of the source files", path.display())),
-                Some(_) => return Err(format!("two outputs are named `{}`", path.display())),
-                None => taken.push(normal),
-            }
-        }
-        Ok(())
     }
 
     fn needs(&self, goal: Goal) -> bool {

@@ -37,6 +37,8 @@ pub struct CommandLine {
     pub options: Options,
     /// Each product that is to be written, with its file. `-` is the standard output.
     pub outputs: Vec<(Product, PathBuf)>,
+    /// `-MD` without `-MF`, which leaves the name of the dependency file to us.
+    pub implies_dependency_file: bool,
     /// `-Vn`.
     pub header_variable: Option<String>,
     /// How to report on the compile.

@@ -14,6 +14,23 @@ impl CommandLine {
         product == Product::DebugDatabase && self.options.dxil.debug_name.is_none()
     }
 
+    /// The target of the dependency rule: the first kind of product that is written to a file, or else the input.
+    fn rule_target(&self) -> &Path {
+        let files =
+            self.outputs.iter().filter(|output| output.0 != Product::Dependencies && output.1 != Path::new("-"));
+        files.min_by_key(|output| output.0).map_or(&self.options.input, |output| &output.1)
+    }
+
+    /// Has `-MD` write `TARGET.d`, since the compiles of a batch share their inputs.
+    pub fn name_dependency_file_after_target(&mut self) {
+        let mut name = self.rule_target().as_os_str().to_owned();
+        name.push(".d");
+        let output = self.outputs.iter_mut().find(|output| output.0 == Product::Dependencies);
+        if let Some((_, path)) = output.filter(|_| self.implies_dependency_file) {
+            *path = name.into();
+        }
+    }
+
     /// What the file of a product is to hold, after a compile with this command line's options.
     pub fn contents<'a>(
         &self,
@@ -57,12 +74,8 @@ fn c_header(command: &CommandLine, binary: &[u8]) -> String {
     text + "};\n"
 }
 
-/// The rule's target is the first kind of product that is written to a file, or else the input.
 fn make_rule(command: &CommandLine, dependencies: &[String]) -> Result<String, String> {
-    let files =
-        command.outputs.iter().filter(|(product, path)| *product != Product::Dependencies && path != Path::new("-"));
-    let target = files.min_by_key(|(product, _)| product).map(|(_, path)| path);
-    let mut rule = escape(&target.unwrap_or(&command.options.input).to_string_lossy())? + ":";
+    let mut rule = escape(&command.rule_target().to_string_lossy())? + ":";
     for path in dependencies {
         rule += &format!(" \\\n  {}", escape(path)?);
     }

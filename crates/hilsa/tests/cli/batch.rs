@@ -33,6 +33,8 @@ fn a_bad_list_is_refused_before_anything_is_written() {
     for (line, words) in [
         ("a.hlsl -Fo ./first.cso", "list:1 and list:2 both write `./first.cso`"),
         ("a.hlsl -D VALUE={1,2} -Fo same.cso", "list:2 with VALUE=1 and list:2 with VALUE=2 both write"),
+        ("a.hlsl -Fo b -Fc ./b", "list:2: two outputs are named `./b`"),
+        ("./first.cso -Fo second.cso", "list:1 writes `./first.cso`, which is the input of list:2"),
         ("a.hlsl -sprv", "list:2: unknown option"),
         ("\"a.hlsl", "list:2: a quote is never closed"),
         ("--batch other", "must be a compile"),
@@ -48,4 +50,49 @@ fn compiles_may_share_a_directory_of_debug_databases() {
     let project = Project::new().with("pdb/.keep", "").with("list", "a.hlsl -D VALUE={1,2} -Fo {VALUE}.cso");
     project.succeed("--batch list -T cs_6_0 -Zi -Fd pdb/");
     assert_eq!(std::fs::read_dir(project.path("pdb")).unwrap().count(), 3);
+}
+
+#[test]
+fn a_line_may_end_in_any_way() {
+    let project = Project::new().with("list", "# CR\ra.hlsl -Fo 1\r\na.hlsl -Fo 2\n\ra.hlsl -E none -Fo 3\r");
+    project.fail("--batch list -T cs_6_0", "list:5 failed");
+    assert_eq!(project.names(), ["1", "2", "a.hlsl", "list"]);
+}
+
+#[test]
+fn one_option_gives_every_compile_a_dependency_file() {
+    let project = Project::new().with("list", "a.hlsl -D VALUE={1,2} -Fo {VALUE}.cso\na.hlsl -Fo 3.cso -MF own");
+    project.succeed("--batch list -T cs_6_0 -MD");
+    assert_eq!(project.names(), ["1.cso", "1.cso.d", "2.cso", "2.cso.d", "3.cso", "a.hlsl", "list", "own"]);
+    assert_eq!(project.text("2.cso.d"), "2.cso: \\\n  a.hlsl\n");
+
+    let project = project.with("list", "a.hlsl -Fo 1.cso -MD");
+    project.succeed("--batch list -T cs_6_0");
+    assert_eq!(project.text("a.d"), "1.cso: \\\n  a.hlsl\n");
+}
+
+#[test]
+fn no_compile_replaces_what_another_reads() {
+    let list = "a.hlsl -Fo later.hlsli\na.hlsl -Fo list\na.hlsl -Fo stale\nb.hlsl -Fo b.cso";
+    let project = Project::new()
+        .with("list", list)
+        .with("stale", "text")
+        .with("later.hlsli", crate::SHADER)
+        .with("b.hlsl", "#include \"later.hlsli\"");
+    let run = project.fail("--batch list -T cs_6_0 -j1", "`later.hlsli`: it is one of the source files");
+    assert!(run.stderr.contains("2 compiled, 2 failed"), "{}", run.stderr);
+    assert_eq!([project.text("later.hlsli"), project.text("list")], [crate::SHADER, list]);
+    assert_eq!(project.read("stale"), project.read("b.cso"));
+    assert_eq!(project.names(), ["a.hlsl", "b.cso", "b.hlsl", "later.hlsli", "list", "stale"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn it_goes_on_when_nobody_reads_its_messages() {
+    let values = Vec::from_iter((0..50).map(|value| value.to_string())).join(",");
+    let project = Project::new().with("list", format!("a.hlsl -E none\na.hlsl -D VALUE={{{values}}} -Fo {{VALUE}}"));
+    let (_, closed) = std::io::pipe().unwrap();
+    let mut command = std::process::Command::new(crate::HILSA);
+    let run = project.launch(command.args(["--batch", "list", "-Tcs_6_0", "-j1"]).stderr(closed));
+    assert_eq!((run.status, project.names().len()), (Some(1), 2 + 50));
 }

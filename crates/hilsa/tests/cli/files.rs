@@ -61,20 +61,6 @@ fn a_header_is_one_file_by_any_link_and_a_copy_is_another() {
     assert_eq!(project.text("b.i").matches("entered").count(), 2);
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn a_closed_or_broken_standard_output_is_no_failure() {
-    let project = Project::new();
-    let shell = |line: &str| {
-        let mut command = Command::new("sh");
-        command.args(["-c", line, crate::HILSA]).current_dir(project.path(""));
-        command
-    };
-    assert!(shell(r#""$0" -T cs_6_0 a.hlsl -Fo /proc/self/fd/1 >&-"#).status().unwrap().success());
-    let (_, broken) = std::io::pipe().unwrap();
-    assert!(shell(r#""$0" -T cs_6_0 a.hlsl"#).stdout(broken).status().unwrap().success());
-}
-
 #[test]
 fn a_c_compiler_reads_the_binary_back_from_the_header() {
     let program = "#include <stdio.h>\n#include \"a.h\"\n\

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod batch;
+#[cfg(target_os = "linux")]
+mod destinations;
 mod files;
 mod reports;
 
@@ -63,7 +65,21 @@ impl Project {
 
     fn run(&self, line: &str) -> Run {
         let arguments = hilsa::command_line::split(line).unwrap();
-        let output = Command::new(HILSA).current_dir(self.path("")).args(arguments).output().unwrap();
+        self.launch(Command::new(HILSA).args(arguments))
+    }
+
+    /// Runs a shell script that must succeed, in which `hilsa` is the command.
+    #[cfg(target_os = "linux")]
+    #[track_caller]
+    fn shell(&self, script: &str) -> Run {
+        let run =
+            self.launch(Command::new("bash").args(["-ec", &format!("hilsa() {{ \"$0\" \"$@\"; }}; {script}"), HILSA]));
+        assert_eq!(run.status, Some(0), "{script}\n{}", run.stderr);
+        run
+    }
+
+    fn launch(&self, command: &mut Command) -> Run {
+        let output = command.current_dir(self.path("")).output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Run { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }

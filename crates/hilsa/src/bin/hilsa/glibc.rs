@@ -5,17 +5,25 @@
 use std::ffi::{c_char, c_int};
 use std::hint::black_box;
 use std::panic;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 const HUGE_PAGE: usize = 2 << 20;
 /// How far the heap grows at a time. What is never touched costs nothing.
 const STEP: usize = 16 * HUGE_PAGE;
+/// glibc reserves 64 MiB for each thread's heap. Under `ulimit -v` threads share heaps, so that most is left for use.
+const SPACE_FOR_A_HEAP: usize = 256 << 20;
+
+/// Whether there is address space to spare for the sake of speed.
+static IS_ROOMY: AtomicBool = AtomicBool::new(false);
 
 /// Rust's own start-up parses `/proc/self/maps` to guard the main stack, which takes a twentieth of a small compile.
 /// No compile runs on that stack. What else it does is done here.
 #[unsafe(no_mangle)]
 extern "C" fn main(_: c_int, _: *const *const c_char) -> c_int {
-    // SAFETY: no other thread exists yet. Writing to a closed pipe is now an error, and not the end of the process.
-    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+    for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
+        // SAFETY: no other thread exists yet. A closed pipe or too large a file is now an error, and not the end.
+        unsafe { libc::signal(signal, libc::SIG_IGN) };
+    }
     for stream in [libc::STDIN_FILENO, libc::STDOUT_FILENO, libc::STDERR_FILENO] {
         // SAFETY: a closed stream gets the lowest free number, so that no output file takes it for its own.
         unsafe {
@@ -24,13 +32,27 @@ extern "C" fn main(_: c_int, _: *const *const c_char) -> c_int {
             }
         }
     }
-    let settings = [(libc::M_TOP_PAD, STEP), (libc::M_MMAP_THRESHOLD, STEP), (libc::M_TRIM_THRESHOLD, 4 * STEP)];
-    for (setting, bytes) in settings {
-        // SAFETY: these only tune the allocator, which no other thread is using.
-        unsafe { libc::mallopt(setting, bytes as c_int) };
-    }
+    tune_heap();
     use_huge_pages();
     panic::catch_unwind(crate::status).unwrap_or(crate::INTERNAL_ERROR).into()
+}
+
+fn tune_heap() {
+    let mut space = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: this only fills in `space`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut space) };
+    // SAFETY: these only tune the allocator, which no other thread is using.
+    let set = |setting, value: usize| _ = unsafe { libc::mallopt(setting, value.try_into().unwrap_or(c_int::MAX)) };
+    let heaps = usize::try_from(space.rlim_cur).unwrap_or(usize::MAX) / SPACE_FOR_A_HEAP;
+    if space.rlim_cur != libc::RLIM_INFINITY {
+        set(libc::M_ARENA_MAX, heaps.max(1));
+    }
+    if heaps > 0 {
+        set(libc::M_TOP_PAD, STEP);
+        set(libc::M_MMAP_THRESHOLD, STEP);
+        set(libc::M_TRIM_THRESHOLD, 4 * STEP);
+        IS_ROOMY.store(true, Ordering::Relaxed);
+    }
 }
 
 /// Asks for huge pages in the calling thread's heap. If the system refuses, all works as it would have.
@@ -39,7 +61,10 @@ extern "C" fn main(_: c_int, _: *const *const c_char) -> c_int {
 /// page costs as much as twenty small ones and holds five hundred, so this takes a fifth off such a compile.
 pub fn use_huge_pages() {
     // Just small enough to come from the heap, and so far untouched.
-    let mut filler = black_box(Vec::<u8>::with_capacity(STEP - HUGE_PAGE));
+    let mut filler = Vec::<u8>::new();
+    if !IS_ROOMY.load(Ordering::Relaxed) || black_box(&mut filler).try_reserve_exact(STEP - HUGE_PAGE).is_err() {
+        return;
+    }
     let to_boundary = HUGE_PAGE - filler.as_ptr().addr() % HUGE_PAGE;
     let (start, length) = (filler.as_mut_ptr().wrapping_add(to_boundary), filler.capacity() - to_boundary);
     // SAFETY: this advice changes how our own pages are backed, and nothing of what they hold.

@@ -1,26 +1,27 @@
 //! One compile, from a command line to files on disk and text for the terminal.
 
-use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
+use std::{io, mem};
 
 use anstream::{AutoStream, ColorChoice};
 use hilsa::command_line::Reporting;
-use hilsa::{Artifacts, CommandLine, Diagnostic, Disk, Failure, Output};
+use hilsa::{Artifacts, CommandLine, Diagnostic, Disk, Failure, FileSystem, Output};
 
-use crate::staging::Staging;
+use crate::destination::{Stream, cannot_write, report};
+use crate::staging::{Staging, StreamOutput};
 
 /// What a job has to say. It is held back so that a batch can print in a stable order.
 #[derive(Default)]
 pub struct Outcome {
     pub failure: Option<Failure>,
-    stdout: Vec<u8>,
     stderr: String,
+    streams: Vec<StreamOutput>,
 }
 
 impl Outcome {
     pub fn text(text: String) -> Self {
-        Self { stdout: text.into(), ..Self::default() }
+        Self { streams: vec![("-".into(), Stream::Output, text.into())], ..Self::default() }
     }
 
     pub fn refusal(message: String, reporting: &Reporting) -> Self {
@@ -29,75 +30,72 @@ impl Outcome {
     }
 
     pub fn is_silent(&self) -> bool {
-        self.stdout.is_empty() && self.stderr.is_empty()
+        self.streams.is_empty() && self.stderr.is_empty()
     }
 
     pub fn print(&self) -> Option<Failure> {
-        if self.is_silent() {
-            return self.failure;
+        if !self.stderr.is_empty() {
+            report(&self.stderr);
         }
-        // If the standard error is gone, there is nowhere to say so.
-        _ = AutoStream::always(io::stderr()).write_all(self.stderr.as_bytes());
-        let mut stdout = io::stdout();
-        match stdout.write_all(&self.stdout).and_then(|()| stdout.flush()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                _ = writeln!(io::stderr(), "error: cannot write to the standard output: {error}");
-                Some(Failure::Input)
+        let mut failure = self.failure;
+        for (name, stream, bytes) in &self.streams {
+            if let Err(error) = stream.write(bytes) {
+                failure = failure.max(Self::refusal(cannot_write(name, &error), &Reporting::default()).print());
             }
-            _ => self.failure,
         }
+        failure
     }
 }
 
-pub fn run(command: &CommandLine, disk: &Disk) -> Outcome {
+/// Compiles, and hands the files to `commit`: all products or none, and then the log.
+pub fn run(command: &CommandLine, disk: &Disk, mut commit: impl FnMut(Staging) -> Result<(), String>) -> Outcome {
     let reporting = &command.reporting;
     if command.options.input.as_os_str().is_empty() {
         return Outcome::refusal("no input file; `--help` shows the usage".into(), reporting);
     }
     let Output { result, mut diagnostics, dependencies, timings, ir, .. } = hilsa::compile(&command.options, disk);
     let mut outcome = Outcome { stderr: ir, ..Outcome::default() };
+    let mut write = |mut staging: Staging| {
+        let streams = mem::take(&mut staging.streams);
+        commit(staging).map(|()| outcome.streams.extend(streams))
+    };
     let written = result.and_then(|artifacts| {
-        write_products(command, &artifacts, &dependencies).map_err(|message| {
+        stage_products(command, &artifacts, &dependencies).and_then(&mut write).map_err(|message| {
             diagnostics.push(Diagnostic::error(message));
             Failure::Input
         })
     });
-    match written {
-        Ok(stdout) => outcome.stdout = stdout,
-        Err(failure) => outcome.failure = Some(failure),
-    }
-    let text = reporting.format(&diagnostics, !diagnostics.is_empty() && reporting.file.is_none() && wants_colour());
-    match &reporting.file {
-        None => outcome.stderr += &text,
-        Some(path) if path == Path::new("-") => outcome.stdout.extend(text.bytes()),
-        Some(path) => {
-            let mut staging = Staging::new(&dependencies);
-            if let Err(message) = staging.add(path, text.as_bytes()).and_then(|()| staging.commit()) {
-                return Outcome::refusal(message, &Reporting::default());
+    outcome.failure = written.err();
+    if let Some(path) = &reporting.file {
+        // Options that conflict end a compile before it reads its input, which the log must not replace either.
+        _ = disk.read(&command.options.input);
+        let mut log = Staging::default();
+        match log.add(path, reporting.format(&diagnostics, false).as_bytes()).and_then(|()| write(log)) {
+            Ok(()) => diagnostics.clear(),
+            Err(message) => {
+                diagnostics.push(Diagnostic::error(message));
+                outcome.failure = outcome.failure.max(Some(Failure::Input));
             }
         }
     }
+    outcome.stderr += &reporting.format(&diagnostics, !diagnostics.is_empty() && wants_colour());
     if reporting.timings {
         outcome.stderr += &time_report(&timings);
     }
     outcome
 }
 
-/// Writes every file or none, and returns what is meant for the standard output.
-fn write_products(command: &CommandLine, artifacts: &Artifacts, dependencies: &[String]) -> Result<Vec<u8>, String> {
-    let (mut staging, mut stdout) = (Staging::new(dependencies), Vec::new());
+fn stage_products(command: &CommandLine, artifacts: &Artifacts, dependencies: &[String]) -> Result<Staging, String> {
+    let mut staging = Staging::default();
     for (product, path) in &command.outputs {
         let bytes = command.contents(*product, artifacts, dependencies).map_err(|error| error.to_string())?;
-        if path == Path::new("-") {
-            stdout.extend_from_slice(&bytes);
-        } else if let Some(database) = artifacts.debug_database.as_ref().filter(|_| command.names_directory(*product)) {
-            staging.add(&path.join(&database.name), &bytes)?;
-        } else {
-            staging.add(path, &bytes)?;
+        let is_directory = command.names_directory(*product) && path != Path::new("-");
+        match artifacts.debug_database.as_ref().filter(|_| is_directory) {
+            Some(database) => staging.add(&path.join(&database.name), &bytes)?,
+            None => staging.add(path, &bytes)?,
         }
     }
-    staging.commit()?;
-    Ok(stdout)
+    Ok(staging)
 }
 
 fn wants_colour() -> bool {

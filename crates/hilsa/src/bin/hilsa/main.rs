@@ -3,6 +3,8 @@
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
 mod batch;
+mod claims;
+mod destination;
 #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
 mod glibc;
 mod job;
@@ -16,6 +18,7 @@ use std::{env, panic};
 use hilsa::command_line::{self, Action};
 use hilsa::{CommandLine, Disk, Failure};
 
+use crate::claims::Claims;
 use crate::job::Outcome;
 
 /// The status of a panic, as Rust gives it.
@@ -50,7 +53,16 @@ fn run(disk: &Disk) -> Result<Option<Failure>, String> {
     Ok(match &command.action {
         Action::Help => Outcome::text(command_line::help()).print(),
         Action::Version => Outcome::text(format!("hilsa {}\n", hilsa::VERSION)).print(),
-        Action::Compile => job::run(&command, disk).print(),
+        Action::Compile => compile(&command, disk)?,
         Action::Batch(list) => batch::run(list, &command, &arguments, disk)?,
     })
+}
+
+fn compile(command: &CommandLine, disk: &Disk) -> Result<Option<Failure>, String> {
+    if command.files().count() > 1
+        && let Some((name, _)) = Claims::default().add(command, 0)
+    {
+        return Err(claims::named_twice(name));
+    }
+    Ok(job::run(command, disk, |staging| staging.commit(disk)).print())
 }

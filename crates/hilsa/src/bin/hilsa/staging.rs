@@ -1,59 +1,107 @@
 //! Writes files so that a failed or interrupted run leaves each one either as it was or complete.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{File, Metadata};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use hilsa::Disk;
 use tempfile::TempPath;
 
-/// Files that are written beside their destinations, and not yet renamed. Dropping it removes them.
-pub struct Staging<'a> {
-    sources: &'a [String],
-    files: Vec<(TempPath, PathBuf)>,
+use crate::destination::{Destination, Stream, cannot_write, folder_of};
+
+/// Bytes for a stream, with the name by which the command line knows it.
+pub type StreamOutput = (PathBuf, Stream, Vec<u8>);
+
+/// Outputs that are ready, and have changed nothing yet. Dropping it leaves no trace of them.
+#[derive(Default)]
+pub struct Staging {
+    /// These are not written here, so that a batch can keep them in order.
+    pub streams: Vec<StreamOutput>,
+    specials: Vec<(PathBuf, Vec<u8>)>,
+    files: Vec<StagedFile>,
 }
 
-impl<'a> Staging<'a> {
-    /// `sources` are the files that the compile read, which no output may replace.
-    pub fn new(sources: &'a [String]) -> Self {
-        Self { sources, files: Vec::new() }
+/// A file that is written beside its destination, and not yet renamed.
+struct StagedFile {
+    name: PathBuf,
+    temporary: TempPath,
+    destination: PathBuf,
+    replaced: Option<Metadata>,
+    signature: Vec<u8>,
+}
+
+/// So many bytes at the start tell one kind of output from another, and from a source.
+const SIGNATURE_BYTES: usize = 4;
+
+impl Staging {
+    pub fn add(&mut self, name: &Path, bytes: &[u8]) -> Result<(), String> {
+        self.stage(name, bytes).map_err(|error| cannot_write(name, &error))
     }
 
-    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
-        self.stage(path, bytes).map_err(|error| cannot_write(path, &error))
+    /// Whether each file that would be replaced starts as its replacement does, and so is an earlier build's.
+    pub fn replaces_only_outputs(&self) -> bool {
+        self.files.iter().filter(|file| file.replaced.is_some()).all(|file| {
+            let mut start = Vec::new();
+            let old = File::open(&file.destination);
+            old.and_then(|old| old.take(SIGNATURE_BYTES as u64).read_to_end(&mut start)).is_ok()
+                && start == file.signature
+        })
     }
 
-    pub fn commit(self) -> Result<(), String> {
-        self.files
-            .into_iter()
-            .try_for_each(|(staged, path)| staged.persist(&path).map_err(|it| cannot_write(&path, &it.error)))
+    /// Writes all but the streams, unless that would replace a file that was read from `disk`.
+    pub fn commit(self, disk: &Disk) -> Result<(), String> {
+        let is_source = |file: &&StagedFile| file.replaced.as_ref().is_some_and(|it| disk.has_read(&file.name, it));
+        if let Some(file) = self.files.iter().find(is_source) {
+            return Err(cannot_write(&file.name, &io::Error::other("it is one of the source files")));
+        }
+        for (path, bytes) in &self.specials {
+            let written = File::options().append(true).open(path).and_then(|mut special| special.write_all(bytes));
+            written.map_err(|error| cannot_write(path, &error))?;
+        }
+        self.files.into_iter().try_for_each(|file| {
+            file.temporary.persist(&file.destination).map_err(|failure| cannot_write(&file.name, &failure.error))
+        })
     }
 
-    fn stage(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let destination = match fs::metadata(path) {
-            // A device or a pipe cannot be replaced.
-            Ok(existing) if !existing.is_file() => return fs::write(path, bytes),
-            // A link stays a link, to the new contents.
-            Ok(_) => self.refuse_source(fs::canonicalize(path)?)?,
-            Err(_) => path.to_owned(),
-        };
-        let directory = destination.parent().unwrap_or(Path::new(""));
-        // Opened here so that it gets the usual permissions, not those of a private temporary file.
-        let mut file = tempfile::Builder::new().prefix(".hilsa").make_in(directory, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        self.files.push((file.into_temp_path(), destination));
+    fn stage(&mut self, name: &Path, bytes: &[u8]) -> io::Result<()> {
+        match Destination::find(name)? {
+            Destination::Stream(stream) => self.streams.push((name.into(), stream, bytes.into())),
+            Destination::Special { .. } => self.specials.push((name.into(), bytes.into())),
+            Destination::File { path, existing } => {
+                let temporary = write_beside(&path, existing.as_ref(), bytes)?;
+                let signature = bytes[..bytes.len().min(SIGNATURE_BYTES)].into();
+                self.files.push(StagedFile {
+                    name: name.into(),
+                    temporary,
+                    destination: path,
+                    replaced: existing,
+                    signature,
+                });
+            }
+        }
         Ok(())
     }
-
-    fn refuse_source(&self, destination: PathBuf) -> io::Result<PathBuf> {
-        let namesakes =
-            self.sources.iter().map(Path::new).filter(|source| source.file_name() == destination.file_name());
-        if namesakes.flat_map(fs::canonicalize).any(|source| source == destination) {
-            return Err(io::Error::other("it is one of the source files"));
-        }
-        Ok(destination)
-    }
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!("cannot write `{}`: {error}", path.display())
+fn write_beside(path: &Path, existing: Option<&Metadata>, bytes: &[u8]) -> io::Result<TempPath> {
+    // Opened here so that it gets the usual permissions, not those of a private temporary file.
+    let mut file = tempfile::Builder::new().prefix(".hilsa").make_in(folder_of(path), |path| File::create_new(path))?;
+    if let Some(existing) = existing {
+        // Renaming asks only for the folder's permission, and would replace a file that is protected.
+        File::options().write(true).open(path)?;
+        inherit_access(file.as_file(), existing);
+    }
+    file.as_file_mut().write_all(bytes)?;
+    Ok(file.into_temp_path())
+}
+
+/// Only root may give a file away, and some file systems have no modes. Neither is a reason to fail.
+fn inherit_access(file: &File, existing: &Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let group = Some(existing.gid());
+        _ = fchown(file, Some(existing.uid()), group).or_else(|_| fchown(file, None, group));
+    }
+    _ = file.set_permissions(existing.permissions());
 }

@@ -1,0 +1,49 @@
+//! Finds two names that lead to one output, whatever links lie on the way.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use hilsa::CommandLine;
+
+use crate::destination::{Destination, folder_of};
+
+/// The files that are to be written, each with the number of the compile that writes it.
+#[derive(Default)]
+pub struct Claims {
+    writers: HashMap<PathBuf, usize>,
+    /// The canonical path of each folder, since a batch names the same few over and over.
+    folders: HashMap<PathBuf, PathBuf>,
+}
+
+impl Claims {
+    /// Adds the outputs of a compile. If one is taken already, returns its name and the compile that has it.
+    pub fn add<'c>(&mut self, command: &'c CommandLine, compile: usize) -> Option<(&'c Path, usize)> {
+        command.files().find_map(|name| {
+            let path = self.resolve(name)?;
+            Some((name, self.writers.insert(path, compile)?))
+        })
+    }
+
+    pub fn writer_of(&mut self, name: &Path) -> Option<usize> {
+        let path = self.resolve(name)?;
+        self.writers.get(&path).copied()
+    }
+
+    /// `None` for a stream or a device, which takes any number of outputs, and for a name that cannot be written.
+    fn resolve(&mut self, name: &Path) -> Option<PathBuf> {
+        // The reader of a named pipe takes the end of the first output for the end of all.
+        let (Destination::File { path, .. } | Destination::Special { path, is_pipe: true }) =
+            Destination::find(name).ok()?
+        else {
+            return None;
+        };
+        let folder = self.folders.entry(folder_of(&path).into());
+        let folder = folder.or_insert_with_key(|folder| fs::canonicalize(folder).unwrap_or_else(|_| folder.clone()));
+        Some(folder.join(path.file_name()?))
+    }
+}
+
+pub fn named_twice(name: &Path) -> String {
+    format!("two outputs are named `{}`", name.display())
+}
