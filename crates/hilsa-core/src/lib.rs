@@ -11,6 +11,7 @@ pub mod op;
 mod resource;
 mod scalar;
 mod sources;
+pub mod stack;
 
 pub use arena::{Arena, Id, SideTable};
 pub use diagnostic::{

@@ -12,6 +12,12 @@ use widestring::{WideCStr, WideCString, WideChar};
 
 use crate::com::{Guid, HResult, Result, Unknown, guard};
 
+/// `BOOL`: an `int` on Windows, and a `bool` in DXC's header for other systems.
+#[cfg(windows)]
+pub type Bool = i32;
+#[cfg(not(windows))]
+pub type Bool = u8;
+
 /// Where the caller wants a result.
 #[repr(transparent)]
 pub struct Out<'a, T>(Option<&'a mut MaybeUninit<T>>);

@@ -6,7 +6,7 @@ use std::{ptr, slice};
 
 use widestring::{U32Str, WideChar, WideString};
 
-use crate::abi::Out;
+use crate::abi::{Bool, Out};
 use crate::com::{Class, Guid, HResult, Interface, Lent, Result, This, Unknown, call, methods};
 
 const BLOB: Guid = Guid::new(0x8ba5fb08_5195_40e2_ac58_0d989c3a0102);
@@ -94,7 +94,7 @@ extern "system" fn size(this: &This<Blob>) -> usize {
     this.bytes.len()
 }
 
-extern "system" fn encoding(this: &This<Blob>, mut is_known: Out<u32>, code_page: Out<u32>) -> HResult {
+extern "system" fn encoding(this: &This<Blob>, mut is_known: Out<Bool>, code_page: Out<u32>) -> HResult {
     is_known.set((this.code_page != UNKNOWN_CODE_PAGE).into());
     code_page.give(|| Ok(this.code_page))
 }
@@ -133,6 +133,7 @@ impl AnyBlob {
     }
 
     pub fn code_page(&self) -> u32 {
+        // Wide enough for a `BOOL` of either size, since hosts' own headers differ from DXC's in that.
         let (mut is_known, mut code_page) = (0, UNKNOWN_CODE_PAGE);
         if let Ok(encoded) = self.0.query(&ENCODING) {
             // SAFETY: this is `GetEncoding`.

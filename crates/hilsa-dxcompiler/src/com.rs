@@ -1,6 +1,6 @@
 //! The COM object model: identifiers, status codes, tables of methods and reference counts.
 
-use std::ffi::c_void;
+use std::ffi::{c_ulong, c_void};
 use std::ops::Deref;
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr::{self, NonNull};
@@ -36,7 +36,11 @@ impl HResult {
     pub const CLASS_NOT_REGISTERED: Self = Self(0x8004_0154);
     pub const FILE_NOT_FOUND: Self = Self(0x8007_0002);
     pub const INVALID_ARGUMENT: Self = Self(0x8007_0057);
+    #[cfg(windows)]
     pub const NOT_FOUND: Self = Self(0x8007_0490);
+    /// Away from Windows, DXC's header makes `ERROR_NOT_FOUND` an `errno`.
+    #[cfg(unix)]
+    pub const NOT_FOUND: Self = Self(0x8007_0000 | libc::ENOTSUP as u32);
     pub const INVALID_STATE: Self = Self(0x8007_139F);
     pub const CONTAINER_INVALID: Self = Self(0x80AA_000D);
     pub const MISSING_PART: Self = Self(0x80AA_0012);
@@ -140,14 +144,15 @@ pub extern "system" fn query_interface<T: Class>(
     })
 }
 
-pub extern "system" fn add_reference<T>(this: &This<T>) -> u32 {
-    this.object().references.fetch_add(1, Ordering::Relaxed) + 1
+/// A `ULONG` is a C `long`, so outside Windows the caller reads 64 bits.
+pub extern "system" fn add_reference<T>(this: &This<T>) -> c_ulong {
+    (this.object().references.fetch_add(1, Ordering::Relaxed) + 1).into()
 }
 
 /// # Safety
 ///
 /// The caller gives up a reference that it holds.
-pub unsafe extern "system" fn release<T>(this: *const This<T>) -> u32 {
+pub unsafe extern "system" fn release<T>(this: *const This<T>) -> c_ulong {
     // SAFETY: that reference keeps the object alive until here, and nothing else can reach it once the count is zero.
     unsafe {
         let object = (*this).object;
@@ -155,7 +160,7 @@ pub unsafe extern "system" fn release<T>(this: *const This<T>) -> u32 {
         if left == 0 {
             drop(Box::from_raw(object));
         }
-        left
+        left.into()
     }
 }
 
@@ -199,7 +204,7 @@ impl Lent {
 
     pub fn share(&self) -> Unknown {
         // SAFETY: `AddRef` comes second.
-        unsafe { call!(self, 1, () -> u32) };
+        unsafe { call!(self, 1, () -> c_ulong) };
         Unknown(self.0)
     }
 }
@@ -229,6 +234,6 @@ impl Deref for Unknown {
 impl Drop for Unknown {
     fn drop(&mut self) {
         // SAFETY: `Release` comes third, and this is the reference that `self` holds.
-        unsafe { call!(self, 2, () -> u32) };
+        unsafe { call!(self, 2, () -> c_ulong) };
     }
 }

@@ -116,12 +116,14 @@ fn run(
 
 /// The code of a SPIR-V module, or of a container that hilsa wrote.
 fn listing(binary: &[u8]) -> Result<Outputs> {
-    let text = if binary.starts_with(&0x0723_0203_u32.to_le_bytes()) {
-        hilsa_spirv::disassemble(&binary.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect::<Vec<_>>())
-    } else {
+    let text = hilsa::isolated(|| -> Result<String> {
+        if binary.starts_with(&0x0723_0203_u32.to_le_bytes()) {
+            let words: Vec<_> = binary.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+            return Ok(hilsa_spirv::disassemble(&words));
+        }
         let (_, bitcode) = Container::parse(binary)?.program(b"DXIL")?;
-        Module::from_bitcode(bitcode).ok_or(HResult::CONTAINER_INVALID)?.to_string()
-    };
+        Ok(Module::from_bitcode(bitcode).ok_or(HResult::CONTAINER_INVALID)?.to_string())
+    })?;
     let mut outputs = Outputs::new(HResult::OK, Kind::DISASSEMBLY, "");
     outputs.add(Kind::DISASSEMBLY, text.as_bytes(), None);
     Ok(outputs)

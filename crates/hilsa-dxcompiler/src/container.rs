@@ -75,7 +75,7 @@ impl<'a> Container<'a> {
     pub fn reflect(&self) -> Result<Unknown> {
         let tag = PROGRAMS.into_iter().find(|tag| self.part(tag).is_ok()).ok_or(HResult::MISSING_PART)?;
         let (version, bitcode) = self.program(tag)?;
-        reflection::reflect(version, bitcode)
+        hilsa::isolated(|| reflection::reflect(version, bitcode))
     }
 }
 

@@ -14,20 +14,25 @@ use crate::blob::AnyBlob;
 use crate::com::{Class, Guid, HResult, Interface, Lent, This, Unknown, call, methods};
 use crate::utils;
 
-/// No interface of DXC's. It tells the default handler from one of the caller's.
-const IS_DEFAULT: Guid = Guid::new(0x6b1c7e55_30d4_4c0b_9a57_68696c736121);
+const LOAD_SOURCE: usize = 3;
 
 pub struct DefaultHandler;
 
 impl Class for DefaultHandler {
     const INTERFACES: &[Interface] = &[Interface {
-        ids: &[Guid::new(0x7f61fc7d_950d_467f_b3e3_3c02fb49187c), IS_DEFAULT],
+        ids: &[Guid::new(0x7f61fc7d_950d_467f_b3e3_3c02fb49187c)],
         methods: methods![Self: load_source],
     }];
 }
 
 extern "system" fn load_source(_: &This<DefaultHandler>, name: Wide, out: Out<Option<Unknown>>) -> HResult {
     out.give_object(|| utils::load(&name, None))
+}
+
+/// Goes by the method itself. `QueryInterface` cannot tell, since a handler that wraps the default one may forward it.
+fn is_default(handler: &Lent) -> bool {
+    // SAFETY: every include handler has this slot.
+    unsafe { handler.method(LOAD_SOURCE) }.1 == load_source as *const ()
 }
 
 /// An `IDxcIncludeHandler` as an argument. Without one, nothing can be included.
@@ -41,7 +46,8 @@ impl Handler {
     pub fn compile(&self, options: &Options, input: SourceFile, recent: &Recent) -> Output {
         let others: &dyn FileSystem = match &self.0 {
             None => &hilsa::Memory::default(),
-            Some(handler) if handler.query(&IS_DEFAULT).is_ok() => &Disk::default(),
+            // The disk itself knows more than a blob does: which names are one file, and how they are spelt.
+            Some(handler) if is_default(handler) => &Disk::default(),
             Some(handler) => &Callers(handler),
         };
         hilsa::compile(options, &Files { input: Arc::new(input), others, recent })
@@ -64,8 +70,7 @@ fn load(handler: &Lent, path: &Path) -> Answer {
     let (name, mut blob) = (WideCString::from_os_str_truncate(spelt), None);
     // SAFETY: this is `LoadSource`, which gives an `IDxcBlob`.
     let blob = unsafe {
-        let status =
-            call!(handler, 3, (name.as_ptr() => *const WideChar, &mut blob => &mut Option<Unknown>) -> HResult);
+        let status = call!(handler, LOAD_SOURCE, (name.as_ptr() => *const WideChar, &mut blob => &mut Option<Unknown>) -> HResult);
         AnyBlob::new(blob.filter(|_| status.ok().is_ok()).ok_or(io::ErrorKind::NotFound)?)
     };
     Ok(Arc::new(blob.source(path)))

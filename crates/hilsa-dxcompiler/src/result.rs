@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::abi::Out;
+use crate::abi::{Bool, Out};
 use crate::blob::Blob;
 use crate::com::{Class, Guid, HResult, Interface, This, Unknown, methods};
 
@@ -99,7 +99,7 @@ extern "system" fn errors(this: &This<Outputs>, out: Out<Option<Unknown>>) -> HR
     out.give_object(|| this.blob(Kind::ERRORS))
 }
 
-extern "system" fn has_output(this: &This<Outputs>, kind: Kind) -> u32 {
+extern "system" fn has_output(this: &This<Outputs>, kind: Kind) -> Bool {
     this.find(kind).is_some().into()
 }
 

@@ -1,6 +1,7 @@
 //! Expressions.
 
 use hilsa_core::op::BinaryOp;
+use hilsa_core::stack;
 use hilsa_ir::{self as ir, Hint, Op, Space, Value};
 use hilsa_sema::{Attributes, ExprId, ExprKind, Modifiers, Type, TypeId};
 use smallvec::SmallVec;
@@ -59,7 +60,10 @@ impl Lowerer<'_, '_> {
             ExprKind::Global(global) => return self.global(global),
             ExprKind::This => return self.this.clone().expect("`this` is used in a method"),
             ExprKind::Builtin(call, arguments) => return self.call_builtin(call, &program[arguments], ty),
-            ExprKind::Call(callee, arguments) => self.call(callee, &program[arguments]),
+            // A default argument brings its own nesting, and may hold another.
+            ExprKind::Call(callee, arguments) => {
+                stack::with_room(stack::NESTING_BYTES, || self.call(callee, &program[arguments]))
+            }
             ExprKind::Constant(number) => self.b.number(number),
             ExprKind::HeapResource { index, .. } => self.heap_resource(ty, index, false),
             ExprKind::Conditional { .. } => self.conditional(id),

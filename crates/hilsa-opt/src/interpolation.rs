@@ -6,7 +6,7 @@
 //! %r = interpolate.centroid %s
 //! ```
 
-use hilsa_core::{Diagnostic, Diagnostics, Reported, Span};
+use hilsa_core::{Diagnostic, Diagnostics, Reported, Span, stack};
 use hilsa_ir::{Builder, Function, Op, Pool, Rewrite, Rewriter, Space, Value, Values, rewrite};
 
 /// `None` if the function interpolates nothing.
@@ -60,7 +60,7 @@ fn interpolate(b: &mut Builder, op: Op, input: Value, place: Option<Value>) -> O
         _ => return None,
     };
     for arg in &mut args[traced] {
-        *arg = interpolate(b, op, *arg, place)?;
+        *arg = stack::with_room(stack::STEP_BYTES, || interpolate(b, op, *arg, place))?;
     }
     Some(b.emit(inst.op, inst.ty, &args))
 }

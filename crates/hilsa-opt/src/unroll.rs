@@ -5,7 +5,7 @@
 //! iterations would stay a loop.
 
 use hilsa_core::op::{BinaryOp, TextureOp, TextureOperands};
-use hilsa_core::{Diagnostic, Diagnostics, Number, Reported, Scalar, SideTable, Span, eval};
+use hilsa_core::{Diagnostic, Diagnostics, Number, Reported, Scalar, SideTable, Span, eval, stack};
 use hilsa_ir::{BlockId, ExitKind, Function, Hint, Op, Region, RegionId, RegionKind, Rewriter, TextureArgs, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -178,7 +178,7 @@ impl Simulation<'_, '_, '_> {
         if value < self.the_loop {
             return self.cx.b.as_number(*self.cx.lookup(value)?.first()?);
         }
-        let result = self.compute(value);
+        let result = stack::with_room(stack::STEP_BYTES, || self.compute(value));
         self.known.insert(value, result);
         result
     }

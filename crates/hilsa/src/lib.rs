@@ -33,6 +33,7 @@
 pub mod command_line;
 mod diagnostic;
 mod files;
+mod float_environment;
 mod options;
 mod output;
 mod pipeline;
@@ -64,19 +65,22 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Compiles `options.input`, reading it and all that it includes from `files`.
 ///
-/// The work is done on the caller's thread but on a stack of its own, so the caller's may be small. A bug in the
-/// compiler comes back as [`Failure::Internal`].
+/// The work is done as by [`isolated`], but `files` is called on the caller's stack and under its floating-point
+/// settings. A bug in the compiler comes back as [`Failure::Internal`].
 pub fn compile(options: &Options, files: &dyn FileSystem) -> Output {
-    let outcome =
-        panic::catch_unwind(AssertUnwindSafe(|| stack::with_room(files, |files| pipeline::run(options, files))));
-    match outcome {
-        Ok(Ok(output)) => output,
-        Err(panic) => {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-            Output::internal_error(&options.input, message.unwrap_or("a panic"))
-        }
-        Ok(Err(error)) => Output::internal_error(&options.input, &format!("cannot reserve a stack: {error}")),
-    }
+    let compile = || stack::isolate(files, |files| pipeline::run(options, files));
+    panic::catch_unwind(AssertUnwindSafe(compile)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
+        Output::internal_error(&options.input, message.unwrap_or("a panic"))
+    })
+}
+
+/// Runs `work` on the caller's thread, but on a large stack and with the default floating-point settings.
+///
+/// So the caller's stack may be small, and its rounding mode, flush-to-zero, traps and status flags neither matter nor
+/// change. Such a caller can use it for work on a compile's results too, such as printing [`reflect::Reflection`].
+pub fn isolated<T>(work: impl FnOnce() -> T) -> T {
+    stack::isolate(&Memory::default(), |_| work())
 }
 
 /// Every warning that the compiler can give. Several may share a name.

@@ -1,7 +1,7 @@
-//! Runs a compile on a stack that is large enough for any shader, whatever the caller's is.
+//! Runs the compiler apart from its caller: on a stack of its own, and with the default floating-point environment.
 //!
-//! Switching stacks is far cheaper than starting a thread. Files are still read on the caller's own stack, since an
-//! include handler may be written for a managed runtime that knows no other.
+//! Switching stacks is far cheaper than starting a thread. Files are still read on the caller's side, since an include
+//! handler may be written for a managed runtime that knows no other stack.
 
 use std::cell::Cell;
 use std::io;
@@ -9,43 +9,49 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use corosensei::stack::DefaultStack;
+use corosensei::stack::{DefaultStack, Stack};
 use corosensei::{CoroutineResult, ScopedCoroutine, Yielder};
+use hilsa_core::stack::{self, LIMIT};
 use hilsa_syntax::{FileSystem, SourceFile};
 
-/// Enough for the deepest nesting that the compiler's limits allow. Only the pages that are used cost memory.
-const STACK_BYTES: usize = 256 << 20;
+use crate::float_environment;
 
 thread_local! {
     /// The stack of this thread's last compile, whose pages are mapped already.
     static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) };
 }
 
-pub fn with_room<T>(files: &dyn FileSystem, work: impl FnOnce(&dyn FileSystem) -> T) -> io::Result<T> {
-    let mut stack = SPARE.take().map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)?;
+pub fn isolate<T>(files: &dyn FileSystem, work: impl FnOnce(&dyn FileSystem) -> T) -> T {
+    // A host may compile while its thread ends, when the spare is gone.
+    let mut stack = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_else(|| stack::allocate(stack::FIRST_BYTES));
+    let outer = LIMIT.replace(stack.limit().get());
     let result = ScopedCoroutine::with_stack(&mut stack, |caller, ()| work(&Relay(caller))).scope(|mut compile| {
         loop {
-            match compile.resume(()) {
-                CoroutineResult::Yield(errand) => errand(files),
+            match float_environment::with_default(|| compile.resume(())) {
+                CoroutineResult::Yield(request) => request(files),
                 CoroutineResult::Return(result) => break result,
             }
         }
     });
-    SPARE.set(Some(stack));
-    Ok(result)
+    LIMIT.set(outer);
+    _ = SPARE.try_with(|spare| spare.set(Some(stack)));
+    result
 }
 
 /// Something for the caller's side to do with its files.
-type Errand = Box<dyn FnOnce(&dyn FileSystem)>;
+type FileRequest = Box<dyn FnOnce(&dyn FileSystem)>;
 
-struct Relay<'a>(&'a Yielder<(), Errand>);
+struct Relay<'a>(&'a Yielder<(), FileRequest>);
 
 impl Relay<'_> {
     fn ask<T: 'static>(&self, path: &Path, question: fn(&dyn FileSystem, &Path) -> T) -> T {
         let answer = Rc::new(Cell::new(None));
         let (path, place) = (path.to_owned(), Rc::clone(&answer));
+        // A host with fibers may run parts of other compiles on this thread before it answers.
+        let limit = LIMIT.get();
         self.0.suspend(Box::new(move |files| place.set(Some(question(files, &path)))));
-        answer.take().expect("an errand is run before the compile goes on")
+        LIMIT.set(limit);
+        answer.take().expect("a request is answered before the compile goes on")
     }
 }
 

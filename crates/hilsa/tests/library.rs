@@ -46,6 +46,48 @@ fn deep_nesting_does_not_use_the_stack_of_the_caller() {
     assert_eq!(compile(100_000), Some(Failure::Input));
 }
 
+/// `template` for each `@` from 1 to `count`, with `$` for one less.
+fn each(count: usize, template: &str) -> String {
+    (0..count).map(|last| template.replace('@', &(last + 1).to_string()).replace('$', &last.to_string())).collect()
+}
+
+/// Each of these takes more than a compile's first stack, in a build that is not optimised.
+#[test]
+fn the_stack_grows_with_what_no_limit_on_nesting_bounds() {
+    let (first, deep) = ("uint f0(uint v = 1) { return Out[v]; }", "~-".repeat(200));
+    let up = format!("template <uint N> struct Up {{ static const uint v = {deep}Up<N - 1>::v; }};");
+    for (name, declarations, body) in [
+        ("calls", each(20_000, "uint f@(uint v) { return f$(v); }"), "Out[0] = f20000(2);".into()),
+        ("defaults", each(60, &format!("uint f@(uint v = {deep}f$()) {{ return v; }}")), "Out[0] = f60();".into()),
+        ("templates", up + "template <> struct Up<0> { static const uint v = 1; };", "Out[0] = Up<100>::v;".into()),
+        ("literals", String::new(), format!("bool b = Out[1]; Out[0] = 1{};", " + (b ? 1 : 2)".repeat(30_000))),
+        (
+            "counter",
+            String::new(),
+            format!("for (uint i = 0; i < 3; Out[i]++) {{ {} }}", "i = i * i + 1;".repeat(10_000)),
+        ),
+    ] {
+        let source =
+            format!("RWBuffer<uint> Out; {first} {declarations} [numthreads(1, 1, 1)] void main() {{ {body} }}");
+        let output = hilsa::compile(&options(Target::Spirv), &Memory::from_iter([("shaders/main.hlsl", source)]));
+        assert!(output.result.is_ok(), "{name}: {:?}", output.diagnostics);
+    }
+}
+
+#[test]
+fn the_deepest_nesting_fits_the_first_stack() {
+    let nest = |open: &str, inner: &str, close: &str| each(1000, open) + inner + &close.repeat(1000);
+    for body in
+        [nest("struct S@ {", "uint v;", "};"), nest("if (Out[@]) ", "Out[0] = 1;", ""), nest("min(Out[1], ", "1", ")")]
+    {
+        let source = format!("RWBuffer<uint> Out; [numthreads(1, 1, 1)] void main() {{ {body}; }}");
+        for target in [Target::Spirv, Target::Dxil] {
+            let files = Memory::from_iter([("shaders/main.hlsl", source.as_str())]);
+            hilsa::compile(&options(target), &files).into_result().unwrap();
+        }
+    }
+}
+
 #[test]
 fn a_panic_comes_back_as_an_internal_error() {
     struct Broken;

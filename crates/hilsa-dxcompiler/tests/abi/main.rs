@@ -1,6 +1,7 @@
 //! Tests of the shared library as programs use it: loaded at run time, and called through its tables of methods.
 
 mod hassle;
+mod host;
 mod objects;
 mod raw;
 mod reflection;

@@ -5,12 +5,12 @@ use std::{fs, ptr, thread};
 use hilsa::Target;
 use widestring::{WideCStr, WideCString, WideChar};
 
-use crate::raw::{
-    COMPILER, ERRORS, I_COMPILER_3, I_RESULT, I_UTILS, Library, OBJECT, Object, UTILS, at, buffer, call, guid,
-};
+use crate::raw::{COMPILER, ERRORS, I_COMPILER_3, I_RESULT, I_UTILS, Library, OBJECT, Object, UTILS, at, call, guid};
 use crate::{SHADER, expected};
 
 const LINE: &str = "-T cs_6_0 -DVALUE=2";
+const CONTAINER: &str = "b9f54489-55b8-400c-ba3a-1675e4728b91";
+const I_CONTAINER: &str = "d2c21b26-8350-4bdc-976a-331ce6f4c54c";
 const NOT_IMPLEMENTED: u32 = 0x8000_4001;
 const NO_INTERFACE: u32 = 0x8000_4002;
 
@@ -72,8 +72,7 @@ fn arguments_are_built_from_their_parts() {
 fn a_part_outlives_its_container() {
     let (library, binary) = (Library::ours(), expected(Target::Dxil));
     let blob = library.utils().make(6, &[at(binary.as_ptr()), binary.len(), 0]).unwrap();
-    let container =
-        library.create("b9f54489-55b8-400c-ba3a-1675e4728b91", "d2c21b26-8350-4bdc-976a-331ce6f4c54c").unwrap();
+    let container = library.create(CONTAINER, I_CONTAINER).unwrap();
     assert_eq!(call(container.0, 3, &[at(blob.0)]) as u32, 0);
     let index = container.number(7, &[u32::from_le_bytes(*b"RTS0") as usize]) as usize;
     assert!(container.make(6, &[container.number(4, &[]) as usize]).is_err());
@@ -108,8 +107,7 @@ fn what_is_not_offered_says_so() {
 #[test]
 fn a_damaged_binary_gives_an_error_or_an_answer_and_never_a_crash() {
     let library = Library::ours();
-    let compiler = library.create(COMPILER, I_COMPILER_3).unwrap();
-    let disassemble = |bytes: &[u8]| compiler.make(4, &[at(&buffer(bytes, 0)), at(&guid(I_RESULT))]).err();
+    let disassemble = |bytes: &[u8]| library.disassemble(bytes).err();
     let binary = expected(Target::Dxil);
     for position in (0..binary.len()).step_by(3) {
         assert!(library.reflect(&binary[..position]).is_err() && disassemble(&binary[..position]).is_some());
@@ -131,7 +129,6 @@ fn threads_get_the_same_bytes() {
 #[test]
 fn a_stored_binary_disassembles_to_the_code_of_its_listing() {
     let library = Library::ours();
-    let compiler = library.create(COMPILER, I_COMPILER_3).unwrap();
     let source = "RWBuffer<int> Out; groupshared int Tile[8]; static const int Table[3] = { -1, 20, 3 };
         [numthreads(8, 1, 1)] void main(uint id : SV_GroupIndex) {
             float local[4] = { 1, 2, 3, 4 };
@@ -143,8 +140,35 @@ fn a_stored_binary_disassembles_to_the_code_of_its_listing() {
                 switch (Out[i]) { case 1: Out[1] = old; break; case -5: old = i > 2 ? Tile[i] : 7; }
         }";
     let result = library.compile(source.as_bytes(), 0, "-T cs_6_0 -Fc a.txt");
-    let disassembly =
-        compiler.make(4, &[at(&buffer(&result.output(OBJECT).unwrap(), 0)), at(&guid(I_RESULT))]).unwrap();
+    let disassembly = library.disassemble(&result.output(OBJECT).unwrap()).unwrap();
     let [listing, code] = [result, disassembly].map(|result| String::from_utf8(result.output(5).unwrap()).unwrap());
     assert!(code.contains("cmpxchg") && listing.ends_with(&code), "{listing}\n{code}");
+}
+
+#[test]
+fn a_bool_is_as_wide_as_dxc_writes_it() {
+    let written = |library: Library| {
+        let blob = library.utils().make(6, &[at(c"text".as_ptr()), 4, 65001]).unwrap();
+        let mut is_known = [0xAA_u8; 8];
+        assert_eq!(blob.number(5, &[at(&raw mut is_known)]), 65001);
+        is_known
+    };
+    assert_eq!(written(Library::ours()), written(Library::real()));
+}
+
+#[test]
+fn a_failed_search_gives_the_status_that_dxc_gives() {
+    let statuses = |library: Library| {
+        let (binary, mut out) = (expected(Target::Dxil), [0_usize; 8]);
+        let blob = library.utils().make(6, &[at(binary.as_ptr()), binary.len(), 0]).unwrap();
+        let container = library.create(CONTAINER, I_CONTAINER).unwrap();
+        call(container.0, 3, &[at(blob.0)]);
+        let (reflection, file) = (library.reflect(&binary).unwrap(), WideCString::from_str_truncate("no such file"));
+        [
+            call(container.0, 7, &[0, at(&raw mut out)]) as u32,
+            call(reflection.0, 11, &[at(c"absent".as_ptr()), at(&raw mut out)]) as u32,
+            library.default_handler().make(3, &[at(file.as_ptr())]).err().unwrap(),
+        ]
+    };
+    assert_eq!(statuses(Library::ours()), statuses(Library::real()));
 }

@@ -117,13 +117,19 @@ impl Library {
 
     /// An `IDxcResult`, with includes from the disk.
     pub fn compile(&self, source: &[u8], code_page: usize, line: &str) -> Object {
+        self.compile_with(source, code_page, line, self.default_handler().0)
+    }
+
+    pub fn default_handler(&self) -> Object {
+        self.utils().make(9, &[]).unwrap()
+    }
+
+    pub fn compile_with(&self, source: &[u8], code_page: usize, line: &str, handler: Pointer) -> Object {
         let strings: Vec<_> = line.split_whitespace().map(WideCString::from_str_truncate).collect();
         let arguments: Vec<_> = strings.iter().map(|string| string.as_ptr()).collect();
-        let (compiler, includes) = (self.create(COMPILER, I_COMPILER_3).unwrap(), self.utils().make(9, &[]).unwrap());
+        let compiler = self.create(COMPILER, I_COMPILER_3).unwrap();
         let (source, interface) = (buffer(source, code_page), guid(I_RESULT));
-        compiler
-            .make(3, &[at(&source), at(arguments.as_ptr()), arguments.len(), at(includes.0), at(&interface)])
-            .unwrap()
+        compiler.make(3, &[at(&source), at(arguments.as_ptr()), arguments.len(), at(handler), at(&interface)]).unwrap()
     }
 
     /// The output of a compile that must succeed.
@@ -131,6 +137,11 @@ impl Library {
         let result = self.compile(source.as_bytes(), 0, line);
         assert_eq!(result.number(3, &[]), 0, "{line}: {}", String::from_utf8_lossy(&result.output(ERRORS).unwrap()));
         result.output(OBJECT).unwrap()
+    }
+
+    /// An `IDxcResult`.
+    pub fn disassemble(&self, binary: &[u8]) -> Result<Object, u32> {
+        self.create(COMPILER, I_COMPILER_3).unwrap().make(4, &[at(&buffer(binary, 0)), at(&guid(I_RESULT))])
     }
 
     /// An `ID3D12ShaderReflection`.

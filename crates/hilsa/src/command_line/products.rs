@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::{CommandLine, Product, UsageError};
 use crate::Artifacts;
+use crate::reflect::Reflection;
 
 const BYTES_PER_HEADER_LINE: usize = 12;
 
@@ -40,8 +41,11 @@ impl CommandLine {
     ) -> Result<Cow<'a, [u8]>, UsageError> {
         let absent = |name: &str| UsageError(format!("the shader has no {name} to write"));
         let part = |bytes: &'a Option<Vec<u8>>, name| bytes.as_deref().map(Cow::from).ok_or_else(|| absent(name));
-        let reflection = || artifacts.reflection.as_ref().ok_or_else(|| absent("reflection"));
         let text = |text: String| Cow::from(text.into_bytes());
+        let described = |print: &dyn Fn(&Reflection) -> String| {
+            let reflection = artifacts.reflection.as_ref().ok_or_else(|| absent("reflection"))?;
+            Ok(text(crate::isolated(|| print(reflection))))
+        };
         Ok(match product {
             Product::Object => artifacts.binary.as_slice().into(),
             Product::Text => artifacts.text.as_bytes().into(),
@@ -55,9 +59,9 @@ impl CommandLine {
             Product::Header => text(c_header(self, &artifacts.binary)),
             Product::Dependencies => text(make_rule(self, dependencies).map_err(UsageError)?),
             Product::Includes => text(dependencies.iter().skip(1).flat_map(|path| [path, "\n"]).collect()),
-            Product::Reflection => text(reflection()?.to_json()),
-            Product::Layouts => text(reflection()?.draw_layouts()),
-            Product::HostHeader(language) => text(reflection()?.host_header(language)),
+            Product::Reflection => described(&Reflection::to_json)?,
+            Product::Layouts => described(&Reflection::draw_layouts)?,
+            Product::HostHeader(language) => described(&|it| it.host_header(language))?,
         })
     }
 }

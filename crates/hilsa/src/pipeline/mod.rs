@@ -1,12 +1,13 @@
 //! The phases of a compile, in order.
 
+mod depth;
 mod emit;
 
 use std::fmt::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, Target, WarningPolicy};
+use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, Target, WarningPolicy, stack};
 use hilsa_interface::{Interface, RootSignatureText};
 use hilsa_ir::Module;
 use hilsa_reflect::Reflection;
@@ -65,6 +66,12 @@ struct Compile<'a> {
     ir: String,
 }
 
+struct Lowered {
+    module: Module,
+    interface: Interface,
+    availability: hilsa_lower::AvailabilityCheck,
+}
+
 impl<'a> Compile<'a> {
     fn new(options: &'a Options) -> Self {
         let dialect = options.dialect();
@@ -94,7 +101,13 @@ impl<'a> Compile<'a> {
             return self
                 .phase("root signature", |sink| emit::root_signature_alone(preprocessor, &options.entry, minor, sink));
         }
-        let (module, interface) = self.translate(preprocessor)?;
+        let lowered = self.lower(preprocessor)?;
+        stack::with_room(depth::stack_bytes(&lowered.module), || self.finish(lowered, preprocessor))
+    }
+
+    fn finish(&mut self, lowered: Lowered, preprocessor: &Preprocessor) -> Result<Artifacts, Reported> {
+        let options = self.options;
+        let (module, interface) = self.optimize(lowered, preprocessor)?;
         let mut artifacts = match (options.goal, options.target) {
             (Goal::Interface, _) => Artifacts::default(),
             (Goal::LlvmIr, _) => self.emit_llvm(module, &interface)?,
@@ -109,8 +122,8 @@ impl<'a> Compile<'a> {
         Ok(artifacts)
     }
 
-    /// All that the two targets share: from text to optimised IR and assigned bindings.
-    fn translate(&mut self, preprocessor: &mut Preprocessor) -> Result<(Module, Interface), Reported> {
+    /// From text to IR.
+    fn lower(&mut self, preprocessor: &mut Preprocessor) -> Result<Lowered, Reported> {
         let (options, dialect) = (self.options, self.dialect);
         let checking = hilsa_sema::Options {
             entry: options.entry.clone(),
@@ -130,18 +143,22 @@ impl<'a> Compile<'a> {
         let mut description =
             self.phase("describe", |sink| hilsa_describe::describe(&program, dialect, &options.interface, sink))?;
         let lowering = hilsa_lower::Options { flow_control: options.flow_control };
-        let mut module =
+        let module =
             self.phase("lower", |sink| hilsa_lower::lower(&program, &mut description, dialect, lowering, sink))?;
         let availability = hilsa_lower::AvailabilityCheck::new(&program, &module, dialect);
-        drop(program);
+        Ok(Lowered { module, interface: description.interface, availability })
+    }
 
+    /// The rest of what the two targets share: optimised IR and assigned bindings.
+    fn optimize(&mut self, lowered: Lowered, preprocessor: &Preprocessor) -> Result<(Module, Interface), Reported> {
+        let (options, dialect) = (self.options, self.dialect);
+        let Lowered { mut module, mut interface, availability } = lowered;
         self.dump("before optimisation", &module);
         let optimizing =
             hilsa_opt::Options { target: options.target, optimize: options.optimize, ieee_strict: options.ieee_strict };
         self.phase("optimise", |sink| hilsa_opt::optimize(&mut module, &optimizing, sink))?;
         self.dump("after optimisation", &module);
 
-        let mut interface = description.interface;
         // `-rootsig-define` wins over the entry point's attribute. A library does not use it.
         if let (Some((text, span)), Some(_), [entry]) =
             (preprocessor.root_signature(), dialect.stage, &mut interface.entries[..])

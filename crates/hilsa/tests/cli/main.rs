@@ -5,6 +5,8 @@ mod batch;
 #[cfg(target_os = "linux")]
 mod destinations;
 mod files;
+#[cfg(target_os = "linux")]
+mod memory;
 mod reports;
 
 use std::fs;

@@ -3,8 +3,8 @@
 //! A constant is simply converted. But `flag ? 1 : 2` is a `literal int` too, and must be computed in some type. That
 //! is the type that the context asks for wherever this gives the result that 64 bits would.
 
-use hilsa_core::Number;
 use hilsa_core::op::BinaryOp;
+use hilsa_core::{Number, stack};
 use smallvec::SmallVec;
 
 use crate::check::Checker;
@@ -81,7 +81,7 @@ impl Checker<'_> {
             ExprKind::Builtin(..) if wanted == ScalarType::Double => ScalarType::Float,
             _ => wanted,
         };
-        let kind = self.settle_operands(kind, literal, working);
+        let kind = stack::with_room(stack::STEP_BYTES, || self.settle_operands(kind, literal, working));
         self.program.exprs[id] = Expr { kind, ty: ty.with_scalar(working), ..self.program[id] };
         if working == wanted {
             id

@@ -1,6 +1,6 @@
 //! Finding a name in a scope, its bases, the scopes around it and the namespaces that they use.
 
-use hilsa_core::Span;
+use hilsa_core::{Span, stack};
 use hilsa_syntax::{Symbol, Symbols};
 use smallvec::SmallVec;
 
@@ -161,7 +161,7 @@ impl Names {
         for &namespace in self.directives.get(&scope).into_iter().flatten() {
             if !used.contains(&namespace) {
                 used.push(namespace);
-                self.add_used_namespaces(namespace, used);
+                stack::with_room(stack::STEP_BYTES, || self.add_used_namespaces(namespace, used));
             }
         }
     }

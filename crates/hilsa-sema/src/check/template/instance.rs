@@ -1,6 +1,6 @@
 //! Instantiating struct, alias and variable templates.
 
-use hilsa_core::{Diagnostic, Id, Span};
+use hilsa_core::{Diagnostic, Id, Span, stack};
 use hilsa_syntax::ast::{self, DeclKind};
 
 use super::pattern::Pattern;
@@ -35,7 +35,7 @@ impl Checker<'_> {
             return Err(self.halt(span, format!("more template instantiations than the limit of {MAX_INSTANTIATIONS}")));
         }
         self.templates.active.push(span);
-        let result = step(self);
+        let result = stack::with_room(stack::NESTING_BYTES, || step(self));
         self.templates.active.pop();
         result
     }

@@ -65,6 +65,8 @@ pub fn run(path: &Path, command: &CommandLine, arguments: &[String], disk: &Disk
         worst = worst.max(failure);
     };
     let threads = command.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+    #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+    let threads = threads.min(crate::glibc::max_threads());
     let mut postponed = Vec::new();
     let started = batch.run_in_order(threads, |index, (outcome, files)| {
         finish(index, outcome);

@@ -12,6 +12,8 @@ const HUGE_PAGE: usize = 2 << 20;
 const STEP: usize = 16 * HUGE_PAGE;
 /// glibc reserves 64 MiB for each thread's heap. Under `ulimit -v` threads share heaps, so that most is left for use.
 const SPACE_FOR_A_HEAP: usize = 256 << 20;
+/// A stack, and the memory of a large shader.
+const SPACE_FOR_A_THREAD: usize = 96 << 20;
 
 /// Whether there is address space to spare for the sake of speed.
 static IS_ROOMY: AtomicBool = AtomicBool::new(false);
@@ -37,14 +39,25 @@ extern "C" fn main(_: c_int, _: *const *const c_char) -> c_int {
     panic::catch_unwind(crate::status).unwrap_or(crate::INTERNAL_ERROR).into()
 }
 
-fn tune_heap() {
+/// What `ulimit -v` allows.
+fn address_space() -> usize {
     let mut space = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
     // SAFETY: this only fills in `space`.
     unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut space) };
+    space.rlim_cur.try_into().unwrap_or(usize::MAX)
+}
+
+/// How many compiles fit in the address space at once.
+pub fn max_threads() -> usize {
+    (address_space() / SPACE_FOR_A_THREAD).max(1)
+}
+
+fn tune_heap() {
+    let space = address_space();
     // SAFETY: these only tune the allocator, which no other thread is using.
     let set = |setting, value: usize| _ = unsafe { libc::mallopt(setting, value.try_into().unwrap_or(c_int::MAX)) };
-    let heaps = usize::try_from(space.rlim_cur).unwrap_or(usize::MAX) / SPACE_FOR_A_HEAP;
-    if space.rlim_cur != libc::RLIM_INFINITY {
+    let heaps = space / SPACE_FOR_A_HEAP;
+    if space != usize::MAX {
         set(libc::M_ARENA_MAX, heaps.max(1));
     }
     if heaps > 0 {

@@ -1,0 +1,69 @@
+//! Keeps the host's rounding mode, flush-to-zero and traps out of constant folding, and our status flags out of its own.
+//!
+//! Engines set all three. C's `fesetenv` does not cover flush-to-zero everywhere, so the registers are set directly.
+
+#![expect(unsafe_code, reason = "Rust has no interface to the floating-point environment")]
+
+/// Runs `work` in the environment that Rust assumes, then restores the caller's, even after a panic.
+///
+/// `work` must be opaque to the optimiser, as a switch of stacks is, or its arithmetic could be moved outside.
+pub fn with_default<T>(work: impl FnOnce() -> T) -> T {
+    struct Restore(registers::State);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            registers::replace(self.0);
+        }
+    }
+    let _callers = Restore(registers::replace(registers::DEFAULT));
+    work()
+}
+
+/// Rust computes with SSE alone, so the x87 unit's settings do not matter.
+#[cfg(any(target_arch = "x86_64", all(target_arch = "x86", target_feature = "sse2")))]
+mod registers {
+    /// MXCSR.
+    pub type State = u32;
+    /// Every exception is masked, and all else is off.
+    pub const DEFAULT: State = 0x1F80;
+
+    pub fn replace(new: State) -> State {
+        let mut old = 0;
+        // SAFETY: `new` is the default, or what the register held before.
+        unsafe { std::arch::asm!("stmxcsr [{}]", "ldmxcsr [{}]", in(reg) &mut old, in(reg) &new, options(nostack)) };
+        old
+    }
+}
+
+#[cfg(any(target_arch = "aarch64", target_arch = "arm64ec"))]
+mod registers {
+    /// FPCR and FPSR.
+    pub type State = (u64, u64);
+    pub const DEFAULT: State = (0, 0);
+
+    pub fn replace(new: State) -> State {
+        let (control, status);
+        // SAFETY: `new` is the default, or what the registers held before.
+        unsafe {
+            std::arch::asm!(
+                "mrs {}, fpcr", "mrs {}, fpsr", "msr fpcr, {}", "msr fpsr, {}",
+                out(reg) control, out(reg) status, in(reg) new.0, in(reg) new.1,
+                options(nostack),
+            );
+        }
+        (control, status)
+    }
+}
+
+/// WebAssembly has no such settings. On other processors the host must keep the default.
+#[cfg(not(any(
+    target_arch = "x86_64",
+    all(target_arch = "x86", target_feature = "sse2"),
+    target_arch = "aarch64",
+    target_arch = "arm64ec"
+)))]
+mod registers {
+    pub type State = ();
+    pub const DEFAULT: State = ();
+
+    pub fn replace(_: State) -> State {}
+}
