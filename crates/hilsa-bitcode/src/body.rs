@@ -33,8 +33,10 @@ pub enum Opcode {
     Alloca {
         alignment: u32,
     },
-    /// `[pointer, indices...]`, in bounds.
-    Address,
+    /// `[pointer, indices...]`.
+    Address {
+        in_bounds: bool,
+    },
     Load {
         alignment: u32,
     },

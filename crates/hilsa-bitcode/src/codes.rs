@@ -10,6 +10,24 @@ pub const ATTRIBUTES: &[(Attribute, u64)] = &[
     (Attribute::ReadOnly, 21),
 ];
 
+/// The kinds of attachment whose numbers are fixed. A module's own follow them.
+pub const METADATA_KINDS: &[&str] = &[
+    "dbg",
+    "tbaa",
+    "prof",
+    "fpmath",
+    "range",
+    "tbaa.struct",
+    "invariant.load",
+    "alias.scope",
+    "noalias",
+    "nontemporal",
+    "llvm.mem.parallel_loop_access",
+    "nonnull",
+    "dereferenceable",
+    "dereferenceable_or_null",
+];
+
 pub mod block {
     pub const MODULE: u32 = 8;
     pub const ATTRIBUTE_LISTS: u32 = 9;

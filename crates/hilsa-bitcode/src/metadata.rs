@@ -8,7 +8,7 @@ use crate::{Module, Value};
 
 pub type MetadataId = Id<Metadata>;
 /// The name under which an instruction carries a node.
-pub type MetadataKind = Id<Box<str>>;
+pub type MetadataKind = Id<SmolStr>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Metadata {
@@ -28,7 +28,7 @@ pub enum DebugKind {
     SubroutineType = 19,
     CompileUnit = 20,
     Subprogram = 21,
-    LexicalBlockFile = 23,
+    LexicalBlock = 22,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,12 +1,15 @@
 //! The module and what it declares: types, constants, variables and functions.
 
 use hilsa_core::{Arena, Id};
+use smol_str::SmolStr;
 
+use crate::codes::METADATA_KINDS;
 use crate::interner::Interner;
 use crate::{Body, InstId, Label, Metadata, MetadataId};
 
 pub type TypeId = Id<Type>;
 pub type FunctionId = Id<Function>;
+pub type ConstantId = Id<(TypeId, Constant)>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -32,12 +35,23 @@ pub enum Constant {
     /// The bit pattern of an integer or a floating-point number, zero-extended.
     Bits(u64),
     Aggregate(Box<[Value]>),
-    /// An array of 32-bit integers.
-    Words(Box<[u32]>),
+    /// The bit patterns of an array or vector of numbers.
+    Data(Box<[u64]>),
     /// A global and the constant indices of an address inside it.
     Address(Box<[Value]>),
     /// A pointer as one of another type.
     Cast(Value),
+}
+
+impl Constant {
+    /// The values that it is made of.
+    pub(crate) fn parts(&self) -> &[Value] {
+        match self {
+            Self::Aggregate(parts) | Self::Address(parts) => parts,
+            Self::Cast(pointer) => std::slice::from_ref(pointer),
+            Self::Zero | Self::Undef | Self::Bits(_) | Self::Data(_) => &[],
+        }
+    }
 }
 
 /// Any operand.
@@ -45,7 +59,7 @@ pub enum Constant {
 pub enum Value {
     Global(Id<Global>),
     Function(FunctionId),
-    Constant(Id<(TypeId, Constant)>),
+    Constant(ConstantId),
     Param(u32),
     Inst(InstId),
     Label(Label),
@@ -100,13 +114,16 @@ pub struct Module {
     pub(crate) metadata: Interner<Metadata>,
     /// For each constant, the metadata that holds it.
     pub(crate) constant_metadata: Vec<Option<MetadataId>>,
-    pub(crate) metadata_kinds: Interner<Box<str>>,
+    pub(crate) metadata_kinds: Interner<SmolStr>,
     pub(crate) named_metadata: Vec<(Box<str>, Vec<MetadataId>)>,
 }
 
 impl Module {
     pub fn new(triple: &str, data_layout: &str) -> Self {
+        let mut metadata_kinds = Interner::with_capacity(METADATA_KINDS.len() + 4);
+        METADATA_KINDS.iter().for_each(|&name| _ = metadata_kinds.intern(SmolStr::new_static(name)));
         Self {
+            metadata_kinds,
             triple: triple.into(),
             data_layout: data_layout.into(),
             types: Interner::with_capacity(48),
@@ -138,9 +155,27 @@ impl Module {
         &self.types[ty]
     }
 
+    /// Gives each constant the one form that LLVM has for it, since readers expect no other.
     pub fn constant(&mut self, ty: TypeId, constant: Constant) -> Value {
-        let constant = if matches!(constant, Constant::Bits(0)) { Constant::Zero } else { constant };
+        let constant = match constant {
+            Constant::Bits(0) => Constant::Zero,
+            Constant::Data(elements) if elements.iter().all(|&bits| bits == 0) => Constant::Zero,
+            Constant::Aggregate(parts) => self.aggregate(ty, parts),
+            other => other,
+        };
         Value::Constant(self.constants.intern((ty, constant)))
+    }
+
+    fn aggregate(&self, ty: TypeId, parts: Box<[Value]>) -> Constant {
+        let is = |part: Value, blank: &Constant| matches!(part, Value::Constant(id) if self.constants[id].1 == *blank);
+        let blank = [Constant::Zero, Constant::Undef].into_iter().find(|it| parts.iter().all(|&part| is(part, it)));
+        let data = || {
+            let (Type::Array(element, _) | Type::Vector(element, _)) = self.types[ty] else { return None };
+            // LLVM 3.7 has no data of `half` or `i1`.
+            let is_data = matches!(self.types[element], Type::Int(8 | 16 | 32 | 64) | Type::Float | Type::Double);
+            is_data.then(|| parts.iter().map(|&part| self.bits_of(part)).collect::<Option<_>>())?.map(Constant::Data)
+        };
+        blank.or_else(data).unwrap_or(Constant::Aggregate(parts))
     }
 
     /// An integer constant, of which the low `bits` count.

@@ -136,10 +136,16 @@ impl<'m> Printer<'m> {
             (Constant::Aggregate(parts), Type::Array(..)) => format!("[{}]", self.operands(parts)),
             (Constant::Aggregate(parts), Type::Vector(..)) => format!("<{}>", self.operands(parts)),
             (Constant::Aggregate(parts), _) => format!("{{ {} }}", self.operands(parts)),
-            (Constant::Words(words), _) => format!("[{}]", join(words, |&word| format!("i32 {}", word as i32))),
+            (Constant::Data(elements), &Type::Array(element, _)) => format!("[{}]", self.data(element, elements)),
+            (Constant::Data(elements), &Type::Vector(element, _)) => format!("<{}>", self.data(element, elements)),
+            (Constant::Data(_), other) => unreachable!("data of type {other:?}"),
             (Constant::Address(operands), _) => format!("getelementptr inbounds ({})", self.address(operands)),
             (&Constant::Cast(pointer), _) => format!("bitcast ({} to {})", self.typed(pointer), self.ty(ty)),
         }
+    }
+
+    fn data(&self, element: TypeId, elements: &[u64]) -> String {
+        join(elements, |&bits| format!("{} {}", self.ty(element), self.constant(element, &Constant::Bits(bits))))
     }
 
     fn address(&self, operands: &[Value]) -> String {
@@ -227,7 +233,9 @@ impl<'m> Printer<'m> {
             Opcode::Alloca { alignment } => {
                 format!("alloca {}, align {alignment}", self.ty(self.module.pointee(inst.ty)))
             }
-            Opcode::Address => format!("getelementptr inbounds {}", self.address(operands)),
+            Opcode::Address { in_bounds } => {
+                format!("getelementptr {}{}", if in_bounds { "inbounds " } else { "" }, self.address(operands))
+            }
             Opcode::Load { alignment } => format!("load {ty}, {}, align {alignment}", all()),
             Opcode::Store { alignment } => {
                 format!("store {}, {}, align {alignment}", self.typed(operands[1]), self.typed(operands[0]))

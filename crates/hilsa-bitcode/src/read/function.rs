@@ -109,7 +109,9 @@ impl<'a> FunctionReader<'a> {
             (inst::ALLOCA, &[_, _, count, flags]) => {
                 (Opcode::Alloca { alignment: alignment(flags) }, vec![at(values, count)?])
             }
-            (inst::ADDRESS, [_, _, _, ..]) => (Opcode::Address, all(&fields[2..])?),
+            (inst::ADDRESS, &[in_bounds, _, _, ..]) => {
+                (Opcode::Address { in_bounds: in_bounds != 0 }, all(&fields[2..])?)
+            }
             (inst::LOAD, &[pointer, _, align, _]) => (Opcode::Load { alignment: alignment(align) }, all(&[pointer])?),
             (inst::STORE, &[_, _, align, _]) => (Opcode::Store { alignment: alignment(align) }, all(&fields[..2])?),
             (inst::ATOMIC, &[_, _, op, ..]) => (Opcode::Atomic(decode!(ATOMIC_OPS, op)), all(&fields[..2])?),
@@ -152,7 +154,7 @@ impl<'a> FunctionReader<'a> {
             (Opcode::CompareExchange, &[.., new]) => {
                 Type::Struct("".into(), [self.type_of(new), self.reader.module.int_type(1)].into())
             }
-            (Opcode::Address, _) => {
+            (Opcode::Address { .. }, _) => {
                 let &Type::Pointer(whole, space) = self.definition(operands[0]) else { return None };
                 let step = |ty, &index| self.part(ty, self.reader.module.bits_of(index));
                 Type::Pointer(operands.get(2..)?.iter().try_fold(whole, step)?, space)

@@ -199,7 +199,7 @@ impl Reader {
         Some(())
     }
 
-    fn constant(&mut self, ty: TypeId, code: u32, fields: &[u64], known: &[Option<Value>]) -> Option<Constant> {
+    fn constant(&self, ty: TypeId, code: u32, fields: &[u64], known: &[Option<Value>]) -> Option<Constant> {
         let value = |&number: &u64| at(known, number)?;
         Some(match (code, fields, &self.module.types[ty]) {
             (constant::ZERO, ..) => Constant::Zero,
@@ -209,12 +209,7 @@ impl Reader {
             }
             (constant::FLOAT, &[bits], _) => Constant::Bits(bits),
             (constant::AGGREGATE, ..) => Constant::Aggregate(fields.iter().map(value).collect::<Option<_>>()?),
-            (constant::DATA, _, &Type::Array(element, _)) if self.module.types[element] == Type::Int(32) => {
-                Constant::Words(fields.iter().map(|&word| word as u32).collect())
-            }
-            (constant::DATA, _, &(Type::Array(element, _) | Type::Vector(element, _))) => Constant::Aggregate(
-                fields.iter().map(|&bits| self.module.constant(element, Constant::Bits(bits))).collect(),
-            ),
+            (constant::DATA, _, Type::Array(..) | Type::Vector(..)) => Constant::Data(fields.into()),
             (constant::ADDRESS, [_, _, _, ..], _) => {
                 Constant::Address(fields[2..].iter().step_by(2).map(value).collect::<Option<_>>()?)
             }

@@ -2,6 +2,7 @@
 
 use hilsa_core::SideTable;
 
+use super::constants::Numbers;
 use super::{Writer, alignment, index};
 use crate::codes::{block, inst, metadata};
 use crate::stream::signed;
@@ -16,6 +17,7 @@ const EXPLICIT_CALL_TYPE: u64 = 1 << 15;
 /// The numbers of the values that a function can use.
 struct Numbering<'m> {
     module: &'m Module,
+    shared: &'m Numbers,
     function: FunctionId,
     body: &'m Body,
     first_param: u64,
@@ -24,15 +26,14 @@ struct Numbering<'m> {
 }
 
 impl<'m> Numbering<'m> {
-    fn new(module: &'m Module, function: FunctionId, body: &'m Body) -> Self {
-        let first_param = module.globals.len() + module.functions.len() + module.constants.items.len();
-        let mut next = (first_param + module.signature(function).1.len()) as u32;
+    fn new(module: &'m Module, shared: &'m Numbers, function: FunctionId, body: &'m Body, first_param: u32) -> Self {
+        let mut next = shared.next;
         let mut insts = SideTable::new(&body.insts, 0);
         for (id, inst) in body.insts.iter() {
             insts[id] = next;
             next += u32::from(!matches!(module.types[inst.ty], Type::Void));
         }
-        Self { module, function, body, first_param: first_param as u64, insts }
+        Self { module, shared, function, body, first_param: first_param.into(), insts }
     }
 
     fn absolute(&self, value: Value) -> u64 {
@@ -40,7 +41,7 @@ impl<'m> Numbering<'m> {
             Value::Param(position) => self.first_param + u64::from(position),
             Value::Inst(inst) => self.insts[inst].into(),
             Value::Label(label) => self.body.block_of(label).into(),
-            _ => self.module.number(value),
+            _ => self.shared.of(value),
         }
     }
 
@@ -50,10 +51,14 @@ impl<'m> Numbering<'m> {
 }
 
 impl Writer<'_> {
-    pub(super) fn function(&mut self, function: FunctionId, body: &Body) {
-        let numbers = Numbering::new(self.module, function, body);
+    pub(super) fn function(&mut self, shared: &mut Numbers, function: FunctionId, body: &Body) {
+        let first_param = shared.next;
+        shared.next += self.module.signature(function).1.len() as u32;
+        let constants = shared.add(self.module, body.insts.values().iter().flat_map(|it| body.operands(it)).copied());
+        let numbers = Numbering::new(self.module, shared, function, body, first_param);
         self.out.enter(block::FUNCTION);
         self.record(inst::BLOCK_COUNT, [body.block_count().into()]);
+        self.constants(shared, &constants);
         let mut last_location = None;
         for (id, instruction) in body.insts.iter() {
             self.instruction(&numbers, numbers.insts[id].into(), instruction);
@@ -68,6 +73,7 @@ impl Writer<'_> {
         }
         self.attachments(body);
         self.out.exit();
+        shared.release(first_param, &constants);
     }
 
     /// `here` is the number of the instruction's result.
@@ -96,9 +102,9 @@ impl Writer<'_> {
                 let flags = alignment(bytes) | EXPLICIT_ALLOCA_TYPE;
                 self.record(inst::ALLOCA, [index(content), index(count), absolute(0), flags]);
             }
-            Opcode::Address => {
+            Opcode::Address { in_bounds } => {
                 let whole = self.module.pointee(numbers.type_of(operands[0]));
-                self.record(inst::ADDRESS, [1, index(whole)].into_iter().chain(all_from(0)));
+                self.record(inst::ADDRESS, [in_bounds.into(), index(whole)].into_iter().chain(all_from(0)));
             }
             Opcode::Load { alignment: bytes } => self.record(inst::LOAD, [relative(0), ty, alignment(bytes), 0]),
             Opcode::Store { alignment: bytes } => self.record(inst::STORE, all_from(0).chain([alignment(bytes), 0])),

@@ -1,15 +1,16 @@
 //! Writes a module as bitcode.
 //!
-//! Values are numbered in the order globals, functions, constants; a function's parameters and results follow.
+//! Values are numbered in the order globals, functions, constants; a function's parameters, constants and results follow.
 
+mod constants;
 mod function;
 
 use hilsa_core::Id;
 
-use crate::codes::{ATTRIBUTES, block, constant, metadata, module, ty};
-use crate::module::sign_extend;
-use crate::stream::{Stream, signed};
-use crate::{Attribute, CastOp, Constant, DebugField, Metadata, Module, Type, Value};
+use self::constants::Numbers;
+use crate::codes::{ATTRIBUTES, block, metadata, module, ty};
+use crate::stream::Stream;
+use crate::{Attribute, DebugField, Metadata, Module, Type, Value};
 
 impl Module {
     pub fn to_bitcode(&self) -> Vec<u8> {
@@ -19,27 +20,27 @@ impl Module {
         writer.record(module::VERSION, [1]);
         writer.attributes();
         writer.types();
-        writer.declarations();
-        writer.constants();
-        writer.metadata();
+        let mut numbers = Numbers::new(self);
+        let constants = numbers.add(self, self.shared_values());
+        writer.declarations(&numbers);
+        writer.constants(&numbers, &constants);
+        writer.metadata(&numbers);
+        writer.metadata_kinds();
         writer.symbols();
         for (id, function) in self.functions.iter() {
             if let Some(body) = &function.body {
-                writer.function(id, body);
+                writer.function(&mut numbers, id, body);
             }
         }
         writer.out.exit();
         writer.out.finish()
     }
 
-    /// The number of a value that belongs to no function.
-    fn number(&self, value: Value) -> u64 {
-        (match value {
-            Value::Global(global) => global.index(),
-            Value::Function(function) => self.globals.len() + function.index(),
-            Value::Constant(constant) => self.globals.len() + self.functions.len() + constant.index(),
-            local => panic!("{local:?} means nothing outside its function"),
-        }) as u64
+    /// The values that are used outside any function.
+    fn shared_values(&self) -> impl Iterator<Item = Value> {
+        let in_metadata = |node: &Metadata| if let Metadata::Value(value) = *node { Some(value) } else { None };
+        let initializers = self.globals.iter().filter_map(|(global, _)| global.initializer);
+        initializers.chain(self.metadata.items.values().iter().filter_map(in_metadata))
     }
 }
 
@@ -106,7 +107,10 @@ impl Writer<'_> {
         let types = self.module.types.items.values();
         self.out.enter(block::TYPES);
         self.out.allow_text(1);
-        self.record(ty::COUNT, [types.len() as u64]);
+        // Nothing here names these two, but LLVM lists them and readers look for them.
+        let has_code = self.module.functions.values().iter().any(|function| function.body.is_some());
+        let implicit = &[ty::METADATA, ty::LABEL][..1 + usize::from(has_code)];
+        self.record(ty::COUNT, [(types.len() + implicit.len()) as u64]);
         for definition in types {
             match *definition {
                 Type::Void => self.record(ty::VOID, []),
@@ -129,10 +133,11 @@ impl Writer<'_> {
                 }
             }
         }
+        implicit.iter().for_each(|&code| self.record(code, []));
         self.out.exit();
     }
 
-    fn declarations(&mut self) {
+    fn declarations(&mut self, numbers: &Numbers) {
         const EXPLICIT_TYPE: u64 = 2;
         const INTERNAL: u64 = 3;
         let all = self.module;
@@ -140,7 +145,7 @@ impl Writer<'_> {
         self.record(module::DATA_LAYOUT, bytes(&all.data_layout));
         for (global, _) in &all.globals {
             let flags = u64::from(global.address_space) << 2 | EXPLICIT_TYPE | u64::from(global.is_constant);
-            let initializer = global.initializer.map_or(0, |value| all.number(value) + 1);
+            let initializer = global.initializer.map_or(0, |value| numbers.of(value) + 1);
             let linkage = if global.is_internal { INTERNAL } else { 0 };
             let fields = [index(global.content), flags, initializer, linkage, alignment(global.alignment), 0];
             self.record(module::GLOBAL, fields);
@@ -152,47 +157,14 @@ impl Writer<'_> {
         }
     }
 
-    fn constants(&mut self) {
-        let all = self.module;
-        let mut current = None;
-        self.out.enter(block::CONSTANTS);
-        for (ty, value) in all.constants.items.values() {
-            if current.replace(ty) != Some(ty) {
-                self.record(constant::SET_TYPE, [index(*ty)]);
-            }
-            let typed = |&value: &Value| [index(all.type_of(value)), all.number(value)];
-            match (value, &all.types[*ty]) {
-                (Constant::Zero, _) => self.record(constant::ZERO, []),
-                (Constant::Undef, _) => self.record(constant::UNDEF, []),
-                (&Constant::Bits(bits), &Type::Int(width)) => {
-                    self.record(constant::INTEGER, [signed(sign_extend(bits, width))]);
-                }
-                (&Constant::Bits(bits), _) => self.record(constant::FLOAT, [bits]),
-                (Constant::Aggregate(parts), _) => {
-                    self.record(constant::AGGREGATE, parts.iter().map(|&part| all.number(part)));
-                }
-                (Constant::Words(words), _) => self.record(constant::DATA, words.iter().map(|&word| word.into())),
-                (Constant::Address(operands), _) => {
-                    self.fields.push(index(all.pointee(all.type_of(operands[0]))));
-                    self.record(constant::ADDRESS, operands.iter().flat_map(typed));
-                }
-                (Constant::Cast(pointer), _) => {
-                    self.fields.push(CastOp::Bitcast as u64);
-                    self.record(constant::CAST, typed(pointer));
-                }
-            }
-        }
-        self.out.exit();
-    }
-
-    fn metadata(&mut self) {
+    fn metadata(&mut self, numbers: &Numbers) {
         let all = self.module;
         self.out.enter(block::METADATA);
         self.out.allow_text(1);
         for node in all.metadata.items.values() {
             match node {
                 Metadata::String(text) => self.out.text(&[metadata::STRING], text),
-                &Metadata::Value(value) => self.record(metadata::VALUE, [index(all.type_of(value)), all.number(value)]),
+                &Metadata::Value(value) => self.record(metadata::VALUE, [index(all.type_of(value)), numbers.of(value)]),
                 Metadata::Node(operands) => self.record(metadata::NODE, operands.iter().copied().map(optional)),
                 Metadata::Unique(itself, rest) => {
                     self.record(metadata::DISTINCT_NODE, [itself].into_iter().chain(rest).map(|&id| index(id) + 1));
@@ -210,8 +182,14 @@ impl Writer<'_> {
             self.out.text(&[metadata::NAME], name);
             self.record(metadata::NAMED_NODE, nodes.iter().copied().map(index));
         }
-        for (kind, name) in all.metadata_kinds.items.iter() {
-            self.record(metadata::KIND, [index(kind)].into_iter().chain(bytes(name)));
+        self.out.exit();
+    }
+
+    fn metadata_kinds(&mut self) {
+        self.out.enter(block::METADATA);
+        self.out.allow_text(2);
+        for (kind, name) in self.module.metadata_kinds.items.iter() {
+            self.out.text(&[metadata::KIND, kind.index() as u32], name);
         }
         self.out.exit();
     }

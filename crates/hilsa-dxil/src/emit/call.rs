@@ -69,7 +69,7 @@ impl FunctionEmitter<'_, '_> {
             operands[LOAD_MASK] = self.out.module.int(8, (1 << lanes) - 1);
         }
         let result = self.call(op, overload, &operands);
-        if self.is_precise(value) && function[value].ty != TypeId::VOID {
+        if self.is_precise(value) && function[value].ty.numeric().is_some_and(|(scalar, _)| scalar.is_float()) {
             let node = self.out.module.md_i32s(&[1]);
             self.body.attach(self.out.module.md_kind("dx.precise"), node);
         }
@@ -157,7 +157,7 @@ impl FunctionEmitter<'_, '_> {
         if let ll::Value::Constant(_) = index {
             return module.constant(pointer, ll::Constant::Address(operands.into()));
         }
-        let address = self.body.push(Opcode::Address, pointer, &operands);
+        let address = self.body.push(Opcode::Address { in_bounds: true }, pointer, &operands);
         if is_non_uniform {
             self.body.attach(module.md_kind("dx.nonuniform"), module.md_i32s(&[1]));
         }

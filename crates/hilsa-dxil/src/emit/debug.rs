@@ -63,8 +63,9 @@ impl<'s> DebugInfo<'s> {
         if self.latest.0 != span {
             let location = self.sources.locate(span).map(|at| {
                 let scope = *self.scopes.entry(at.file).or_insert_with(|| {
-                    let fields = [Reference(self.subprograms.last().copied()), file(module, at.file), NO];
-                    node(module, DebugKind::LexicalBlockFile, false, fields)
+                    let (function, file) = (Reference(self.subprograms.last().copied()), file(module, at.file));
+                    let fields = [function, file, Number(at.line.into()), Number(at.column.into())];
+                    node(module, DebugKind::LexicalBlock, true, fields)
                 });
                 ll::Location { line: at.line, column: at.column, scope }
             });

@@ -50,7 +50,8 @@ impl FunctionEmitter<'_, '_> {
         let (root, indices) = self.function.pointer_path(pointer);
         let zero = self.out.module.i32(0);
         let mut operands: Operands = smallvec![self.value(root), zero];
-        let mut whole = pool.pointee(self.function[root].ty).1;
+        let root_type = pool.pointee(self.function[root].ty).1;
+        let mut whole = root_type;
         for index in indices {
             // A matrix is a struct around its rows.
             operands.extend(matches!(pool.ty(whole), Type::Matrix { .. }).then_some(zero));
@@ -67,7 +68,9 @@ impl FunctionEmitter<'_, '_> {
         if self.is_constant_address(pointer) {
             self.out.module.constant(ty, ll::Constant::Address(operands[..].into()))
         } else {
-            self.push(Opcode::Address, ty, &operands)
+            // Shaders do index past the end of their own arrays, and DXC promises drivers nothing else.
+            let is_plain_array = matches!(pool.ty(root_type), Type::Array(element, _) if element.is_scalar());
+            self.push(Opcode::Address { in_bounds: !is_plain_array }, ty, &operands)
         }
     }
 
@@ -139,7 +142,7 @@ impl FunctionEmitter<'_, '_> {
     fn spilled_row(&mut self, matrix: Value, row: u32) -> ll::Value {
         let ty = self.out.pointer_type(Space::Local, self.out.program.pool.part(self.function[matrix].ty, 0));
         let [zero, row] = [0, row].map(|index| self.out.module.i32(index));
-        self.push(Opcode::Address, ty, &[self.spills[&matrix], zero, zero, row])
+        self.push(Opcode::Address { in_bounds: true }, ty, &[self.spills[&matrix], zero, zero, row])
     }
 
     pub fn extract(&mut self, value: Value, whole: Value, part: u32) -> ll::Value {

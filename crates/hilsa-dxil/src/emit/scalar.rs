@@ -78,6 +78,13 @@ impl FunctionEmitter<'_, '_> {
 
     pub fn compare(&mut self, op: CompareOp, value: Value, args: &[Value]) -> ll::Value {
         let (scalar, operands) = (self.scalar_of(args[0]), [self.value(args[0]), self.value(args[1])]);
+        // LLVM never leaves a comparison of Booleans.
+        if scalar == Scalar::Bool && matches!(op, CompareOp::Eq | CompareOp::Ne) {
+            let xor = Opcode::Binary { op: ll::BinaryOp::Xor, fast: false };
+            let differ = self.push_as(xor, TypeId::BOOL, &operands);
+            let yes = self.out.number(Number::bool(true));
+            return if op == CompareOp::Ne { differ } else { self.push_as(xor, TypeId::BOOL, &[differ, yes]) };
+        }
         let predicate =
             PREDICATES[op as usize][if scalar.is_float() { 0 } else { 2 - usize::from(scalar.is_signed()) }];
         self.push_as(Opcode::Compare { predicate, fast: self.is_fast(value, scalar) }, TypeId::BOOL, &operands)

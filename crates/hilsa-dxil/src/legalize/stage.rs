@@ -126,6 +126,9 @@ impl<'f> Legalizer<'f, '_> {
 
     /// Before it had an operation, a helper was a pixel that covers nothing or has been discarded.
     fn is_helper(&mut self, b: &mut Builder) -> Value {
+        if self.position.stage().is_some_and(|stage| stage != Stage::Pixel) {
+            return b.bool(false);
+        }
         if !self.emulates_helper() {
             return call(b, DxOp::IsHelperLane, TypeId::BOOL, &[]);
         }

@@ -172,7 +172,7 @@ pub(super) fn view_state(out: &mut Emitter, entry: &Entry, flags: ShaderFlags) -
     }
     let word = out.scalar_type(Scalar::U32);
     let ty = out.module.ty(ll::Type::Array(word, words.len() as u32));
-    let array = out.module.constant(ty, ll::Constant::Words(words.into()));
+    let array = out.module.constant(ty, ll::Constant::Data(words.iter().map(|&word| word.into()).collect()));
     let array = out.module.md_value(array);
     Some(out.module.md_node([array]))
 }

@@ -181,7 +181,14 @@ impl Builder<'_> {
         match (known(if_true, true), known(if_false, false)) {
             (Some(true), _) => Some(self.binary(BinaryOp::Or, condition, if_false)),
             (_, Some(false)) => Some(self.binary(BinaryOp::And, condition, if_true)),
-            (Some(false), Some(true)) => Some(self.unary(UnaryOp::Not, condition)),
+            (Some(false), _) => {
+                let opposite = self.unary(UnaryOp::Not, condition);
+                Some(self.binary(BinaryOp::And, opposite, if_false))
+            }
+            (_, Some(true)) => {
+                let opposite = self.unary(UnaryOp::Not, condition);
+                Some(self.binary(BinaryOp::Or, opposite, if_true))
+            }
             _ => None,
         }
     }
