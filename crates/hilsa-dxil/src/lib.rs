@@ -16,6 +16,7 @@ mod ops;
 mod options;
 mod prepare;
 mod program;
+mod reconvergence;
 mod resources;
 mod root_signature;
 mod signature;

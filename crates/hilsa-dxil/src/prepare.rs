@@ -11,6 +11,7 @@ use crate::Options;
 use crate::analysis::{self, Dependencies, Facts};
 use crate::legalize::{self, Context, Position, Variables};
 use crate::program::{Duty, Entry, Program, Unit};
+use crate::reconvergence;
 use crate::resources::ResourceTable;
 use crate::signature::Signatures;
 
@@ -59,6 +60,9 @@ pub(crate) fn prepare<'a>(
     // Hull shaders may share their second phase.
     let mut symbols = FxHashSet::default();
     program.units.retain(|unit| symbols.insert(unit.symbol.clone()));
+    for unit in &mut program.units {
+        reconvergence::keep_merge_points(&mut program.pool, &mut unit.function);
+    }
     Ok(program)
 }
 

@@ -1,14 +1,6 @@
-//! Makes every exit one that SPIR-V's structured control flow can express.
+//! Relays exits through the regions that a target does not let them cross.
 //!
-//! Afterwards an exit does one of these:
-//!
-//! - returns;
-//! - breaks from the region that owns its block, or from the innermost scope, `switch` or loop around it;
-//! - continues the innermost loop, from inside any `if`s, scopes and `switch`es;
-//! - breaks from the innermost loop's [`continue_scope`], from inside any of those too. For all other exits that scope
-//!   does not count, since it is no construct of its own.
-//!
-//! Needs every break from an `if` to end one of its own arms, as the builder leaves it. An exit that goes further leaves one region at a time, with a flag that says to go on:
+//! Such an exit leaves one region at a time, with a flag that says to go on:
 //!
 //! ```text
 //! scope @0 {                               scope @0 {
@@ -17,67 +9,31 @@
 //! }                                          ...
 //! ```
 
-use hilsa_core::{Number, SideTable};
+use hilsa_core::Number;
 use hilsa_ir::{
-    Block, BlockId, ConstId, Effect, Exit, ExitKind, Function, Hint, Op, Pool, Region, RegionId, RegionKind, TypeId,
-    Value, Values,
+    Block, BlockId, ConstId, Exit, ExitKind, Function, Hint, Op, Pool, Region, RegionId, RegionKind, TypeId, Value,
+    Values,
 };
 
-/// The scope in a loop's body whose end can be the loop's continue target. All that follows it is a step without exits
-/// of its own, and then the loop's only `continue`, perhaps behind a last test that does nothing but break.
-pub fn continue_scope(function: &Function, the_loop: RegionId) -> Option<RegionId> {
-    let RegionKind::Loop { body, .. } = function.regions[the_loop].kind else { return None };
-    // A stage's own operations may end the invocation.
-    let may_leave = |op: &Op| matches!(op, Op::Region(_) | Op::Stage(_)) && op.effect() == Effect::Writes;
-    let mut backwards = before_repeating(function, the_loop, body)?.iter().rev().map(|&value| function[value].op);
-    let Some(Op::Region(last)) = backwards.find(may_leave) else { return None };
-    if !matches!(function.regions[last].kind, RegionKind::Scope(_)) {
-        return None;
-    }
-    let mut continues = 0;
-    function.visit_blocks(body, &mut |block| {
-        continues += usize::from(function.blocks[block].exit.kind == ExitKind::Continue(the_loop));
-    });
-    (continues == 1).then_some(last)
-}
-
-/// The instructions of a loop's body without its last test, if the body ends by starting again.
-fn before_repeating(function: &Function, the_loop: RegionId, body: BlockId) -> Option<&[Value]> {
-    let block = &function.blocks[body];
-    let repeats = block.exit.kind == ExitKind::Continue(the_loop);
-    if let Some((&last, before)) = block.insts.split_last()
-        && let Op::Region(test) = function[last].op
-        && let RegionKind::If { then, otherwise } = function.regions[test].kind
-    {
-        let exits = [then, otherwise].map(|arm| &function.blocks[arm]).map(|arm| (arm.insts.len(), arm.exit.kind));
-        let goes_on = if repeats { ExitKind::Break(test) } else { ExitKind::Continue(the_loop) };
-        return (exits.contains(&(0, ExitKind::Break(the_loop))) && exits.contains(&(0, goes_on))).then_some(before);
-    }
-    repeats.then_some(&block.insts)
-}
-
-pub fn flatten_exits(pool: &mut Pool, function: &mut Function) {
-    let mut is_continue_scope = SideTable::new(&function.regions, false);
-    function.visit_insts(function.body, &mut |value| {
-        if let Op::Region(region) = function[value].op
-            && let Some(scope) = continue_scope(function, region)
-        {
-            is_continue_scope[scope] = true;
-        }
-    });
+/// `may_cross` says whether a break or a continue may pass the end of a region inside its target. Returns always may.
+pub fn relay_exits(
+    pool: &mut Pool,
+    function: &mut Function,
+    may_cross: &dyn Fn(&Function, RegionId, ExitKind) -> bool,
+) {
     let body = function.body;
-    Flattener { pool, function, is_continue_scope }.block(body);
-    crate::check(pool, function, "flattening exits");
+    Relay { pool, function, may_cross }.block(body);
+    crate::check(pool, function, "relaying exits");
 }
 
-struct Flattener<'a> {
+struct Relay<'a> {
     pool: &'a mut Pool,
     function: &'a mut Function,
-    is_continue_scope: SideTable<Region, bool>,
+    may_cross: &'a dyn Fn(&Function, RegionId, ExitKind) -> bool,
 }
 
-impl Flattener<'_> {
-    /// Flattens the regions in `block`, and gives the blocks in or under it whose exit leaves it.
+impl Relay<'_> {
+    /// Relays the exits under `block`, and gives the blocks in or under it whose exit leaves it.
     fn block(&mut self, block: BlockId) -> Vec<BlockId> {
         let mut leaving = Vec::new();
         for value in std::mem::take(&mut self.function.blocks[block].insts) {
@@ -98,7 +54,7 @@ impl Flattener<'_> {
             match self.function.blocks[block].exit.kind {
                 ExitKind::Break(target) if target == id => breaks.push(block),
                 ExitKind::Continue(target) if target == id => {}
-                kind if self.may_cross(id, kind) => leaving.push(block),
+                kind if (self.may_cross)(self.function, id, kind) => leaving.push(block),
                 kind => match blocked.iter_mut().find(|group| group.0 == kind) {
                     Some(group) => group.1.push(block),
                     None => blocked.push((kind, vec![block])),
@@ -143,20 +99,6 @@ impl Flattener<'_> {
             exit.values = skipped.iter().chain(&exit.values).copied().chain(yes).collect();
         }
         (flag, Exit { kind, values })
-    }
-
-    fn may_cross(&self, region: RegionId, exit: ExitKind) -> bool {
-        let goes_to_next_iteration = match exit {
-            ExitKind::Break(target) => self.is_continue_scope[target],
-            _ => true,
-        };
-        match self.function.regions[region].kind {
-            RegionKind::If { .. } => true,
-            RegionKind::Loop { .. } => false,
-            RegionKind::Scope(_) | RegionKind::Switch { .. } => {
-                goes_to_next_iteration || self.is_continue_scope[region]
-            }
-        }
     }
 
     fn add_result(&mut self, region: RegionId, ty: TypeId) -> Value {

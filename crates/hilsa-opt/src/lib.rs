@@ -29,7 +29,7 @@ mod usage;
 use hilsa_core::{Diagnostics, Reported, Target};
 use hilsa_ir::{Function, Module, Op, Pool, Rewrite, rewrite};
 
-pub use exits::{continue_scope, flatten_exits};
+pub use exits::relay_exits;
 pub use inline::MOST_INLINED_INSTRUCTIONS;
 pub use unroll::{MOST_UNROLLED_INSTRUCTIONS, MOST_UNROLLED_ITERATIONS};
 pub use usage::{Usage, usage};

@@ -1,9 +1,9 @@
-//! Exits that SPIR-V cannot express are relayed one region at a time.
+//! Exits that may not cross a region, here a loop, are relayed one region at a time.
 
 use expect_test::{Expect, expect};
 use hilsa_core::op::BinaryOp;
 use hilsa_core::{Number, Span};
-use hilsa_ir::{Builder, Function, Hint, Pool, RegionId, TypeId, Value};
+use hilsa_ir::{Builder, Function, Hint, Pool, RegionId, RegionKind, TypeId, Value};
 
 /// The function takes two conditions and a number, and `body` builds the content of a scope that yields its result.
 fn check(body: impl FnOnce(&mut Builder, RegionId, [Value; 3]), expected: Expect) {
@@ -17,7 +17,9 @@ fn check(body: impl FnOnce(&mut Builder, RegionId, [Value; 3]), expected: Expect
     let result = b.end()[0];
     b.return_(Some(result));
     let mut function = b.finish();
-    hilsa_opt::flatten_exits(&mut pool, &mut function);
+    hilsa_opt::relay_exits(&mut pool, &mut function, &|function, region, _| {
+        !matches!(function.regions[region].kind, RegionKind::Loop { .. })
+    });
     expected.assert_eq(&function.text(&pool));
 }
 
@@ -70,7 +72,7 @@ fn a_break_through_a_loop_gets_a_flag() {
 }
 
 #[test]
-fn going_to_the_next_iteration_crosses_a_switch_freely() {
+fn an_exit_that_may_cross_stays_as_it_is() {
     let body = |b: &mut Builder, _, [skips, done, selector]: [Value; 3]| {
         let (the_loop, _) = b.begin_loop(Hint::None, &[]);
         let iteration = b.begin_scope();

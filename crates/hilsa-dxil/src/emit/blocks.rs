@@ -53,8 +53,8 @@ impl FunctionEmitter<'_, '_> {
         arrivals.is_emitted = true;
         let awaits_more = matches!(node.role, Role::Header(_)) && node.entrances > 1;
         for (position, &param) in node.params.iter().enumerate() {
-            let first = arrivals.edges[0].1[position];
             let ty = self.out.value_type(self.function[param].ty);
+            let first = arrivals.edges[0].1[position];
             self.values[param] = Some(if awaits_more || arrivals.edges.iter().any(|edge| edge.1[position] != first) {
                 arrivals.phis.push((position, self.body.next_id()));
                 self.push(Opcode::Phi, ty, &[])
@@ -67,16 +67,21 @@ impl FunctionEmitter<'_, '_> {
     }
 
     /// Records that an edge is taken from the block `from`, and gives the label of its target.
-    fn take(&mut self, edge: &Edge, from: ll::Label, arrivals: &mut SideTable<Node, Arrivals>) -> ll::Value {
-        let mut argument = |&arg: &Value| {
-            if self.function.is_undef(&self.out.program.pool, arg) {
-                let ty = self.out.value_type(self.function[arg].ty);
+    fn take(
+        &mut self,
+        graph: &Graph,
+        edge: &Edge,
+        from: ll::Label,
+        arrivals: &mut SideTable<Node, Arrivals>,
+    ) -> ll::Value {
+        let argument = |(position, &param): (usize, &Value)| match edge.args.get(position) {
+            Some(&arg) if !self.function.is_undef(&self.out.program.pool, arg) => self.value(arg),
+            _ => {
+                let ty = self.out.value_type(self.function[param].ty);
                 self.out.module.undef(ty)
-            } else {
-                self.value(arg)
             }
         };
-        let args = edge.args.iter().map(&mut argument).collect();
+        let args = graph.nodes[edge.target].params.iter().enumerate().map(argument).collect();
         arrivals[edge.target].edges.push((from, args));
         ll::Value::Label(self.label(&mut arrivals[edge.target]))
     }
@@ -109,14 +114,14 @@ impl FunctionEmitter<'_, '_> {
             && let RegionKind::Switch { cases, .. } = &self.function.regions[region].kind
         {
             hint = self.function.regions[region].hint;
-            operands.push(self.take(&node.edges[cases.len()], from, arrivals));
+            operands.push(self.take(graph, &node.edges[cases.len()], from, arrivals));
             for (case, edge) in cases.iter().zip(&node.edges) {
                 for &label in &case.labels {
-                    operands.extend([self.out.number(label), self.take(edge, from, arrivals)]);
+                    operands.extend([self.out.number(label), self.take(graph, edge, from, arrivals)]);
                 }
             }
         } else {
-            operands.extend(node.edges.iter().map(|edge| self.take(edge, from, arrivals)));
+            operands.extend(node.edges.iter().map(|edge| self.take(graph, edge, from, arrivals)));
         }
         if node.end == End::Jump && graph.nodes[node.edges[0].target].entrances == 1 {
             return Some(node.edges[0].target);

@@ -1,7 +1,8 @@
 //! Flattens a function's regions into a graph of basic blocks with arguments.
 //!
 //! Each region gets a node where its results arrive, and each loop a header and one latch. Edges are then led past the
-//! nodes that do nothing. The emitter joins a node to its only predecessor, and makes phis only where values differ.
+//! nodes that do nothing, but for those that LLVM keeps around a loop: a preheader, and a block for each exit.
+//! The emitter joins a node to its only predecessor, and makes phis only where values differ.
 
 use std::ops::Range;
 
@@ -17,6 +18,7 @@ pub(super) type NodeId = Id<Node>;
 #[derive(Clone, Debug)]
 pub(super) struct Edge {
     pub target: NodeId,
+    /// None at all on an edge that is never taken.
     pub args: Values,
 }
 
@@ -42,6 +44,8 @@ pub(super) enum Role {
     Header(Hint),
     /// The only way back to a header. With several, a driver could take one loop for two.
     Latch,
+    /// Where an edge out of a loop arrives. No edge from elsewhere does.
+    Exit,
 }
 
 #[derive(Debug, Default)]
@@ -55,6 +59,8 @@ pub(super) struct Node {
     pub edges: SmallVec<[Edge; 2]>,
     /// How many edges lead here from nodes that can be reached.
     pub entrances: u32,
+    /// The node after the innermost region around this one.
+    merge: Option<NodeId>,
 }
 
 pub(super) struct Graph {
@@ -74,7 +80,8 @@ impl Graph {
             order: Vec::with_capacity(expected),
             insts: Vec::with_capacity(function.insts.len()),
         };
-        let mut flattener = Flattener { function, is_silent, graph, targets: SideTable::new(&function.regions, unset) };
+        let targets = SideTable::new(&function.regions, unset);
+        let mut flattener = Flattener { function, is_silent, graph, targets, merge: None, after_loop: None };
         let entry = flattener.node(Role::Plain, &[]);
         flattener.block(function.body, entry);
         let mut graph = flattener.graph;
@@ -117,7 +124,10 @@ impl Graph {
             is_lone[id] = node.role == Role::Latch && node.entrances == 1;
         }
         for position in 0..self.order.len() {
-            self.lead_past(self.order[position], |target| is_lone[target]);
+            let from = self.order[position];
+            if !matches!(self.nodes[from].end, End::Switch(..)) {
+                self.lead_past(from, |target| is_lone[target]);
+            }
         }
         self.count_entrances();
     }
@@ -134,8 +144,8 @@ impl Graph {
             let node = &self.nodes[edge.target];
             let substitute =
                 |arg: &Value| node.params.iter().position(|param| param == arg).map_or(*arg, |at| edge.args[at]);
-            let onward =
-                Edge { target: node.edges[0].target, args: node.edges[0].args.iter().map(substitute).collect() };
+            let passed = node.edges[0].args.iter().filter(|_| edge.args.len() == node.params.len());
+            let onward = Edge { target: node.edges[0].target, args: passed.map(substitute).collect() };
             if *taken.entry(onward.target).or_insert_with(|| onward.args.clone()) == onward.args {
                 *edge = onward;
             }
@@ -161,11 +171,14 @@ struct Flattener<'f, F> {
     graph: Graph,
     /// Where a break from each region goes, and where a continue does.
     targets: SideTable<Region, (NodeId, NodeId)>,
+    /// The nodes after the innermost open region, and after the innermost open loop.
+    merge: Option<NodeId>,
+    after_loop: Option<NodeId>,
 }
 
 impl<F: Fn(Value) -> bool> Flattener<'_, F> {
     fn node(&mut self, role: Role, params: &[Value]) -> NodeId {
-        self.graph.nodes.push(Node { role, params: Values::from_slice(params), ..Node::default() })
+        self.graph.nodes.push(Node { role, params: Values::from_slice(params), merge: self.merge, ..Node::default() })
     }
 
     fn jump(&mut self, from: NodeId, target: NodeId, args: &[Value]) {
@@ -188,7 +201,13 @@ impl<F: Fn(Value) -> bool> Flattener<'_, F> {
             }
         }
         match block.exit.kind {
-            ExitKind::Break(region) => self.jump(node, self.targets[region].0, &block.exit.values),
+            ExitKind::Break(region) => {
+                let target = self.targets[region].0;
+                if self.after_loop.is_some_and(|after| target < after) && self.graph.nodes[node].role == Role::Plain {
+                    self.graph.nodes[node].role = Role::Exit;
+                }
+                self.jump(node, target, &block.exit.values);
+            }
             ExitKind::Continue(region) => self.jump(node, self.targets[region].1, &block.exit.values),
             ExitKind::Return | ExitKind::Unreachable => {
                 self.graph.nodes[node].end = End::Return(block.exit.values.first().copied());
@@ -203,31 +222,37 @@ impl<F: Fn(Value) -> bool> Flattener<'_, F> {
     /// Ends `from` by entering the region, and gives the node that follows it.
     fn region(&mut self, id: RegionId, args: &[Value], from: NodeId) -> NodeId {
         let region = &self.function.regions[id];
-        let after = self.node(Role::Plain, &region.results);
+        let is_loop = matches!(region.kind, RegionKind::Loop { .. });
+        let after = self.node(if is_loop { Role::Exit } else { Role::Plain }, &region.results);
         self.targets[id].0 = after;
-        let end = match region.kind {
-            RegionKind::Scope(_) => End::Jump,
-            RegionKind::If { .. } => End::Branch(args[0], region.hint),
-            RegionKind::Switch { .. } => End::Switch(args[0], id),
+        let outer = self.merge.replace(after);
+        match region.kind {
+            RegionKind::Scope(_) => self.branch(from, End::Jump, region),
+            RegionKind::If { .. } => self.branch(from, End::Branch(args[0], region.hint), region),
+            RegionKind::Switch { .. } => self.branch(from, End::Switch(args[0], id), region),
             RegionKind::Loop { ref params, body } => {
                 let (header, latch) = (self.node(Role::Header(region.hint), params), self.node(Role::Latch, params));
                 self.targets[id].1 = latch;
                 self.jump(from, header, args);
                 self.jump(latch, header, params);
-                let start = self.graph.order.len();
+                let (start, outer_loop) = (self.graph.order.len(), self.after_loop.replace(after));
                 self.block(body, header);
                 self.hold_wave_operations(start, latch);
                 self.graph.order.push(latch);
-                return after;
+                self.after_loop = outer_loop;
             }
-        };
+        }
+        self.merge = outer;
+        after
+    }
+
+    fn branch(&mut self, from: NodeId, end: End, region: &Region) {
         self.graph.nodes[from].end = end;
         for block in region.blocks() {
             let target = self.node(Role::Plain, &[]);
             self.graph.nodes[from].edges.push(Edge { target, args: Values::new() });
             self.block(block, target);
         }
-        after
     }
 
     /// Finds the wave operations, in the nodes from `start` on, after which the loop cannot go round again.
@@ -253,26 +278,31 @@ impl<F: Fn(Value) -> bool> Flattener<'_, F> {
                 settled[at] |= repeats;
             }
         }
+        let repeats = settled.clone();
         let mut exits = Vec::new();
         while let Some(id) = pending.pop() {
             if place(id).is_some_and(|at| !std::mem::replace(&mut settled[at], true)) {
                 let node = &nodes[id];
-                let leaves = node.end == End::Jump && place(node.edges[0].target).is_none();
-                exits.extend((leaves || matches!(node.end, End::Return(_))).then_some(id));
+                if node.end == End::Jump && place(node.edges[0].target).is_none() {
+                    let mut merges = std::iter::successors(node.merge, |&inner| nodes[inner].merge);
+                    exits.push((id, merges.find(|&merge| place(merge).is_some_and(|at| repeats[at])).unwrap_or(latch)));
+                }
                 pending.extend(node.edges.iter().map(|edge| edge.target));
             }
         }
-        exits.into_iter().for_each(|exit| self.hold(exit, latch));
+        exits.into_iter().for_each(|(exit, resume)| self.hold(exit, resume));
     }
 
-    fn hold(&mut self, exit: NodeId, latch: NodeId) {
-        if let end @ End::Return(_) = self.graph.nodes[exit].end {
-            let returning = self.graph.nodes.push(Node { end, ..Node::default() });
-            self.graph.order.push(returning);
-            self.jump(exit, returning, &[]);
+    /// Gives `exit` an edge to the place where the loop would go on without it.
+    fn hold(&mut self, exit: NodeId, resume: NodeId) {
+        let Edge { target, args } = self.graph.nodes[exit].edges[0].clone();
+        if Some(target) != self.after_loop {
+            let outside = self.node(Role::Exit, &[]);
+            self.graph.order.push(outside);
+            self.jump(outside, target, &args);
+            self.jump(exit, outside, &[]);
         }
-        let args = self.graph.nodes[latch].params.clone();
         self.graph.nodes[exit].end = End::Hold;
-        self.graph.nodes[exit].edges.push(Edge { target: latch, args });
+        self.graph.nodes[exit].edges.push(Edge { target: resume, args: Values::new() });
     }
 }

@@ -8,7 +8,8 @@
 //! %color = load %light            ->         %r = extract %row, 0    %g = extract %row, 1
 //! ```
 //!
-//! Vectors, matrices and structs remain only where a library's functions meet, and in payloads.
+//! Vectors, matrices and structs remain only where a library's functions meet, and in payloads. As in DXC's
+//! output, loops are rotated and the function returns in one place.
 
 mod bits;
 mod buffer;
@@ -17,6 +18,7 @@ mod math;
 mod memory;
 mod ray;
 mod record;
+mod rotation;
 mod scalars;
 mod stage;
 mod texture;
@@ -105,6 +107,8 @@ struct Legalizer<'f, 'a> {
 }
 
 impl<'f> Rewrite<'f> for Legalizer<'f, '_> {
+    const MERGES_RETURNS: bool = true;
+
     fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
         if let Some(origin) = self.expanding {
             (cx.b.span, cx.b.flags) = origin;
@@ -124,7 +128,9 @@ impl<'f> Rewrite<'f> for Legalizer<'f, '_> {
     }
 
     fn region(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
-        if !self.conditional_discard(cx, value) {
+        if let Some(length) = rotation::header_length(cx.old, value) {
+            cx.rotate_loop(self, value, length);
+        } else if !self.conditional_discard(cx, value) {
             cx.copy_region(self, value);
         }
     }

@@ -222,6 +222,11 @@ impl DxOp {
         self.row().behaviour == Behaviour::Wave || matches!(self, Self::WaveGetLaneIndex | Self::WaveGetLaneCount)
     }
 
+    /// Whether its result, or its ever ending, depends on which lanes run it together.
+    pub fn is_convergent(self) -> bool {
+        self.uses_derivatives() || matches!(self.row().behaviour, Behaviour::Wave | Behaviour::Barrier)
+    }
+
     pub fn uses_derivatives(self) -> bool {
         matches!(self.row().behaviour, Behaviour::Derivative | Behaviour::Gradient)
     }

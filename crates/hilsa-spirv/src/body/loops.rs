@@ -57,7 +57,7 @@ impl Body<'_, '_> {
             has_back_edge: false,
         });
 
-        match hilsa_opt::continue_scope(self.function, region).filter(|&scope| !self.is_straight(scope)) {
+        match crate::legalize::continue_scope(self.function, region).filter(|&scope| !self.is_straight(scope)) {
             Some(scope) => self.within(body, |this| this.body_with_step(body, scope)),
             None => self.whole_block(body),
         }

@@ -5,6 +5,7 @@
 
 mod bits;
 mod bytes;
+mod exits;
 mod hull;
 mod rows;
 mod textures;
@@ -14,6 +15,8 @@ use hilsa_core::ShaderModel;
 use hilsa_core::op::{MathOp, TextureOp, TextureOperands};
 use hilsa_interface::{Interface, StageSettings};
 use hilsa_ir::{Builder, Entry, Function, GlobalId, Module, Op, Pool, Rewrite, Rewriter, TextureArgs, TypeId, Value};
+
+pub(crate) use exits::continue_scope;
 
 /// Why an instruction is rewritten.
 #[derive(Clone, Copy)]
@@ -59,7 +62,7 @@ impl Legalizer<'_> {
             *function = hilsa_ir::rewrite(pool, function, false, self);
             hilsa_opt::tidy(pool, function);
         }
-        hilsa_opt::flatten_exits(pool, function);
+        exits::structure(pool, function);
     }
 
     fn need(&self, function: &Function, value: Value) -> Option<Need> {

@@ -3,16 +3,20 @@
 //! An old value stands for any number of new ones, so a pass may take values apart. Regions and exits are copied for
 //! the pass, and carry whatever their values now stand for.
 
+mod loops;
+
 use hilsa_core::SideTable;
 use smallvec::SmallVec;
 
 use crate::{
-    BlockId, Builder, Exit, ExitKind, Function, Hint, Inst, Op, Pool, Region, RegionId, RegionKind, TypeId, Value,
-    Values,
+    BlockId, Builder, Exit, ExitKind, Function, Inst, Op, Pool, Region, RegionId, RegionKind, TypeId, Value, Values,
 };
 
 /// A pass over a function that lives for `'f`. Every method has a default that changes nothing.
 pub trait Rewrite<'f>: Sized {
+    /// Whether the function is to return in one place only, at its end.
+    const MERGES_RETURNS: bool = false;
+
     /// Builds what `value` becomes and [defines](Rewriter::define) it. Its operands have been through here already,
     /// the floating ones too. The builder has its span and flags.
     fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
@@ -42,11 +46,19 @@ pub trait Rewrite<'f>: Sized {
 }
 
 /// Rewrites a whole function. `fast_math` is the builder's.
-pub fn rewrite<'f>(pool: &mut Pool, old: &'f Function, fast_math: bool, pass: &mut impl Rewrite<'f>) -> Function {
+pub fn rewrite<'f, P: Rewrite<'f>>(pool: &mut Pool, old: &'f Function, fast_math: bool, pass: &mut P) -> Function {
     let mut b = Builder::new(pool, old.blank(pass.expected_size(old)));
     b.fast_math = fast_math;
-    let mut cx = Rewriter { old, b, frame: Frame::new(old, None), lists: Vec::new() };
+    let returns_early = || old.blocks.iter().any(|(id, block)| id != old.body && block.exit.kind == ExitKind::Return);
+    let scope = (P::MERGES_RETURNS && returns_early()).then(|| b.begin_scope());
+    let mut cx = Rewriter { old, b, frame: Frame::new(old, None, scope), lists: Vec::new() };
     cx.copy_block(pass, old.body);
+    if scope.is_some() {
+        let values = cx.b.end();
+        if cx.b.is_reachable() {
+            cx.return_(pass, &values);
+        }
+    }
     cx.b.finish()
 }
 
@@ -63,6 +75,8 @@ struct Frame {
     values: SideTable<Inst, Option<Replacement>>,
     regions: SideTable<Region, Option<Target>>,
     call: Option<Call>,
+    /// What a return breaks from, if it is not to be a return or simply the end of an inlined body.
+    return_scope: Option<RegionId>,
 }
 
 #[derive(Clone, Copy)]
@@ -74,8 +88,6 @@ enum Replacement {
 
 struct Call {
     args: SmallVec<[Option<Replacement>; 4]>,
-    /// What a return breaks from; `None` if the only return ends the body.
-    scope: Option<RegionId>,
     result: Values,
 }
 
@@ -84,15 +96,16 @@ type Widths = SmallVec<[u32; 4]>;
 #[derive(Clone)]
 struct Target {
     new: RegionId,
-    /// While a loop is being peeled, the scope of the current iteration.
+    /// While a loop is being peeled or rotated, the scope of the current iteration.
     iteration: Option<RegionId>,
     /// How many new values stand for each result.
     widths: Widths,
 }
 
 impl Frame {
-    fn new(function: &Function, call: Option<Call>) -> Self {
-        Self { values: SideTable::new(&function.insts, None), regions: SideTable::new(&function.regions, None), call }
+    fn new(function: &Function, call: Option<Call>, return_scope: Option<RegionId>) -> Self {
+        let (values, regions) = (SideTable::new(&function.insts, None), SideTable::new(&function.regions, None));
+        Self { values, regions, call, return_scope }
     }
 
     #[inline]
@@ -209,8 +222,14 @@ impl<'f, 'p> Rewriter<'f, 'p> {
     }
 
     fn copy_block(&mut self, pass: &mut impl Rewrite<'f>, block: BlockId) {
+        let block = &self.old.blocks[block];
+        self.copy_insts(pass, &block.insts);
+        self.copy_exit(pass, &block.exit);
+    }
+
+    fn copy_insts(&mut self, pass: &mut impl Rewrite<'f>, insts: &[Value]) {
         let old = self.old;
-        for &value in &old.blocks[block].insts {
+        for &value in insts {
             if !self.b.is_reachable() {
                 return;
             }
@@ -221,17 +240,17 @@ impl<'f, 'p> Rewriter<'f, 'p> {
                 _ => pass.inst(self, value),
             }
         }
-        if self.b.is_reachable() {
-            self.copy_exit(pass, &old.blocks[block].exit);
-        }
     }
 
     #[inline(never)]
     fn copy_exit(&mut self, pass: &mut impl Rewrite<'f>, exit: &Exit) {
+        if !self.b.is_reachable() {
+            return;
+        }
         self.define_floating(pass, &exit.values);
         let mut values = self.all(&exit.values);
-        match (exit.kind, &mut self.frame.call) {
-            (ExitKind::Break(region), _) => {
+        match exit.kind {
+            ExitKind::Break(region) => {
                 pass.carried(region, &mut values);
                 let widths = self.widths(&exit.values);
                 let target = self.target(region);
@@ -239,28 +258,33 @@ impl<'f, 'p> Rewriter<'f, 'p> {
                 let new = target.new;
                 self.b.break_(new, &values);
             }
-            (ExitKind::Continue(region), _) => {
+            ExitKind::Continue(region) => {
                 pass.carried(region, &mut values);
                 match *self.target(region) {
                     Target { iteration: Some(scope), .. } => self.b.break_(scope, &values),
                     Target { new, .. } => self.b.continue_(new, &values),
                 }
             }
-            (ExitKind::Return, Some(Call { scope: Some(scope), .. })) => self.b.break_(*scope, &values),
-            (ExitKind::Return, Some(call)) => call.result = values,
-            (ExitKind::Return, None) => {
-                let value = pass.result(&mut self.b, &values);
-                self.b.return_(value);
-            }
-            (ExitKind::Unreachable, _) => self.b.unreachable(),
+            ExitKind::Return => match (self.frame.return_scope, &mut self.frame.call) {
+                (Some(scope), _) => self.b.break_(scope, &values),
+                (None, Some(call)) => call.result = values,
+                (None, None) => self.return_(pass, &values),
+            },
+            ExitKind::Unreachable => self.b.unreachable(),
         }
+    }
+
+    fn return_(&mut self, pass: &mut impl Rewrite<'f>, values: &[Value]) {
+        let value = pass.result(&mut self.b, values);
+        self.b.return_(value);
     }
 
     fn target(&mut self, region: RegionId) -> &mut Target {
         self.frame.regions[region].as_mut().expect("an exit is inside its region")
     }
 
-    fn aim(&mut self, region: RegionId, new: RegionId) {
+    /// Makes exits from the old `region` leave the `new` one.
+    fn redirect(&mut self, region: RegionId, new: RegionId) {
         self.frame.regions[region] = Some(Target { new, iteration: None, widths: Widths::new() });
     }
 
@@ -268,8 +292,8 @@ impl<'f, 'p> Rewriter<'f, 'p> {
         old.iter().map(|&value| self.values(value).len() as u32).collect()
     }
 
-    /// Deals new values out to a region's old results or parameters, and the rest to the pass.
-    fn deal(
+    /// Divides new values among a region's old results or parameters, and gives the rest to the pass.
+    fn define_merged(
         &mut self,
         pass: &mut impl Rewrite<'f>,
         region: RegionId,
@@ -290,7 +314,7 @@ impl<'f, 'p> Rewriter<'f, 'p> {
         let results = self.b.end();
         if self.b.is_reachable() {
             let widths = std::mem::take(&mut self.target(region).widths);
-            self.deal(pass, region, &self.old.regions[region].results, &widths, &results);
+            self.define_merged(pass, region, &self.old.regions[region].results, &widths, &results);
         }
     }
 
@@ -304,12 +328,12 @@ impl<'f, 'p> Rewriter<'f, 'p> {
         match &region.kind {
             &RegionKind::Scope(body) => {
                 let new = self.b.begin_scope();
-                self.aim(id, new);
+                self.redirect(id, new);
                 self.copy_block(pass, body);
             }
             &RegionKind::If { then, otherwise } => {
                 let new = self.b.begin_if(args[0], region.hint);
-                self.aim(id, new);
+                self.redirect(id, new);
                 self.copy_block(pass, then);
                 self.b.begin_otherwise();
                 pass.resume(id, &entry_state);
@@ -317,7 +341,7 @@ impl<'f, 'p> Rewriter<'f, 'p> {
             }
             RegionKind::Switch { cases, default } => {
                 let new = self.b.begin_switch(args[0], region.hint);
-                self.aim(id, new);
+                self.redirect(id, new);
                 for case in cases {
                     self.b.begin_case(&case.labels);
                     self.copy_block(pass, case.body);
@@ -329,8 +353,8 @@ impl<'f, 'p> Rewriter<'f, 'p> {
             RegionKind::Loop { params, body } => {
                 args.extend(entry_state);
                 let (new, current) = self.b.begin_loop(region.hint, &args);
-                self.aim(id, new);
-                self.deal(pass, id, params, &self.widths(self.old.args(value)), &current);
+                self.redirect(id, new);
+                self.define_merged(pass, id, params, &self.widths(self.old.args(value)), &current);
                 self.copy_block(pass, *body);
             }
         }
@@ -338,46 +362,13 @@ impl<'f, 'p> Rewriter<'f, 'p> {
         self.end(pass, id);
     }
 
-    /// Copies a loop's body `count` times in a row. Whatever iterations may remain after that stay a loop.
-    #[inline(never)]
-    pub fn peel_loop(&mut self, pass: &mut impl Rewrite<'f>, value: Value, count: u32) {
-        let Op::Region(id) = self.old[value].op else { panic!("not a region") };
-        let RegionKind::Loop { params, body } = &self.old.regions[id].kind else { panic!("not a loop") };
-        let (widths, mut current) = (self.widths(self.old.args(value)), self.args(value));
-        pass.carried(id, &mut current);
-        let whole = self.b.begin_scope();
-        self.aim(id, whole);
-        for iteration in 0..=count {
-            if !self.b.is_reachable() {
-                break;
-            }
-            if iteration < count {
-                self.target(id).iteration = Some(self.b.begin_scope());
-            } else {
-                let rest;
-                (rest, current) = self.b.begin_loop(Hint::None, &current);
-                let target = self.target(id);
-                (target.new, target.iteration) = (rest, None);
-            }
-            self.deal(pass, id, params, &widths, &current);
-            self.copy_block(pass, *body);
-            current = self.b.end();
-        }
-        if self.b.is_reachable() {
-            self.b.break_(whole, &current);
-        }
-        self.end(pass, id);
-    }
-
     /// Copies the body of `callee` in place of the call `value`.
     #[inline(never)]
     pub fn inline(&mut self, pass: &mut impl Rewrite<'f>, value: Value, callee: &'f Function, returns_early: bool) {
         let args = self.old.args(value).iter().map(|&arg| self.frame.values[arg]).collect();
-        let call = Call { args, scope: returns_early.then(|| self.b.begin_scope()), result: Values::new() };
-        let caller = (
-            std::mem::replace(&mut self.old, callee),
-            std::mem::replace(&mut self.frame, Frame::new(callee, Some(call))),
-        );
+        let scope = returns_early.then(|| self.b.begin_scope());
+        let frame = Frame::new(callee, Some(Call { args, result: Values::new() }), scope);
+        let caller = (std::mem::replace(&mut self.old, callee), std::mem::replace(&mut self.frame, frame));
         self.copy_block(pass, callee.body);
         let call = self.frame.call.take().expect("the frame is the call's");
         (self.old, self.frame) = caller;

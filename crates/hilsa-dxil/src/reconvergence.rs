@@ -1,0 +1,68 @@
+//! Makes the graph of basic blocks say where lanes reconverge.
+//!
+//! DXIL has no merge blocks, so a driver infers them, mostly as post-dominators. An exit that passes the end of a
+//! region takes that end away as the region's post-dominator, and a wave operation, barrier or derivative after it may
+//! then run with only some of its lanes. Where one follows, the exit is relayed through the region's end instead.
+
+use hilsa_core::SideTable;
+use hilsa_ir::{BlockId, ExitKind, Function, Op, Pool, Region, RegionKind};
+
+use crate::ops::DxOp;
+
+pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
+    let mut survey = Survey { function, regions: SideTable::new(&function.regions, Facts::default()), convergent: 0 };
+    survey.block(function.body, None);
+    let (regions, total) = (survey.regions, survey.convergent);
+    if total == 0 {
+        return;
+    }
+    hilsa_opt::relay_exits(pool, function, &|_, region, exit| {
+        let facts = regions[region];
+        match facts.convergent_before_loops {
+            // Lanes leave a loop at different times, so even a lone way out is a merge.
+            Some(before) => before == total,
+            None => {
+                facts.breaks < 2 || exit.target().is_some_and(|target| regions[target].convergent == facts.convergent)
+            }
+        }
+    });
+}
+
+#[derive(Clone, Copy, Default)]
+struct Facts {
+    breaks: u32,
+    /// How many convergent operations stand before the region's end.
+    convergent: u32,
+    /// For a loop, how many stand before it and all loops around it.
+    convergent_before_loops: Option<u32>,
+}
+
+struct Survey<'f> {
+    function: &'f Function,
+    regions: SideTable<Region, Facts>,
+    convergent: u32,
+}
+
+impl Survey<'_> {
+    fn block(&mut self, id: BlockId, before_loops: Option<u32>) {
+        let (function, block) = (self.function, &self.function.blocks[id]);
+        for &value in &block.insts {
+            match function[value].op {
+                Op::Region(id) => {
+                    let is_loop = matches!(function.regions[id].kind, RegionKind::Loop { .. });
+                    let before_loops = before_loops.or(is_loop.then_some(self.convergent));
+                    function.regions[id].blocks().into_iter().for_each(|inner| self.block(inner, before_loops));
+                    self.regions[id].convergent = self.convergent;
+                    self.regions[id].convergent_before_loops = before_loops.filter(|_| is_loop);
+                }
+                Op::Native(..) => {
+                    self.convergent += u32::from(DxOp::of(function, value).is_some_and(DxOp::is_convergent))
+                }
+                _ => {}
+            }
+        }
+        if let ExitKind::Break(region) = block.exit.kind {
+            self.regions[region].breaks += 1;
+        }
+    }
+}
