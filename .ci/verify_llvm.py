@@ -13,10 +13,12 @@ import cases
 
 def fault(compiler: Path, case: cases.Case) -> str | None:
     """What is wrong with the case's module."""
-    printed = subprocess.run([compiler, *case.args, "-emit-llvm", case.file], cwd=case.root, capture_output=True)
+    command = [str(compiler), *case.args, "-emit-llvm", case.file]
+    printed = subprocess.run(command, cwd=case.root, capture_output=True, check=False)
     if printed.returncode != 0:
         return printed.stderr.decode(errors="replace")
-    verified = subprocess.run(["opt", "-passes=verify", "-disable-output"], input=printed.stdout, capture_output=True)
+    verifier = ["opt", "-passes=verify", "-disable-output"]
+    verified = subprocess.run(verifier, input=printed.stdout, capture_output=True, check=False)
     return verified.stderr.decode(errors="replace") if verified.returncode != 0 else None
 
 
