@@ -36,7 +36,7 @@ impl HResult {
     pub const CLASS_NOT_REGISTERED: Self = Self(0x8004_0154);
     pub const FILE_NOT_FOUND: Self = Self(0x8007_0002);
     pub const INVALID_ARGUMENT: Self = Self(0x8007_0057);
-    #[cfg(windows)]
+    #[cfg(not(unix))]
     pub const NOT_FOUND: Self = Self(0x8007_0490);
     /// Away from Windows, DXC's header makes `ERROR_NOT_FOUND` an `errno`.
     #[cfg(unix)]
