@@ -39,6 +39,8 @@ pub enum WarningClass {
     OptIn,
     /// An error unless lowered with `-Wno-error=NAME` or `-Wno-NAME`.
     ErrorByDefault,
+    /// The same, but only a warning under `-HV 202x`.
+    ErrorBefore202x,
 }
 
 /// A named warning. Each crate lists its own in a `WARNINGS` table; several may share a name.
@@ -135,6 +137,7 @@ impl WarningPolicy {
             WarningClass::SharedWithDxc => self.dxc_warnings_are_errors && !self.silence_all,
             WarningClass::Strict => self.strict,
             WarningClass::ErrorByDefault => true,
+            WarningClass::ErrorBefore202x => !self.strict,
             WarningClass::Own | WarningClass::OptIn => false,
         });
         if is_error { Some(Severity::Error) } else { (!self.silence_all).then_some(Severity::Warning) }

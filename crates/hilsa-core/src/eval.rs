@@ -21,7 +21,7 @@ pub fn unary(op: UnaryOp, value: Number) -> Number {
     Number::from_bits(scalar, bits)
 }
 
-/// Integers wrap, shifts mask their amount, and dividing an integer by zero gives all ones.
+/// Integers wrap and shifts mask their amount. A division whose result is undefined gives zero, as it does in DXC.
 pub fn binary(op: BinaryOp, left: Number, right: Number) -> Option<Number> {
     let scalar = left.scalar();
     if scalar.is_float() {
@@ -32,7 +32,7 @@ pub fn binary(op: BinaryOp, left: Number, right: Number) -> Option<Number> {
             BinaryOp::Sub => a - b,
             BinaryOp::Mul => a * b,
             BinaryOp::Div => a / b,
-            BinaryOp::Rem => libm::fmod(a, b),
+            BinaryOp::Rem => remainder(scalar, a, b),
             _ => return None,
         };
         return Some(real(scalar, result));
@@ -43,7 +43,8 @@ pub fn binary(op: BinaryOp, left: Number, right: Number) -> Option<Number> {
         BinaryOp::Add => a.wrapping_add(b),
         BinaryOp::Sub => a.wrapping_sub(b),
         BinaryOp::Mul => a.wrapping_mul(b),
-        BinaryOp::Div | BinaryOp::Rem if b == 0 => u64::MAX,
+        BinaryOp::Div | BinaryOp::Rem if b == 0 => 0,
+        BinaryOp::Div if signed && a == sign_bit(scalar) && right.to_i64() == -1 => 0,
         BinaryOp::Div if signed => left.to_i64().wrapping_div(right.to_i64()) as u64,
         BinaryOp::Rem if signed => left.to_i64().wrapping_rem(right.to_i64()) as u64,
         BinaryOp::Div => a / b,
@@ -146,13 +147,20 @@ fn float_math(op: MathOp, args: &[Number]) -> Option<Number> {
         (MathOp::F32ToF16, _) => return Some(Number::u32(args[0].convert(Scalar::F16).bits() as u32)),
         (MathOp::Fma, [_, b, c]) => libm::fma(x, b.to_f64(), c.to_f64()),
         (MathOp::Atan2, [_, b]) => libm::atan2(x, b.to_f64()),
-        (MathOp::Fmod, [_, b]) => libm::fmod(x, b.to_f64()),
-        // A GPU computes `exp2(y * log2(x))`, which differs from C's `pow` unless the base is positive.
-        (MathOp::Pow, [_, y]) if x > 0.0 => libm::pow(x, y.to_f64()),
+        (MathOp::Fmod, [_, b]) => remainder(scalar, x, b.to_f64()),
+        // A GPU has no power of a negative number, nor of zero by zero, but DXC folds them as C does.
+        (MathOp::Pow, [_, y]) => libm::pow(x, y.to_f64()),
         (_, [_]) => REAL_FUNCTIONS.iter().find(|row| row.0 == op)?.1(x),
         _ => return None,
     };
     Some(real(scalar, result))
+}
+
+/// A GPU starts from the rounded quotient, so nothing remains where that is whole: `fmod(0.9, 0.1)` is 0, not 0.0999.
+fn remainder(scalar: Scalar, x: f64, y: f64) -> f64 {
+    let quotient = real(scalar, x / y).to_f64();
+    let is_whole = quotient != 0.0 && quotient.is_finite() && libm::trunc(quotient) == quotient;
+    if is_whole { 0.0f64.copysign(x) } else { libm::fmod(x, y) }
 }
 
 /// Rounds a result to its type. Hosts disagree on the sign and payload of a NaN, so there is only one.

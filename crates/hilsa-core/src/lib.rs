@@ -7,6 +7,7 @@ mod arena;
 mod diagnostic;
 mod dialect;
 pub mod eval;
+mod legacy;
 pub mod op;
 mod resource;
 mod scalar;
@@ -18,6 +19,7 @@ pub use diagnostic::{
     Diagnostic, Diagnostics, PragmaState, Reported, Severity, Span, Warning, WarningClass, WarningPolicy,
 };
 pub use dialect::{Dialect, LanguageVersion, Majorness, ShaderModel, Stage, Stages, Target};
+pub use legacy::Legacy;
 pub use resource::{Access, EntryId, ResourceClass, ResourceId, ResourceKind, SpecConstantId, TextureShape, VaryingId};
 pub use scalar::{Number, Scalar};
 pub use sources::{Location, Sources};

@@ -4,7 +4,7 @@ use hilsa_core::{LanguageVersion, ResourceId, ResourceKind, Target};
 use hilsa_interface::{Content, Cursor, LayoutId, LayoutRule, Member, MemberKind, Placement};
 use hilsa_sema::{Block, GlobalId, Storage, TypeId};
 
-use crate::layout::Quirk;
+use crate::quirk::Quirk;
 use crate::packoffset::Placed;
 use crate::{Constants, Describer, Home, warnings};
 
@@ -100,13 +100,7 @@ impl Describer<'_> {
 
     /// Reports what was noticed while the buffers' types were laid out.
     pub(crate) fn check_layouts(&mut self) {
-        let mut quirks = std::mem::take(&mut self.out.layouter.quirks);
-        quirks.sort_by_key(|&(_, span)| span);
-        quirks.dedup();
-        for (quirk, span) in quirks {
-            let (warning, message) = quirk.explanation();
-            self.diagnostics.warn(warning, span, message);
-        }
+        self.out.layouter.report_quirks(self.diagnostics);
         let interface = &self.out.interface;
         for resource in &interface.resources {
             if resource.layout().is_some_and(|layout| interface.layouts.footprint(layout) == u32::MAX) {

@@ -1,64 +1,60 @@
 //! Lays out the program's types.
 
-use hilsa_core::{Diagnostic, Diagnostics, Dialect, LanguageVersion, Majorness, Scalar, Span, Target, Warning};
+use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Legacy, Majorness, Scalar, Span, Target};
 use hilsa_interface::{BitField, Cursor, LayoutId, LayoutRule, LayoutRules, Layouts, Member, MemberKind, View};
 use hilsa_sema::{Attribute, Attributes, Field, Numeric, Qualifiers, Shape, Struct, Type, TypeId, Types, attributes};
 use rustc_hash::FxHashMap;
 
-use crate::warnings;
+use crate::quirk::Quirk;
 
 /// Remembers each answer, since a struct may be used many times over at each level of nesting.
 #[derive(Debug)]
 pub(crate) struct Layouter {
     dialect: Dialect,
     pub rules: LayoutRules,
+    /// Whether DXC gives every matrix the default majorness here.
+    has_fixed_order: bool,
     known: FxHashMap<(TypeId, LayoutRule), Option<LayoutId>>,
     runtime_arrays: FxHashMap<LayoutId, LayoutId>,
     /// What the shader's author should be warned of.
     pub quirks: Vec<(Quirk, Span)>,
 }
 
-/// Something about a layout that may surprise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Quirk {
-    EmptyStructStartsRow,
-    ResourcesStartNoRow,
-    ElementMajorness,
-    MixedBitFields,
-    StructuredBufferTakesNoRoom,
-}
-
-impl Quirk {
-    pub fn explanation(self) -> (&'static Warning, &'static str) {
-        use warnings::{LAYOUT_DIFFERS, LEGACY_LAYOUT};
-        match self {
-            Self::EmptyStructStartsRow => {
-                (LEGACY_LAYOUT, "this empty struct starts a new row; in HLSL 202x it does not")
-            }
-            Self::ResourcesStartNoRow => {
-                (LAYOUT_DIFFERS, "this struct or array of resources takes no room, but DXC starts a new row at it")
-            }
-            Self::StructuredBufferTakesNoRoom => {
-                (LAYOUT_DIFFERS, "a structured buffer takes no room among constants, but DXC gives it some")
-            }
-            Self::ElementMajorness => {
-                (LAYOUT_DIFFERS, "these matrices are stored as declared, but DXC's DXIL has them transposed")
-            }
-            Self::MixedBitFields => {
-                (LAYOUT_DIFFERS, "this bit-field shares a unit with the one before, but not in DXC's SPIR-V")
-            }
-        }
-    }
-}
-
 impl Layouter {
     pub fn new(dialect: Dialect, rules: LayoutRules) -> Self {
-        Self { dialect, rules, known: FxHashMap::default(), runtime_arrays: FxHashMap::default(), quirks: Vec::new() }
+        let (known, runtime_arrays) = Default::default();
+        Self { dialect, rules, has_fixed_order: false, known, runtime_arrays, quirks: Vec::new() }
+    }
+
+    pub fn for_bytes(dialect: Dialect, rules: LayoutRules) -> Self {
+        Self { has_fixed_order: dialect.has(Legacy::FixedByteBufferOrder), ..Self::new(dialect, rules) }
+    }
+
+    pub fn report_quirks(&mut self, diagnostics: &mut Diagnostics) {
+        self.quirks.sort_by_key(|&(_, span)| span);
+        self.quirks.dedup();
+        self.quirks.drain(..).for_each(|(quirk, span)| diagnostics.report(quirk.diagnostic(span)));
+    }
+
+    fn declared_order(&self, ty: TypeId) -> Option<Majorness> {
+        ty.majorness().filter(|_| !(self.has_fixed_order && ty.qualifiers().contains(Qualifiers::IMPLIED_ORDER)))
+    }
+
+    fn overrides_default_order(&self, ty: TypeId) -> bool {
+        ty.numeric().is_some_and(|it| it.shape.extents().0.min(it.shape.extents().1) > 1)
+            && self.declared_order(ty).is_some_and(|it| it != self.dialect.majorness)
+    }
+
+    /// Notes matrices whose declared order DXC ignores.
+    pub fn note_order(&mut self, types: &Types, ty: TypeId, span: Span) {
+        if self.has_fixed_order && self.overrides_default_order(types.innermost(ty)) {
+            self.quirks.push((Quirk::ByteBufferMajorness, span));
+        }
     }
 
     /// `None` if the type takes no room: a resource, an empty struct, an array without elements.
     pub fn layout(&mut self, types: &Types, layouts: &mut Layouts, ty: TypeId, rule: LayoutRule) -> Option<LayoutId> {
-        let ty = ty.without(!(Qualifiers::ROW_MAJOR | Qualifiers::COLUMN_MAJOR));
+        let ty = ty.without(!(Qualifiers::ROW_MAJOR | Qualifiers::COLUMN_MAJOR | Qualifiers::IMPLIED_ORDER));
         if let Some(&known) = self.known.get(&(ty, rule)) {
             return known;
         }
@@ -68,7 +64,7 @@ impl Layouter {
                 Shape::Scalar => layouts.scalar(name(), scalar.machine()),
                 Shape::Vector(lanes) => layouts.vector(rule, name(), scalar.machine(), lanes),
                 Shape::Matrix { rows, columns } => {
-                    let majorness = ty.majorness().unwrap_or(self.dialect.majorness);
+                    let majorness = self.declared_order(ty).unwrap_or(self.dialect.majorness);
                     let matrix = layouts.matrix(rule, name(), scalar.machine(), (rows, columns), majorness);
                     if (self.dialect.target, rule) == (Target::Dxil, LayoutRule::Rows) {
                         layouts.widen_last_vector(matrix);
@@ -109,11 +105,7 @@ impl Layouter {
 
     /// Notes what is surprising about a structured buffer of `ty`.
     pub fn note_element(&mut self, ty: TypeId, span: Span) {
-        let order_matters = ty.numeric().is_some_and(|it| it.shape.extents().0.min(it.shape.extents().1) > 1);
-        if self.dialect.target == Target::Dxil
-            && order_matters
-            && ty.majorness().is_some_and(|it| it != self.dialect.majorness)
-        {
+        if self.dialect.target == Target::Dxil && self.overrides_default_order(ty) {
             self.quirks.push((Quirk::ElementMajorness, span));
         }
     }
@@ -136,6 +128,7 @@ impl Layouter {
                 slots.push(None);
                 continue;
             };
+            self.note_order(types, ty, span);
             let offset = match fields.first() {
                 Some(field) => self.place(layouts, &mut cursor, layout, &field.attributes),
                 None => cursor.place(layouts, layout),
@@ -193,9 +186,7 @@ pub fn check_load(target: Target, loaded: View, span: Span, diagnostics: &mut Di
         && matrix.majorness == Majorness::Column
         && matrix.rows.min(matrix.columns) > 1
     {
-        let message = "this matrix is read by columns, as it is stored, but DXC's DXIL reads it by rows";
-        let help = "put the matrix in a struct, where both compilers honour `row_major` and `column_major`";
-        diagnostics.report(Diagnostic::warning(warnings::LAYOUT_DIFFERS, span, message).help(help));
+        diagnostics.report(Quirk::BareMatrixLoad.diagnostic(span));
     }
 }
 

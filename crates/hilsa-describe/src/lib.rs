@@ -10,6 +10,7 @@ mod entry;
 mod globals;
 mod instance;
 mod layout;
+mod quirk;
 mod library;
 mod mangle;
 mod packoffset;
@@ -95,7 +96,7 @@ impl<'a> Describer<'a> {
             entries: Vec::new(),
             layouter: Layouter::new(dialect, rules),
             undeclared: Default::default(),
-            byte_layouter: Layouter::new(Dialect { majorness, ..dialect }, rules),
+            byte_layouter: Layouter::for_bytes(Dialect { majorness, ..dialect }, rules),
         };
         Self { program, dialect, options, diagnostics, out, holders_of_structured_buffers: Vec::new() }
     }

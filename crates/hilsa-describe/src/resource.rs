@@ -1,6 +1,6 @@
 //! Turns resource types into the interface's resources, also those that only turn up in function bodies.
 
-use hilsa_core::{Access, ResourceClass, ResourceId, ResourceKind, Span};
+use hilsa_core::{Diagnostics, Access, ResourceClass, ResourceId, ResourceKind, Span};
 use hilsa_interface::{
     BindingRequest, Content, FeedbackKind, LayoutId, LayoutRule, Normalized, Placement, Resource, Texel,
 };
@@ -9,7 +9,7 @@ use hilsa_sema::{Program, Qualifiers, ScalarType, Type, TypeId, Types};
 use crate::Description;
 
 /// What tells one view of a heap, or one type at a device address, from another.
-pub(crate) type ViewKey = (Placement, ResourceKind, Access, Content, bool, u32);
+pub(crate) type ViewKey = (Placement, ResourceKind, Access, Content, u32);
 
 /// The resource that a value of this type is, whether built in or written in HLSL.
 pub(crate) fn as_resource(types: &Types, ty: TypeId) -> Option<hilsa_sema::Resource> {
@@ -53,12 +53,12 @@ impl Description {
     }
 
     /// The view of its descriptor heap as the resource type `ty`. Asking again gives the same one.
-    pub fn heap(&mut self, program: &Program, ty: TypeId, globally_coherent: bool, span: Span) -> Option<ResourceId> {
+    pub fn heap(&mut self, program: &Program, ty: TypeId, span: Span) -> Option<ResourceId> {
         let declared = as_resource(&program.types, ty)?;
         let is_sampler = declared.class() == ResourceClass::Sampler;
         let name = if is_sampler { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
         let view = self.new_resource(&program.types, name, declared, span);
-        Some(self.intern(Resource { placement: Placement::Heap, extents: vec![0], globally_coherent, ..view }))
+        Some(self.intern(Resource { placement: Placement::Heap, extents: vec![0], ..view }))
     }
 
     /// Memory at a device address that holds a `pointee`. Asking again gives the same one.
@@ -75,8 +75,11 @@ impl Description {
     }
 
     /// How a byte-address buffer's `Load<T>` and `Store<T>` lay out `ty`.
-    pub fn byte_layout(&mut self, program: &Program, ty: TypeId) -> LayoutId {
-        self.byte_layouter.contents(&program.types, &mut self.interface.layouts, ty, LayoutRule::Natural)
+    pub fn byte_layout(&mut self, program: &Program, ty: TypeId, span: Span, diagnostics: &mut Diagnostics) -> LayoutId {
+        self.byte_layouter.note_order(&program.types, ty, span);
+        let layout = self.byte_layouter.contents(&program.types, &mut self.interface.layouts, ty, LayoutRule::Natural);
+        self.byte_layouter.report_quirks(diagnostics);
+        layout
     }
 
     /// How a structured buffer of `ty` lays out each element.
@@ -109,7 +112,7 @@ impl Description {
     }
 
     fn intern(&mut self, new: Resource) -> ResourceId {
-        let key = (new.placement, new.kind, new.access, new.content, new.globally_coherent, new.sample_count);
+        let key = (new.placement, new.kind, new.access, new.content, new.sample_count);
         *self.undeclared.entry(key).or_insert_with(|| self.interface.add_resource(new))
     }
 

@@ -14,7 +14,7 @@ hilsa_core::warnings! {
     DUBIOUS_PACKOFFSET: "dubious-packoffset", Strict,
         "A `packoffset` misaligns a 64-bit value, or makes two members share bytes.";
     LEGACY_LAYOUT: "legacy-layout", Own, "HLSL 202x gives a member of this buffer another offset.";
-    LAYOUT_DIFFERS: "layout-differs-from-dxc", Own,
+    LAYOUT_DIFFERS: "layout-differs-from-dxc", ErrorBefore202x,
         "DXC lays this buffer out differently, against the language's rule.";
     CONFLICTING_ATTRIBUTE: "conflicting-attribute", Strict, "A function's declarations disagree about an attribute.";
     REPEATED_ATTRIBUTE: "repeated-attribute", Own, "A function has the same root signature twice.";

@@ -141,7 +141,7 @@ pub(crate) fn data_bytes(interface: &Interface, resource: &Resource) -> u32 {
 }
 
 /// The two words with which a handle is annotated.
-pub(crate) fn properties(interface: &Interface, resource: &Resource, has_counter: bool) -> [u32; 2] {
+pub(crate) fn properties(interface: &Interface, resource: &Resource, has_counter: bool, is_coherent: bool) -> [u32; 2] {
     let alignment = match resource.layout() {
         Some(layout) if resource.kind.is_structured() => interface.layouts[layout].align.max(1).ilog2(),
         _ => 0,
@@ -149,7 +149,7 @@ pub(crate) fn properties(interface: &Interface, resource: &Resource, has_counter
     let flags = [
         resource.class() == ResourceClass::Uav,
         resource.access == Access::Ordered,
-        resource.globally_coherent,
+        resource.globally_coherent || is_coherent && resource.class() == ResourceClass::Uav,
         has_counter || resource.kind == ResourceKind::ComparisonSampler,
     ];
     let details = match resource.content {

@@ -178,12 +178,14 @@ fn atan2(b: &mut Builder, y: Value, x: Value) -> Value {
     b.select(is_upright, quarter_turn, angle)
 }
 
-/// `x - y * trunc(x / y)`, which has the sign of `x`.
+/// `y` times the signed fraction of `x / y`. Unlike `x - y * trunc(x / y)`, rounding cannot give this the wrong sign.
 fn fmod(b: &mut Builder, x: Value, y: Value) -> Value {
     let quotient = b.binary(Div, x, y);
-    let whole = b.math(MathOp::Trunc, &[quotient]);
-    let covered = b.binary(Mul, whole, y);
-    b.binary(Sub, x, covered)
+    let magnitude = b.math(MathOp::Abs, &[quotient]);
+    let fraction = b.math(MathOp::Frac, &[magnitude]);
+    let (is_positive, negated) = (compare_with(b, CompareOp::Ge, quotient, 0.0), b.unary(UnaryOp::Neg, fraction));
+    let signed = b.select(is_positive, fraction, negated);
+    b.binary(Mul, signed, y)
 }
 
 fn smooth_step(b: &mut Builder, low: Value, high: Value, x: Value) -> Value {

@@ -30,6 +30,8 @@ bitflags! {
         const PRECISE = 1;
         /// A handle whose index may differ between lanes.
         const NON_UNIFORM = 2;
+        /// A handle that a `globallycoherent` variable has held.
+        const COHERENT = 4;
     }
 }
 
@@ -261,6 +263,22 @@ impl Function {
     /// leftovers too.
     pub fn may_have(&self, test: impl Fn(Op) -> bool) -> bool {
         self.insts.values().iter().any(|inst| test(inst.op))
+    }
+
+    /// Whether a region is a loop that nothing leaves.
+    pub fn is_endless(&self, id: RegionId) -> bool {
+        let RegionKind::Loop { body, .. } = self.regions[id].kind else { return false };
+        let mut ends = false;
+        self.visit_blocks(body, &mut |block| {
+            // Regions inside a loop were opened after it, so theirs are the higher ids.
+            ends |= match self.blocks[block].exit.kind {
+                ExitKind::Break(region) => region <= id,
+                ExitKind::Continue(region) => region < id,
+                ExitKind::Return => true,
+                ExitKind::Unreachable => false,
+            };
+        });
+        !ends
     }
 
     /// Visits `block` and every block inside it, each before its children.

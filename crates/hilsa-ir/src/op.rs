@@ -102,6 +102,8 @@ pub enum Op {
     Precise,
     /// `[value]`, which may differ between lanes. Optimisation turns it into a flag on the handles that it indexes.
     NonUniform,
+    /// `[value]` that is or holds handles. Optimisation turns it into a flag on those.
+    Coherent,
     /// An operation that a back end brings in while rewriting the IR for its target, and alone understands.
     Native(u16, Effect),
 }
@@ -128,6 +130,11 @@ impl Op {
         matches!(self, Self::Const(_) | Self::Param(_) | Self::Global(_) | Self::Varying(_) | Self::SpecConstant(_))
     }
 
+    /// Whether this only says something of its operand, which optimisation turns into flags.
+    pub fn is_marker(self) -> bool {
+        matches!(self, Self::Precise | Self::NonUniform | Self::Coherent)
+    }
+
     /// Whether each run gives something new, so that two are never the same.
     pub fn makes_new_object(self) -> bool {
         matches!(self, Self::Local(_) | Self::RayQuery(RayQueryOp::New))
@@ -147,7 +154,7 @@ impl Op {
             }
             Self::Texture(TextureOp::Lod { .. }, _) => Effect::Convergent,
             Self::Texture(..) | Self::BufferLength | Self::Interpolate(_) | Self::Handle(_) => Effect::ReadsConstant,
-            Self::Wave(WaveOp::LaneIndex | WaveOp::LaneCount) => Effect::ReadsConstant,
+            Self::Wave(WaveOp::LaneIndex | WaveOp::LaneCount) => Effect::ReadsMemory,
             Self::Derivative(_) | Self::Wave(_) | Self::Stage(StageOp::IsHelperLane) => Effect::Convergent,
             Self::Stage(StageOp::RenderTargetSampleCount | StageOp::RenderTargetSamplePosition) => Effect::Pure,
             // Reporting a hit changes the ray's distance.

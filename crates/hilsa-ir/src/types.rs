@@ -72,6 +72,9 @@ pub struct Struct {
 pub struct Field {
     pub name: SmolStr,
     pub ty: TypeId,
+    /// Whether it is a column-major matrix, or an array of them. This matters only where another shader or library
+    /// sees a variable's own memory, as with a payload.
+    pub is_column_major: bool,
 }
 
 /// A summary of what is inside a type.
@@ -239,7 +242,7 @@ impl Pool {
         if let Some(&known) = self.tuples.get(fields) {
             return known;
         }
-        let nameless = fields.iter().map(|&ty| Field { name: "".into(), ty }).collect();
+        let nameless = fields.iter().map(|&ty| Field { name: "".into(), ty, is_column_major: false }).collect();
         let ty = self.new_struct(Struct { name: "".into(), fields: nameless });
         self.tuples.insert(fields.into(), ty);
         ty

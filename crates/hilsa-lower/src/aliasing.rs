@@ -1,13 +1,15 @@
 //! When an argument need not be copied.
 //!
 //! The language passes everything by copy. A copy is left out only where no thread could tell, which for an output
-//! means that the callee has no other way to reach the caller's variable.
+//! means that the callee has no other way to reach the caller's variable. DXC's SPIR-V goes further; see
+//! [`Legacy::SharedOutputsByReference`].
 
+use hilsa_core::Legacy;
 use hilsa_ir::Space;
-use hilsa_sema::{ExprId, ExprKind, FunctionId, GlobalId, Passing, Program, Storage, Type, TypeId};
-use rustc_hash::FxHashSet;
+use hilsa_sema::{ExprId, ExprKind, FunctionId, Passing, Type, TypeId};
 
-use crate::context::{Context, Lowerer};
+use crate::accesses::Variable;
+use crate::context::Lowerer;
 use crate::place::{Location, Place};
 
 /// A global of fewer leaves is better copied: the callee then works on it in registers.
@@ -41,12 +43,15 @@ impl Lowerer<'_, '_> {
             _ => return false,
         };
         match self.space(pointer) {
-            Space::Local => !place.precise,
+            // In a struct, the matrix may lie in another order than the callee expects.
+            _ if self.is_import(callee) && self.program.types.innermost(place.ty).numeric().is_some_and(|it| it.shape.is_matrix()) => false,
+            Space::Local => place.markers.is_empty(),
             _ if self.is_import(callee) => false,
+            Space::Shared | Space::Device if self.cx.dialect.has(Legacy::SharedOutputsByReference) => true,
             Space::Payload => true,
             Space::Output => is_list,
             Space::Private | Space::Shared
-                if !place.precise && self.program.types.leaf_count(place.ty) >= FEWEST_LENT_LEAVES =>
+                if place.markers.is_empty() && self.program.types.leaf_count(place.ty) >= FEWEST_LENT_LEAVES =>
             {
                 callee.is_some_and(|callee| self.is_hidden_from(callee, expr))
             }
@@ -71,53 +76,12 @@ impl Lowerer<'_, '_> {
             expr = base;
         }
         match (program[expr].kind, self.source) {
-            (ExprKind::Global(global), _) => !self.cx.can_name(callee, global),
+            (ExprKind::Global(global), _) => !self.cx.accesses_of(callee).touches(Variable::Global(global)),
             // It was lent to this function, and so is hidden from all that this function calls.
             (ExprKind::Local(local), Some(source)) => {
                 program[source].parameters.iter().any(|it| it.local == local && it.passing != Passing::Reference)
             }
             _ => false,
         }
-    }
-}
-
-/// What a function's own body names.
-#[derive(Default)]
-pub struct Names {
-    globals: FxHashSet<GlobalId>,
-    callees: Vec<FunctionId>,
-    /// The initializer of a static local runs inside the function, and may name anything.
-    has_lazy_static: bool,
-}
-
-impl Names {
-    fn of(program: &Program, function: FunctionId) -> Self {
-        let mut names = Self::default();
-        for id in program.expressions_of(function) {
-            match program[id].kind {
-                ExprKind::Global(global) => {
-                    names.globals.insert(global);
-                    names.has_lazy_static |= program[global].storage == Storage::LazyStatic;
-                }
-                ExprKind::Call(callee, _) => names.callees.push(callee),
-                _ => {}
-            }
-        }
-        names
-    }
-}
-
-impl Context<'_> {
-    /// Whether a function, or any that it calls, may name a global.
-    fn can_name(&mut self, function: FunctionId, global: GlobalId) -> bool {
-        let (mut pending, mut seen) = (vec![function], FxHashSet::default());
-        while let Some(function) = pending.pop() {
-            let names = self.names.entry(function).or_insert_with(|| Names::of(self.program, function));
-            if names.has_lazy_static || names.globals.contains(&global) {
-                return true;
-            }
-            pending.extend(names.callees.iter().filter(|&&callee| seen.insert(callee)));
-        }
-        false
     }
 }

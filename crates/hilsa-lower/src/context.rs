@@ -1,5 +1,7 @@
 //! The state of lowering: one [`Context`] for the module, and a [`Lowerer`] for each function being built.
 
+use std::rc::Rc;
+
 use hilsa_core::{Arena, Diagnostic, Diagnostics, Dialect, ResourceId, Span};
 use hilsa_describe::{Description, Leaf};
 use hilsa_ir::{self as ir, Builder, Pool, Value};
@@ -7,7 +9,7 @@ use hilsa_sema::{FunctionId, GlobalId, LocalId, Program, TypeId};
 use rustc_hash::FxHashMap;
 
 use crate::Options;
-use crate::aliasing::Names;
+use crate::accesses::Accesses;
 use crate::function::Instance;
 use crate::place::Place;
 use crate::statics::Variable;
@@ -33,8 +35,8 @@ pub struct Context<'p> {
     pub blocks: FxHashMap<ResourceId, ir::TypeId>,
     /// The leaves of the entry points' parameters, each parameter's in a row.
     pub leaves: Vec<Leaf>,
-    /// Kept for the few functions where it has been asked.
-    pub names: FxHashMap<FunctionId, Names>,
+    /// What each function reaches outside itself, for those where it has been asked.
+    pub accesses: FxHashMap<FunctionId, Rc<Accesses>>,
 }
 
 /// The edges that tell which statics an entry point must initialise.
@@ -52,7 +54,7 @@ impl<'p> Context<'p> {
         options: Options,
         diagnostics: &'p mut Diagnostics,
     ) -> Self {
-        let (functions, references, instances, pending, variables, types, blocks, leaves, names) = Default::default();
+        let (functions, references, instances, pending, variables, types, blocks, leaves, accesses) = Default::default();
         Self {
             program,
             dialect,
@@ -67,7 +69,7 @@ impl<'p> Context<'p> {
             types,
             blocks,
             leaves,
-            names,
+            accesses,
         }
     }
 
@@ -82,7 +84,7 @@ impl<'p> Context<'p> {
         let b = Builder::new(pool, self.functions[id].blank(TYPICAL_INSTRUCTIONS));
         let (references, locals, enclosing) = Default::default();
         let program = self.program;
-        let mut lowerer = Lowerer { b, program, cx: self, references, locals, enclosing, this: None, source: None };
+        let mut lowerer = Lowerer { b, program, cx: self, references, locals, enclosing, this: None, source: None, effects: 0 };
         let outcome = body(&mut lowerer);
         let Lowerer { b, references, .. } = lowerer;
         self.functions[id] = b.finish();
@@ -103,6 +105,8 @@ pub struct Lowerer<'a, 'p> {
     pub this: Option<Place>,
     /// The function whose statements are being lowered.
     pub source: Option<FunctionId>,
+    /// Counts the assignments and calls so far, to tell quickly that an expression has none.
+    pub effects: u32,
 }
 
 impl Lowerer<'_, '_> {

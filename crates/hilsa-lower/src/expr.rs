@@ -3,7 +3,7 @@
 use hilsa_core::op::BinaryOp;
 use hilsa_core::stack;
 use hilsa_ir::{self as ir, Hint, Op, Space, Value};
-use hilsa_sema::{Attributes, ExprId, ExprKind, Modifiers, Type, TypeId};
+use hilsa_sema::{ExprId, ExprKind, Type, TypeId};
 use smallvec::SmallVec;
 
 use crate::context::Lowerer;
@@ -16,14 +16,6 @@ impl Lowerer<'_, '_> {
             let place = this.place(id);
             this.load(&place)
         })
-    }
-
-    /// Evaluates an expression for a declaration with these attributes, which a descriptor from a heap takes on.
-    pub fn place_for(&mut self, id: ExprId, declaration: &Attributes) -> Place {
-        let expr = &self.program[id];
-        let ExprKind::HeapResource { index, .. } = expr.kind else { return self.place(id) };
-        let coherent = declaration.has(Modifiers::GLOBALLY_COHERENT);
-        Place::value(self.at(expr.span, |this| this.heap_resource(expr.ty, index, coherent)), expr.ty)
     }
 
     /// Evaluates an expression without reading the place that it names.
@@ -65,7 +57,7 @@ impl Lowerer<'_, '_> {
                 stack::with_room(stack::NESTING_BYTES, || self.call(callee, &program[arguments]))
             }
             ExprKind::Constant(number) => self.b.number(number),
-            ExprKind::HeapResource { index, .. } => self.heap_resource(ty, index, false),
+            ExprKind::HeapResource { index, .. } => self.heap_resource(ty, index),
             ExprKind::Conditional { .. } => self.conditional(id),
             ExprKind::Flatten(operands) => self.flatten(&program[operands], ty),
             _ => self.undefined(ty),
@@ -144,6 +136,7 @@ impl Lowerer<'_, '_> {
 
     /// Stores a value, and gives it as the target holds it.
     fn assign(&mut self, target: &Place, value: Value) -> Value {
+        self.effects += 1;
         self.store(target, value);
         let Location::Bits { pointer, range } = target.location else { return value };
         let empty = self.b.zero(self.b.pool.pointee(self.b.type_of(pointer)).1);

@@ -7,10 +7,11 @@
 use hilsa_core::{ResourceId, Scalar};
 use hilsa_describe::mangle;
 use hilsa_ir::{self as ir, Pool, Space, Value, Values};
-use hilsa_sema::{FunctionId, Modifiers, Passing, TypeId};
+use hilsa_sema::{FunctionId, Passing, TypeId};
 use smallvec::SmallVec;
 
 use crate::context::{Context, Lowerer};
+use crate::markers::Markers;
 use crate::place::{Bound, Location, Place, Selection, Varyings};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -148,7 +149,7 @@ impl Lowerer<'_, '_> {
                 }
                 Passing::In => self.bind_unchanging(parameter.local, argument),
                 _ => {
-                    self.locals.insert(parameter.local, argument.precise_if(local.attributes.has(Modifiers::PRECISE)));
+                    self.locals.insert(parameter.local, argument.marked(Markers::of(&local.attributes)));
                 }
             }
         }

@@ -4,7 +4,9 @@
 //! inlining and building SSA form are the optimiser's work. Every expression is lowered to a place, of which a plain
 //! value is the simplest kind.
 
+mod accesses;
 mod aliasing;
+mod argument_order;
 mod branch;
 mod builtins;
 mod call;
@@ -14,6 +16,7 @@ mod expr;
 mod flatten;
 mod foreign;
 mod function;
+mod markers;
 mod numeric;
 mod place;
 mod roots;
@@ -21,8 +24,9 @@ mod statics;
 mod stmt;
 mod switch;
 mod types;
+mod unroll;
 
-use hilsa_core::{Diagnostics, Dialect, EntryId, Reported, Warning};
+use hilsa_core::{Diagnostics, Dialect, EntryId, Reported};
 use hilsa_describe::Description;
 use hilsa_ir::{Module, Pool};
 use hilsa_sema::Program;
@@ -30,8 +34,10 @@ use hilsa_sema::Program;
 pub use crate::builtins::AvailabilityCheck;
 use crate::context::Context;
 
-/// The warnings that this crate gives.
-pub const WARNINGS: &[&Warning] = &[];
+hilsa_core::warnings! {
+    ARGUMENT_ORDER: "argument-order", Own,
+        "One argument of a call changes what another uses, so DXIL and SPIR-V give different results before HLSL 202x.";
+}
 
 /// What the command line says about lowering.
 #[derive(Clone, Copy, Debug, Default)]

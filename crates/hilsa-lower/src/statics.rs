@@ -7,10 +7,11 @@ use std::collections::BTreeSet;
 
 use hilsa_describe::Home;
 use hilsa_ir::{self as ir, ConstId, Effect, Hint, Op, Pool, Space, Value};
-use hilsa_sema::{ExprId, ExprKind, GlobalId, Modifiers, Program, Storage};
+use hilsa_sema::{ExprId, ExprKind, GlobalId, Program, Storage};
 use rustc_hash::FxHashSet;
 
 use crate::context::{Context, Lowerer};
+use crate::markers::Markers;
 use crate::place::Place;
 
 #[derive(Clone, Copy)]
@@ -51,7 +52,7 @@ impl Lowerer<'_, '_> {
                 Variable::Constant(constant) => Place::value(self.b.constant(constant), global.ty),
                 Variable::Alias(other) => self.global(other),
                 Variable::Stored(stored) => Place::memory(self.b.global(stored.global), global.ty)
-                    .precise_if(global.attributes.has(Modifiers::PRECISE)),
+                    .marked(Markers::of(&global.attributes)),
             },
         }
     }
@@ -67,9 +68,9 @@ impl Lowerer<'_, '_> {
     fn initial_value(&mut self, id: GlobalId) -> Value {
         let global = &self.program[id];
         let Some(initializer) = global.initializer else { return self.blank_value(global.ty) };
-        let initial = self.place_for(initializer, &global.attributes);
+        let initial = self.place(initializer);
         let value = self.load(&initial);
-        self.mark_precise(value, global.ty, global.attributes.has(Modifiers::PRECISE))
+        self.mark(value, global.ty, Markers::of(&global.attributes))
     }
 
     pub fn initialize_once(&mut self, id: GlobalId) {

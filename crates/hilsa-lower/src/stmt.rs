@@ -1,11 +1,11 @@
 //! Statements: declarations, loops and jumps.
 
-use hilsa_core::op::{BinaryOp, StageOp};
-use hilsa_core::{Scalar, Target};
+use hilsa_core::op::StageOp;
 use hilsa_ir::{self as ir, Hint, Op, RegionId, Space, Value};
-use hilsa_sema::{ExprId, LocalId, LoopHint, Modifiers, Program, StmtId, StmtKind, TypeId};
+use hilsa_sema::{ExprId, LocalId, LoopHint, Program, StmtId, StmtKind, TypeId};
 
 use crate::context::Lowerer;
+use crate::markers::Markers;
 use crate::place::Place;
 
 /// A loop or switch, by the regions that its `break` and `continue` leave.
@@ -33,7 +33,7 @@ impl Lowerer<'_, '_> {
             StmtKind::InitializeOnce(global) => self.initialize_once(global),
             StmtKind::If { .. } => self.if_statement(id),
             StmtKind::Loop { condition, tests_last, step, body, hint } => {
-                let budget = self.iteration_budget(hint);
+                let budget = self.iteration_budget(id);
                 let whole = self.b.begin_loop(loop_hint(hint), &[]).0;
                 self.leave_unless(whole, condition.filter(|_| !tests_last));
                 self.loop_body(whole, body);
@@ -41,7 +41,9 @@ impl Lowerer<'_, '_> {
                     self.place(step);
                 }
                 self.leave_unless(whole, condition.filter(|_| tests_last));
-                self.spend_iteration(whole, budget);
+                if let Some(budget) = budget {
+ self.spend_iteration(whole, budget);
+}
                 self.b.end();
             }
             StmtKind::Switch { selector, ref cases, hint } => self.switch(selector, cases, self.branch_hint(hint)),
@@ -64,7 +66,7 @@ impl Lowerer<'_, '_> {
                 .then(|| self.allocate(id)),
         };
         let initial = match initializer {
-            Some(initializer) => self.place_for(initializer, &local.attributes),
+            Some(initializer) => self.place(initializer),
             None if self.facts(local.ty).has_query => Place::value(self.blank_value(local.ty), local.ty),
             None => return,
         };
@@ -84,7 +86,7 @@ impl Lowerer<'_, '_> {
         let ty = self.b.pool.pointer(Space::Local, pointee);
         let name = self.b.pool.is_aggregate(pointee).then(|| self.b.pool.strings.push(local.name.as_str().into()));
         let pointer = self.b.emit(Op::Local(name), ty, &[]);
-        let place = Place::memory(pointer, local.ty).precise_if(local.attributes.has(Modifiers::PRECISE));
+        let place = Place::memory(pointer, local.ty).marked(Markers::of(&local.attributes));
         self.locals.insert(id, place.clone());
         place
     }
@@ -96,7 +98,7 @@ impl Lowerer<'_, '_> {
             initial
         } else {
             let value = self.load(&initial);
-            Place::value(self.mark_precise(value, local.ty, local.attributes.has(Modifiers::PRECISE)), local.ty)
+            Place::value(self.mark(value, local.ty, Markers::of(&local.attributes)), local.ty)
         };
         self.locals.insert(id, place);
     }
@@ -116,24 +118,6 @@ impl Lowerer<'_, '_> {
         self.b.end();
     }
 
-    /// A variable that counts the iterations left. As in DXC, `[unroll(N)]` ends a loop after `N` of them in DXIL, and
-    /// is only a hint in SPIR-V. Shaders rely on both.
-    fn iteration_budget(&mut self, hint: Option<LoopHint>) -> Option<Value> {
-        let (Some(LoopHint::Unroll(Some(most))), Target::Dxil) = (hint, self.cx.dialect.target) else { return None };
-        let (budget, most) = (self.b.local(ir::TypeId::U32), self.b.u32(most));
-        self.b.store(budget, most);
-        Some(budget)
-    }
-
-    fn spend_iteration(&mut self, the_loop: RegionId, budget: Option<Value>) {
-        let Some(budget) = budget else { return };
-        let before = self.b.load(budget);
-        let left = self.b.binary_int(BinaryOp::Sub, before, 1);
-        self.b.store(budget, left);
-        let has_more = self.b.convert(left, Scalar::Bool);
-        self.go_on_if(the_loop, has_more);
-    }
-
     fn loop_body(&mut self, whole: RegionId, body: StmtId) {
         let iteration = has_continue(self.program, body).then(|| self.b.begin_scope());
         self.enclosing.push(Enclosing { whole, iteration });
@@ -146,10 +130,10 @@ impl Lowerer<'_, '_> {
 
     fn return_statement(&mut self, value: Option<ExprId>) {
         let function = &self.program[self.source.expect("a statement lies in a function")];
-        let result = value.map(|value| self.place_for(value, &function.attributes));
+        let result = value.map(|value| self.place(value));
         let result = result.filter(|result| result.ty != TypeId::VOID).map(|result| {
             let value = self.load(&result);
-            self.mark_precise(value, result.ty, function.attributes.has(Modifiers::PRECISE))
+            self.mark(value, result.ty, Markers::of(&function.attributes))
         });
         let promised = self.b.function.result;
         let result = result.or_else(|| (promised != ir::TypeId::VOID).then(|| self.b.undef(promised)));
@@ -166,7 +150,7 @@ fn loop_hint(hint: Option<LoopHint>) -> Hint {
 }
 
 /// Whether a loop's body holds a `continue` of its own.
-fn has_continue(program: &Program, body: StmtId) -> bool {
+pub fn has_continue(program: &Program, body: StmtId) -> bool {
     let mut pending = vec![body];
     while let Some(id) = pending.pop() {
         match &program[id].kind {

@@ -1,23 +1,24 @@
 //! The IR type of each type of the language.
 
-use hilsa_core::Scalar;
+use hilsa_core::{Majorness, Scalar};
 use hilsa_ir::{self as ir, Foreign, ForeignOperand, Pool};
-use hilsa_sema::{Modifiers, Numeric, Shape, SpirvOperand, SpirvType, Struct, Type, TypeId};
+use hilsa_sema::{Numeric, Shape, SpirvOperand, SpirvType, Struct, Type, TypeId};
 
 use crate::context::{Context, Lowerer};
+use crate::markers::Markers;
 
 #[derive(Clone, Copy)]
 pub struct TypeFacts {
     pub ir: ir::TypeId,
-    /// Whether a field at any depth is `precise`.
-    pub has_precise_field: bool,
+    /// Those of its fields, at any depth.
+    pub field_markers: Markers,
     /// Whether it is or holds a `RayQuery`.
     pub has_query: bool,
 }
 
 impl TypeFacts {
     fn plain(ir: ir::TypeId) -> Self {
-        Self { ir, has_precise_field: false, has_query: false }
+        Self { ir, field_markers: Markers::empty(), has_query: false }
     }
 }
 
@@ -61,20 +62,29 @@ impl Context<'_> {
     }
 
     fn structure(&mut self, pool: &mut Pool, ty: TypeId, definition: &Struct) -> TypeFacts {
-        let mut has_precise_field = definition.fields.iter().any(|field| field.attributes.has(Modifiers::PRECISE));
+        let mut field_markers = Markers::empty();
         let mut has_query = false;
         let mut fields = Vec::with_capacity(definition.slots.len());
         for (slot, &ty) in (0..).zip(&definition.slots) {
             let facts = self.facts(pool, ty);
-            has_precise_field |= facts.has_precise_field;
+            field_markers |= facts.field_markers | Markers::of_slot(definition, slot);
             has_query |= facts.has_query;
-            let name = definition.fields_in(slot).first().map(|field| field.name.clone()).unwrap_or_default();
-            fields.push(ir::Field { name, ty: facts.ir });
+            let first = definition.fields_in(slot).first();
+            let name = first.map(|field| field.name.clone()).unwrap_or_default();
+            let is_column_major = first.is_some_and(|field| self.is_column_major(field.ty));
+            fields.push(ir::Field { name, ty: facts.ir, is_column_major });
         }
         let of_fields = definition.fields.iter().map(|field| &field.attributes);
         of_fields.chain([&definition.attributes]).for_each(|attributes| self.description.require(attributes));
         let name = self.program.types.display(ty).to_string().into();
-        TypeFacts { ir: pool.new_struct(ir::Struct { name, fields }), has_precise_field, has_query }
+        TypeFacts { ir: pool.new_struct(ir::Struct { name, fields }), field_markers, has_query }
+    }
+
+    /// Whether a type is or holds matrices whose order in memory is not that of their rows.
+    pub fn is_column_major(&self, ty: TypeId) -> bool {
+        let element = self.program.types.innermost(ty);
+        element.numeric().is_some_and(|numeric| matches!(numeric.shape, Shape::Matrix { rows: 2.., columns: 2.. }))
+            && element.majorness().unwrap_or(self.dialect.majorness) == Majorness::Column
     }
 
     fn foreign(&mut self, pool: &mut Pool, spirv: &SpirvType) -> ir::TypeId {

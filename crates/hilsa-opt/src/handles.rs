@@ -8,7 +8,7 @@
 //! %x = read %h                             =>    %x = switch %which { A: read (handle A); default: read (handle B) }
 //! ```
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hilsa_core::op::RayQueryOp;
 use hilsa_core::{Diagnostic, Diagnostics, Number, Reported, ResourceId};
@@ -17,8 +17,12 @@ use rustc_hash::FxHashMap;
 
 use crate::outline::Outline;
 
-/// A resource, and whether it takes an index.
-type Candidate = (ResourceId, bool);
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Candidate {
+    resource: ResourceId,
+    takes_index: bool,
+    is_coherent: bool,
+}
 
 /// `None` if every handle is plain already.
 pub(crate) fn resolve(
@@ -109,17 +113,20 @@ impl Resolver<'_> {
     fn candidates(&mut self, handle: Value) -> Vec<Candidate> {
         let (function, outline) = (self.function, &self.outline);
         let search = || {
-            let (mut found, mut seen, mut pending) = (BTreeSet::new(), BTreeSet::new(), vec![handle]);
+            let (mut found, mut seen, mut pending) = (BTreeMap::new(), BTreeSet::new(), vec![handle]);
             while let Some(value) = pending.pop() {
                 match function[value].op {
                     _ if !seen.insert(value) => {}
-                    Op::Handle(resource) => _ = found.insert((resource, !function.args(value).is_empty())),
+                    Op::Handle(resource) => {
+                        let new = Candidate { resource, takes_index: !function.args(value).is_empty(), is_coherent: false };
+                        found.entry(resource).or_insert(new).is_coherent |= function[value].flags.contains(Flags::COHERENT);
+                    }
                     Op::Select => pending.extend(&function.args(value)[1..]),
                     Op::Merged(_) => pending.extend(outline.inputs(function, value)),
                     _ => {}
                 }
             }
-            found.into_iter().collect()
+            found.into_values().collect()
         };
         self.candidates.entry(handle).or_insert_with(search).clone()
     }
@@ -154,7 +161,7 @@ impl Resolver<'_> {
             if candidate == last {
                 cx.b.begin_otherwise()
             } else {
-                cx.b.begin_case(&[Number::u32(candidate.0.0)])
+                cx.b.begin_case(&[Number::u32(candidate.resource.0)])
             }
             let result = access(cx, candidate);
             cx.b.break_(choice, (inst.ty != TypeId::VOID).then_some(result).as_slice());
@@ -173,12 +180,14 @@ impl Resolver<'_> {
     }
 }
 
-fn make_handle(cx: &mut Rewriter, old: Value, (resource, takes_index): Candidate) -> Value {
+fn make_handle(cx: &mut Rewriter, old: Value, candidate: Candidate) -> Value {
+    let Candidate { resource, takes_index, is_coherent } = candidate;
     let index = takes_index.then(|| cx.values(old)[1]);
     // Lanes may have taken different paths, and nothing in the source could have said so.
     let is_chosen =
         !matches!(cx.old[old].op, Op::Handle(_)) && index.is_some_and(|index| cx.b.as_number(index).is_none());
-    let flags = if is_chosen { Flags::NON_UNIFORM } else { cx.old[old].flags };
+    let mut flags = if is_chosen { Flags::NON_UNIFORM } else { cx.old[old].flags };
+    flags.set(Flags::COHERENT, is_coherent);
     let outer = std::mem::replace(&mut cx.b.flags, flags);
     let handle = cx.b.emit(Op::Handle(resource), TypeId::HANDLE, index.as_slice());
     cx.b.flags = outer;

@@ -6,7 +6,7 @@
 //! At every level, [`optimize`] leaves this true of [`Module::roots`], and no other function matters:
 //!
 //! - No call is left but to imports, and statics are locals unless the module has exports.
-//! - `Precise` and `NonUniform` are flags, and `Interpolate` takes a pointer.
+//! - `Precise`, `NonUniform` and `Coherent` are flags, and `Interpolate` takes a pointer.
 //! - Every handle is an `Op::Handle` and every query a `RayQuery(New)`; neither is stored, selected or yielded.
 //! - `ExtractDynamic` is of vectors only, and a constant array that was indexed is a global in the `Constant` space.
 //! - No array or struct is selected or yielded. Only small ones are stored whole, and only to variables.
@@ -94,7 +94,7 @@ struct Pipeline<'p> {
 impl Pipeline<'_> {
     fn simplify(&mut self, options: &Options, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
         // Straight code without markers has nothing to wait for, and is most small shaders.
-        let waits = |op| matches!(op, Op::Region(_) | Op::Precise | Op::NonUniform);
+        let waits = |op: Op| matches!(op, Op::Region(_)) || op.is_marker();
         let needs_two_rounds = options.ieee_strict || self.function.may_have(waits);
         self.fast_math = options.optimize && !needs_two_rounds;
         for round in 0..MOST_ROUNDS {

@@ -1,36 +1,49 @@
-//! Turns `Precise` and `NonUniform` into flags on the instructions that they concern.
+//! Turns `Precise`, `NonUniform` and `Coherent` into flags on the instructions that they concern.
 //!
 //! Needs SSA form. The markers themselves stay, for the next rewrite to drop.
 
 use hilsa_core::SideTable;
-use hilsa_ir::{Flags, Function, Op, Value, Values};
+use hilsa_ir::{BlockId, Flags, Function, Op, Value, Values};
 use rustc_hash::FxHashMap;
 
 use crate::outline::Outline;
 
 pub(crate) fn turn_into_flags(function: &mut Function, all_precise: bool) {
-    if !all_precise && !function.may_have(|op| matches!(op, Op::Precise | Op::NonUniform)) {
+    if !all_precise && !function.may_have(Op::is_marker) {
         return;
     }
     let mut order = Vec::new();
     function.visit_insts(function.body, &mut |value| order.push(value));
     let marked = |marker| order.iter().copied().filter(|&value| function[value].op == marker).collect::<Vec<_>>();
-    let (precise, non_uniform) = (marked(Op::Precise), marked(Op::NonUniform));
+    let [precise, non_uniform, coherent] = [Op::Precise, Op::NonUniform, Op::Coherent].map(marked);
     if all_precise {
         order.iter().for_each(|&value| function.insts[value].flags |= Flags::PRECISE);
     }
-    if precise.is_empty() && non_uniform.is_empty() {
+    if precise.is_empty() && non_uniform.is_empty() && coherent.is_empty() {
         return;
     }
     let flow = Flow::new(function, &order);
-    for value in reach(function, precise, |value| flow.sources(function, value)) {
+    let computed_from = |value| flow.sources(function, value).into_iter().chain(flow.controls(function, value)).collect();
+    for value in reach(function, precise, computed_from) {
         function.insts[value].flags |= Flags::PRECISE;
     }
-    for value in flow.spread(function, &order, non_uniform) {
-        if matches!(function[value].op, Op::Handle(_)) {
-            function.insts[value].flags |= Flags::NON_UNIFORM;
+    let held = |value| if is_handle(function, value) { Values::new() } else { flow.sources(function, value) };
+    let holders = |value| held(value).into_iter().filter(|&it| function[it].ty.numeric().is_none()).collect();
+    let flagged = [
+        (Flags::NON_UNIFORM, flow.spread(function, &order, non_uniform)),
+        (Flags::COHERENT, reach(function, coherent, holders)),
+    ];
+    for (flag, values) in flagged {
+        for value in values {
+            if is_handle(function, value) {
+                function.insts[value].flags |= flag;
+            }
         }
     }
+}
+
+fn is_handle(function: &Function, value: Value) -> bool {
+    matches!(function[value].op, Op::Handle(_))
 }
 
 /// How values flow, through regions and through the variables that are still in memory.
@@ -58,9 +71,26 @@ impl Flow {
                 let tested = tested.iter().copied().filter(|_| function.regions[region].params().is_empty());
                 self.outline.inputs(function, value).chain(tested).collect()
             }
+            // Its operands are the first values of its parameters, which have sources of their own.
+            Op::Region(id) if !function.regions[id].params().is_empty() => Values::new(),
             Op::Local(_) | Op::Global(_) => self.stored.get(&value).cloned().unwrap_or_default(),
             _ => function.args(value).iter().copied().collect(),
         }
+    }
+
+    /// The regions that decide whether `value` is computed, or which value it is. A region's operand is its condition.
+    fn controls(&self, function: &Function, value: Value) -> Values {
+        let around = |block: BlockId| self.outline.regions[self.outline.owners[block]?].inst;
+        let mut regions: Values = self.outline.homes[value].and_then(around).into_iter().collect();
+        match function[value].op {
+            Op::Merged(id) => regions.extend(self.outline.regions[id].inst),
+            Op::Region(id) => {
+                let exits = self.outline.regions[id].breaks.iter().chain(&self.outline.regions[id].continues);
+                regions.extend(exits.copied().filter_map(around));
+            }
+            _ => {}
+        }
+        regions
     }
 
     /// Everything that is computed from `seeds`, short of what is read through a handle or made uniform by the wave.
@@ -68,11 +98,11 @@ impl Flow {
         if seeds.is_empty() {
             return seeds;
         }
-        let handles = order.iter().copied().filter(|&value| matches!(function[value].op, Op::Handle(_))).collect();
+        let handles = order.iter().copied().filter(|&value| is_handle(function, value)).collect();
         let mut users = FxHashMap::<_, Values>::default();
         for value in reach(function, handles, |value| self.sources(function, value)) {
             for source in self.sources(function, value) {
-                if !matches!(function[source].op, Op::Handle(_)) && !matches!(function[value].op, Op::Wave(_)) {
+                if !is_handle(function, source) && !matches!(function[value].op, Op::Wave(_)) {
                     users.entry(source).or_default().push(value);
                 }
             }

@@ -31,6 +31,7 @@ fn the_warnings_page_is_current() {
             WarningClass::Strict => "strict",
             WarningClass::OptIn => "opt-in",
             WarningClass::ErrorByDefault => "error",
+            WarningClass::ErrorBefore202x => "legacy error",
         };
         format!("| `{}` | {class} | {} |\n", warning.name, warning.doc.replace('|', "\\|"))
     };

@@ -91,10 +91,14 @@ impl FunctionEmitter<'_, '_> {
             && self.function.args(handle).iter().all(|&index| self.function.constant(index).is_some())
     }
 
+    fn is_coherent(&self, handle: Value) -> bool {
+        self.function[handle].flags.contains(Flags::COHERENT)
+    }
+
     pub fn fixed_handle(&mut self, handle: Value) -> ll::Value {
         let Op::Handle(id) = self.function[handle].op else { unreachable!("not a handle") };
         let index = self.function.args(handle).first().and_then(|&it| self.function.number(&self.out.program.pool, it));
-        let key = (id, index.map(|index| index.bits()));
+        let key = (id, index.map(|index| index.bits()), self.is_coherent(handle));
         if let Some(&known) = self.fixed_handles.get(&key) {
             return known;
         }
@@ -144,7 +148,7 @@ impl FunctionEmitter<'_, '_> {
         if !annotates {
             return plain;
         }
-        let words = properties(program.interface, resource, program.resources.has_counter(id))
+        let words = properties(program.interface, resource, program.resources.has_counter(id), self.is_coherent(handle))
             .map(|word| self.out.module.i32(word));
         let properties = self.out.aggregate(Letter::parse(b'A'), &words);
         self.call(DxOp::AnnotateHandle, None, &[plain, properties])

@@ -27,8 +27,8 @@ pub(super) struct FunctionEmitter<'e, 'p> {
     pub fields_used: SideTable<Inst, u8>,
     /// The variable in which each matrix value is taken apart or put together.
     pub spills: FxHashMap<Value, ll::Value>,
-    /// The handles with a constant index, which are made once at the start.
-    pub fixed_handles: FxHashMap<(ResourceId, Option<u64>), ll::Value>,
+    /// The handles with a constant index, which are made once at the start: by resource, index and coherence.
+    pub fixed_handles: FxHashMap<(ResourceId, Option<u64>, bool), ll::Value>,
     pub flags: ShaderFlags,
     unit: &'p Unit,
     id: ll::FunctionId,

@@ -68,10 +68,6 @@ impl FunctionEmitter<'_, '_> {
 
     pub fn binary(&mut self, op: BinaryOp, value: Value, args: &[Value]) -> ll::Value {
         let (scalar, operands) = (self.scalar_of(value), [self.value(args[0]), self.value(args[1])]);
-        // The validator refuses the instruction, so this is what it would give.
-        if op == BinaryOp::Div && scalar.is_integer() && operands[1] == self.out.number(Number::int(scalar, 0)) {
-            return self.out.number(Number::from_bits(scalar, u64::MAX));
-        }
         let op = OPERATORS[op as usize][usize::from(scalar.is_unsigned())];
         self.push_as(Opcode::Binary { op, fast: self.is_fast(value, scalar) }, TypeId::scalar(scalar), &operands)
     }

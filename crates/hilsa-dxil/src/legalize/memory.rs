@@ -98,7 +98,7 @@ fn scalar_paths(pool: &Pool, ty: TypeId, path: &mut Path, paths: &mut SmallVec<[
 }
 
 /// The path to each scalar of a `ty` that is at `path`.
-fn paths_in(pool: &Pool, ty: TypeId, path: &Path) -> SmallVec<[Path; 4]> {
+pub(super) fn paths_in(pool: &Pool, ty: TypeId, path: &[Index]) -> SmallVec<[Path; 4]> {
     let mut paths = SmallVec::new();
     scalar_paths(pool, ty, &mut Path::from_slice(path), &mut paths);
     paths
@@ -189,10 +189,7 @@ impl<'f> Legalizer<'f, '_> {
                 };
                 paths.iter().map(load).collect()
             }
-            &Root::Record(pointer) => {
-                let pointer = record::follow(b, pointer, path);
-                self.load_record(b, pointer)
-            }
+            &Root::Record(pointer) => self.load_record(b, pointer, path),
             &Root::Varying(id) => paths.iter().map(|path| self.load_varying(b, id, path)).collect(),
             Root::Rows(buffer) => paths.iter().map(|path| self.load_constant(b, buffer, path)).collect(),
             Root::Raw(buffer) => self.load_raw(b, buffer, &paths, false),
@@ -222,10 +219,7 @@ impl<'f> Legalizer<'f, '_> {
                     }
                 }
             }
-            &Root::Record(pointer) => {
-                let pointer = record::follow(b, pointer, path);
-                self.store_record(b, pointer, values);
-            }
+            &Root::Record(pointer) => self.store_record(b, pointer, path, values),
             &Root::Varying(id) => self.store_varying(b, id, &paths, values),
             Root::Raw(buffer) => self.store_raw(b, buffer, &paths, values),
             Root::Rows(_) | Root::Texel(_) | Root::Invalid => {
@@ -255,7 +249,7 @@ impl<'f> Legalizer<'f, '_> {
                 in_memory(b, pointer)
             }
             &Root::Record(pointer) if space == Space::Shared => {
-                let pointer = record::follow(b, pointer, path);
+                let pointer = record::follow_to_scalar(b, pointer, path);
                 in_memory(b, pointer)
             }
             Root::Raw(buffer) => {

@@ -1,13 +1,14 @@
 //! Memory that keeps its type because another shader or library sees it: payloads, and the parameters of exported and
 //! imported functions. Also how those functions pass their values.
 
+use hilsa_core::op::BinaryOp;
 use hilsa_core::{Scalar, VaryingId};
 use hilsa_interface::{EntryPoint, Interface, LayoutId, Shape, VaryingType};
 use hilsa_ir::{Builder, Field, Function, FunctionId, Op, Pool, Rewriter, Space, Struct, Type, TypeId, Value, Values};
 use smallvec::smallvec;
 
 use super::Legalizer;
-use super::memory::{Path, Root};
+use super::memory::{Index, Offset, Path, Root, paths_in};
 use super::scalars::scalar_count;
 use crate::ops::ASSEMBLE;
 
@@ -65,17 +66,55 @@ fn type_of_layout(pool: &mut Pool, interface: &Interface, id: LayoutId) -> TypeI
         Shape::Struct(_) => {
             let members = layout.members().map(|(_, member)| member);
             let fields = members
-                .map(|it| Field { name: it.name.clone(), ty: type_of_layout(pool, interface, it.layout) })
+                .map(|it| Field { name: it.name.clone(), ty: type_of_layout(pool, interface, it.layout), is_column_major: false })
                 .collect();
             pool.new_struct(Struct { name: layout.name.clone(), fields })
         }
     }
 }
 
-pub(super) fn follow(b: &mut Builder, pointer: Value, path: &Path) -> Value {
+fn follow(b: &mut Builder, pointer: Value, path: &[Index]) -> Value {
     path.iter().fold(pointer, |pointer, index| {
         let index = index.value(b);
         b.access(pointer, index)
+    })
+}
+
+/// Whether a column-major matrix lies on `path` into `ty`, or within what that leads to.
+fn meets_columns(pool: &Pool, ty: TypeId, path: &[Index]) -> bool {
+    let within = |field: &Field, rest| field.is_column_major || meets_columns(pool, field.ty, rest);
+    match (pool.ty(ty), path.split_first()) {
+        (Type::Struct(id), Some((first, rest))) => within(&pool.structs[id].fields[first.field() as usize], rest),
+        (Type::Struct(id), None) => pool.structs[id].fields.iter().any(|field| within(field, path)),
+        (Type::Array(element, _), _) => meets_columns(pool, element, path.get(1..).unwrap_or_default()),
+        _ => false,
+    }
+}
+
+/// A pointer to the scalar at `path`. A column-major matrix has the type of any other, but is filled by columns.
+pub(super) fn follow_to_scalar(b: &mut Builder, root: Value, path: &Path) -> Value {
+    let ty = b.pool.pointee(b.type_of(root)).1;
+    let ([outer @ .., row, column], true) = (&path[..], meets_columns(b.pool, ty, path)) else {
+        return follow(b, root, path);
+    };
+    let matrix = follow(b, root, outer);
+    let ty = b.pool.pointee(b.type_of(matrix)).1;
+    let mut position = Offset::default();
+    position.add(*column, b.pool.part_count(ty).expect("a matrix has rows"));
+    position.add(*row, 1);
+    let (position, columns) = (position.build(b, 1), b.pool.part(ty, 0).lanes());
+    [BinaryOp::Div, BinaryOp::Rem].into_iter().fold(matrix, |pointer, op| {
+        let index = b.binary_int(op, position, columns.into());
+        b.access(pointer, index)
+    })
+}
+
+/// A pointer to each scalar of what lies at `path`, if that must be moved by scalars.
+fn scalar_pointers(b: &mut Builder, root: Value, path: &[Index]) -> Option<Values> {
+    let whole = b.pool.pointee(b.type_of(root)).1;
+    meets_columns(b.pool, whole, path).then(|| {
+        let ty = path.iter().fold(whole, |ty, index| b.pool.part(ty, index.field()));
+        paths_in(b.pool, ty, path).iter().map(|path| follow_to_scalar(b, root, path)).collect()
     })
 }
 
@@ -114,23 +153,27 @@ impl<'f> Legalizer<'f, '_> {
         pool.part_count(ty).filter(|_| !is_whole_vector)
     }
 
-    pub(super) fn load_record(&self, b: &mut Builder, pointer: Value) -> Values {
+    pub(super) fn load_record(&self, b: &mut Builder, root: Value, path: &[Index]) -> Values {
+        if let Some(pointers) = scalar_pointers(b, root, path) {
+            return pointers.into_iter().map(|pointer| b.load(pointer)).collect();
+        }
+        let pointer = follow(b, root, path);
         let Some(count) = self.parts_moved(b.pool, b.pool.pointee(b.type_of(pointer)).1) else {
             let loaded = b.load(pointer);
             return take_apart(b, loaded);
         };
-        let load_part = |index| {
-            let part = b.access_at(pointer, index);
-            self.load_record(b, part)
-        };
-        (0..count).flat_map(load_part).collect()
+        (0..count).flat_map(|index| self.load_record(b, pointer, &[Index::Fixed(index)])).collect()
     }
 
-    pub(super) fn store_record(&self, b: &mut Builder, pointer: Value, mut scalars: &[Value]) {
-        let ty = b.pool.pointee(b.type_of(pointer)).1;
+    pub(super) fn store_record(&self, b: &mut Builder, root: Value, path: &[Index], mut scalars: &[Value]) {
         if scalars.iter().all(|&scalar| b.function.is_undef(b.pool, scalar)) {
             return;
         }
+        if let Some(pointers) = scalar_pointers(b, root, path) {
+            return pointers.into_iter().zip(scalars).for_each(|(pointer, &scalar)| b.store(pointer, scalar));
+        }
+        let pointer = follow(b, root, path);
+        let ty = b.pool.pointee(b.type_of(pointer)).1;
         let Some(count) = self.parts_moved(b.pool, ty) else {
             let value = assemble(b, ty, scalars);
             return b.store(pointer, value);
@@ -138,8 +181,7 @@ impl<'f> Legalizer<'f, '_> {
         for index in 0..count {
             let own;
             (own, scalars) = scalars.split_at(scalar_count(b.pool, b.pool.part(ty, index)));
-            let part = b.access_at(pointer, index);
-            self.store_record(b, part, own);
+            self.store_record(b, pointer, &[Index::Fixed(index)], own);
         }
     }
 
@@ -153,13 +195,13 @@ impl<'f> Legalizer<'f, '_> {
 
     pub(super) fn parameter(&mut self, b: &mut Builder, position: u32, ty: TypeId) -> Values {
         let param = b.param(position + u32::from(self.returns_by_pointer));
-        b.at_entry(|b| if b.pool.is_aggregate(ty) { self.load_record(b, param) } else { take_apart(b, param) })
+        b.at_entry(|b| if b.pool.is_aggregate(ty) { self.load_record(b, param, &[]) } else { take_apart(b, param) })
     }
 
     pub(super) fn function_result(&mut self, b: &mut Builder, scalars: &[Value]) -> Option<Value> {
         if self.returns_by_pointer {
             let pointer = b.param(0);
-            self.store_record(b, pointer, scalars);
+            self.store_record(b, pointer, &[], scalars);
         }
         Some(b.function.result).filter(|&ty| ty != TypeId::VOID).map(|ty| assemble(b, ty, scalars))
     }
@@ -174,7 +216,7 @@ impl<'f> Legalizer<'f, '_> {
                 Type::Pointer(..) => self.record_pointer(cx, arg),
                 Type::Array(..) | Type::Struct(_) => {
                     let copy = cx.b.local(ty);
-                    self.store_record(&mut cx.b, copy, &scalars);
+                    self.store_record(&mut cx.b, copy, &[], &scalars);
                     copy
                 }
                 _ => assemble(&mut cx.b, ty, &scalars),
@@ -182,7 +224,7 @@ impl<'f> Legalizer<'f, '_> {
         }
         let call = cx.b.emit(Op::Call(import), if returned.is_some() { TypeId::VOID } else { result }, &args);
         match returned {
-            Some(variable) => self.load_record(&mut cx.b, variable),
+            Some(variable) => self.load_record(&mut cx.b, variable, &[]),
             None => take_apart(&mut cx.b, call),
         }
     }

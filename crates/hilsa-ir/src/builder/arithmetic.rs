@@ -140,7 +140,7 @@ impl Builder<'_> {
             (Add | Sub | Or | Xor | Shl | Shr, _, Some(0)) | (Mul | Div, _, Some(1)) | (Shl | Shr, Some(0), _) => {
                 Some(left)
             }
-            (Mul | And, _, Some(0)) | (Rem, _, Some(1)) => Some(self.zero(ty)),
+            (Mul | And | Div | Rem, _, Some(0)) | (Rem, _, Some(1)) => Some(self.zero(ty)),
             (And, _, Some(mask)) if mask == ones => Some(left),
             (Or, _, Some(mask)) if mask == ones => Some(right),
             (Xor, _, Some(mask)) if mask == ones => Some(self.unary(UnaryOp::Not, left)),

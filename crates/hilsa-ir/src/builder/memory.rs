@@ -16,6 +16,8 @@ pub enum Memory {
     Variable(Value),
     /// Everything that other threads or the pipeline can see. Resources may alias each other.
     External,
+    /// The lane's place in its wave, which changes only when another shader is called.
+    Wave,
     /// What a parameter points to, or a call reaches.
     Unknown,
 }
@@ -38,6 +40,9 @@ impl Memory {
                 }
             }
             (Op::Call(_), _) => Self::Unknown,
+            (Op::Wave(_), _) => Self::Wave,
+            // A type of inline SPIR-V may be a pointer to any variable that has been given to such an instruction.
+            (Op::Foreign(_), args) if args.iter().any(|&arg| function[arg].ty.numeric().is_none()) => Self::Unknown,
             (_, args) if args.iter().any(|&arg| space(arg).is_some()) => Self::Unknown,
             _ => Self::External,
         }

@@ -62,7 +62,7 @@ impl Lowerer<'_, '_> {
     fn spot<'a>(&mut self, buffer: &'a Argument, base: Value, ty: TypeId) -> Option<Spot<'a>> {
         let leaves = u32::try_from(self.program.types.leaf_count(ty)).unwrap_or(u32::MAX);
         self.can_expand(leaves).then(|| {
-            let layout = self.cx.description.byte_layout(self.program, ty);
+            let layout = self.cx.description.byte_layout(self.program, ty, self.b.span, self.cx.diagnostics);
             Spot { buffer, base, offset: 0, view: self.cx.description.interface.layouts.view(layout) }
         })
     }

@@ -1,7 +1,7 @@
 //! The intrinsics that are one operation on numbers, once the shapes that the IR lacks are seen to.
 
 use hilsa_core::op::{BinaryOp, CompareOp, MathOp, WaveOp};
-use hilsa_core::{Number, Scalar};
+use hilsa_core::{Legacy, Number, Scalar};
 use hilsa_ir::{self as ir, Builder, Op, Value, Values};
 use hilsa_sema::{Shape, TypeId};
 
@@ -17,7 +17,10 @@ impl Lowerer<'_, '_> {
         match op {
             MathOp::Abs if scalar.is_unsigned() => first,
             MathOp::Sign => self.map_rows(&operands, |b, row| sign(b, row[0])),
-            MathOp::Pow => self.map_rows(&operands, |b, row| power(b, row[0], row[1])),
+            MathOp::Pow => {
+ let fxc_components = self.cx.dialect.has(Legacy::PowMultiplies).then(|| shape.count() as u32);
+ self.map_rows(&operands, |b, row| power(b, row[0], row[1], fxc_components))
+}
             MathOp::Any | MathOp::All => self.quantify(op, first),
             MathOp::Dot => dot(&mut self.b, first, operands[1]),
             MathOp::MatrixProduct => self.matrix_product(arguments, result),
@@ -126,12 +129,34 @@ fn sign(b: &mut Builder, x: Value) -> Value {
     b.convert(sign, Scalar::I32)
 }
 
-/// DXC squares by multiplying, and shaders have come to rely on that for a negative base.
-fn power(b: &mut Builder, base: Value, exponent: Value) -> Value {
-    let is_two = |number: Option<Number>| number.is_some_and(|number| number.to_f64() == 2.0);
-    let lanes = b.type_of(exponent).lanes();
-    match b.function.constant(exponent) {
-        Some(known) if (0..lanes).all(|lane| is_two(b.pool.lane(known, lane))) => b.binary(BinaryOp::Mul, base, base),
-        _ => b.math(MathOp::Pow, &[base, exponent]),
+/// DXC squares by multiplying, and shaders have come to rely on that for a negative base. Where it follows FXC, it
+/// multiplies whenever that is no dearer than the logarithms and exponentials of `fxc_components` numbers.
+fn power(b: &mut Builder, base: Value, exponent: Value, fxc_components: Option<u32>) -> Value {
+    let whole = b.function.constant(exponent).and_then(|known| {
+        let first = b.pool.lane(known, 0)?.to_f64();
+        let is_repeated = (1..b.type_of(exponent).lanes()).all(|lane| b.pool.lane(known, lane).map(Number::to_f64) == Some(first));
+        (is_repeated && first == f64::from(first as i32)).then_some(first as i32)
+    });
+    let is_cheap = |&whole: &i32| {
+        let products = (whole.unsigned_abs().checked_ilog2()).map_or(0, |log| log + whole.unsigned_abs().count_ones() - 1);
+        whole == 2 || fxc_components.is_some_and(|count| products <= if whole < 0 { count + 1 } else { 2 * count + 1 })
+    };
+    let Some(whole) = whole.filter(is_cheap) else { return b.math(MathOp::Pow, &[base, exponent]) };
+    let (mut product, mut square, mut rest) = (None, base, whole.unsigned_abs());
+    while rest > 0 {
+        if rest & 1 != 0 {
+            product = Some(product.map_or(square, |so_far| b.binary(BinaryOp::Mul, so_far, square)));
+        }
+        rest >>= 1;
+        if rest > 0 {
+            square = b.binary(BinaryOp::Mul, square, square);
+        }
+    }
+    match product {
+        Some(product) if whole > 0 => product,
+        _ => {
+            let one = b.float(b.type_of(base), 1.0);
+            product.map_or(one, |product| b.binary(BinaryOp::Div, one, product))
+        }
     }
 }

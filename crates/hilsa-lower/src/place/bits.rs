@@ -12,7 +12,7 @@ impl Lowerer<'_, '_> {
         let (scalar, _) = self.arithmetic(ty);
         let (offset, width) = (i64::from(range.offset), i64::from(range.width));
         let storage = self.b.type_of(unit).component();
-        let field = if scalar.is_signed() {
+        let field = if scalar.is_signed() && !self.program.types.as_enum(ty).is_some_and(|it| it.is_natural) {
             let unit = self.b.convert(unit, storage.to_signed());
             let spare = i64::from(storage.bits()) - width;
             let at_top = self.b.binary_int(BinaryOp::Shl, unit, spare - offset);

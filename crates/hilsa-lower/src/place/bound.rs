@@ -36,9 +36,9 @@ impl Lowerer<'_, '_> {
         self.bound_place(Bound { constants, first: Some(first), index: None }, ty)
     }
 
-    pub fn heap_resource(&mut self, ty: TypeId, index: ExprId, globally_coherent: bool) -> Value {
+    pub fn heap_resource(&mut self, ty: TypeId, index: ExprId) -> Value {
         let index = self.value(index);
-        match self.cx.description.heap(self.program, ty, globally_coherent, self.b.span) {
+        match self.cx.description.heap(self.program, ty, self.b.span) {
             Some(heap) => self.handle(heap, Some(index)),
             None => self.refuse(ty, "a descriptor heap holds only resources and samplers"),
         }
@@ -55,7 +55,7 @@ impl Lowerer<'_, '_> {
         let program = self.program;
         let members = self.cx.description.block_members[&buffer].clone();
         let field =
-            |member| ir::Field { name: program.globals[member].name.base.clone(), ty: self.ty(program[member].ty) };
+            |member| ir::Field { name: program.globals[member].name.base.clone(), ty: self.ty(program[member].ty), is_column_major: false };
         let fields = members.into_iter().map(field).collect();
         let name = self.cx.description.interface[buffer].name.as_ref().into();
         let ty = self.b.pool.new_struct(ir::Struct { name, fields });
@@ -77,6 +77,7 @@ impl Lowerer<'_, '_> {
             (_, Some(pointer), _) if !types.is_intangible(ty) && types.leaf_count(ty) > 0 => {
                 return Place::memory(pointer, ty);
             }
+            _ if types.is_intangible(ty) => self.refuse(ty, format!("the host cannot provide a `{}`", types.display(ty))),
             _ => self.undefined(ty),
         };
         Place::value(value, ty)

@@ -9,21 +9,22 @@ mod parts;
 mod texel;
 mod varyings;
 
-use hilsa_ir::{Op, Value};
-use hilsa_sema::{BitRange, Modifiers, Shape, Swizzle, TypeId};
+use hilsa_ir::Value;
+use hilsa_sema::{BitRange, Shape, Swizzle, TypeId};
 
 pub use bound::Bound;
 pub use texel::Texel;
 pub use varyings::{Selection, Varyings};
 
 use crate::context::Lowerer;
+use crate::markers::Markers;
 
 #[derive(Clone)]
 pub struct Place {
     pub location: Location,
     pub ty: TypeId,
-    /// Whether what is stored here must be computed as written.
-    pub precise: bool,
+    /// Those of whatever is stored here.
+    pub markers: Markers,
 }
 
 #[derive(Clone)]
@@ -50,7 +51,7 @@ pub enum Location {
 
 impl Place {
     pub fn new(location: Location, ty: TypeId) -> Self {
-        Self { location, ty: ty.unqualified(), precise: false }
+        Self { location, ty: ty.unqualified(), markers: Markers::empty() }
     }
 
     pub fn value(value: Value, ty: TypeId) -> Self {
@@ -62,8 +63,8 @@ impl Place {
     }
 
     #[must_use]
-    pub fn precise_if(self, precise: bool) -> Self {
-        Self { precise: self.precise || precise, ..self }
+    pub fn marked(self, markers: Markers) -> Self {
+        Self { markers: self.markers | markers, ..self }
     }
 
     /// The pointer to it, if it is one piece of memory.
@@ -97,7 +98,7 @@ impl Lowerer<'_, '_> {
     }
 
     pub fn store(&mut self, place: &Place, value: Value) {
-        let value = self.mark_precise(value, place.ty, place.precise);
+        let value = self.mark(value, place.ty, place.markers);
         match place.location {
             Location::Memory(pointer) => self.store_through(pointer, value),
             Location::Components { pointer, whole, positions } => {
@@ -121,24 +122,5 @@ impl Lowerer<'_, '_> {
             Location::Texel(texel) => self.texel_pointer(texel),
             _ => place.pointer(),
         }
-    }
-
-    /// Marks a value as `precise`: all of it if `whole`, else the fields that are declared so.
-    pub fn mark_precise(&mut self, value: Value, ty: TypeId, whole: bool) -> Value {
-        if !whole && !self.facts(ty).has_precise_field {
-            return value;
-        }
-        let Some(definition) = self.program.types.as_struct(ty).filter(|_| !whole) else {
-            return self.b.emit(Op::Precise, self.b.type_of(value), &[value]);
-        };
-        (0..).zip(&definition.slots).fold(value, |value, (slot, &ty)| {
-            let whole = definition.fields_in(slot).iter().any(|field| field.attributes.has(Modifiers::PRECISE));
-            if !whole && !self.facts(ty).has_precise_field {
-                return value;
-            }
-            let field = self.b.extract(value, slot);
-            let field = self.mark_precise(field, ty, whole);
-            self.b.insert(value, slot, field)
-        })
     }
 }

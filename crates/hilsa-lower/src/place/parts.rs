@@ -1,12 +1,13 @@
 //! From a place to a field, an element or some components of it.
 
 use hilsa_ir::{Value, Values};
-use hilsa_sema::{BitRange, Modifiers, Shape, Swizzle, Type, TypeId};
+use hilsa_sema::{BitRange, Shape, Swizzle, Type, TypeId};
 use smallvec::SmallVec;
 
 use super::texel::Lanes;
 use super::{Location, Place};
 use crate::context::Lowerer;
+use crate::markers::Markers;
 
 /// The most elements of an array that are handled one by one.
 const MAX_EXPANDED_ELEMENTS: u32 = 1 << 20;
@@ -25,8 +26,7 @@ impl Lowerer<'_, '_> {
                 Place::value(self.b.extract(whole, slot), ty)
             }
         };
-        let is_declared_precise = definition.fields_in(slot).iter().any(|f| f.attributes.has(Modifiers::PRECISE));
-        place.precise_if(base.precise || is_declared_precise)
+        place.marked(base.markers | Markers::of_slot(definition, slot))
     }
 
     pub fn bit_field(&mut self, base: &Place, slot: u32, range: BitRange, ty: TypeId) -> Place {
@@ -68,7 +68,7 @@ impl Lowerer<'_, '_> {
                 Place::value(self.b.extract_dynamic(whole, index), ty)
             }
         };
-        place.precise_if(base.precise)
+        place.marked(base.markers)
     }
 
     /// The position that a swizzle has at a run-time index.
@@ -100,7 +100,7 @@ impl Lowerer<'_, '_> {
                 Location::Value(self.pick(whole, shape, swizzle.positions()))
             }
         };
-        Place { location, ty, precise: base.precise }
+        Place { location, ty, markers: base.markers }
     }
 
     fn components_of(&mut self, pointer: Value, whole: Shape, positions: Swizzle) -> Location {

@@ -11,6 +11,7 @@ use hilsa_sema::{Struct, Type, TypeId};
 
 use super::{Location, Place};
 use crate::context::Lowerer;
+use crate::markers::Markers;
 
 /// A struct, array, patch or stream that is spread over varyings.
 #[derive(Clone)]
@@ -76,7 +77,8 @@ impl Lowerer<'_, '_> {
         let Some(id) = id else { return Place::new(Location::Varyings(varyings), ty) };
         let whole = self.varying_pointer(id);
         let pointer = varyings.indices.iter().fold(whole, |pointer, &index| self.b.access(pointer, index));
-        Place::memory(pointer, ty).precise_if(self.cx.description.interface[id].precise)
+        let is_precise = self.cx.description.interface[id].precise;
+        Place::memory(pointer, ty).marked(if is_precise { Markers::PRECISE } else { Markers::empty() })
     }
 
     pub(super) fn varying_field(&mut self, whole: &Varyings, definition: &Struct, slot: u32) -> Place {

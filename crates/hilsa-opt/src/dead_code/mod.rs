@@ -1,7 +1,7 @@
 //! Removes what cannot affect the outside: instructions, results, loop parameters and whole regions.
 //!
-//! Everything is dead until something live needs it, so a loop that only feeds itself goes too. A store to a local is
-//! live only if the variable is read.
+//! Everything is dead until something live needs it, so a loop that only feeds itself goes too, unless it never
+//! ends. A store to a local is live only if the variable is read.
 
 mod redundant;
 
@@ -95,7 +95,12 @@ impl Marker<'_> {
         for &block in &self.outline.blocks {
             for &value in &function.blocks[block].insts {
                 match function[value].op {
+                    Op::Region(id) if self.outline.regions[id].breaks.is_empty() && function.is_endless(id) => {
+                        self.mark(value);
+                    }
                     Op::Region(_) => {}
+                    // It speaks of its operand's other users too.
+                    Op::Precise => self.mark(value),
                     Op::Store => {
                         let root = function.pointer_root(function.args(value)[0]);
                         let is_variable = matches!(function[root].op, Op::Local(_) | Op::Global(_));

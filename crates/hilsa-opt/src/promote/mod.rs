@@ -57,7 +57,7 @@ impl<'f> Rewrite<'f> for Promotion<'_> {
     fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
         match cx.old[value].op {
             _ if self.variables.plan.touches_variable(value) => self.variable_inst(cx, value),
-            Op::Precise | Op::NonUniform if self.drops_markers => cx.define(value, &[cx.value(cx.old.args(value)[0])]),
+            op if op.is_marker() && self.drops_markers => cx.define(value, &[cx.value(cx.old.args(value)[0])]),
             _ => _ = cx.copy(value),
         }
     }

@@ -1,6 +1,6 @@
 //! Evaluates the intrinsics that may stand in a constant expression. The optimiser folds the rest.
 
-use hilsa_core::op::{MathOp, UnaryOp};
+use hilsa_core::op::MathOp;
 use hilsa_core::{Number, eval};
 use smallvec::{SmallVec, smallvec};
 
@@ -16,7 +16,6 @@ pub fn fold(call: BuiltinCall, arguments: &[&[Number]], result: TypeId) -> Optio
         let operands: SmallVec<[Number; 3]> =
             arguments.iter().map(|argument| argument[index % argument.len()]).collect();
         match (call.lowering(), &operands[..]) {
-            (Lowering::Math(MathOp::Pow), &[base, exponent]) => power(base, exponent),
             (Lowering::Math(op), _) => eval::math(op, &operands).map(|number| number.convert(scalar)),
             (Lowering::Binary(op), &[left, right]) => eval::binary(op, left, right),
             (Lowering::Bitcast, &[value]) => Some(Number::from_bits(scalar, value.bits())),
@@ -31,14 +30,4 @@ pub fn fold(call: BuiltinCall, arguments: &[&[Number]], result: TypeId) -> Optio
         Lowering::Math(MathOp::All) => Some(smallvec![Number::bool(arguments[0].iter().all(|it| it.is_true()))]),
         _ => (0..result.shape.count().into()).map(component).collect(),
     }
-}
-
-/// Between constants, DXC lets a negative base have a whole exponent, as C does.
-fn power(base: Number, exponent: Number) -> Option<Number> {
-    let parity = exponent.to_f64().rem_euclid(2.0);
-    if base.to_f64() >= 0.0 || parity.fract() != 0.0 {
-        return eval::math(MathOp::Pow, &[base, exponent]);
-    }
-    let magnitude = eval::math(MathOp::Pow, &[eval::unary(UnaryOp::Neg, base), exponent])?;
-    Some(if parity == 0.0 { magnitude } else { eval::unary(UnaryOp::Neg, magnitude) })
 }

@@ -57,6 +57,11 @@ impl BuiltinCall {
         self.row.get().lowering
     }
 
+    /// Whether it is a method or a subscript.
+    pub fn has_object(self) -> bool {
+        !self.row.get().owners.intersects(Owners::GLOBAL | Owners::VK)
+    }
+
     /// Those of the template argument, if one is written. They decide how a matrix lies in memory.
     pub fn template_qualifiers(self) -> Option<Qualifiers> {
         self.template_qualifiers

@@ -142,7 +142,7 @@ impl<'t> Solver<'t> {
     fn bind(&mut self, parameter: &Parameter, argument: &Argument) -> Option<TypeId> {
         match parameter.pattern {
             Pattern::Numeric(element, form) => {
-                let Numeric { scalar, shape } = self.types.arithmetic(argument.ty)?;
+                let Numeric { scalar, shape } = self.types.promoted(argument.ty)?;
                 if element == Element::Common {
                     self.bind_element(scalar);
                 }

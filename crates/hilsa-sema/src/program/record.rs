@@ -70,6 +70,10 @@ pub struct Enum {
     pub name: Name,
     pub span: Span,
     pub underlying: ScalarType,
+    /// What it counts as beside a value of another type.
+    pub promoted: ScalarType,
+    /// It names no type and has no negative value, so a bit-field of it has no sign.
+    pub is_natural: bool,
     /// `enum class`.
     pub is_scoped: bool,
 }

@@ -25,6 +25,8 @@ bitflags! {
         const COHERENT = 1 << 7;
         /// What `decltype` gives for an element. It matters only to the specialisations of templates.
         const REFERENCE = 1 << 8;
+        /// The majorness was not written here: it comes from `#pragma pack_matrix`, or with a value.
+        const IMPLIED_ORDER = 1 << 9;
     }
 }
 
@@ -89,7 +91,7 @@ pub enum Type {
     Subobject(SubobjectKind),
 }
 
-const QUALIFIER_SHIFT: u32 = 23;
+const QUALIFIER_SHIFT: u32 = 22;
 /// Each element type has this many ids: its scalar, four vectors and, from 16 on, its matrices.
 const SHAPE_IDS: u32 = 32;
 const NUMERIC_IDS: u32 = ScalarType::COUNT as u32 * SHAPE_IDS;
@@ -250,10 +252,20 @@ impl Types {
     /// A numeric type, or the underlying type of an enum.
     #[inline]
     pub fn arithmetic(&self, id: TypeId) -> Option<Numeric> {
-        id.numeric().or_else(|| match self.get(id) {
-            Type::Enum(id) => Some(Numeric { scalar: self.enums[id].underlying, shape: Shape::Scalar }),
+        id.numeric().or_else(|| Some(Numeric { scalar: self.as_enum(id)?.underlying, shape: Shape::Scalar }))
+    }
+
+    /// A numeric type, or what an enum counts as in an operation.
+    #[inline]
+    pub fn promoted(&self, id: TypeId) -> Option<Numeric> {
+        id.numeric().or_else(|| Some(Numeric { scalar: self.as_enum(id)?.promoted, shape: Shape::Scalar }))
+    }
+
+    pub fn as_enum(&self, id: TypeId) -> Option<&Enum> {
+        match self.get(id) {
+            Type::Enum(id) => Some(&self.enums[id]),
             _ => None,
-        })
+        }
     }
 
     /// What is left when all array dimensions are taken off.

@@ -27,9 +27,14 @@ impl Program {
 
     /// All the expressions in a function's body, in no particular order.
     pub fn expressions_of(&self, function: FunctionId) -> impl Iterator<Item = ExprId> {
+        self.expressions_under(self.outermost_expressions(function))
+    }
+
+    /// Those that belong to a statement of the body, and not to another expression.
+    pub fn outermost_expressions(&self, function: FunctionId) -> impl Iterator<Item = ExprId> + use<> {
         let mut outermost = Vec::new();
         self.collect_expressions(self[function].body, self[function].result, &mut outermost);
-        self.expressions_under(outermost.into_iter().map(|(id, _)| id))
+        outermost.into_iter().map(|(id, _)| id)
     }
 
     /// These expressions and all inside them, in no particular order.

@@ -7,7 +7,7 @@ use spirv::{Capability, Op as Opcode, StorageClass, Word};
 
 use super::memory::Place;
 use super::{Body, Marks};
-use crate::module::{Descriptor, Facet, Form, Index, is_coherent};
+use crate::module::{Descriptor, DescriptorKey, Facet, Form, Index, is_coherent};
 
 /// The capability for an index that differs between lanes.
 fn non_uniform_indexing(resource: &Resource) -> Capability {
@@ -50,14 +50,21 @@ impl<'a> Body<'_, 'a> {
                 Some(0)
             });
         }
-        let descriptor = self.module.descriptor(self.resource_id(handle), facet, element);
+        let flags = self.function[handle].flags;
+        let is_made_coherent = flags.contains(Flags::COHERENT) && resource.placement == Placement::Heap && resource.access != Access::Read;
+        let descriptor = self.module.descriptor(DescriptorKey { resource: self.resource_id(handle), facet, element, is_made_coherent });
         let mut place = Place::new(descriptor.variable, TypeId::HANDLE);
-        place.is_coherent = is_coherent(resource);
+        place.is_coherent = is_made_coherent || is_coherent(resource);
         if let Some(index) = index {
-            let position = self.index(index).within(resource.count());
-            place.indices.push(self.index_id(position));
-            place.is_non_uniform =
-                self.function[handle].flags.contains(Flags::NON_UNIFORM) && self.known(index).is_none();
+            place.is_non_uniform = flags.contains(Flags::NON_UNIFORM) && self.known(index).is_none();
+            place.indices.push(if place.is_non_uniform {
+                // Vulkan asks for the mark on the resource alone, but drivers look for it here, where DXC puts it too.
+                let (ty, id) = (self.module.ty(self.type_of(index)), self.id(index));
+                self.once(Opcode::CopyObject, ty, &[id], Marks::NON_UNIFORM)
+            } else {
+                let position = self.index(index).within(resource.count());
+                self.index_id(position)
+            });
         }
         if place.is_non_uniform {
             self.module.require(Capability::ShaderNonUniform);

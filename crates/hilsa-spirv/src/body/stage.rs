@@ -52,7 +52,7 @@ impl Body<'_, '_> {
     fn discard(&mut self) {
         if self.module.entry.stage().is_some_and(|stage| stage != Stage::Pixel) {
             self.module.error("only a pixel shader can discard");
-        } else if self.module.options.demotes() {
+        } else if self.module.entry.demotes {
             self.module.require(Capability::DemoteToHelperInvocation);
             self.statement(Opcode::DemoteToHelperInvocation, &[]);
         } else {
@@ -65,7 +65,7 @@ impl Body<'_, '_> {
             return self.module.number(Number::bool(false));
         }
         // Before SPIR-V 1.6 the built-in does not follow a demotion.
-        if self.module.options.demotes() && !self.module.has_version(6) {
+        if self.module.entry.demotes && !self.module.has_version(6) {
             self.module.require(Capability::DemoteToHelperInvocation);
             return self.op(Opcode::IsHelperInvocationEXT, TypeId::BOOL, &[]);
         }

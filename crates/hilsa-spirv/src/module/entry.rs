@@ -1,5 +1,6 @@
 //! Entry points and exported functions.
 
+use hilsa_core::op::{InterpolateOp, StageOp};
 use hilsa_core::{Stage, Stages, VaryingId};
 use hilsa_interface::EntryPoint;
 use hilsa_ir::{Entry, Export, Function, Op, TypeId};
@@ -7,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, Decoration, ExecutionModel, LinkageType, Op as Opcode, StorageClass, Word};
 
 use super::builtins::BuiltInVariable;
-use super::{ModuleEmitter, Variable};
+use super::{Extension, ModuleEmitter, Variable};
 use crate::writer::{Words, string};
 use crate::{TargetEnv, body};
 
@@ -17,6 +18,8 @@ pub(crate) struct EntryState<'a> {
     pub point: Option<&'a EntryPoint>,
     /// The inputs that `GetAttributeAtVertex` reads, which are arrays of three.
     pub read_at_vertices: FxHashSet<VaryingId>,
+    /// Whether `discard` keeps the lane as a helper.
+    pub demotes: bool,
     /// The variables through which values are handed to other shaders, by class and type.
     pub(super) outgoing: FxHashMap<(StorageClass, TypeId), Variable>,
     pub(super) varyings: FxHashMap<VaryingId, Variable>,
@@ -59,9 +62,11 @@ impl<'a> ModuleEmitter<'a> {
     pub fn emit_entry(&mut self, entry: Entry) {
         let (point, function) = (&self.interface[entry.id], &self.functions[entry.function]);
         self.span = point.span;
-        self.entry = EntryState { point: Some(point), ..EntryState::default() };
+        self.entry = EntryState { point: Some(point), demotes: self.options.demotes(), ..EntryState::default() };
         if point.stage == Stage::Pixel {
             self.entry.read_at_vertices = read_at_vertices(function);
+            // A shader that asks for helper lanes expects the discarded ones among them.
+            self.entry.demotes |= self.options.allows(Extension::DEMOTE) && uses(function, StageOp::IsHelperLane) && uses(function, StageOp::Discard);
         }
         let (model, capability) = self.execution_model(point.stage);
         self.require(capability);
@@ -129,7 +134,7 @@ impl<'a> ModuleEmitter<'a> {
     pub fn emit_export(&mut self, export: &Export) {
         let function = &self.functions[export.function];
         self.span = function.span;
-        self.entry = EntryState::default();
+        self.entry = EntryState { demotes: self.options.demotes(), ..EntryState::default() };
         self.require(Capability::Linkage);
         let id = body::emit(self, function);
         let mut operands = string(&function.name);
@@ -144,10 +149,18 @@ impl<'a> ModuleEmitter<'a> {
     }
 }
 
+fn uses(function: &Function, op: StageOp) -> bool {
+    let mut is_used = false;
+    if function.may_have(|other| other == Op::Stage(op)) {
+        function.visit_insts(function.body, &mut |value| is_used |= function[value].op == Op::Stage(op));
+    }
+    is_used
+}
+
 fn read_at_vertices(function: &Function) -> FxHashSet<VaryingId> {
     let mut varyings = FxHashSet::default();
     function.visit_insts(function.body, &mut |value| {
-        if function[value].op == Op::Interpolate(hilsa_core::op::InterpolateOp::Vertex)
+        if function[value].op == Op::Interpolate(InterpolateOp::Vertex)
             && let Op::Varying(id) = function[function.pointer_root(function.args(value)[0])].op
         {
             varyings.insert(id);

@@ -26,7 +26,7 @@ pub(crate) use features::Extension;
 pub use features::is_known_extension;
 pub(crate) use images::Image;
 pub use offsets::BLOCK_LAYOUT;
-pub(crate) use resources::{Descriptor, Facet, is_coherent};
+pub(crate) use resources::{Descriptor, DescriptorKey, Facet, is_coherent};
 pub(crate) use storage::{Composite, Form, Index, Variable};
 pub(crate) use types::{class_of_space, literal};
 
@@ -127,6 +127,7 @@ impl<'a> ModuleEmitter<'a> {
     pub fn finish(mut self) -> Result<Vec<Word>, Reported> {
         /// The bound on ids that every consumer of SPIR-V must accept.
         const MAX_BOUND: Word = 0x3F_FFFF;
+        self.decorate_aliases();
         self.describe_sources();
         self.diagnostics.check()?;
         if self.out.bound() > MAX_BOUND {

@@ -28,8 +28,29 @@ pub(crate) struct Descriptor {
     pub is_wrapped: bool,
 }
 
-/// By resource, facet and, if an array is split into variables, element.
-pub(super) type DescriptorCache = FxHashMap<(ResourceId, Facet, Option<u32>), Descriptor>;
+/// What tells a resource's variables apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct DescriptorKey {
+    pub resource: ResourceId,
+    pub facet: Facet,
+    /// If an array is split into variables.
+    pub element: Option<u32>,
+    /// A heap as `globallycoherent` variables see it.
+    pub is_made_coherent: bool,
+}
+
+impl DescriptorKey {
+    fn binding(self, resource: &Resource) -> Option<Binding> {
+        let first = if self.facet == Facet::Counter { resource.counter } else { resource.binding }?;
+        Some(Binding { slot: first.slot.wrapping_add(self.element.unwrap_or(0)), ..first })
+    }
+
+    fn counter(self) -> Self {
+        Self { facet: Facet::Counter, ..self }
+    }
+}
+
+pub(super) type DescriptorCache = FxHashMap<DescriptorKey, Descriptor>;
 
 impl ModuleEmitter<'_> {
     /// Whether each element of this array is a variable of its own.
@@ -37,10 +58,11 @@ impl ModuleEmitter<'_> {
         self.options.flatten_resource_arrays && !resource.extents.is_empty() && resource.count().is_some()
     }
 
-    pub fn descriptor(&mut self, id: ResourceId, facet: Facet, element: Option<u32>) -> Descriptor {
-        let descriptor = self.descriptors.get(&(id, facet, element)).copied().unwrap_or_else(|| {
-            let declared = self.at(self.interface[id].span, |this| this.declare_descriptor(id, facet, element));
-            self.descriptors.insert((id, facet, element), declared);
+    pub fn descriptor(&mut self, mut key: DescriptorKey) -> Descriptor {
+        key.is_made_coherent &= key.facet != Facet::Counter;
+        let descriptor = self.descriptors.get(&key).copied().unwrap_or_else(|| {
+            let declared = self.at(self.interface[key.resource].span, |this| this.declare_descriptor(key));
+            self.descriptors.insert(key, declared);
             declared
         });
         self.entry.mention(descriptor.variable);
@@ -56,19 +78,35 @@ impl ModuleEmitter<'_> {
             }
             let count = resource.count().filter(|_| self.is_flattened(resource));
             for element in (0..count.unwrap_or(1)).map(|element| count.and(Some(element))) {
-                self.descriptor(id, Facet::Main, element);
+                let key = DescriptorKey { resource: id, facet: Facet::Main, element, is_made_coherent: false };
+                self.descriptor(key);
                 if resource.counter.is_some() {
-                    self.descriptor(id, Facet::Counter, element);
+                    self.descriptor(key.counter());
                 }
             }
         }
     }
 
-    fn declare_descriptor(&mut self, id: ResourceId, facet: Facet, element: Option<u32>) -> Descriptor {
-        let resource = &self.interface[id];
+    /// A driver may take two variables for two pieces of memory, unless it is told otherwise.
+    pub(super) fn decorate_aliases(&mut self) {
+        let mut variables = Vec::new();
+        for (&key, descriptor) in &self.descriptors {
+            let resource = &self.interface[key.resource];
+            if let Some(Binding { space, slot }) = key.binding(resource).filter(|_| resource.access != Access::Read) {
+                variables.push(((space, slot), descriptor.variable.id));
+            }
+        }
+        variables.sort_unstable();
+        for &(_, variable) in variables.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1).flatten() {
+            self.out.decorate(variable, Decoration::Aliased, &[]);
+        }
+    }
+
+    fn declare_descriptor(&mut self, key: DescriptorKey) -> Descriptor {
+        let (resource, facet, element) = (&self.interface[key.resource], key.facet, key.element);
         // A decoration can only name what is declared before its target.
         let names_counter = self.options.reflect && facet == Facet::Main && resource.counter.is_some();
-        let counter = names_counter.then(|| self.descriptor(id, Facet::Counter, element).variable.id);
+        let counter = names_counter.then(|| self.descriptor(key.counter()).variable.id);
         let mut descriptor = self.descriptor_type(resource, facet);
         let ty = match resource.count() {
             _ if element.is_some() || resource.extents.is_empty() && resource.placement != Placement::Heap => {
@@ -80,18 +118,17 @@ impl ModuleEmitter<'_> {
                 self.out.ty(Opcode::TypeRuntimeArray, &[descriptor.ty])
             }
         };
-        let (prefix, binding) =
-            if facet == Facet::Counter { ("counter.var.", resource.counter) } else { ("", resource.binding) };
+        let prefix = if facet == Facet::Counter { "counter.var." } else { "" };
         let suffix = element.map(|element| format!("[{element}]")).unwrap_or_default();
         let variable = self.new_variable(descriptor.variable.class, ty, &[prefix, &resource.name, &suffix].concat());
         descriptor.variable.id = variable;
 
-        if let Some(Binding { space, slot }) = binding {
+        if let Some(Binding { space, slot }) = key.binding(resource) {
             self.out.decorate(variable, Decoration::DescriptorSet, &[space]);
-            self.out.decorate(variable, Decoration::Binding, &[slot.wrapping_add(element.unwrap_or(0))]);
+            self.out.decorate(variable, Decoration::Binding, &[slot]);
         }
         if facet != Facet::Counter {
-            self.decorate_resource(variable, resource);
+            self.decorate_resource(variable, resource, key.is_made_coherent);
         }
         if let Some(counter) = counter {
             self.require_extension(Extension::HLSL_FUNCTIONALITY);
@@ -158,11 +195,11 @@ impl ModuleEmitter<'_> {
         Descriptor { variable, ty, image, is_wrapped: false }
     }
 
-    fn decorate_resource(&mut self, variable: Word, resource: &Resource) {
+    fn decorate_resource(&mut self, variable: Word, resource: &Resource, is_made_coherent: bool) {
         if let Some(index) = resource.vulkan.input_attachment {
             self.out.decorate(variable, Decoration::InputAttachmentIndex, &[index]);
         }
-        if is_coherent(resource) && !self.has_vulkan_memory_model() {
+        if (is_made_coherent || is_coherent(resource)) && !self.has_vulkan_memory_model() {
             self.out.decorate(variable, Decoration::Coherent, &[]);
         }
         if resource.texel().is_some_and(|texel| texel.scalar.is_min_precision()) {

@@ -49,7 +49,7 @@ impl ModuleEmitter<'_> {
             let is_fixed = varying.direction == Direction::Output
                 || self.options.preserve_interface
                 || sets_sample_rate(varying)
-                || self.entry.stage() != Some(Stage::Vertex) && is_plain_link(varying);
+                || !matches!(self.entry.stage(), Some(Stage::Vertex | Stage::Pixel)) && is_plain_link(varying);
             if is_fixed && varying.numeric().is_some() {
                 self.varying(id, TypeId::VOID);
             }

@@ -2,7 +2,7 @@
 
 use hilsa_core::{Diagnostic, ResourceKind, ShaderModel, Stage, Stages};
 use hilsa_interface::{Domain, Interpolation, Placement, Resource, StageSettings, SystemValue};
-use hilsa_ir::{ExitKind, Op, Pool, RegionId, RegionKind, Space, Type, TypeId, Value};
+use hilsa_ir::{Op, Pool, Space, Type, TypeId, Value};
 
 use super::Checker;
 use crate::analysis::facts::DEVICE_BARRIER;
@@ -39,7 +39,7 @@ impl Checker<'_> {
         let (function, pool) = (self.function, &self.program.pool);
         let args = function.args(value);
         match function[value].op {
-            Op::Region(id) if self.is_endless(id) => self.error(value, "this loop never ends"),
+            Op::Region(id) if function.is_endless(id) => self.error(value, "this loop never ends"),
             Op::Load | Op::Store if pool.pointee(function[args[0]].ty).0 == Space::Shared => {
                 self.needs_group(value, "`groupshared` memory");
             }
@@ -60,21 +60,6 @@ impl Checker<'_> {
             self.availability(op, value);
             self.operands(op, value, args);
         }
-    }
-
-    /// Regions inside a loop were opened after it, so theirs are the higher ids.
-    fn is_endless(&self, id: RegionId) -> bool {
-        let RegionKind::Loop { body, .. } = self.function.regions[id].kind else { return false };
-        let mut ends = false;
-        self.function.visit_blocks(body, &mut |block| {
-            ends |= match self.function.blocks[block].exit.kind {
-                ExitKind::Break(region) => region <= id,
-                ExitKind::Continue(region) => region < id,
-                ExitKind::Return => true,
-                ExitKind::Unreachable => false,
-            };
-        });
-        !ends
     }
 
     fn atomic(&mut self, value: Value) {

@@ -99,6 +99,7 @@ pub(super) const GEOMETRY: &[Row] = &[
     Row::new("normalize", V, T_VECTOR, Lowering::Math(Normalize)).doc("The same direction with length 1."),
     Row::new("reflect", &[INCIDENT, NORMAL], T_VECTOR, Lowering::Math(Reflect)).doc("The direction of a mirrored ray."),
     Row::new("refract", &[INCIDENT, NORMAL, input("ratio", T_SCALAR)], T_VECTOR, Lowering::Math(Refract))
+        .over(Scalars::of(&[Float, Float16, Min16Float], "`float` or a 16-bit float"))
         .doc("The direction of a refracted ray, or zero if it is wholly reflected."),
     Row::new("faceforward", &[input("v", T_VECTOR), INCIDENT, NORMAL], T_VECTOR, Lowering::Math(FaceForward))
         .doc("`v` if the ray meets the front of the surface, otherwise `-v`."),

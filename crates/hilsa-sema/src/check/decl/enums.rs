@@ -1,6 +1,6 @@
 //! Enums.
 
-use hilsa_core::{Id, Number};
+use hilsa_core::{Id, Legacy, Number};
 use hilsa_syntax::ast::{self, List};
 
 use crate::check::names::{Entity, ScopeKind};
@@ -20,7 +20,7 @@ impl Checker<'_> {
         };
         self.decls.inline_enums.insert(id, ty);
         if let Some(enumerators) = written.enumerators {
-            self.define_enumerators(ty, definition, enumerators);
+            self.define_enumerators(ty, definition, enumerators, written.scoped || written.underlying.is_some());
         }
         Ok(())
     }
@@ -31,7 +31,7 @@ impl Checker<'_> {
         let name = self.qualified_name(written.name);
         self.decls.enum_scopes.push(self.names.open_named(ScopeKind::Enum, self.context.scope, &name.base));
         let id =
-            self.program.types.enums.push(Enum { name, span: written.span, underlying, is_scoped: written.scoped });
+            self.program.types.enums.push(Enum { name, span: written.span, underlying, promoted: underlying, is_natural: false, is_scoped: written.scoped });
         let ty = self.program.types.intern(Type::Enum(id));
         self.declare(written.name, Entity::Type(ty), written.span)?;
         Ok((ty, id))
@@ -59,27 +59,45 @@ impl Checker<'_> {
         Ok(value)
     }
 
-    fn define_enumerators(&mut self, ty: TypeId, id: EnumId, enumerators: List<ast::Enumerator>) {
+    /// As in C++, an enum whose type is not fixed takes one that suits its values.
+    fn choose_underlying_type(&mut self, id: EnumId, least: i64, greatest: i64) {
+        let definition = &mut self.program.types.enums[id];
+        definition.is_natural = least >= 0;
+        if definition.is_natural {
+            let needed = if i32::try_from(greatest).is_ok() { ScalarType::Int } else { ScalarType::Uint };
+            definition.underlying = if self.dialect.has(Legacy::SignedEnums) { needed } else { ScalarType::Uint };
+            definition.promoted = if self.dialect.has(Legacy::EnumPromotion) { ScalarType::Int } else { needed };
+        }
+    }
+
+    fn define_enumerators(&mut self, ty: TypeId, id: EnumId, enumerators: List<ast::Enumerator>, is_fixed: bool) {
         let Enum { underlying, is_scoped, .. } = self.program.types.enums[id];
         let scope = self.decls.enum_scopes[id.index()];
-        let mut next = 0;
+        let (mut next, mut least, mut greatest) = (0, 0, 0);
         for enumerator in enumerators {
             let ast::Enumerator { name, value } = self.ast[enumerator];
             let given = value.map(|value| self.in_scope(scope, |this| this.enumerator_value(value, underlying)));
-            let number = Number::int(underlying.machine(), given.and_then(|given| self.recover(given)).unwrap_or(next));
-            next = number.to_i64().wrapping_add(1);
+            let value = given.and_then(|given| self.recover(given)).unwrap_or(next);
+            let scalar = if is_fixed || value <= i32::MAX.into() { underlying } else { ScalarType::Uint };
+            let number = Number::int(scalar.machine(), value);
+            (next, least, greatest) = (number.to_i64().wrapping_add(1), least.min(value), greatest.max(value));
             // Until the enum is complete its values are plain integers, so that later ones can compute with them.
-            let early = Entity::Constant(number, TypeId::scalar(underlying));
+            let early = Entity::Constant(number, TypeId::scalar(scalar));
             let declared = self.in_scope(scope, |this| this.declare(name.symbol, early, name.span)).and_then(|()| {
-                if is_scoped { Ok(()) } else { self.declare(name.symbol, Entity::Constant(number, ty), name.span) }
+                if is_scoped { Ok(()) } else { self.declare(name.symbol, early, name.span) }
             });
             self.recover(declared);
         }
-        for enumerator in enumerators {
+        if !is_fixed {
+            self.choose_underlying_type(id, least, greatest);
+        }
+        let machine = self.program.types.enums[id].underlying.machine();
+        let scopes = [Some(scope), (!is_scoped).then(|| self.owner())];
+        for (enumerator, scope) in enumerators.into_iter().flat_map(|it| scopes.into_iter().flatten().map(move |scope| (it, scope))) {
             let name = self.ast[enumerator].name;
             if let Some(Entity::Constant(number, _)) = self.names.binding(scope, name.symbol).map(|found| found.entity)
             {
-                self.names.bind(scope, name.symbol, Entity::Constant(number, ty), name.span);
+                self.names.bind(scope, name.symbol, Entity::Constant(number.convert(machine), ty), name.span);
             }
         }
     }

@@ -1,13 +1,13 @@
 //! Unary, binary and conditional operators.
 
 use hilsa_core::op::{BinaryOp, CompareOp, UnaryOp};
-use hilsa_core::{Diagnostic, Id, LanguageVersion, Number, Span, eval};
+use hilsa_core::{Diagnostic, Id, LanguageVersion, Legacy, Number, Span, eval};
 use hilsa_syntax::ast::{self, List};
 
 use super::convert::reshape;
 use crate::check::constant::fold_binary;
 use crate::check::{Checked, Checker, fail};
-use crate::{Conversion, ExprId, ExprKind, Numeric, ScalarType, Shape, Type, TypeId, warnings};
+use crate::{Conversion, ExprId, ExprKind, Numeric, ScalarType, Shape, TypeId, warnings};
 
 #[derive(Clone, Copy)]
 pub enum Class {
@@ -59,14 +59,14 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn operand_type(&mut self, id: ExprId, spelling: &str, span: Span) -> Checked<Numeric> {
         let ty = self.program[id].ty;
-        match self.program.types.arithmetic(ty) {
+        match self.program.types.promoted(ty) {
             Some(numeric) => Ok(numeric),
             None => fail!(self, span, "`{spelling}` takes scalars, vectors and matrices, not {}", self.show(ty)),
         }
     }
 
     fn is_scoped_enum(&self, id: ExprId) -> bool {
-        matches!(self.program.types.get(self.program[id].ty), Type::Enum(id) if self.program.types.enums[id].is_scoped)
+        self.program.types.as_enum(self.program[id].ty).is_some_and(|it| it.is_scoped)
     }
 
     fn is_struct(&self, id: ExprId) -> bool {
@@ -216,6 +216,9 @@ impl Checker<'_> {
                 self.show(types[1])
             );
         }
+        let shared_enum = self.program.types.as_enum(types[0]).filter(|_| types[0] == types[1]);
+        let unpromoted = shared_enum.filter(|_| self.dialect.has(Legacy::EnumPromotion));
+        let (a, b) = unpromoted.map_or((a, b), |it| (it.underlying, it.underlying));
         let is_scalar = |ty: TypeId| ty.numeric().is_none_or(|numeric| numeric.shape == Shape::Scalar);
         let common = if types.into_iter().all(is_scalar) { a.legacy_common(b) } else { a.common(b) };
         let scalar = match class {
@@ -295,7 +298,7 @@ impl Checker<'_> {
 
     fn choice_type(&mut self, then: ExprId, otherwise: ExprId, tested: Shape, span: Span) -> Checked<TypeId> {
         let (first, second) = (self.program[then].ty, self.program[otherwise].ty);
-        let numerics = self.program.types.arithmetic(first).zip(self.program.types.arithmetic(second));
+        let numerics = self.program.types.promoted(first).zip(self.program.types.promoted(second));
         let ty = match numerics {
             Some((a, b)) if first != second || tested.count() > 1 => common_shape(a.shape, b.shape).and_then(|shape| {
                 let shape = if shape.count() == 1 && tested.count() > 1 { tested } else { shape };

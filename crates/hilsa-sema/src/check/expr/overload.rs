@@ -169,7 +169,7 @@ impl Checker<'_> {
 
     fn conversion_cost(&self, route: Route, from: TypeId, to: TypeId) -> u128 {
         use Penalty::*;
-        let (source, target) = match (route, self.program.types.arithmetic(from), self.program.types.arithmetic(to)) {
+        let (source, target) = match (route, self.program.types.promoted(from), self.program.types.arithmetic(to)) {
             (Route::Same, ..) => return 0,
             (Route::Base(_, generations), ..) => return Truncation.weight() * u128::from(generations),
             (Route::Numeric(_), Some(source), Some(target)) => (source, target),

@@ -97,7 +97,8 @@ impl Checker<'_> {
                 return ty;
             }
         }
-        ty.qualified(if majorness == Majorness::Row { Qualifiers::ROW_MAJOR } else { Qualifiers::COLUMN_MAJOR })
+        let order = if majorness == Majorness::Row { Qualifiers::ROW_MAJOR } else { Qualifiers::COLUMN_MAJOR };
+        ty.qualified(order | Qualifiers::IMPLIED_ORDER)
     }
 
     fn holds_matrices(&self, ty: TypeId) -> bool {
@@ -122,7 +123,7 @@ impl Checker<'_> {
             if !self.holds_matrices(ty) {
                 fail!(self, span, "`row_major` and `column_major` apply to matrices, not to {}", self.show(ty));
             }
-            ty = ty.without(MAJORNESS);
+            ty = ty.without(MAJORNESS | Qualifiers::IMPLIED_ORDER);
         }
         if added.intersects(NORMALIZATION) {
             if !self.program.types.innermost(ty).numeric().is_some_and(|numeric| numeric.scalar.is_float()) {

@@ -1,0 +1,52 @@
+//! What DXC settles in its own way, often differently on its two targets. Shaders have come to rely on it, so hilsa
+//! does the same up to HLSL 2021. HLSL 202x has one meaning on both targets.
+
+use crate::{Dialect, LanguageVersion, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Legacy {
+    /// Outputs, structs and arrays are evaluated first, and then the other arguments from right to left.
+    ArgumentsRightToLeft,
+    /// What a callee does not write to an `out` parameter stays as it was.
+    OutputsKeepValue,
+    /// An `out` or `inout` argument in memory that other threads see is not copied.
+    SharedOutputsByReference,
+    /// `[unroll(N)]` ends some loops after `N` iterations.
+    UnrollCountEndsLoop,
+    /// `pow` multiplies for a small whole exponent, as in FXC.
+    PowMultiplies,
+    /// An enum that names no type is an `int` outside bit-fields, even if it has no negative value.
+    SignedEnums,
+    /// An operator on two values of one enum works in its underlying type. Beside another type, an enum that names
+    /// none is an `int`, however large its values.
+    EnumPromotion,
+    /// Every matrix in a byte-address buffer has one order, whatever is declared.
+    FixedByteBufferOrder,
+    /// A floating-point operand of an atomic is converted to the type of the intrinsic, not of the destination.
+    AtomicOperandTypes,
+}
+
+/// Each behaviour with its target, if only one has it, and the last version that does. In the order of the enum.
+const BEHAVIOURS: [(Legacy, Option<Target>, LanguageVersion); 9] = {
+    use LanguageVersion::{V2016, V2021};
+    use Target::{Dxil, Spirv};
+    [
+        (Legacy::ArgumentsRightToLeft, Some(Dxil), V2021),
+        (Legacy::OutputsKeepValue, None, V2021),
+        (Legacy::SharedOutputsByReference, Some(Spirv), V2021),
+        (Legacy::UnrollCountEndsLoop, Some(Dxil), V2021),
+        (Legacy::PowMultiplies, Some(Dxil), V2016),
+        (Legacy::SignedEnums, Some(Spirv), V2021),
+        (Legacy::EnumPromotion, None, V2021),
+        (Legacy::FixedByteBufferOrder, Some(Spirv), V2021),
+        (Legacy::AtomicOperandTypes, Some(Dxil), V2021),
+    ]
+};
+
+impl Dialect {
+    pub fn has(self, behaviour: Legacy) -> bool {
+        let (listed, target, last) = BEHAVIOURS[behaviour as usize];
+        debug_assert_eq!(listed, behaviour);
+        self.version <= last && target.is_none_or(|target| target == self.target)
+    }
+}
