@@ -4,8 +4,8 @@ use hilsa_core::{LanguageVersion, ResourceId, ResourceKind, Target};
 use hilsa_interface::{Content, Cursor, LayoutId, LayoutRule, Member, MemberKind, Placement};
 use hilsa_sema::{Block, GlobalId, Storage, TypeId};
 
-use crate::quirk::Quirk;
 use crate::packoffset::Placed;
+use crate::quirk::Quirk;
 use crate::{Constants, Describer, Home, warnings};
 
 impl Describer<'_> {

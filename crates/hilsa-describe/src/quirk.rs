@@ -51,7 +51,9 @@ impl Quirk {
     pub fn diagnostic(self, span: Span) -> Diagnostic {
         match DISPUTES.iter().find(|row| row.0 == self) {
             Some(&(_, message, help)) => Diagnostic::warning(LAYOUT_DIFFERS, span, message).help(help),
-            None => Diagnostic::warning(LEGACY_LAYOUT, span, "this empty struct starts a new row; in HLSL 202x it does not"),
+            None => {
+                Diagnostic::warning(LEGACY_LAYOUT, span, "this empty struct starts a new row; in HLSL 202x it does not")
+            }
         }
     }
 }

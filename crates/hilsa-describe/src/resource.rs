@@ -1,6 +1,6 @@
 //! Turns resource types into the interface's resources, also those that only turn up in function bodies.
 
-use hilsa_core::{Diagnostics, Access, ResourceClass, ResourceId, ResourceKind, Span};
+use hilsa_core::{Access, Diagnostics, ResourceClass, ResourceId, ResourceKind, Span};
 use hilsa_interface::{
     BindingRequest, Content, FeedbackKind, LayoutId, LayoutRule, Normalized, Placement, Resource, Texel,
 };
@@ -75,7 +75,13 @@ impl Description {
     }
 
     /// How a byte-address buffer's `Load<T>` and `Store<T>` lay out `ty`.
-    pub fn byte_layout(&mut self, program: &Program, ty: TypeId, span: Span, diagnostics: &mut Diagnostics) -> LayoutId {
+    pub fn byte_layout(
+        &mut self,
+        program: &Program,
+        ty: TypeId,
+        span: Span,
+        diagnostics: &mut Diagnostics,
+    ) -> LayoutId {
         self.byte_layouter.note_order(&program.types, ty, span);
         let layout = self.byte_layouter.contents(&program.types, &mut self.interface.layouts, ty, LayoutRule::Natural);
         self.byte_layouter.report_quirks(diagnostics);

@@ -98,6 +98,7 @@ impl Rule {
                 }
                 self.array(&element, length)
             }
+            Type::Enum(definition) => self.vector(definition.integer(), 1),
             Type::Struct(ref definition) => self.structure(definition),
         }
     }

@@ -1,111 +1,62 @@
 //! Tests an HLSL compiler with random programs whose results are known.
 //!
 //! A seed gives a well-defined program. An interpreter of this crate's own works out what it must write, and the two
-//! together make an execution test, which runs on lavapipe as SPIR-V and as DXIL, at `-Od` and at `-O3`.
+//! together make an execution test, which runs as SPIR-V and as DXIL, at `-Od` and at `-O3`.
 
+mod campaign;
 mod evaluate;
 mod generate;
+mod judge;
 mod layout;
 mod number;
 mod print;
 mod program;
 mod reduce;
+mod threads;
 mod types;
 
 use std::fmt;
+use std::str::FromStr;
 
+pub use crate::campaign::{Campaign, Summary};
+pub use crate::judge::{Finding, Subject};
 use crate::layout::Convention;
-use crate::program::{Program, Storage};
-use crate::types::{Shape, Type};
+pub use crate::program::Kind;
+use crate::program::Program;
 
-/// One program in this many is also compiled with a layout that only Vulkan has.
-const VULKAN_LAYOUT_ODDS: u64 = 4;
+const KINDS: [(&str, Kind); 3] = [("single", Kind::Single), ("wave", Kind::Wave), ("group", Kind::Group)];
 
-/// Has the harness interpret a test's DXIL, and not translate it for lavapipe.
-pub const INTERPRET_DXIL: &str = "// INTERPRET: dxil\n";
+impl FromStr for Kind {
+    type Err = String;
 
-/// How a program came to give its known results.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pass {
-    OnLavapipe,
-    /// dxil-spirv failed on its DXIL or changed the results, which the DXIL itself has right.
-    Interpreted,
-}
-
-/// A program that the compiler refused, crashed on or got wrong.
-pub struct Finding {
-    pub seed: u64,
-    pub message: String,
-    program: Box<Program>,
-    convention: Convention,
-}
-
-/// The execution test for a seed.
-pub fn source(seed: u64) -> String {
-    render(&generate::generate(seed), Convention::DIRECT3D)
-}
-
-/// Runs the text of an execution test, and says what went wrong.
-pub trait Runner: Fn(&str) -> Result<(), String> {}
-impl<F: Fn(&str) -> Result<(), String>> Runner for F {}
-
-/// Runs the program of a seed.
-pub fn check(seed: u64, run: &impl Runner) -> Result<Pass, Finding> {
-    let program = generate::generate(seed);
-    let vulkan = Convention::VULKAN_ONLY[(seed / VULKAN_LAYOUT_ODDS) as usize % Convention::VULKAN_ONLY.len()];
-    let vulkan = (seed.is_multiple_of(VULKAN_LAYOUT_ODDS) && has_vulkan_layout(&program)).then_some(vulkan);
-    let mut pass = Pass::OnLavapipe;
-    for convention in [Convention::DIRECT3D].into_iter().chain(vulkan) {
-        if run(&render(&program, convention)).is_ok() {
-            continue;
-        }
-        if let Err(message) = run(&interpreted(&program, convention)) {
-            return Err(Finding { seed, message, program: program.into(), convention });
-        }
-        pass = Pass::Interpreted;
-    }
-    Ok(pass)
-}
-
-impl Finding {
-    /// One line with the seed and the kind of failure.
-    pub fn summary(&self) -> String {
-        format!("seed {} fails: {}", self.seed, symptom(&self.message))
-    }
-
-    /// Shrinks the program as far as it fails in the same way. That takes a few hundred compiles.
-    #[must_use]
-    pub fn reduced(mut self, run: &impl Runner) -> Self {
-        let wanted = symptom(&self.message);
-        *self.program = reduce::reduce(*self.program, |candidate| {
-            let failure = run(&interpreted(candidate, self.convention)).err();
-            failure.filter(|message| symptom(message) == wanted).map(|message| self.message = message).is_some()
-        });
-        self
-    }
-
-    /// The failing execution test.
-    pub fn source(&self) -> String {
-        interpreted(&self.program, self.convention)
+    fn from_str(name: &str) -> Result<Self, String> {
+        let kind = KINDS.iter().find(|row| row.0 == name).map(|row| row.1);
+        kind.ok_or_else(|| format!("a kind of program is one of {:?}, not `{name}`", KINDS.map(|row| row.0)))
     }
 }
 
-impl fmt::Display for Finding {
+/// Names a program.
+#[derive(Clone, Copy, Debug)]
+pub struct Seed {
+    pub kind: Kind,
+    pub number: u64,
+}
+
+impl Seed {
+    /// The program's execution test.
+    pub fn source(self) -> String {
+        render(&self.program(), Convention::DIRECT3D)
+    }
+
+    fn program(self) -> Program {
+        generate::generate(self.kind, self.number)
+    }
+}
+
+impl fmt::Display for Seed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "seed {} fails:\n{}\n\n{}", self.seed, self.message.trim_end(), self.source())
+        write!(f, "{} {}", KINDS[self.kind as usize].0, self.number)
     }
-}
-
-/// What stays the same about a failure while the program shrinks: the first build with a wrong value, or else the
-/// first complaint without its numbers.
-fn symptom(message: &str) -> String {
-    if let Some((before, _)) = message.split_once(": expected") {
-        let build = before.lines().rfind(|line| line.starts_with("build"));
-        return format!("{} a wrong value", build.unwrap_or_default());
-    }
-    let complaint = message.split_once("error").map(|(_, after)| after).or(message.lines().rev().nth(1));
-    let first_line = complaint.and_then(|text| text.lines().next()).unwrap_or_default();
-    first_line.chars().filter(|letter| !letter.is_ascii_digit()).take(80).collect()
 }
 
 fn render(program: &Program, convention: Convention) -> String {
@@ -113,70 +64,42 @@ fn render(program: &Program, convention: Convention) -> String {
     print::print(program, &outcome, convention)
 }
 
-fn interpreted(program: &Program, convention: Convention) -> String {
-    INTERPRET_DXIL.to_owned() + &render(program, convention)
-}
-
-/// Vulkan's rules speak only of the matrices that SPIR-V has: floating-point, and at least two by two.
-fn has_vulkan_layout(program: &Program) -> bool {
-    let is_unruled = |ty: &Type| match *ty {
-        Type::Numeric(scalar, Shape::Matrix(rows, columns)) => !scalar.is_float() || rows == 1 || columns == 1,
-        _ => false,
-    };
-    let in_buffers = program
-        .variables
-        .iter()
-        .filter(|it| !matches!(it.storage, Storage::Local | Storage::Static { .. } | Storage::Shared));
-    in_buffers.into_iter().all(|variable| !variable.ty.contains(&is_unruled))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::threads::{ATOMICS, BARRIERS, WAVE_OPERATIONS};
 
     #[test]
     fn a_seed_always_gives_the_same_program() {
+        let source = |number| Seed { kind: Kind::Wave, number }.source();
         assert_eq!(source(7), source(7));
         assert_ne!(source(7), source(8));
     }
 
     #[test]
     fn programs_cover_the_language() {
-        let text: String = (0..60).map(|seed| render(&generate::generate(seed), Convention::VULKAN_ONLY[0])).collect();
-        let features = [
-            "switch (",
-            "continue;",
-            "do {",
-            "[unroll]",
-            "inout ",
-            "template <",
-            "::f",
-            "row_major ",
-            "._m",
-            "groupshared ",
-            "cbuffer ",
-            "ConstantBuffer<",
-            "RWStructuredBuffer<S",
-            ".Store<",
-            "RWBuffer<",
-            "tbuffer ",
-            "TextureBuffer<",
-            ".Append(",
-            ".Consume(",
-            "Interlocked",
-            "int16_t",
-            "uint64_t",
-        ];
-        assert_eq!(features.into_iter().filter(|feature| !text.contains(feature)).collect::<Vec<_>>(), [""; 0]);
+        let seeds = KINDS.iter().flat_map(|&(_, kind)| (0..60).map(move |number| Seed { kind, number }));
+        let text: String = seeds.map(|seed| render(&seed.program(), Convention::VULKAN_ONLY[0])).collect();
+        let features = "switch (, continue;, do {, [unroll], inout , template <, ::f, row_major , ._m, groupshared , \
+            cbuffer , ConstantBuffer<, RWStructuredBuffer<S, .Store<, RWBuffer<, tbuffer , TextureBuffer<, .Append(, \
+            .Consume(, .Interlocked, int16_t, uint64_t, enum class , case E, precise S, RWTexture2D<, .Load(int";
+        let names = WAVE_OPERATIONS.iter().map(|it| it.name).chain(ATOMICS.iter().map(|it| it.name));
+        let features = features.split(", ").chain(names).chain(BARRIERS.map(|it| it.name));
+        assert_eq!(features.filter(|feature| !text.contains(feature)).collect::<Vec<_>>(), [""; 0]);
+        assert!(text.lines().any(|line| line.starts_with("    E0 m") && line.ends_with(" : 2;")));
     }
 
     #[test]
     fn reducing_keeps_little_but_what_fails() {
-        let has_switch = |program: &Program| render(program, Convention::DIRECT3D).contains("switch (");
-        let program = (0..).map(generate::generate).find(has_switch).expect("some seed has a switch");
-        let before = render(&program, Convention::DIRECT3D);
-        let reduced = reduce::reduce(program, has_switch);
-        assert!(has_switch(&reduced));
-        assert!(render(&reduced, Convention::DIRECT3D).len() * 4 < before.len());
+        let text = |program: &Program| render(program, Convention::DIRECT3D);
+        for (kind, feature) in [(Kind::Single, "switch ("), (Kind::Wave, "WavePrefix"), (Kind::Group, "Interlocked")] {
+            let has_feature = |program: &Program| text(program).contains(feature);
+            let program =
+                (0..).map(|number| Seed { kind, number }.program()).find(has_feature).expect("some seed has it");
+            let before = text(&program);
+            let reduced = reduce::reduce(program, has_feature);
+            assert!(has_feature(&reduced));
+            assert!(text(&reduced).len() * 4 < before.len(), "{}", text(&reduced));
+        }
     }
 }

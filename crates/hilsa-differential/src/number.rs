@@ -9,6 +9,8 @@ pub enum Class {
     Signed,
     Unsigned,
     Float,
+    /// An enum with no underlying type. Beyond this range its values depend on the target.
+    Bounded(i8, i8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +59,7 @@ impl Scalar {
     ];
 
     pub fn is_integer(self) -> bool {
-        matches!(self.class, Class::Signed | Class::Unsigned)
+        matches!(self.class, Class::Signed | Class::Unsigned | Class::Bounded(..))
     }
 
     pub fn is_float(self) -> bool {
@@ -75,6 +77,7 @@ impl Scalar {
             Class::Bool => Some((value != 0).into()),
             Class::Signed => Some(value << spare >> spare),
             Class::Unsigned => Some(value & ((1 << self.bits) - 1)),
+            Class::Bounded(least, greatest) => (least.into()..=greatest.into()).contains(&value).then_some(value),
             Class::Float => (value.abs() <= if self.bits == 16 { 1 << 9 } else { 1 << 20 }).then_some(value),
         }
     }

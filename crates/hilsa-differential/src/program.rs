@@ -1,15 +1,34 @@
-//! A generated program: one compute shader that runs on one thread.
+//! A generated program: one compute shader that runs as one group.
 
 use std::rc::Rc;
 
 use crate::number::{Intrinsic, Operator, Scalar};
+use crate::threads::{Atomic, Barrier, Memory, WaveOperation};
 use crate::types::{Struct, Type};
 
 pub type VariableId = usize;
 pub type FunctionId = usize;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// One thread. Only it has append and consume buffers, and local variables that name a buffer.
+    #[default]
+    Single,
+    /// Eight threads in one wave. Only it has wave operations.
+    Wave,
+    /// More threads than one of lavapipe's waves holds, so that barriers matter there.
+    Group,
+}
+
+impl Kind {
+    pub fn threads(self) -> usize {
+        [1, 8, 12][self as usize]
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Program {
+    pub kind: Kind,
     pub structs: Vec<Rc<Struct>>,
     /// Globals, parameters and locals alike. Nothing recurses, so each has one value at a time.
     pub variables: Vec<Variable>,
@@ -24,6 +43,7 @@ pub struct Variable {
     pub initial: Vec<i128>,
     /// Whether it is a local variable of a buffer type, which names one of the global buffers at a time.
     pub is_alias: bool,
+    pub is_precise: bool,
 }
 
 /// A buffer of elements has the type of an array.
@@ -49,12 +69,46 @@ pub enum Storage {
     },
 }
 
+impl Storage {
+    /// Where it is, if threads share it and can change it.
+    pub fn memory(self) -> Option<Memory> {
+        match self {
+            Self::Shared => Some(Memory::Group),
+            Self::Buffer { writable: true, .. } => Some(Memory::Device),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BufferKind {
     Structured,
     Bytes,
     Typed,
+    Texture {
+        shape: &'static TextureShape,
+        /// Whether it is read with `Load`, and not with a subscript.
+        uses_load: bool,
+    },
 }
+
+#[derive(Debug, PartialEq)]
+pub struct TextureShape {
+    pub name: &'static str,
+    /// Along each axis but the last, which takes the rest of the elements.
+    pub extents: &'static [usize],
+}
+
+/// A texture has a multiple of this many elements, so that it can have any shape.
+pub const TEXTURE_GRANULE: usize = 4;
+
+pub static TEXTURE_SHAPES: [TextureShape; 5] = [
+    TextureShape { name: "Texture1D", extents: &[] },
+    TextureShape { name: "Texture1DArray", extents: &[4] },
+    TextureShape { name: "Texture2D", extents: &[2] },
+    TextureShape { name: "Texture2DArray", extents: &[2, 2] },
+    TextureShape { name: "Texture3D", extents: &[2, 2] },
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct Function {
@@ -76,7 +130,7 @@ pub enum Passing {
 #[derive(Clone, Debug)]
 pub enum Stmt {
     Declare(VariableId, Expr),
-    /// The first store to an `out` parameter or to group-shared memory, without which it would be undefined.
+    /// The first store to an `out` parameter, without which it would be undefined.
     Initialize(VariableId, Expr),
     /// Makes an alias name the first buffer if the condition holds, else the second.
     Bind {
@@ -137,6 +191,16 @@ pub enum ExprKind {
     Unsuffixed(i128),
     Variable(VariableId),
     This,
+    /// The thread's index in its group.
+    Thread,
+    /// The index of the element that is this thread's until the next barrier for that memory.
+    Slot(Memory),
+    /// Also moves each thread on by so many slots.
+    Barrier {
+        barrier: &'static Barrier,
+        turn: usize,
+    },
+    Wave(&'static WaveOperation),
     /// Counting the inherited fields first.
     Field(usize),
     Index,
@@ -170,7 +234,8 @@ pub enum ExprKind {
     /// The target comes first, here and in those below.
     Assign,
     Update(Operator),
-    Atomic(&'static str, Operator),
+    /// A place for the original value may come last.
+    Atomic(&'static Atomic),
     Step {
         by: Operator,
         is_postfix: bool,

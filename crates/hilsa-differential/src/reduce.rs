@@ -1,12 +1,12 @@
 //! Shrinks a failing program, one small step at a time, for as long as it goes on failing.
 
 use crate::evaluate;
-use crate::program::{Expr, ExprKind, Function, Passing, Program, Stmt, visit_blocks, visit_exprs};
+use crate::program::{Expr, ExprKind, Passing, Program, Stmt, visit_blocks, visit_exprs};
 
 /// Tries a change at each site in turn, counting down to the one that it should make.
 type Pass = fn(&Program, &mut Vec<Stmt>, &mut Countdown);
 
-const PASSES: [Pass; 4] = [remove_half, remove_statement, unwrap_statement, simplify_expression];
+const PASSES: [Pass; 5] = [remove_half, remove_statement, remove_case, unwrap_statement, simplify_expression];
 
 struct Countdown(isize);
 
@@ -67,24 +67,21 @@ fn mentions(block: &mut Vec<Stmt>, variable: usize) -> bool {
 }
 
 /// Whether the rest of a block is well-formed and well-defined without a statement.
-fn is_removable(program: &Program, stmt: &Stmt, rest: &mut Vec<Stmt>) -> bool {
+fn is_removable(stmt: &Stmt, rest: &mut Vec<Stmt>) -> bool {
     match *stmt {
         Stmt::Declare(variable, _) | Stmt::Bind { alias: variable, declares: true, .. } => !mentions(rest, variable),
-        Stmt::Initialize(variable, _) => {
-            let is_parameter = |function: &Function| function.parameters.iter().any(|&(id, _)| id == variable);
-            program.functions.iter().all(|it| !is_parameter(it) && !mentions(&mut it.body.clone(), variable))
-        }
+        Stmt::Initialize(..) => false,
         Stmt::Return(Some(_)) => !rest.is_empty(),
         _ => true,
     }
 }
 
-fn remove_half(program: &Program, body: &mut Vec<Stmt>, countdown: &mut Countdown) {
+fn remove_half(_: &Program, body: &mut Vec<Stmt>, countdown: &mut Countdown) {
     visit_blocks(body, &mut |block| {
         for half in [block.len() / 2..block.len(), 0..block.len() / 2] {
             let mut rest = Vec::new();
             for (index, stmt) in block.iter().enumerate().rev() {
-                if !half.contains(&index) || !is_removable(program, stmt, &mut rest) {
+                if !half.contains(&index) || !is_removable(stmt, &mut rest) {
                     rest.insert(0, stmt.clone());
                 }
             }
@@ -95,13 +92,24 @@ fn remove_half(program: &Program, body: &mut Vec<Stmt>, countdown: &mut Countdow
     });
 }
 
-fn remove_statement(program: &Program, body: &mut Vec<Stmt>, countdown: &mut Countdown) {
+fn remove_statement(_: &Program, body: &mut Vec<Stmt>, countdown: &mut Countdown) {
     visit_blocks(body, &mut |block| {
-        let is_chosen = |&index: &usize| {
-            is_removable(program, &block[index], &mut block[index + 1..].to_vec()) && countdown.is_due()
-        };
+        let is_chosen =
+            |&index: &usize| is_removable(&block[index], &mut block[index + 1..].to_vec()) && countdown.is_due();
         if let Some(index) = (0..block.len()).rev().find(is_chosen) {
             block.remove(index);
+        }
+    });
+}
+
+fn remove_case(_: &Program, body: &mut Vec<Stmt>, countdown: &mut Countdown) {
+    visit_blocks(body, &mut |block| {
+        for stmt in block {
+            if let Stmt::Switch(_, cases) = stmt
+                && cases.len() > 1
+            {
+                cases.retain(|_| !countdown.is_due());
+            }
         }
     });
 }
@@ -155,7 +163,8 @@ fn simplify(program: &Program, expr: &mut Expr, is_place: bool, countdown: &mut 
                 let parameter = position.checked_sub(callee.this.is_some().into());
                 parameter.is_none_or(|parameter| callee.parameters[parameter].1 != Passing::In)
             }
-            ExprKind::Assign | ExprKind::Update(_) | ExprKind::Atomic(..) | ExprKind::Step { .. } => position == 0,
+            ExprKind::Assign | ExprKind::Update(_) | ExprKind::Step { .. } => position == 0,
+            ExprKind::Atomic(atomic) => position == 0 || position > atomic.arity,
             _ => position == 0 && expr.is_projection(),
         };
         simplify(program, &mut expr.operands[position], is_place, countdown);

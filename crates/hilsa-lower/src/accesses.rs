@@ -117,10 +117,14 @@ impl Context<'_> {
             }
             let mut operands = program.operands(id);
             match program[id].kind {
-                ExprKind::Assign { target, .. } | ExprKind::Update { target, .. } | ExprKind::Output { place: target, .. } => {
+                ExprKind::Assign { target, .. }
+                | ExprKind::Update { target, .. }
+                | ExprKind::Output { place: target, .. } => {
                     all.write(Path::of(program, target));
                 }
-                ExprKind::Builtin(call, _) if changes_first_operand(call.lowering()) => all.write(Path::of(program, operands[0])),
+                ExprKind::Builtin(call, _) if changes_first_operand(call.lowering()) => {
+                    all.write(Path::of(program, operands[0]))
+                }
                 ExprKind::Call(callee, _) => {
                     let object = program[callee].this.and_then(|_| Path::of(program, operands[0]));
                     self.add_call(&mut all, callee, object.as_ref(), &operands);
@@ -138,7 +142,9 @@ impl Context<'_> {
     fn add_call(&mut self, all: &mut Accesses, callee: FunctionId, object: Option<&Path>, operands: &[ExprId]) {
         let (program, inner) = (self.program, self.accesses_of(callee));
         let seen_from_caller = |path: &Path| match path.variable {
-            Variable::This => object.map(|object| Path { slots: [&object.slots[..], &path.slots].concat().into(), ..*object }),
+            Variable::This => {
+                object.map(|object| Path { slots: [&object.slots[..], &path.slots].concat().into(), ..*object })
+            }
             _ => Some(path.clone()),
         };
         all.reads.extend(inner.reads.iter().filter_map(seen_from_caller));
@@ -161,6 +167,8 @@ pub fn changes_first_operand(lowering: Lowering) -> bool {
     use BufferMethod::{Append, Consume, Decrement, Increment, Step};
     matches!(
         lowering,
-        Lowering::Atomic(_) | Lowering::RayQuery(RayQueryOp::Proceed) | Lowering::Buffer(Append | Consume | Decrement | Increment | Step)
+        Lowering::Atomic(_)
+            | Lowering::RayQuery(RayQueryOp::Proceed)
+            | Lowering::Buffer(Append | Consume | Decrement | Increment | Step)
     )
 }

@@ -44,7 +44,11 @@ impl Lowerer<'_, '_> {
         };
         match self.space(pointer) {
             // In a struct, the matrix may lie in another order than the callee expects.
-            _ if self.is_import(callee) && self.program.types.innermost(place.ty).numeric().is_some_and(|it| it.shape.is_matrix()) => false,
+            _ if self.is_import(callee)
+                && self.program.types.innermost(place.ty).numeric().is_some_and(|it| it.shape.is_matrix()) =>
+            {
+                false
+            }
             Space::Local => place.markers.is_empty(),
             _ if self.is_import(callee) => false,
             Space::Shared | Space::Device if self.cx.dialect.has(Legacy::SharedOutputsByReference) => true,

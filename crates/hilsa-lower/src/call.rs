@@ -51,7 +51,9 @@ struct Copies {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
     /// By copy: in, out or both. `may_share` lets something large that never changes go without one.
-    Copy { may_share: bool },
+    Copy {
+        may_share: bool,
+    },
     /// A method's object.
     Object,
     Reference,
@@ -85,7 +87,11 @@ impl Lowerer<'_, '_> {
         let program = self.program;
         let mode = |position: usize| {
             let is_stream = matches!(program.types.get(program[operands[position]].ty), Type::Stream(..));
-            if is_stream || builtins::takes_place(call, position) { Mode::Place } else { Mode::Copy { may_share: false } }
+            if is_stream || builtins::takes_place(call, position) {
+                Mode::Place
+            } else {
+                Mode::Copy { may_share: false }
+            }
         };
         let mut copies = Copies::default();
         let arguments = self.arguments(operands, call.has_object().into(), mode, &mut copies);
@@ -96,7 +102,13 @@ impl Lowerer<'_, '_> {
     }
 
     /// Evaluates the operands of a call, of which the first `objects` are no arguments, and copies the outputs in.
-    fn arguments(&mut self, operands: &[ExprId], objects: usize, mode: impl Fn(usize) -> Mode, copies: &mut Copies) -> Arguments {
+    fn arguments(
+        &mut self,
+        operands: &[ExprId],
+        objects: usize,
+        mode: impl Fn(usize) -> Mode,
+        copies: &mut Copies,
+    ) -> Arguments {
         let (program, effects_before) = (self.program, self.effects);
         let is_reversed = self.cx.dialect.has(Legacy::ArgumentsRightToLeft) && self.may_interfere(&operands[objects..]);
         // What is evaluated, and what is read, only once the others have been.
@@ -172,9 +184,14 @@ impl Lowerer<'_, '_> {
         }
         // The callee knows nothing of the markers, so they are added by storing the variable again.
         let is_marked = !place.markers.is_empty() && matches!(space, Some(Space::Local | Space::Private));
-        let is_writable = self.program[expr].category == Category::Writable && !matches!(place.location, Location::Value(_));
+        let is_writable =
+            self.program[expr].category == Category::Writable && !matches!(place.location, Location::Value(_));
         if is_writable && (is_marked || !is_usable) {
-            copies.write_backs.push(WriteBack { temporary: passed.clone(), target: place, conversion: Conversion::Identity });
+            copies.write_backs.push(WriteBack {
+                temporary: passed.clone(),
+                target: place,
+                conversion: Conversion::Identity,
+            });
         }
         passed
     }

@@ -54,7 +54,8 @@ impl<'p> Context<'p> {
         options: Options,
         diagnostics: &'p mut Diagnostics,
     ) -> Self {
-        let (functions, references, instances, pending, variables, types, blocks, leaves, accesses) = Default::default();
+        let (functions, references, instances, pending, variables, types, blocks, leaves, accesses) =
+            Default::default();
         Self {
             program,
             dialect,
@@ -84,7 +85,8 @@ impl<'p> Context<'p> {
         let b = Builder::new(pool, self.functions[id].blank(TYPICAL_INSTRUCTIONS));
         let (references, locals, enclosing) = Default::default();
         let program = self.program;
-        let mut lowerer = Lowerer { b, program, cx: self, references, locals, enclosing, this: None, source: None, effects: 0 };
+        let mut lowerer =
+            Lowerer { b, program, cx: self, references, locals, enclosing, this: None, source: None, effects: 0 };
         let outcome = body(&mut lowerer);
         let Lowerer { b, references, .. } = lowerer;
         self.functions[id] = b.finish();

@@ -51,8 +51,9 @@ impl Lowerer<'_, '_> {
             Home::Shader => match self.variable(id) {
                 Variable::Constant(constant) => Place::value(self.b.constant(constant), global.ty),
                 Variable::Alias(other) => self.global(other),
-                Variable::Stored(stored) => Place::memory(self.b.global(stored.global), global.ty)
-                    .marked(Markers::of(&global.attributes)),
+                Variable::Stored(stored) => {
+                    Place::memory(self.b.global(stored.global), global.ty).marked(Markers::of(&global.attributes))
+                }
             },
         }
     }

@@ -42,8 +42,8 @@ impl Lowerer<'_, '_> {
                 }
                 self.leave_unless(whole, condition.filter(|_| tests_last));
                 if let Some(budget) = budget {
- self.spend_iteration(whole, budget);
-}
+                    self.spend_iteration(whole, budget);
+                }
                 self.b.end();
             }
             StmtKind::Switch { selector, ref cases, hint } => self.switch(selector, cases, self.branch_hint(hint)),

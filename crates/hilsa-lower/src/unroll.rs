@@ -59,7 +59,9 @@ fn break_test(program: &Program, statement: StmtId, end: fn(&[StmtId]) -> Option
         Some(&program[id].kind)
     };
     match *at_end(statement)? {
-        StmtKind::If { condition, then, otherwise: None, .. } if matches!(at_end(then)?, StmtKind::Break) => Some(condition),
+        StmtKind::If { condition, then, otherwise: None, .. } if matches!(at_end(then)?, StmtKind::Break) => {
+            Some(condition)
+        }
         _ => None,
     }
 }
@@ -88,7 +90,11 @@ fn cost(program: &Program, root: ExprId) -> u32 {
                 }
                 None => TOO_COSTLY,
             },
-            ExprKind::Convert(_, from) if [from, id].iter().all(|&it| matches!(program[it].ty, TypeId::INT | TypeId::UINT)) => 0,
+            ExprKind::Convert(_, from)
+                if [from, id].iter().all(|&it| matches!(program[it].ty, TypeId::INT | TypeId::UINT)) =>
+            {
+                0
+            }
             _ => 1,
         };
         pending.extend(operands.into_iter().map(|operand| (operand, is_in_callee)));

@@ -118,8 +118,10 @@ impl Resolver<'_> {
                 match function[value].op {
                     _ if !seen.insert(value) => {}
                     Op::Handle(resource) => {
-                        let new = Candidate { resource, takes_index: !function.args(value).is_empty(), is_coherent: false };
-                        found.entry(resource).or_insert(new).is_coherent |= function[value].flags.contains(Flags::COHERENT);
+                        let new =
+                            Candidate { resource, takes_index: !function.args(value).is_empty(), is_coherent: false };
+                        found.entry(resource).or_insert(new).is_coherent |=
+                            function[value].flags.contains(Flags::COHERENT);
                     }
                     Op::Select => pending.extend(&function.args(value)[1..]),
                     Op::Merged(_) => pending.extend(outline.inputs(function, value)),

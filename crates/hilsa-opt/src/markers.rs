@@ -23,7 +23,8 @@ pub(crate) fn turn_into_flags(function: &mut Function, all_precise: bool) {
         return;
     }
     let flow = Flow::new(function, &order);
-    let computed_from = |value| flow.sources(function, value).into_iter().chain(flow.controls(function, value)).collect();
+    let computed_from =
+        |value| flow.sources(function, value).into_iter().chain(flow.controls(function, value)).collect();
     for value in reach(function, precise, computed_from) {
         function.insts[value].flags |= Flags::PRECISE;
     }

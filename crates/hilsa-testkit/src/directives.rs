@@ -10,11 +10,12 @@ const NAMES: &[&str] = &[
     "SPIRV-NOT",
     "DXIL",
     "DXIL-NOT",
+    "INTERPRET",
     "DRAW",
     "DISPATCH",
-    "INTERPRET",
     "PUSH",
     "SPECIALIZE",
+    "WAVE",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,13 +6,19 @@
 mod binaries;
 mod diagnostics;
 mod directives;
+mod execution;
+mod referee;
 mod snapshot;
 pub mod tools;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::directives::Directives;
+pub use crate::directives::Target;
+pub use crate::execution::{Build, Execution, NotRun};
+pub use crate::referee::{Method, Stage, Verdict};
 pub use crate::snapshot::expect_file;
 
 /// Why a test failed, in words for the person who ran it.
@@ -21,7 +27,7 @@ pub type Result<T = ()> = std::result::Result<T, Failure>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Builds are validated, then run on lavapipe, and must give the values in the comments.
+    /// Builds are validated, then run on a Vulkan device, and must give the values in the comments.
     Execute,
     /// Builds are validated, and their disassembly must hold the text in the comments.
     Compile,
@@ -57,12 +63,13 @@ impl Test {
 
     /// Runs the test with `compiler`, a program that takes DXC's command line.
     pub fn run(&self, compiler: &Path) -> Result {
+        let compiler = Compiler::Program(compiler);
         let source = String::from_utf8_lossy(&fs::read(&self.path)?).into_owned();
         let scratch = tempfile::tempdir()?;
         let case =
             Case { compiler, path: &self.path, directives: Directives::parse(&source)?, scratch: scratch.path() };
         match self.kind {
-            Kind::Execute => case.execute(),
+            Kind::Execute => Execution::of_file(&self.path)?.run(compiler),
             Kind::Compile => case.compile(),
             Kind::Diagnostics => case.diagnose(&source),
             Kind::Snapshot => case.snapshot(),
@@ -70,9 +77,30 @@ impl Test {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Compiler<'a> {
+    /// One that takes DXC's command line.
+    Program(&'a Path),
+    /// The library that the referee loads.
+    Dxc,
+}
+
+impl Compiler<'_> {
+    fn command(self) -> Command {
+        match self {
+            Self::Program(path) => Command::new(path),
+            Self::Dxc => {
+                let mut referee = tools::referee();
+                referee.arg("dxc");
+                referee
+            }
+        }
+    }
+}
+
 /// A test while it runs.
 struct Case<'a> {
-    compiler: &'a Path,
+    compiler: Compiler<'a>,
     path: &'a Path,
     directives: Directives<'a>,
     scratch: &'a Path,

@@ -6,6 +6,8 @@ use std::process::Command;
 
 use crate::Result;
 
+const VECTOR_WIDTH: &str = "LP_NATIVE_VECTOR_WIDTH";
+
 /// Where `tools/setup` keeps what it builds and downloads.
 fn home() -> PathBuf {
     let cache = || {
@@ -17,12 +19,23 @@ fn home() -> PathBuf {
 /// The program in tools/referee, which validates DXIL and runs shaders.
 pub fn referee() -> Command {
     let mut command = Command::new(home().join("target/debug/referee"));
-    command.env("DXC_LIB", dxc_library());
-    // Lavapipe sizes its waves by the host's vectors. This makes them eight lanes everywhere.
-    command.env("LP_NATIVE_VECTOR_WIDTH", "256").env("MESA_SHADER_CACHE_DISABLE", "true");
+    command.env("DXC_LIB", dxc_library()).env("RUST_LIB_BACKTRACE", "0");
+    // Lavapipe sizes its waves by the host's vectors. This makes them eight lanes everywhere, unless asked otherwise.
+    command.env(VECTOR_WIDTH, env::var_os(VECTOR_WIDTH).unwrap_or("256".into()));
+    command.env("MESA_SHADER_CACHE_DISABLE", "true");
     // Optimising a shader that runs once takes longer than all the rest of a test.
     command.env("GALLIVM_PERF", "nopt");
     command
+}
+
+/// The name, driver and wave size of the device that tests run on.
+pub fn device() -> Result<String> {
+    Ok(run(referee().arg("device"))?.trim().to_owned())
+}
+
+/// Whether that is lavapipe with eight lanes. Every test must run there, so that none goes unrun on all devices.
+pub fn is_default_device() -> bool {
+    ["HILSA_DEVICE", VECTOR_WIDTH].iter().all(|name| env::var_os(name).is_none())
 }
 
 /// The real `libdxcompiler`.

@@ -1,52 +1,46 @@
-//! Runs generated programs whose results are known. `HILSA_SEEDS=FIRST..END` chooses which.
+//! Runs generated programs whose results are known. docs/testing.md lists the variables that choose which, and how.
 
+use std::env;
 use std::path::PathBuf;
-use std::{env, fs};
 
-use hilsa_differential::{INTERPRET_DXIL, Pass};
-use hilsa_testkit::{Kind, Result, Test};
+use hilsa_differential::{Campaign, Kind, Seed, Subject};
+use hilsa_testkit::{Compiler, Execution, Result, tools};
 
-const QUICK_SEEDS: &str = "0..24";
+const QUICK_SEEDS: &str = "12..36";
 
-fn execute(source: &str) -> Result {
-    let compiler = env::var_os("HILSA_COMPILER").map_or(env!("CARGO_BIN_EXE_hilsa").into(), PathBuf::from);
-    let folder = tempfile::tempdir()?;
-    let path = folder.path().join("generated.hlsl");
-    fs::write(&path, source)?;
-    Test { kind: Kind::Execute, path }.run(&compiler)
+fn compiler() -> PathBuf {
+    env::var_os("HILSA_COMPILER").map_or(env!("CARGO_BIN_EXE_hilsa").into(), PathBuf::from)
 }
 
 #[test]
 fn generated_programs_give_their_known_results() -> Result {
     let range = env::var("HILSA_SEEDS").unwrap_or(QUICK_SEEDS.into());
     let (first, end) = range.split_once("..").ok_or("HILSA_SEEDS must be FIRST..END")?;
-    let seeds = first.parse::<u64>()?..end.parse()?;
-    let run = |source: &str| execute(source).map_err(|failure| failure.to_string());
-
-    let (mut on_lavapipe, mut interpreted, mut findings) = (0, 0, Vec::new());
-    for seed in seeds {
-        match hilsa_differential::check(seed, &run) {
-            Ok(Pass::OnLavapipe) => on_lavapipe += 1,
-            Ok(Pass::Interpreted) => interpreted += 1,
-            Err(finding) => {
-                println!("{}", finding.summary());
-                findings.push(finding);
-            }
-        }
+    let subject = Subject { compiler: Compiler::Program(&compiler()) };
+    let campaign = Campaign {
+        subject,
+        numbers: first.parse()?..end.parse()?,
+        kind: env::var("HILSA_KIND").ok().map(|kind| kind.parse()).transpose()?,
+        compares_with_dxc: env::var_os("HILSA_COMPARE_DXC").is_some(),
+    };
+    let summary = campaign.run()?;
+    if let Some(first) = summary.findings.into_iter().next() {
+        panic!("the first failure, reduced:\n{}", subject.reduce(first));
     }
-    println!("{on_lavapipe} passed, {interpreted} passed with their DXIL interpreted, {} failed", findings.len());
-    if let Some(first) = findings.into_iter().next() {
-        panic!("{}", first.reduced(&run));
-    }
-    assert!(interpreted <= 1 + on_lavapipe / 4, "too much DXIL fails on lavapipe for the translator to be at fault");
+    assert!(summary.disputed.is_empty(), "a program may be undefined, or its known results wrong");
+    assert!(summary.not_run == 0 || !tools::is_default_device(), "every program must run on the default device");
+    assert!(summary.passed > 0, "no program passed without an excuse");
     Ok(())
 }
 
 #[test]
 fn the_interpreter_tells_right_values_from_wrong_ones() -> Result {
-    let source = INTERPRET_DXIL.to_owned() + &hilsa_differential::source(0);
-    execute(&source)?;
-    let failure = execute(&source.replace(" 0xCDCDCDCD", " 0x1")).unwrap_err().to_string();
-    assert!(failure.contains("4 of 4 builds gave wrong values"), "{failure}");
+    let run = |source: String| Execution::of_text(source)?.run(Compiler::Program(&compiler()));
+    for kind in [Kind::Single, Kind::Wave, Kind::Group] {
+        let source = format!("// TARGET: dxil\n// INTERPRET: dxil\n{}", Seed { kind, number: 0 }.source());
+        run(source.clone())?;
+        let failure = run(source.replace(" 0xcdcdcdcd\n", " 0x1\n")).unwrap_err().to_string();
+        assert_eq!(failure.matches("gives wrong values").count(), 2, "{failure}");
+    }
     Ok(())
 }

@@ -3,17 +3,29 @@
 use std::env;
 use std::path::{self, PathBuf};
 
-use hilsa_testkit::{Result, Test};
-use libtest_mimic::{Arguments, Trial};
+use hilsa_testkit::{Kind, NotRun, Result, Test, tools};
+use libtest_mimic::{Arguments, Completion, Trial};
 
 fn main() -> Result {
     // Another compiler, such as DXC, can stand in to give a second opinion on a test.
     let compiler = env::var_os("HILSA_COMPILER").map_or(env!("CARGO_BIN_EXE_hilsa").into(), PathBuf::from);
     let root = path::absolute("tests")?;
-    let mut trials = Vec::new();
+    let (arguments, mut trials, mut needs_device) = (Arguments::from_args(), Vec::new(), false);
     for test in Test::find_all(&root)? {
         let (name, compiler) = (test.path.strip_prefix(&root)?.display().to_string(), compiler.clone());
-        trials.push(Trial::test(name, move || Ok(test.run(&compiler)?)));
+        let kind = test.kind;
+        let trial = Trial::ignorable_test(name, move || match test.run(&compiler) {
+            Ok(()) => Ok(Completion::Completed),
+            Err(failure) if failure.is::<NotRun>() && !tools::is_default_device() => {
+                Ok(Completion::ignored_with(failure))
+            }
+            Err(failure) => Err(failure.into()),
+        });
+        needs_device |= kind == Kind::Execute && !arguments.is_filtered_out(&trial);
+        trials.push(trial);
     }
-    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+    if needs_device && !arguments.list {
+        println!("device: {}", tools::device()?);
+    }
+    libtest_mimic::run(&arguments, trials).exit()
 }

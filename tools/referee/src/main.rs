@@ -4,6 +4,7 @@
 
 mod dxc;
 mod interpret;
+mod judge;
 mod module;
 mod scene;
 mod translate;
@@ -11,73 +12,71 @@ mod values;
 mod vulkan;
 
 use std::path::Path;
-use std::time::Duration;
-use std::{env, fs, process, thread};
+use std::{env, fs, io};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::dxc::Reference;
-use crate::module::{Binary, Module};
-use crate::scene::Scene;
+use crate::judge::{Judge, Method, with_deadline};
+use crate::vulkan::{Gpu, Unsupported};
 
 const USAGE: &str = "\
 usage: referee check FILE          validate DXIL with the library at $DXC_LIB, and print its disassembly
+       referee dxc ARGUMENT...     compile with that library; the last three arguments are -Fo OUTPUT SOURCE
+       referee device              name the Vulkan device that $HILSA_DEVICE chooses
        referee run TEST FOLDER...  validate any DXIL among each folder's shaders (cs.bin, vs.bin, ...), then
-                                   run them on the data in TEST's comments";
-
-/// A miscompiled loop may never end.
-const PATIENCE: Duration = Duration::from_secs(300);
+                                   run them on the data in TEST's comments
+       referee serve               do the same for each line `run TEST FOLDER` or `interpret TEST FOLDER` of the
+                                   input, with tabs between the words";
 
 fn main() -> Result<()> {
-    thread::spawn(|| {
-        thread::sleep(PATIENCE);
-        eprintln!("error: the shader has not finished after {PATIENCE:?}");
-        process::abort();
-    });
     let arguments: Vec<String> = env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["check", file] => {
             let reference = Reference::load()?;
             print!("{}", reference.disassemble(&reference.validate(&fs::read(file)?)?)?);
         }
+        ["dxc", ref options @ .., "-Fo", output, source] => {
+            fs::write(output, with_deadline(|| Reference::load()?.compile(source, options))?)?;
+        }
+        ["device"] => println!("{}", Gpu::open()?),
         ["run", test, ref folders @ ..] if !folders.is_empty() => run(Path::new(test), folders)?,
+        ["serve"] => serve()?,
         _ => bail!(USAGE),
     }
     Ok(())
 }
 
 fn run(test: &Path, folders: &[&str]) -> Result<()> {
-    let scene = Scene::parse(&String::from_utf8_lossy(&fs::read(test)?))?;
-    let builds = folders
-        .iter()
-        .map(Path::new)
-        .map(|folder| Ok((folder.file_name().context("a folder has no name")?.display(), Binary::read_all(folder)?)));
-    let builds = builds.collect::<Result<Vec<_>>>()?;
-    // All are validated before any runs, so that a crash of the translator hides no invalid one.
-    let reference = Reference::load()?;
-    for (name, binaries) in &builds {
-        for binary in binaries.iter().filter(|binary| binary.is_dxil()) {
-            reference.validate(&binary.bytes).with_context(|| format!("{name} is invalid"))?;
-        }
-    }
-    let gpu = vulkan::Gpu::open()?;
-    let mut verdicts = Vec::new();
-    for (name, binaries) in &builds {
+    let (judge, mut wrong) = (Judge::new(|_| {})?, 0);
+    for folder in folders {
         // Printed first, so that a crash shows which build caused it.
-        eprintln!("{name}:");
-        // Optimising often changes nothing.
-        let twin = builds[..verdicts.len()].iter().position(|earlier| earlier.1 == *binaries);
-        let mistakes: Vec<_> = match (twin, &binaries[..]) {
-            (Some(twin), _) => Vec::clone(&verdicts[twin]),
-            (_, [only]) if scene.interprets_dxil && only.is_dxil() => {
-                interpret::run(&scene, &reference.disassemble(&reference.validate(&only.bytes)?)?)?
-            }
-            (_, all) => gpu.run(&scene, &all.iter().map(Module::new).collect::<Result<Vec<_>>>()?)?,
-        };
+        eprintln!("{folder}:");
+        let mistakes = judge.mistakes(Method::Run, test, Path::new(folder))?;
         mistakes.iter().for_each(|mistake| eprintln!("  {mistake}"));
-        verdicts.push(mistakes);
+        wrong += usize::from(!mistakes.is_empty());
     }
-    let wrong = verdicts.iter().filter(|mistakes| !mistakes.is_empty()).count();
     ensure!(wrong == 0, "{wrong} of {} builds gave wrong values", folders.len());
+    Ok(())
+}
+
+/// Loading DXC and the driver takes longer than most shaders, so one process judges many.
+///
+/// For each request it prints the name of each stage as it begins, so that a crash shows where it happened. The last
+/// line is `right`, `wrong`, `unsupported` or `error`, with the lines of a message after it, between tabs.
+fn serve() -> Result<()> {
+    let judge = Judge::new(|stage| println!("{stage}"))?;
+    for request in io::stdin().lines() {
+        let mistakes = match request?.split('\t').collect::<Vec<_>>()[..] {
+            ["run", test, folder] => judge.mistakes(Method::Run, Path::new(test), Path::new(folder)),
+            ["interpret", test, folder] => judge.mistakes(Method::Interpret, Path::new(test), Path::new(folder)),
+            _ => bail!(USAGE),
+        };
+        let (verdict, message) = match mistakes {
+            Ok(mistakes) => (if mistakes.is_empty() { "right" } else { "wrong" }, mistakes.join("\n")),
+            Err(error) => (if error.is::<Unsupported>() { "unsupported" } else { "error" }, format!("{error:#}")),
+        };
+        println!("{verdict}\t{}", message.replace('\n', "\t"));
+    }
     Ok(())
 }

@@ -85,6 +85,11 @@ impl Slot {
         SHIFTS.iter().find(|row| row.0 == class).map(|row| Self { set: space, binding: row.1 + index })
     }
 
+    /// Whether it is that of a `u` register.
+    pub fn is_writable(self) -> bool {
+        SHIFTS.iter().rfind(|row| row.1 <= self.binding).is_some_and(|row| row.0 == 'u')
+    }
+
     /// Parses `t3` or `t3, space1`.
     fn parse(text: &str) -> Option<Self> {
         let (register, space) = text.split_once(',').unwrap_or((text, "space0"));
@@ -123,6 +128,11 @@ impl Annotation {
             Some(name) => find(name).with_context(|| format!("unknown format `{name}`")),
             None => Ok(self.words().find_map(find).unwrap_or((Format::R32G32B32A32_SFLOAT, 16))),
         }
+    }
+
+    pub fn is_float(&self) -> Result<bool> {
+        let (format, _) = self.format()?;
+        Ok(FORMATS.iter().any(|row| row.1 == format && !row.0.contains("int")))
     }
 
     fn words(&self) -> impl Iterator<Item = &str> {
@@ -199,8 +209,8 @@ pub struct Resource {
 pub struct Scene {
     pub resources: Vec<Resource>,
     pub groups: [u32; 3],
-    /// Whether DXIL is interpreted, and not translated for the driver.
-    pub interprets_dxil: bool,
+    /// The number of lanes that a wave must have.
+    pub wave_size: Option<u32>,
     pub vertex_count: u32,
     pub vertex_inputs: Vec<Annotation>,
     pub render_target: Option<Annotation>,
@@ -214,7 +224,7 @@ impl Scene {
         let directives = |name: &'static str| source.lines().filter_map(move |line| line.strip_prefix(name));
         let mut scene = Self {
             groups: parse_counts(directives("// DISPATCH:").next().unwrap_or_default())?,
-            interprets_dxil: directives("// INTERPRET: dxil").next().is_some(),
+            wave_size: directives("// WAVE:").next().map(|size| size.trim().parse()).transpose()?,
             vertex_count: directives("// DRAW:").next().unwrap_or("0").trim().parse()?,
             push_constants: Values::parse(directives("// PUSH:").next().unwrap_or_default())?.to_bytes(),
             ..Self::default()

@@ -1,6 +1,6 @@
 //! Random ways from a variable to a part of it.
 
-use super::Generator;
+use super::{DxcFault, Generator};
 use crate::number::{Operator, Scalar};
 use crate::program::{BufferKind, Expr, ExprKind, Storage};
 use crate::types::{Shape, Type};
@@ -27,6 +27,10 @@ fn leads_to(from: &Type, to: &Type, purpose: Purpose) -> bool {
     })
 }
 
+pub fn remainder(value: Expr, limit: usize) -> Expr {
+    Expr::new(ExprKind::Binary(Operator::Rem), Type::UINT, [value, Expr::literal(Scalar::UINT, limit as i128)])
+}
+
 impl Generator {
     /// The variables that may serve the purpose, and `this`.
     fn roots(&self, purpose: Purpose) -> Vec<Expr> {
@@ -49,9 +53,15 @@ impl Generator {
         if let ExprKind::Variable(id) = expr.kind { self.program.variables[id].storage } else { Storage::Local }
     }
 
-    /// Whether it only names a buffer, and has no value of its own.
+    /// Whether it is never used as a whole.
     fn is_buffer(&self, expr: &Expr) -> bool {
         matches!(self.storage(expr), Storage::Buffer { .. } | Storage::Constants { .. })
+            || self.is_slotted(expr)
+            || matches!(expr.kind, ExprKind::This) && self.avoids(DxcFault::WholeThis)
+    }
+
+    fn is_slotted(&self, expr: &Expr) -> bool {
+        matches!(expr.kind, ExprKind::Variable(id) if self.slotted.contains(&id))
     }
 
     /// Recent variables are likelier.
@@ -76,7 +86,8 @@ impl Generator {
         if is_bytes && purpose == Purpose::Replace {
             return Some(self.descend(expr, purpose, depth));
         }
-        while self.is_buffer(&expr) || !matches!(expr.ty, Type::Numeric(_, Shape::Scalar)) && !self.one_in(3) {
+        let is_leaf = |ty: &Type| matches!(ty, Type::Numeric(_, Shape::Scalar) | Type::Enum(_));
+        while self.is_buffer(&expr) || !is_leaf(&expr.ty) && !self.is_last_step(&expr) && !self.one_in(3) {
             expr = self.descend(expr, purpose, depth);
         }
         Some(expr)
@@ -85,7 +96,8 @@ impl Generator {
     /// A random scalar of a value.
     pub(super) fn leaf(&mut self, mut expr: Expr, depth: u32) -> Expr {
         while !matches!(expr.ty, Type::Numeric(_, Shape::Scalar)) {
-            expr = self.descend(expr, Purpose::Read, depth);
+            let first = Type::scalar(expr.ty.leaves()[0]);
+            expr = if self.is_last_step(&expr) { expr.cast(first) } else { self.descend(expr, Purpose::Read, depth) };
         }
         expr
     }
@@ -101,20 +113,40 @@ impl Generator {
                 Type::Numeric(_, Shape::Scalar) => continue,
                 _ => self.descend(expr.clone(), purpose, depth),
             };
-            if leads_to(&part.ty, ty, purpose) {
+            if leads_to(&part.ty, ty, purpose) && (part.ty == *ty || !self.is_last_step(&part)) {
                 expr = part;
             }
         }
         expr
     }
 
+    pub(super) fn is_last_step(&self, expr: &Expr) -> bool {
+        matches!(expr.kind, ExprKind::Swizzle(_)) && self.avoids(DxcFault::NestedSwizzles)
+    }
+
+    fn is_in_texel(&self, expr: &Expr) -> bool {
+        matches!(
+            self.storage(expr.root()),
+            Storage::Buffer { kind: BufferKind::Typed | BufferKind::Texture { .. }, .. }
+        )
+    }
+
+    /// Whether a place may only be assigned to, and neither stepped nor passed as an output.
+    pub(super) fn is_only_assigned(&self, place: &Expr) -> bool {
+        (matches!(place.kind, ExprKind::Swizzle(_)) || self.is_in_texel(place))
+            && self.avoids(DxcFault::ComponentStores)
+    }
+
     fn descend(&mut self, base: Expr, purpose: Purpose, depth: u32) -> Expr {
+        let can_subscript = purpose == Purpose::Read || !self.is_only_assigned(&base);
         match (&base.ty, base.ty.elements()) {
+            _ if self.is_slotted(&base) => self.own_slot(base),
+            (&Type::Enum(definition), _) => base.cast(Type::scalar(definition.integer())),
             (Type::Struct(definition), _) => {
                 let index = self.rng.usize(..definition.all_fields().len());
                 Expr::new(ExprKind::Field(index), definition.all_fields()[index].ty.clone(), [base])
             }
-            (_, Some((element, length))) if base.ty.numeric().is_none() || self.rng.bool() => {
+            (_, Some((element, length))) if base.ty.numeric().is_none() || self.rng.bool() && can_subscript => {
                 let index = self.below(length, depth);
                 Expr::new(ExprKind::Index, element, [base, index])
             }
@@ -133,6 +165,9 @@ impl Generator {
         self.rng.shuffle(&mut positions);
         positions.truncate(length);
         let ty = Type::Numeric(base.ty.leaves()[0], if length == 1 { Shape::Scalar } else { Shape::Vector(length) });
+        if matches!(base.ty, Type::Numeric(_, Shape::Scalar)) && self.avoids(DxcFault::NestedSwizzles) {
+            return base.cast(ty);
+        }
         let base = if base.is_bit_field() { base.clone().cast(base.ty) } else { base };
         Expr::new(ExprKind::Swizzle(positions), ty, [base])
     }
@@ -142,7 +177,11 @@ impl Generator {
         if depth == 0 || self.rng.bool() {
             return Expr::literal(Scalar::UINT, self.rng.usize(..limit) as i128);
         }
-        let operands = [self.expression(&Type::UINT, depth - 1), Expr::literal(Scalar::UINT, limit as i128)];
-        Expr::new(ExprKind::Binary(Operator::Rem), Type::UINT, operands)
+        remainder(self.expression(&Type::UINT, depth - 1), limit)
+    }
+
+    /// The same, for a choice of path. It most often differs between threads.
+    pub(super) fn divergent_below(&mut self, limit: usize, depth: u32) -> Expr {
+        if self.has_threads() && !self.one_in(3) { remainder(self.varying(), limit) } else { self.below(limit, depth) }
     }
 }

@@ -1,10 +1,10 @@
 //! Random expressions of a given type.
 
-use super::access::Purpose;
-use super::{Generator, MOST_WORK};
+use super::access::{Purpose, remainder};
+use super::{DxcFault, Generator, MOST_WORK};
 use crate::number::{Class, INTRINSICS, Operator, Scalar};
-use crate::program::{Expr, ExprKind, FunctionId, Passing};
-use crate::types::{Shape, Type};
+use crate::program::{Expr, ExprKind, FunctionId, Passing, Storage};
+use crate::types::{Enum, Shape, Type};
 
 const COMPARISONS: [ExprKind; 6] = [
     ExprKind::Compare("==", i128::eq),
@@ -19,7 +19,7 @@ const COMPARISONS: [ExprKind; 6] = [
 type Production = fn(&mut Generator, &Type, u32) -> Option<Expr>;
 
 /// Each with its weight.
-const PRODUCTIONS: [(usize, Production); 11] = [
+const PRODUCTIONS: [(usize, Production); 13] = [
     (4, Generator::read),
     (3, Generator::cast),
     (6, Generator::binary),
@@ -31,6 +31,8 @@ const PRODUCTIONS: [(usize, Production); 11] = [
     (2, Generator::constructor),
     (3, |this, ty, depth| this.call(Some(ty), true, depth)),
     (1, Generator::swizzled),
+    (8, Generator::enumerated),
+    (3, Generator::wave_operation),
 ];
 
 /// Whether a binary operator converts an operand of the first type to the second.
@@ -44,6 +46,10 @@ fn yields_to(lesser: Scalar, greater: Scalar) -> bool {
 impl Generator {
     /// An expression without side effects.
     pub(super) fn expression(&mut self, ty: &Type, depth: u32) -> Expr {
+        if depth == 0 && self.has_threads() && self.one_in(5) {
+            let value = self.varying();
+            return if *ty == Type::UINT { value } else { remainder(value, 4).cast(ty.clone()) };
+        }
         if depth == 0 {
             let read = if self.one_in(5) { None } else { self.read(ty, 0).or_else(|| self.cast(ty, 0)) };
             return read.unwrap_or_else(|| self.constant(ty));
@@ -60,9 +66,16 @@ impl Generator {
     pub(super) fn converted(&mut self, ty: &Type, depth: u32) -> Expr {
         match *ty {
             Type::Numeric(_, shape) if self.one_in(5) => {
-                let from = Type::Numeric(self.scalar(), if self.one_in(4) { Shape::Scalar } else { shape });
+                let shape = if self.one_in(4) { Shape::Scalar } else { shape };
+                let from = self.shaped(shape);
                 Expr::new(ExprKind::Cast { is_written: false }, ty.clone(), [self.expression(&from, depth)])
             }
+            Type::Numeric(scalar, Shape::Scalar) if scalar.is_integer() => match self.enum_type(6) {
+                Some(from @ Type::Enum(definition)) if !definition.is_scoped => {
+                    Expr::new(ExprKind::Cast { is_written: false }, ty.clone(), [self.expression(&from, depth)])
+                }
+                _ => self.expression(ty, depth),
+            },
             _ => self.expression(ty, depth),
         }
     }
@@ -85,7 +98,7 @@ impl Generator {
         expr.unwrap_or_else(|| self.expression(ty, depth))
     }
 
-    fn constant(&mut self, ty: &Type) -> Expr {
+    pub(super) fn constant(&mut self, ty: &Type) -> Expr {
         let mut literal = |scalar| Expr::literal(scalar, self.number(scalar));
         match *ty {
             Type::Numeric(scalar, Shape::Scalar) => literal(scalar),
@@ -94,6 +107,14 @@ impl Generator {
             }
             _ => literal(Scalar::UINT).cast(ty.clone()),
         }
+    }
+
+    fn enumerated(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
+        let Type::Enum(definition) = ty else { return None };
+        Some(match self.rng.bool() {
+            true => Expr::new(ExprKind::Literal(self.pick(&definition.values)), ty.clone(), []),
+            false => remainder(self.expression(&Type::UINT, depth), 4).cast(ty.clone()),
+        })
     }
 
     fn read(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
@@ -105,26 +126,36 @@ impl Generator {
         let (scalar, Shape::Scalar | Shape::Vector(2..)) = ty.numeric()? else { return None };
         let whole = Type::Numeric(scalar, Shape::Vector(self.extent()));
         let base = self.expression(&whole, depth);
-        Some(self.reach(base, ty, Purpose::Read, depth))
+        (!self.is_last_step(&base)).then(|| self.reach(base, ty, Purpose::Read, depth))
     }
 
     fn cast(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
         let source = match (self.rng.u8(..3), ty) {
             (0, &Type::Numeric(_, shape)) if depth > 0 => {
-                let from = Type::Numeric(self.scalar(), shape);
+                let from = self.shaped(shape);
                 self.expression(&from, depth)
             }
             _ => self.any_access(Purpose::Read, depth)?,
         };
+        let is_shared = self.storage(source.root()) == Storage::Shared;
         let fits = match (source.ty.numeric(), ty.numeric()) {
             (Some((_, Shape::Scalar)), _) => true,
+            _ if is_shared && source.ty.leaf_count() > ty.leaf_count() && self.avoids(DxcFault::SharedTruncation) => {
+                false
+            }
             (Some((_, Shape::Matrix(rows, columns))), Some((_, Shape::Matrix(r, c)))) => r <= rows && c <= columns,
+            (Some((_, Shape::Vector(length))), Some((_, Shape::Scalar | Shape::Vector(_)))) => {
+                length >= ty.leaf_count()
+            }
+            _ if self.avoids(DxcFault::FlatteningCasts) => false,
             (Some((_, Shape::Matrix(..))), Some((_, Shape::Vector(_)))) | (Some(_), Some((_, Shape::Matrix(..)))) => {
                 source.ty.leaf_count() == ty.leaf_count()
             }
             _ => source.ty.leaf_count() >= ty.leaf_count(),
         };
-        Some(if fits { source } else { self.leaf(source, depth) }.cast(ty.clone()))
+        let source = if fits { source } else { self.leaf(source, depth) };
+        let is_splat = ty.numeric().is_none() && self.avoids(DxcFault::FlatteningCasts);
+        Some(if is_splat { remainder(source.cast(Type::UINT), 4) } else { source }.cast(ty.clone()))
     }
 
     pub(super) fn operator(&mut self, scalar: Scalar) -> Option<Operator> {
@@ -159,7 +190,7 @@ impl Generator {
         let operator = self.operator(ty.numeric()?.0)?;
         let right = self.right_operand(operator, ty, depth);
         let (scalar, shape) = ty.numeric()?;
-        let lesser = self.scalar();
+        let lesser = self.shaped(shape).leaves()[0];
         let is_shift = matches!(operator, Operator::Shl | Operator::Shr);
         let left = if yields_to(lesser, scalar)
             && !is_shift
@@ -192,16 +223,30 @@ impl Generator {
                 (ExprKind::ShortCircuit { decided_by: self.rng.bool() }, vec![Type::BOOL; 2])
             }
             1 if shape == Shape::Scalar => (self.pick(&[ExprKind::Any, ExprKind::All]), vec![self.numeric_type()]),
-            _ => (self.pick(&COMPARISONS), vec![Type::Numeric(self.scalar(), shape); 2]),
+            _ => {
+                let compared = self.enum_type(4).filter(|_| shape == Shape::Scalar);
+                let compared = compared.unwrap_or(Type::Numeric(self.scalar(), shape));
+                let is_unordered =
+                    matches!(compared, Type::Numeric(Scalar::BOOL, _) | Type::Enum(Enum { is_scoped: true, .. }));
+                let count = if is_unordered && self.avoids(DxcFault::Ordering) { 2 } else { COMPARISONS.len() };
+                (self.pick(&COMPARISONS[..count]), vec![compared; 2])
+            }
         };
         Some(self.operation(kind, ty, &operands, depth))
     }
 
     fn choice(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
         let (_, shape) = ty.numeric()?;
-        let (kind, shape) =
-            if self.rng.bool() { (ExprKind::Select, shape) } else { (ExprKind::Conditional, Shape::Scalar) };
+        let (kind, shape) = if self.rng.bool() && !self.avoids_as_operand(shape) {
+            (ExprKind::Select, shape)
+        } else {
+            (ExprKind::Conditional, Shape::Scalar)
+        };
         Some(self.operation(kind, ty, &[Type::Numeric(Scalar::BOOL, shape), ty.clone(), ty.clone()], depth))
+    }
+
+    pub(super) fn avoids_as_operand(&self, shape: Shape) -> bool {
+        matches!(shape, Shape::Matrix(..)) && self.avoids(DxcFault::MatrixOperands)
     }
 
     fn componentwise(&mut self, ty: &Type, depth: u32) -> Option<Expr> {
@@ -217,6 +262,7 @@ impl Generator {
             Shape::Matrix(rows, columns) if self.rng.bool() => {
                 (ExprKind::Transpose, vec![Shape::Matrix(columns, rows)])
             }
+            Shape::Vector(_) if !scalar.is_float() && self.avoids(DxcFault::OddShapes) => return None,
             _ if scalar == Scalar::BOOL || scalar.is_float() && scalar.bits == 64 => return None,
             Shape::Scalar => (ExprKind::Dot, vec![Shape::Vector(inner); 2]),
             Shape::Vector(length) if self.rng.bool() => {
@@ -249,7 +295,9 @@ impl Generator {
                 None if usual.is_some() => self.numeric_type(),
                 None => self.any_type(),
             };
-            if let Some(rest) = missing.checked_sub(piece.leaf_count()) {
+            let is_flat = matches!(piece, Type::Numeric(_, Shape::Scalar | Shape::Vector(_)));
+            let piece = if !is_flat && self.avoids(DxcFault::FlatteningCasts) { Type::UINT } else { piece };
+            if let Some(rest) = missing.checked_sub(piece.leaf_count()).filter(|_| !piece.has_enum()) {
                 pieces.push(self.expression(&piece, depth));
                 missing = rest;
             }
@@ -259,39 +307,62 @@ impl Generator {
 
     /// A call that is converted to `result`, if one is wanted.
     pub(super) fn call(&mut self, result: Option<&Type>, must_be_pure: bool, depth: u32) -> Option<Expr> {
+        let converts = |own: &Type, wanted: &Type| {
+            let is_plain =
+                matches!(own, Type::Numeric(_, Shape::Scalar | Shape::Vector(_))) && wanted.numeric().is_some();
+            wanted.leaf_count() == 1 && (is_plain || !self.avoids(DxcFault::FlatteningCasts))
+        };
         let suits = |&id: &FunctionId| {
-            let (summary, own) = (self.summaries[id], self.program.functions[id].result.as_ref());
-            (summary.is_pure || !must_be_pure && !self.summary.is_pure)
-                && self.summary.work + summary.work * self.repeats <= MOST_WORK
-                && result.is_none_or(|wanted| own == Some(wanted) || own.is_some() && wanted.leaf_count() == 1)
+            let own = self.program.functions[id].result.as_ref();
+            (self.summaries[id].is_pure || !must_be_pure)
+                && self.can_call(id)
+                && result.is_none_or(|wanted| own == Some(wanted) || own.is_some_and(|own| converts(own, wanted)))
         };
         let candidates: Vec<_> = (0..self.summaries.len()).filter(suits).collect();
         let id = (!candidates.is_empty()).then(|| self.pick(&candidates))?;
-        self.summary.work += self.summaries[id].work * self.repeats;
-        let callee = &self.program.functions[id];
-        let (this, parameters, own) = (callee.this.clone(), callee.parameters.clone(), callee.result.clone());
-        let mut operands = Vec::new();
-        if let Some(this) = this {
-            let is_pure = self.summaries[id].is_pure;
-            let purpose = if is_pure && self.one_in(2) { Purpose::Read } else { Purpose::Write };
-            operands.push(self.access(&Type::Struct(this), purpose, 1)?);
-        }
-        for (parameter, passing) in parameters {
-            operands.push(self.argument(&self.program.variables[parameter].ty.clone(), passing, depth)?);
-        }
-        let call = Expr::new(ExprKind::Call(id), own.unwrap_or(Type::BOOL), operands);
+        let call = self.call_of(id, None, depth)?;
         Some(match result {
             Some(wanted) if *wanted != call.ty => call.cast(wanted.clone()),
             _ => call,
         })
     }
 
+    pub(super) fn can_call(&self, id: FunctionId) -> bool {
+        let callee = self.summaries[id];
+        (callee.is_pure || !self.summary.is_pure)
+            && (self.is_uniform || !callee.has_barrier)
+            && self.summary.work + callee.work * self.repeats <= MOST_WORK
+    }
+
+    /// A method's object is chosen at random, unless it is given.
+    pub(super) fn call_of(&mut self, id: FunctionId, object: Option<Expr>, depth: u32) -> Option<Expr> {
+        self.summary.work += self.summaries[id].work * self.repeats;
+        self.summary.has_barrier |= self.summaries[id].has_barrier;
+        let callee = &self.program.functions[id];
+        let (this, parameters, own) = (callee.this.clone(), callee.parameters.clone(), callee.result.clone());
+        let mut operands = Vec::new();
+        if let Some(this) = this {
+            let is_pure = self.summaries[id].is_pure;
+            let purpose = if is_pure && self.one_in(2) { Purpose::Read } else { Purpose::Write };
+            operands.push(object.or_else(|| self.access(&Type::Struct(this), purpose, 1))?);
+        }
+        for (parameter, passing) in parameters {
+            operands.push(self.argument(&self.program.variables[parameter].ty.clone(), passing, depth)?);
+        }
+        Some(Expr::new(ExprKind::Call(id), own.unwrap_or(Type::BOOL), operands))
+    }
+
     fn argument(&mut self, ty: &Type, passing: Passing, depth: u32) -> Option<Expr> {
         if passing == Passing::In {
             return Some(self.converted(ty, depth));
         }
-        let other = ty.numeric().map(|(_, shape)| Type::Numeric(self.scalar(), shape)).filter(|_| self.one_in(4));
+        let other = ty.numeric().map(|(_, shape)| self.shaped(shape)).filter(|_| self.one_in(4));
         let converted = other.and_then(|other| self.access(&other, Purpose::Write, 1));
-        converted.or_else(|| self.access(ty, Purpose::Write, 1)).filter(|argument| !argument.is_bit_field())
+        let argument = converted.or_else(|| self.access(ty, Purpose::Write, 1));
+        let argument = argument.filter(|argument| !argument.is_bit_field() && !self.is_only_assigned(argument))?;
+        let is_in_buffer = matches!(self.storage(argument.root()), Storage::Buffer { .. });
+        let is_avoided =
+            is_in_buffer && argument.ty.leaves().contains(&Scalar::BOOL) && self.avoids(DxcFault::BufferOutputs);
+        (!is_avoided).then_some(argument)
     }
 }

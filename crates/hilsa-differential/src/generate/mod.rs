@@ -1,24 +1,30 @@
 //! Makes a well-defined program from a seed.
 //!
-//! Whether an operation overflows a float or divides by zero shows only when it runs. So a program is first made
-//! without regard to that, then run, and each expression that turns out undefined is replaced by a constant.
+//! Whether an operation overflows a float, divides by zero or races with another thread shows only when it runs. So a
+//! program is first made without regard to that, then run, and each expression that turns out undefined is replaced by
+//! a constant.
 
 mod access;
+mod dxc_faults;
 mod expr;
 mod stmt;
+mod threads;
 mod types;
 
+use std::collections::HashSet;
 use std::ptr;
 
 use fastrand::Rng;
 
+use self::dxc_faults::DxcFault;
 use crate::evaluate::{self, Undefined};
 use crate::number::Scalar;
 use crate::program::*;
-use crate::types::Type;
+use crate::threads::Atomic;
+use crate::types::{ENUMS, Enum, Type};
 
-pub fn generate(seed: u64) -> Program {
-    let mut generator = Generator::new(seed);
+pub fn generate(kind: Kind, seed: u64) -> Program {
+    let mut generator = Generator::new(kind, seed);
     generator.declare_structs();
     generator.declare_globals();
     for _ in 0..generator.rng.usize(1..6) {
@@ -26,10 +32,10 @@ pub fn generate(seed: u64) -> Program {
     }
     generator.define_main();
     let mut program = generator.program;
-    while let Err(Undefined(culprit)) = evaluate::run(&program) {
-        let culprit = ptr::from_ref(culprit);
+    while let Err(Undefined(culprits)) = evaluate::run(&program) {
+        let culprits: HashSet<_> = culprits.into_iter().map(ptr::from_ref).collect();
         let mut replace = |expr: &mut Expr| {
-            if ptr::eq(expr, culprit) {
+            if culprits.contains(&ptr::from_ref(expr)) {
                 *expr = Expr::ones(&expr.ty);
             }
         };
@@ -42,39 +48,55 @@ pub fn generate(seed: u64) -> Program {
 const MOST_WORK: usize = 300;
 const STACK_LENGTH: usize = 6;
 
+#[derive(Default)]
 struct Generator {
     rng: Rng,
     program: Program,
     /// The scalar types of this program. With few of them, values often fit one another.
     palette: Vec<Scalar>,
+    enums: Vec<&'static Enum>,
     /// The variables in scope, with whether each may be assigned to.
     visible: Vec<(VariableId, bool)>,
     /// The append and consume buffers, which only their one method reaches.
     stacks: Vec<VariableId>,
+    /// The arrays with an element for each thread.
+    slotted: Vec<VariableId>,
+    mailbox: Option<VariableId>,
+    tallies: Vec<(VariableId, &'static Atomic)>,
     summaries: Vec<Summary>,
     /// The function being made.
     function: Function,
     summary: Summary,
     /// How often the current statement may run in one call.
     repeats: usize,
+    /// Those of the loops around it.
+    counters: Vec<VariableId>,
+    /// Whether no branch around it parts the threads, so that it may be a barrier.
+    is_uniform: bool,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Summary {
     /// Whether it changes nothing outside itself, so that it may be called where the order of evaluation is open.
     is_pure: bool,
+    has_barrier: bool,
     work: usize,
 }
 
 impl Generator {
-    fn new(seed: u64) -> Self {
+    /// A buffer of numbers that every program has.
+    const INPUTS: VariableId = 0;
+
+    fn new(kind: Kind, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let mut palette = vec![Scalar::UINT, Scalar::INT, Scalar::FLOAT, Scalar::BOOL];
         rng.shuffle(&mut palette);
         palette.truncate(rng.usize(2..=4));
         palette.extend(Scalar::OTHER_WIDTHS.into_iter().filter(|_| rng.u8(..6) == 0));
-        let (program, visible, stacks, summaries, function, summary) = Default::default();
-        Self { rng, program, palette, visible, stacks, summaries, function, summary, repeats: 1 }
+        let is_in_palette = |it: &&Enum| it.integer().bits == 32 || palette.contains(&it.integer());
+        let enums = ENUMS.iter().filter(is_in_palette).filter(|_| rng.u8(..6) == 0).collect();
+        let program = Program { kind, ..Program::default() };
+        Self { rng, program, palette, enums, repeats: 1, is_uniform: true, ..Self::default() }
     }
 
     fn one_in(&mut self, count: usize) -> bool {
@@ -87,9 +109,10 @@ impl Generator {
 
     fn declare(&mut self, ty: Type, storage: Storage, is_writable: bool) -> VariableId {
         let is_zero = matches!(storage, Storage::Local | Storage::Shared)
-            || storage == Storage::Static { writable: true } && self.rng.bool();
+            || storage == Storage::Static { writable: true } && self.rng.bool()
+            || matches!(storage, Storage::Static { .. }) && self.avoids_filling(&ty);
         let initial = ty.leaves().into_iter().map(|leaf| if is_zero { 0 } else { self.number(leaf) }).collect();
-        self.program.variables.push(Variable { ty, storage, initial, is_alias: false });
+        self.program.variables.push(Variable { ty, storage, initial, is_alias: false, is_precise: false });
         self.visible.push((self.program.variables.len() - 1, is_writable));
         self.program.variables.len() - 1
     }
@@ -110,25 +133,15 @@ impl Generator {
                     let ty = self.any_type();
                     self.declare(ty, Storage::Static { writable }, writable)
                 }
-                4 => {
+                4 if !self.has_threads() => {
                     let ty = self.any_type();
                     self.declare(ty, Storage::Shared, true)
                 }
-                _ => {
-                    let kind = self.pick(&[
-                        BufferKind::Structured,
-                        BufferKind::Structured,
-                        BufferKind::Bytes,
-                        BufferKind::Typed,
-                    ]);
-                    let element = self.buffer_element(kind);
-                    let ty = self.array_of(element);
-                    if self.one_in(3) {
-                        self.declare(ty.clone(), Storage::Buffer { kind, writable }, writable);
-                    }
-                    self.declare(ty, Storage::Buffer { kind, writable }, writable)
-                }
+                _ => self.declare_buffer(writable),
             };
+        }
+        if self.has_threads() {
+            return self.declare_shared_memory();
         }
         for grows in [true, false] {
             if self.one_in(5) {
@@ -140,9 +153,25 @@ impl Generator {
         }
     }
 
+    fn declare_buffer(&mut self, writable: bool) -> VariableId {
+        let kind = self.buffer_kind();
+        let (element, is_slotted) = (self.buffer_element(kind), writable && self.has_threads());
+        let ty = match kind {
+            _ if is_slotted => Type::Array(element.into(), self.program.kind.threads()),
+            BufferKind::Texture { .. } => Type::Array(element.into(), TEXTURE_GRANULE * self.rng.usize(1..4)),
+            _ => self.array_of(element),
+        };
+        if !self.has_threads() && self.one_in(3) {
+            self.declare(ty.clone(), Storage::Buffer { kind, writable }, writable);
+        }
+        let buffer = self.declare(ty, Storage::Buffer { kind, writable }, writable);
+        self.slotted.extend(is_slotted.then_some(buffer));
+        buffer
+    }
+
     fn define_function(&mut self) {
         let globals = self.visible.len();
-        self.summary = Summary { is_pure: self.one_in(3), work: 0 };
+        self.summary = Summary { is_pure: self.one_in(3), ..Summary::default() };
         let structs = self.program.structs.clone();
         self.function.this = self.one_in(3).then(|| self.pick(&structs));
         // A method is declared in its struct, where later structs are not known yet.
@@ -152,6 +181,7 @@ impl Generator {
             let known = self.pick(&self.visible.clone()).0;
             let ty = match self.program.variables[known].clone() {
                 _ if is_method => self.numeric_type(),
+                Variable { ty: Type::Array(element, _), .. } if self.slotted.contains(&known) => Type::clone(&element),
                 Variable { ty, storage: Storage::Static { .. } | Storage::Shared, .. } => ty,
                 _ => self.any_type(),
             };
@@ -166,7 +196,8 @@ impl Generator {
             self.function.parameters.push((parameter, passing));
         }
         let result = if is_method { self.numeric_type() } else { self.value_type() };
-        self.function.generic = (!is_method && self.one_in(3)).then(|| result.clone());
+        let is_avoided = matches!(result, Type::Enum(_)) && self.avoids(DxcFault::EnumOperands);
+        self.function.generic = (!is_method && !is_avoided && self.one_in(3)).then(|| result.clone());
         self.function.result = (self.summary.is_pure || !self.one_in(4)).then_some(result);
         let count = self.rng.usize(1..8);
         body.extend(self.statements(count, stmt::Nesting::default()));
@@ -177,17 +208,12 @@ impl Generator {
     fn define_main(&mut self) {
         self.summary = Summary::default();
         let globals = self.visible.len();
-        let mut body = Vec::new();
-        for (id, Variable { ty, storage, .. }) in self.program.variables.clone().into_iter().enumerate() {
-            if storage == Storage::Shared {
-                let leaf = self.number(Scalar::BOOL);
-                body.push(Stmt::Initialize(id, Expr::literal(Scalar::INT, leaf).cast(ty)));
-            }
-        }
+        let mut body = self.initialize_shared_memory();
         // The harness wants a counter for each stack, so none may be left to code that never runs.
         body.extend(self.stacks.clone().into_iter().map(|stack| self.stack_statement(stack)));
-        let count = self.rng.usize(8..32);
+        let count = self.rng.usize(if self.has_threads() { 6..20 } else { 8..32 });
         body.extend(self.statements(count, stmt::Nesting::default()));
+        body.extend(self.read_tallies());
         body.extend(self.observations(0));
         self.finish_function(body, globals);
     }

@@ -1,20 +1,13 @@
 //! Random statements.
 
-use super::Generator;
-use super::access::Purpose;
-use crate::number::{Operator, Scalar};
+use super::access::{Purpose, remainder};
+use super::{DxcFault, Generator};
+use crate::number::Operator;
 use crate::program::{BufferKind, Case, Expr, ExprKind, LoopForm, Stmt, Storage, Variable, VariableId};
-use crate::types::{Shape, Type};
+use crate::types::Type;
 
 const MOST_DEPTH: u32 = 3;
 const MOST_ITERATIONS: usize = 4;
-
-const ATOMICS: [ExprKind; 4] = [
-    ExprKind::Atomic("InterlockedAdd", Operator::Add),
-    ExprKind::Atomic("InterlockedAnd", Operator::And),
-    ExprKind::Atomic("InterlockedOr", Operator::Or),
-    ExprKind::Atomic("InterlockedXor", Operator::Xor),
-];
 
 /// What lies around a statement.
 #[derive(Clone, Copy, Default)]
@@ -27,7 +20,7 @@ pub struct Nesting {
 impl Generator {
     /// The variables that they declare stay in scope.
     pub(super) fn statements(&mut self, count: usize, nesting: Nesting) -> Vec<Stmt> {
-        (0..count).filter_map(|_| self.statement(nesting)).collect()
+        (0..count).flat_map(|_| self.statement(nesting)).collect()
     }
 
     fn block(&mut self, nesting: Nesting, jump_odds: usize) -> Vec<Stmt> {
@@ -35,6 +28,7 @@ impl Generator {
         let mut block = self.statements(count, Nesting { depth: nesting.depth + 1, ..nesting });
         block.extend(self.observations(outer));
         if self.one_in(jump_odds) {
+            block.extend(self.convergence_check());
             block.extend(self.jump(nesting));
         }
         self.visible.truncate(outer);
@@ -58,22 +52,41 @@ impl Generator {
             0 | 1 if nesting.can_break => Some(Stmt::Break),
             2 | 3 if nesting.can_continue => Some(Stmt::Continue),
             // Leaving the entry point early would leave most of it untested.
-            _ => (self.function.result.is_some() || self.one_in(6)).then(|| self.return_statement()),
+            _ if self.function.result.is_some() || self.one_in(6) => Some(self.return_statement()),
+            _ => self.has_threads().then(|| self.rare_return()),
         }
+    }
+
+    /// Some threads jump, and the others go on.
+    fn divergent_jump(&mut self, nesting: Nesting) -> Vec<Stmt> {
+        let condition = self.divergent_condition();
+        let then = self.convergence_check().into_iter().chain(self.jump(nesting)).collect();
+        let branch = Stmt::If { attribute: "", condition, then, otherwise: Vec::new() };
+        [branch].into_iter().chain(self.convergence_check()).collect()
     }
 
     pub(super) fn return_statement(&mut self) -> Stmt {
         Stmt::Return(self.function.result.clone().map(|ty| self.converted(&ty, 2)))
     }
 
-    fn statement(&mut self, nesting: Nesting) -> Option<Stmt> {
+    fn statement(&mut self, nesting: Nesting) -> Vec<Stmt> {
         self.summary.work += self.repeats;
+        if self.has_threads() && self.one_in(7) {
+            return self.communication();
+        }
+        if self.has_threads() && (nesting.can_continue || self.function.result.is_some()) && self.one_in(5) {
+            return self.divergent_jump(nesting);
+        }
         let depth = self.rng.u32(1..4);
-        match self.rng.u8(..if nesting.depth < MOST_DEPTH { 21 } else { 14 }) {
-            0..4 => Some(self.declaration(depth)),
-            4..9 => self
-                .any_access(Purpose::Replace, 2)
-                .map(|target| Stmt::Expr(self.atomic(&target).unwrap_or_else(|| self.modification(target)))),
+        let stmt = match self.rng.u8(..if nesting.depth < MOST_DEPTH { 22 } else { 15 }) {
+            0..4 => {
+                let ty = self.any_type();
+                Some(self.declaration(ty, depth))
+            }
+            4..9 => {
+                let Some(target) = self.any_access(Purpose::Replace, 2) else { return Vec::new() };
+                return self.atomic(&target).unwrap_or_else(|| vec![Stmt::Expr(self.modification(target))]);
+            }
             9..12 => self.call(None, false, 1).map(Stmt::Expr),
             12 => {
                 let ty = Type::scalar(self.scalar());
@@ -83,21 +96,44 @@ impl Generator {
                 let stack = self.pick(&self.stacks.clone());
                 Some(self.stack_statement(stack))
             }
+            13 if self.has_threads() => (nesting.depth > 0).then(|| self.rare_return()),
             13 => self.binding(),
-            14..18 => Some(self.branch(nesting)),
-            18 | 19 => (self.repeats <= MOST_ITERATIONS).then(|| self.repetition(nesting)),
+            14 => return self.precise_method_call().unwrap_or_default(),
+            18 if self.has_threads() && self.repeats == 1 => Some(self.repetition(nesting)),
+            15..19 => Some(self.branch(nesting)),
+            19 | 20 => (self.repeats <= MOST_ITERATIONS).then(|| self.repetition(nesting)),
             _ => Some(self.switch(nesting)),
-        }
+        };
+        let may_part = matches!(stmt, Some(Stmt::If { .. } | Stmt::Loop { .. } | Stmt::Switch(..) | Stmt::Expr(_)));
+        stmt.into_iter().chain(if may_part { self.convergence_check() } else { None }).collect()
     }
 
-    fn declaration(&mut self, depth: u32) -> Stmt {
-        let ty = self.any_type();
-        let value = if ty.numeric().is_none() && self.rng.bool() {
-            Expr::new(ExprKind::List, ty.clone(), self.pieces(&ty, None, 0))
+    fn declaration(&mut self, ty: Type, depth: u32) -> Stmt {
+        // A list does not convert numbers to enums.
+        let value = if ty.numeric().is_none() && !ty.has_enum() && !self.avoids_filling(&ty) && self.rng.bool() {
+            let pieces = match self.avoids(DxcFault::FlatteningCasts) {
+                true => ty.leaf_types().iter().map(|leaf| self.constant(leaf)).collect(),
+                false => self.pieces(&ty, None, 0),
+            };
+            Expr::new(ExprKind::List, ty.clone(), pieces)
         } else {
             self.sequenced(&ty, depth)
         };
-        Stmt::Declare(self.declare(ty, Storage::Local, true), value)
+        let variable = self.declare(ty, Storage::Local, true);
+        self.program.variables[variable].is_precise = self.one_in(12);
+        Stmt::Declare(variable, value)
+    }
+
+    /// Declares a `precise` struct, and calls one of its methods.
+    fn precise_method_call(&mut self) -> Option<Vec<Stmt>> {
+        let functions = self.program.functions.iter().enumerate().filter(|&(id, _)| self.can_call(id));
+        let methods: Vec<_> = functions.filter_map(|(id, function)| Some((id, function.this.clone()?))).collect();
+        let (method, this) = (!methods.is_empty()).then(|| self.pick(&methods))?;
+        let declaration = self.declaration(Type::Struct(this), 1);
+        let object = self.program.variables.len() - 1;
+        self.program.variables[object].is_precise = true;
+        let call = self.call_of(method, Some(self.variable(object)), 1);
+        Some([declaration].into_iter().chain(call.map(Stmt::Expr)).collect())
     }
 
     /// Appends to a stack, or consumes from it into a new variable.
@@ -144,7 +180,7 @@ impl Generator {
         let is_bytes = matches!(storage, Storage::Buffer { kind: BufferKind::Bytes, .. });
         let operator = ty.numeric().and_then(|(scalar, _)| self.operator(scalar)).filter(|_| !is_bytes);
         let (kind, value) = match (operator, self.rng.u8(..6)) {
-            (Some(_), 0) => {
+            (Some(_), 0) if !self.is_only_assigned(&target) => {
                 let by = self.pick(&[Operator::Add, Operator::Sub]);
                 (ExprKind::Step { by, is_postfix: self.rng.bool() }, None)
             }
@@ -154,52 +190,63 @@ impl Generator {
         Expr::new(kind, ty, [target].into_iter().chain(value).collect::<Vec<_>>())
     }
 
-    /// An atomic operation, if this is a place for one.
-    fn atomic(&mut self, target: &Expr) -> Option<Expr> {
-        let storage = self.storage(target.root());
-        let is_shared = matches!(storage, Storage::Shared | Storage::Buffer { kind: BufferKind::Structured, .. });
-        let is_word = matches!(target.ty, Type::Numeric(Scalar::INT | Scalar::UINT, Shape::Scalar));
-        let is_whole = target.operands.first().is_none_or(|base| base.ty.numeric().is_none()) && !target.is_bit_field();
-        (is_shared && is_word && is_whole && self.rng.bool()).then(|| {
-            let operands = [target.clone(), self.expression(&target.ty, 1)];
-            Expr::new(self.pick(&ATOMICS), target.ty.clone(), operands)
-        })
-    }
-
     fn branch(&mut self, nesting: Nesting) -> Stmt {
         let attribute = self.pick(&["", "", "", "[branch] ", "[flatten] "]);
-        let (condition, then) = (self.sequenced(&Type::BOOL, 2), self.block(nesting, 3));
+        let was_uniform = std::mem::take(&mut self.is_uniform);
+        let condition = if self.has_threads() && !self.one_in(3) {
+            self.divergent_condition()
+        } else {
+            self.sequenced(&Type::BOOL, 2)
+        };
+        let then = self.block(nesting, 3);
         let otherwise = match self.rng.u8(..5) {
             0 => vec![self.branch(nesting)],
             1 | 2 => self.block(nesting, 4),
             _ => Vec::new(),
         };
+        self.is_uniform = was_uniform;
         Stmt::If { attribute, condition, then, otherwise }
     }
 
     fn repetition(&mut self, nesting: Nesting) -> Stmt {
         let form = self.pick(&[LoopForm::For, LoopForm::For, LoopForm::While, LoopForm::Do]);
         self.repeats *= MOST_ITERATIONS;
-        let limit = self.below(MOST_ITERATIONS + 1, 2);
-        let unroll = if matches!(limit.kind, ExprKind::Literal(_)) { "[unroll] " } else { "" };
-        let attribute = self.pick(&["", "[loop] ", unroll]);
+        let limit = self.divergent_below(MOST_ITERATIONS + 1, 2);
+        let (is_counted, was_uniform) = (matches!(limit.kind, ExprKind::Literal(_)), self.is_uniform);
+        let attribute = self.pick(&["", "[loop] ", if is_counted { "[unroll] " } else { "" }]);
         let counter = self.declare(Type::UINT, Storage::Local, false);
+        self.counters.push(counter);
+        self.is_uniform &= is_counted;
         let body = self.block(Nesting { can_break: true, can_continue: true, ..nesting }, 12);
+        self.is_uniform = was_uniform;
+        self.counters.pop();
         self.visible.pop();
         self.repeats /= MOST_ITERATIONS;
         Stmt::Loop { attribute, form, counter, limit, body }
     }
 
     fn switch(&mut self, nesting: Nesting) -> Stmt {
-        let selector = self.below(6, 3);
-        let mut labels: Vec<_> = (0..5).map(Some).chain([None]).collect();
+        let (selector, values) = match self.enum_type(4) {
+            Some(ty @ Type::Enum(definition)) if definition.integer().bits == 32 => {
+                let selector = match self.avoids(DxcFault::EnumOperands) {
+                    true => remainder(self.varying(), 4).cast(ty),
+                    false => self.expression(&ty, 1),
+                };
+                (selector, definition.values.to_vec())
+            }
+            _ => (self.divergent_below(6, 3), (0..5).collect()),
+        };
+        let mut labels: Vec<_> = values.into_iter().map(Some).chain([None]).collect();
         self.rng.shuffle(&mut labels);
         labels.truncate(self.rng.usize(1..=labels.len()));
+        let was_uniform = std::mem::take(&mut self.is_uniform);
         let case = |label| {
             let mut body = self.block(Nesting { can_break: true, ..nesting }, 5);
             body.extend(self.rng.bool().then_some(Stmt::Break));
             Case { label, body }
         };
-        Stmt::Switch(selector, labels.into_iter().map(case).collect())
+        let cases = labels.into_iter().map(case).collect();
+        self.is_uniform = was_uniform;
+        Stmt::Switch(selector, cases)
     }
 }

@@ -2,13 +2,17 @@
 
 use std::rc::Rc;
 
-use super::Generator;
+use super::{DxcFault, Generator};
 use crate::number::{Class, ONE, Scalar};
-use crate::program::BufferKind;
+use crate::program::{BufferKind, TEXTURE_SHAPES};
 use crate::types::{Field, Shape, Struct, Type};
 
 /// Keeps a struct or array small enough to be worth copying about.
 const MOST_LEAVES: usize = 40;
+
+fn is_matrix(ty: &Type) -> bool {
+    matches!(ty, Type::Numeric(_, Shape::Matrix(..)))
+}
 
 impl Generator {
     /// Mostly small, so that it can go into a float; sometimes at the edge of the type.
@@ -16,6 +20,7 @@ impl Generator {
         let value = match scalar.class {
             Class::Bool => self.rng.i128(0..2),
             Class::Float => self.rng.i128(-6..12) * if self.one_in(3) { ONE / 2 } else { ONE },
+            Class::Bounded(least, greatest) => self.rng.i8(least..=greatest).into(),
             _ if self.one_in(10) => (1 << self.rng.u32(..=scalar.bits)) - self.rng.i128(0..2),
             _ if self.one_in(12) => self.rng.u64(..).into(),
             Class::Signed => self.rng.i128(-6..12),
@@ -29,7 +34,7 @@ impl Generator {
     }
 
     pub(super) fn extent(&mut self) -> usize {
-        if self.one_in(12) { 1 } else { self.rng.usize(2..=4) }
+        if self.one_in(12) && !self.avoids(DxcFault::OddShapes) { 1 } else { self.rng.usize(2..=4) }
     }
 
     pub(super) fn numeric_type(&mut self) -> Type {
@@ -38,7 +43,18 @@ impl Generator {
             3..6 => Shape::Vector(self.extent()),
             _ => Shape::Matrix(self.extent(), self.extent()),
         };
-        Type::Numeric(self.scalar(), shape)
+        self.shaped(shape)
+    }
+
+    pub(super) fn shaped(&mut self, shape: Shape) -> Type {
+        let scalar = self.scalar();
+        let is_odd = matches!(shape, Shape::Matrix(..)) && !scalar.is_float();
+        Type::Numeric(if is_odd && self.avoids(DxcFault::OddShapes) { Scalar::FLOAT } else { scalar }, shape)
+    }
+
+    /// Whether no cast or list may make a value of this type. A struct then has a function that does.
+    pub(super) fn avoids_filling(&self, ty: &Type) -> bool {
+        self.avoids(DxcFault::SpecialLeaves) && (ty.has_enum() || ty.has_bit_field())
     }
 
     /// What a function can return: anything but an array.
@@ -51,12 +67,21 @@ impl Generator {
             .map(Type::Struct)
             .filter(|ty| ty.leaf_count() <= MOST_LEAVES)
             .collect();
-        if !small.is_empty() && self.one_in(4) { self.pick(&small) } else { self.numeric_type() }
+        match self.enum_type(8) {
+            Some(ty) => ty,
+            None if !small.is_empty() && self.one_in(4) => self.pick(&small),
+            None => self.numeric_type(),
+        }
+    }
+
+    /// One time in so many, if the program has enums.
+    pub(super) fn enum_type(&mut self, odds: usize) -> Option<Type> {
+        (!self.enums.is_empty() && self.one_in(odds)).then(|| Type::Enum(self.pick(&self.enums.clone())))
     }
 
     pub(super) fn any_type(&mut self) -> Type {
         let mut ty = self.value_type();
-        while ty.leaf_count() * 3 <= MOST_LEAVES && self.one_in(4) {
+        while ty.leaf_count() * 3 <= MOST_LEAVES && self.one_in(4) && !self.avoids_filling(&ty) {
             ty = self.array_of(ty);
         }
         ty
@@ -72,20 +97,36 @@ impl Generator {
         Type::Array(Rc::new(element), length)
     }
 
+    pub(super) fn buffer_kind(&mut self) -> BufferKind {
+        let shape = &TEXTURE_SHAPES[self.rng.usize(..TEXTURE_SHAPES.len())];
+        let texture = BufferKind::Texture { shape, uses_load: self.rng.bool() };
+        self.pick(&[
+            BufferKind::Structured,
+            BufferKind::Structured,
+            BufferKind::Bytes,
+            BufferKind::Typed,
+            texture,
+            texture,
+        ])
+    }
+
     pub(super) fn buffer_element(&mut self, kind: BufferKind) -> Type {
-        if kind == BufferKind::Typed {
+        if matches!(kind, BufferKind::Typed | BufferKind::Texture { .. }) {
             let scalar = self.pick(&[Scalar::INT, Scalar::UINT, Scalar::FLOAT]);
             return Type::Numeric(scalar, self.pick(&[Shape::Scalar, Shape::Vector(2), Shape::Vector(4)]));
         }
         // The addresses of a byte-address buffer are multiples of four.
-        let is_aligned = |ty: &Type| kind != BufferKind::Bytes || ty.leaves().iter().any(|leaf| leaf.bits >= 32);
-        Some(self.value_type()).filter(is_aligned).unwrap_or(Type::UINT)
+        let ty = self.value_type();
+        let is_aligned = ty.leaves().iter().any(|leaf| leaf.bits >= 32);
+        let is_avoided = ty.contains(&is_matrix) && self.avoids(DxcFault::ByteMatrices) || self.avoids_filling(&ty);
+        if kind != BufferKind::Bytes || is_aligned && !is_avoided { ty } else { Type::UINT }
     }
 
     pub(super) fn declare_structs(&mut self) {
         for _ in 0..self.rng.usize(1..4) {
             let structs = self.program.structs.clone();
-            let base = (!structs.is_empty() && self.one_in(4)).then(|| self.pick(&structs));
+            let base = (!structs.is_empty() && !self.avoids(DxcFault::Inheritance) && self.one_in(4))
+                .then(|| self.pick(&structs));
             self.new_struct(base);
         }
     }
@@ -108,16 +149,22 @@ impl Generator {
             fields.push(Field { name: format!("m{number}_{}", fields.len()), ty, width, row_major })
         };
         for _ in 0..self.rng.usize(1..5) {
-            if self.one_in(8) {
-                let (scalar, mut left) = (self.pick(&[Scalar::INT, Scalar::UINT]), 32);
+            if self.one_in(6) {
+                let (ty, least) = match self.enum_type(1) {
+                    Some(Type::Enum(it)) if it.integer().bits == 32 && self.rng.bool() => {
+                        (Type::Enum(it), it.least_width())
+                    }
+                    _ => (Type::scalar(self.pick(&[Scalar::INT, Scalar::UINT])), 2),
+                };
+                let mut left = 32;
                 while left > 0 {
-                    let width = self.rng.u32(2..=20).min(left);
-                    add(Type::scalar(scalar), Some(width), false);
+                    let width = if self.one_in(3) { least } else { self.rng.u32(least..=20) };
+                    let width = if width + least > left { left } else { width };
+                    add(ty.clone(), Some(width), false);
                     left -= width;
                 }
             } else {
                 let ty = self.any_type();
-                let is_matrix = |ty: &Type| matches!(ty, Type::Numeric(_, Shape::Matrix(..)));
                 let has_majorness = ty.contains(&is_matrix) && !ty.contains(&|ty| matches!(ty, Type::Struct(_)));
                 add(ty, None, has_majorness && self.rng.bool());
             }

@@ -148,8 +148,9 @@ impl FunctionEmitter<'_, '_> {
         if !annotates {
             return plain;
         }
-        let words = properties(program.interface, resource, program.resources.has_counter(id), self.is_coherent(handle))
-            .map(|word| self.out.module.i32(word));
+        let words =
+            properties(program.interface, resource, program.resources.has_counter(id), self.is_coherent(handle))
+                .map(|word| self.out.module.i32(word));
         let properties = self.out.aggregate(Letter::parse(b'A'), &words);
         self.call(DxOp::AnnotateHandle, None, &[plain, properties])
     }

@@ -66,7 +66,11 @@ fn type_of_layout(pool: &mut Pool, interface: &Interface, id: LayoutId) -> TypeI
         Shape::Struct(_) => {
             let members = layout.members().map(|(_, member)| member);
             let fields = members
-                .map(|it| Field { name: it.name.clone(), ty: type_of_layout(pool, interface, it.layout), is_column_major: false })
+                .map(|it| Field {
+                    name: it.name.clone(),
+                    ty: type_of_layout(pool, interface, it.layout),
+                    is_column_major: false,
+                })
                 .collect();
             pool.new_struct(Struct { name: layout.name.clone(), fields })
         }

@@ -18,9 +18,9 @@ impl Lowerer<'_, '_> {
             MathOp::Abs if scalar.is_unsigned() => first,
             MathOp::Sign => self.map_rows(&operands, |b, row| sign(b, row[0])),
             MathOp::Pow => {
- let fxc_components = self.cx.dialect.has(Legacy::PowMultiplies).then(|| shape.count() as u32);
- self.map_rows(&operands, |b, row| power(b, row[0], row[1], fxc_components))
-}
+                let fxc_components = self.cx.dialect.has(Legacy::PowMultiplies).then(|| shape.count() as u32);
+                self.map_rows(&operands, |b, row| power(b, row[0], row[1], fxc_components))
+            }
             MathOp::Any | MathOp::All => self.quantify(op, first),
             MathOp::Dot => dot(&mut self.b, first, operands[1]),
             MathOp::MatrixProduct => self.matrix_product(arguments, result),
@@ -134,11 +134,13 @@ fn sign(b: &mut Builder, x: Value) -> Value {
 fn power(b: &mut Builder, base: Value, exponent: Value, fxc_components: Option<u32>) -> Value {
     let whole = b.function.constant(exponent).and_then(|known| {
         let first = b.pool.lane(known, 0)?.to_f64();
-        let is_repeated = (1..b.type_of(exponent).lanes()).all(|lane| b.pool.lane(known, lane).map(Number::to_f64) == Some(first));
+        let is_repeated =
+            (1..b.type_of(exponent).lanes()).all(|lane| b.pool.lane(known, lane).map(Number::to_f64) == Some(first));
         (is_repeated && first == f64::from(first as i32)).then_some(first as i32)
     });
     let is_cheap = |&whole: &i32| {
-        let products = (whole.unsigned_abs().checked_ilog2()).map_or(0, |log| log + whole.unsigned_abs().count_ones() - 1);
+        let products =
+            (whole.unsigned_abs().checked_ilog2()).map_or(0, |log| log + whole.unsigned_abs().count_ones() - 1);
         whole == 2 || fxc_components.is_some_and(|count| products <= if whole < 0 { count + 1 } else { 2 * count + 1 })
     };
     let Some(whole) = whole.filter(is_cheap) else { return b.math(MathOp::Pow, &[base, exponent]) };

@@ -17,7 +17,7 @@ pub use availability::AvailabilityCheck;
 use hilsa_core::op::StageOp;
 use hilsa_ir::{self as ir, Op, Value, Values};
 use hilsa_sema::builtins::{BuiltinCall, Lowering};
-use hilsa_sema::{Qualifiers, ExprKind, Resource, Type, TypeId};
+use hilsa_sema::{ExprKind, Qualifiers, Resource, Type, TypeId};
 
 use crate::call::Argument;
 use crate::context::Lowerer;
@@ -132,7 +132,10 @@ impl Lowerer<'_, '_> {
             }
             _ => value.place.ty,
         };
-        value.place.ty.qualified(call.template_qualifiers().unwrap_or(declared.qualifiers() | Qualifiers::IMPLIED_ORDER))
+        value
+            .place
+            .ty
+            .qualified(call.template_qualifiers().unwrap_or(declared.qualifiers() | Qualifiers::IMPLIED_ORDER))
     }
 
     /// The text of a string literal, or of a variable that one initialises.

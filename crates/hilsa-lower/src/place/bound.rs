@@ -54,8 +54,11 @@ impl Lowerer<'_, '_> {
         }
         let program = self.program;
         let members = self.cx.description.block_members[&buffer].clone();
-        let field =
-            |member| ir::Field { name: program.globals[member].name.base.clone(), ty: self.ty(program[member].ty), is_column_major: false };
+        let field = |member| ir::Field {
+            name: program.globals[member].name.base.clone(),
+            ty: self.ty(program[member].ty),
+            is_column_major: false,
+        };
         let fields = members.into_iter().map(field).collect();
         let name = self.cx.description.interface[buffer].name.as_ref().into();
         let ty = self.b.pool.new_struct(ir::Struct { name, fields });
@@ -77,7 +80,9 @@ impl Lowerer<'_, '_> {
             (_, Some(pointer), _) if !types.is_intangible(ty) && types.leaf_count(ty) > 0 => {
                 return Place::memory(pointer, ty);
             }
-            _ if types.is_intangible(ty) => self.refuse(ty, format!("the host cannot provide a `{}`", types.display(ty))),
+            _ if types.is_intangible(ty) => {
+                self.refuse(ty, format!("the host cannot provide a `{}`", types.display(ty)))
+            }
             _ => self.undefined(ty),
         };
         Place::value(value, ty)

@@ -51,8 +51,14 @@ impl<'a> Body<'_, 'a> {
             });
         }
         let flags = self.function[handle].flags;
-        let is_made_coherent = flags.contains(Flags::COHERENT) && resource.placement == Placement::Heap && resource.access != Access::Read;
-        let descriptor = self.module.descriptor(DescriptorKey { resource: self.resource_id(handle), facet, element, is_made_coherent });
+        let is_made_coherent =
+            flags.contains(Flags::COHERENT) && resource.placement == Placement::Heap && resource.access != Access::Read;
+        let descriptor = self.module.descriptor(DescriptorKey {
+            resource: self.resource_id(handle),
+            facet,
+            element,
+            is_made_coherent,
+        });
         let mut place = Place::new(descriptor.variable, TypeId::HANDLE);
         place.is_coherent = is_made_coherent || is_coherent(resource);
         if let Some(index) = index {

@@ -66,7 +66,9 @@ impl<'a> ModuleEmitter<'a> {
         if point.stage == Stage::Pixel {
             self.entry.read_at_vertices = read_at_vertices(function);
             // A shader that asks for helper lanes expects the discarded ones among them.
-            self.entry.demotes |= self.options.allows(Extension::DEMOTE) && uses(function, StageOp::IsHelperLane) && uses(function, StageOp::Discard);
+            self.entry.demotes |= self.options.allows(Extension::DEMOTE)
+                && uses(function, StageOp::IsHelperLane)
+                && uses(function, StageOp::Discard);
         }
         let (model, capability) = self.execution_model(point.stage);
         self.require(capability);

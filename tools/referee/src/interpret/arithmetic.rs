@@ -10,12 +10,12 @@ use super::POISON;
 #[derive(Clone, Copy, Debug)]
 pub struct Scalar {
     pub width: u32,
-    is_float: bool,
+    pub is_float: bool,
 }
 
 impl Scalar {
     pub const I32: Self = Self { width: 32, is_float: false };
-    const BOOL: Self = Self { width: 1, is_float: false };
+    pub const BOOL: Self = Self { width: 1, is_float: false };
 
     /// By a type's name or an overload's suffix. Any other type counts as a word.
     pub fn named(name: &str) -> Self {
@@ -99,6 +99,8 @@ pub fn binary(operation: &str, left: Number, right: Number) -> Result<Number> {
         "fadd" => real(|a, b| a + b),
         "fsub" => real(|a, b| a - b),
         "fmul" => real(|a, b| a * b),
+        "fmin" => real(f64::min),
+        "fmax" => real(f64::max),
         "fdiv" => real(|a, b| a / b),
         _ => bail!("cannot interpret `{operation}`"),
     };

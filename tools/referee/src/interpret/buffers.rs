@@ -1,4 +1,4 @@
-//! A scene's buffers, and the `dx.op` functions that reach them.
+//! A scene's buffers and textures, and the `dx.op` functions that reach them.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,8 @@ use crate::values::POISON;
 
 const REGISTER_CLASSES: [char; 3] = ['t', 'u', 'b'];
 const ATOMICS: [&str; 9] = ["add", "and", "or", "xor", "min", "max", "umin", "umax", "xchg"];
-const TYPED_BUFFER: u64 = 10;
+/// DXIL's kinds of resource that hold texels, with the number of coordinates of each.
+const TYPED: [(u64, usize); 6] = [(1, 1), (2, 2), (4, 3), (6, 2), (7, 3), (10, 1)];
 const STRUCTURED_BUFFER: u64 = 12;
 const ROW: usize = 16;
 
@@ -53,6 +54,7 @@ struct Buffer {
     memory: Memory,
     counter: Option<Memory>,
     texel_size: usize,
+    extents: [u32; 3],
 }
 
 pub struct Buffers(BTreeMap<Slot, Buffer>);
@@ -67,6 +69,7 @@ impl Buffers {
                 memory: memory("in:", "out:")?.context("the resource needs `in:` or `out:` values")?,
                 counter: memory("counter-in:", "counter-out:")?,
                 texel_size: resource.annotation.format()?.1,
+                extents: resource.annotation.counts("size:")?,
             };
             Ok((resource.slot, buffer))
         });
@@ -90,9 +93,15 @@ impl Buffers {
     fn access(&mut self, class: &str, scalar: Scalar, handle: Handle, arguments: &[Value]) -> Result<Value> {
         let buffer = self.0.get_mut(&handle.slot).context("the test gives no data for this register")?;
         let size = scalar.width as usize / 8;
-        let address = |index: &Value, offset: &Value| -> Result<usize> {
-            let offset = if handle.kind == STRUCTURED_BUFFER { offset.bits()? } else { 0 };
-            Ok(index.bits()? as usize * handle.stride + offset as usize)
+        let axes = |kind| TYPED.iter().find(|row| row.0 == kind).map(|row| row.1);
+        let [width, height, _] = buffer.extents.map(|extent| extent as usize);
+        let steps = match axes(handle.kind) {
+            Some(count) => [1, width, width * height][..count].iter().map(|step| step * handle.stride).collect(),
+            None if handle.kind == STRUCTURED_BUFFER => vec![handle.stride, 1],
+            None => vec![1],
+        };
+        let address = |coordinates: &[Value]| -> Result<usize> {
+            coordinates.iter().zip(&steps).map(|(coordinate, step)| Ok(coordinate.bits()? as usize * step)).sum()
         };
         // Of a load, only the components in its mask are defined.
         let load = |start: usize, count: usize, mask: u64| {
@@ -102,30 +111,35 @@ impl Buffers {
             };
             Value::List((0..count).map(component).map(Value::Number).collect())
         };
-        let in_texel = if handle.kind == TYPED_BUFFER { (1 << (handle.stride / size)) - 1 } else { u64::MAX };
+        let in_texel = if axes(handle.kind).is_some() { (1 << (handle.stride / size)) - 1 } else { u64::MAX };
         Ok(match (class, arguments) {
             ("annotateHandle", [properties]) => {
                 let kind = properties.part(0)?.bits()? & 0xFF;
-                let strides =
-                    [(TYPED_BUFFER, buffer.texel_size), (STRUCTURED_BUFFER, properties.part(1)?.bits()? as _)];
-                let stride = strides.iter().find(|row| row.0 == kind).map_or(1, |row| row.1);
+                let stride =
+                    if axes(kind).is_some() { buffer.texel_size } else { properties.part(1)?.bits()? as usize };
                 Value::Handle(Handle { kind, stride, ..handle })
             }
             ("cbufferLoadLegacy", [row]) => load(row.bits()? as usize * ROW, ROW / size, u64::MAX),
-            ("bufferLoad", [index, offset]) => load(address(index, offset)?, 4, in_texel),
-            ("rawBufferLoad", [index, offset, mask, _]) => load(address(index, offset)?, 4, mask.bits()?),
-            ("bufferStore" | "rawBufferStore", [index, offset, x, y, z, w, mask, ..]) => {
+            ("bufferLoad", at) | ("textureLoad", [_, at @ .., _, _, _]) => load(address(at)?, 4, in_texel),
+            ("rawBufferLoad", [at @ .., mask, _]) => load(address(at)?, 4, mask.bits()?),
+            ("bufferStore" | "textureStore", [at @ .., x, y, z, w, mask])
+            | ("rawBufferStore", [at @ .., x, y, z, w, mask, _]) => {
                 for (lane, component) in [x, y, z, w].into_iter().enumerate() {
                     if (mask.bits()? & in_texel) >> lane & 1 == 1 {
-                        buffer.memory.store(component.number()?, address(index, offset)? + lane * size)?;
+                        buffer.memory.store(component.number()?, address(at)? + lane * size)?;
                     }
                 }
                 Value::List(Vec::new())
             }
-            ("atomicBinOp", [operation, index, offset, _, operand]) => {
-                let (at, operation) = (address(index, offset)?, ATOMICS[operation.bits()? as usize]);
+            ("atomicBinOp", [operation, at @ .., operand]) => {
+                let (at, operation) = (address(at)?, ATOMICS[operation.bits()? as usize]);
                 let old = buffer.memory.load(scalar, at);
                 buffer.memory.store(arithmetic::binary(operation, old, operand.number()?)?, at)?;
+                Value::Number(old)
+            }
+            ("atomicCompareExchange", [at @ .., expected, new]) => {
+                let old = buffer.memory.load(scalar, address(at)?);
+                buffer.memory.store(if old.bits == expected.bits()? { new.number()? } else { old }, address(at)?)?;
                 Value::Number(old)
             }
             ("bufferUpdateCounter", [direction]) => {

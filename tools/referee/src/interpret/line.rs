@@ -8,9 +8,10 @@ use anyhow::{Context, Result};
 use super::Scalar;
 
 const BRACKETS: [char; 7] = ['(', ')', '[', ']', '{', '}', '*'];
-/// Words that change nothing about one thread's values.
+/// Words that change nothing about values.
 const IGNORED: [&str; 7] = ["", "fast", "inbounds", "nuw", "nsw", "exact", "volatile"];
 
+#[derive(Clone)]
 pub struct Line<'a>(Peekable<vec::IntoIter<&'a str>>);
 
 impl<'a> Line<'a> {
@@ -33,6 +34,10 @@ impl<'a> Line<'a> {
         self.0.next_if_eq(&word).is_some()
     }
 
+    pub fn mentions_pointer(&self) -> bool {
+        self.0.clone().any(|word| word == "*")
+    }
+
     /// The `%name` of `%name = ...`.
     pub fn result(&mut self) -> Option<&'a str> {
         self.0.next_if(|word| word.starts_with('%')).filter(|_| self.eat("="))
@@ -49,6 +54,9 @@ impl<'a> Line<'a> {
         let ty = if self.eat("[") {
             let [length, _, element, _] = [self.word()?, self.word()?, self.word()?, self.word()?];
             (Scalar::named(element), length.parse()?)
+        } else if self.eat("{") {
+            while self.word()? != "}" {}
+            (Scalar::I32, 1)
         } else {
             (Scalar::named(self.word()?), 1)
         };

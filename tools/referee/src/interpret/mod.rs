@@ -1,22 +1,26 @@
 //! Runs DXIL from DXC's disassembly, for control flow that dxil-spirv gets wrong or cannot give structure to.
 //!
-//! It knows what generated programs need: one thread of a compute shader for model 6.6, with buffers. Anything else
-//! is an error. What is undefined is [`POISON`], so that it does not pass for a right value.
+//! It knows what generated programs need: one group of a compute shader for model 6.6, as one wave, with buffers and
+//! the texels of textures. Anything else is an error. What is undefined is [`POISON`], so that it does not pass for a
+//! right value.
 
 mod arithmetic;
+mod blocks;
 mod buffers;
 mod line;
+mod waves;
 
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use self::arithmetic::{Number, Scalar};
+use self::blocks::{Blocks, Place};
 use self::buffers::{Buffers, Handle};
 use self::line::Line;
 use crate::scene::Scene;
 
-const MOST_STEPS: usize = 10_000_000;
+const MAX_BLOCKS: usize = 100_000;
 const POISON: u64 = u64::from_le_bytes([crate::values::POISON; 8]);
 
 #[derive(Clone, Debug)]
@@ -47,63 +51,71 @@ impl Value {
 }
 
 struct Machine<'a> {
-    values: HashMap<&'a str, Value>,
+    /// For each thread.
+    values: Vec<HashMap<&'a str, Value>>,
+    /// The threads that run the current block, and the one whose turn it is.
+    active: Vec<usize>,
+    thread: usize,
     variables: Vec<Vec<u64>>,
     buffers: Buffers,
 }
 
-enum Step<'a> {
-    Next,
-    Jump(&'a str),
-    Return,
+/// A thread that has not returned.
+struct Position<'a> {
+    place: Place,
+    previous: &'a str,
+    block: &'a str,
 }
 
 /// Runs the shader once, and describes the values that came out wrong.
 pub fn run(scene: &Scene, disassembly: &str) -> Result<Vec<String>> {
-    ensure!(scene.groups == [1; 3] && disassembly.contains("NumThreads=(1,1,1)"), "only one thread can be interpreted");
-    let mut machine = Machine { values: HashMap::new(), variables: Vec::new(), buffers: Buffers::new(scene)? };
+    let threads = disassembly.split_once("NumThreads=(").and_then(|(_, rest)| rest.split_once(",1,1)")?.0.parse().ok());
+    let threads = threads.filter(|&count| count <= 32 && scene.groups == [1; 3]);
+    let threads: usize = threads.context("only one row of up to 32 threads can be interpreted")?;
+    let (values, buffers) = (vec![HashMap::new(); threads], Buffers::new(scene)?);
+    let mut machine = Machine { values, active: Vec::new(), thread: 0, variables: Vec::new(), buffers };
     for global in disassembly.lines().filter(|line| line.starts_with('@')) {
-        machine.define_global(Line::new(global)).with_context(|| global.to_owned())?;
+        machine.define_global(global).with_context(|| global.to_owned())?;
     }
-    let blocks = blocks(disassembly);
-    let (mut previous, mut current, mut steps) = ("", "0", 0);
-    loop {
-        let block = blocks.get(current).with_context(|| format!("there is no block {current}"))?;
-        let (phis, rest) = block.split_at(block.partition_point(|line| line.contains(" = phi ")));
-        let chosen = phis.iter().map(|phi| machine.phi(Line::new(phi), previous)).collect::<Result<Vec<_>>>()?;
-        machine.values.extend(chosen);
-        for text in rest {
-            match machine.step(Line::new(text)).with_context(|| (*text).to_owned())? {
-                Step::Next => {}
-                Step::Jump(label) => previous = std::mem::replace(&mut current, label),
-                Step::Return => return Ok(machine.buffers.mistakes()),
-            }
-        }
-        steps += block.len();
-        ensure!(steps < MOST_STEPS, "the shader did not finish");
+    let blocks = Blocks::new(disassembly);
+    let start = |_| Some(Position { place: Place::new(), previous: "", block: blocks::ENTRY });
+    let mut positions: Vec<_> = (0..threads).map(start).collect();
+    for _ in 0..MAX_BLOCKS {
+        let Some(first) = positions.iter().flatten().min_by_key(|position| &position.place) else {
+            return Ok(machine.buffers.mistakes());
+        };
+        let is_first = |&thread: &usize| positions[thread].as_ref().is_some_and(|it| it.place == first.place);
+        machine.active = (0..threads).filter(is_first).collect();
+        machine.run_block(&blocks, first.block, &mut positions)?;
     }
-}
-
-/// The instructions of the entry point, by the number of their block.
-fn blocks(disassembly: &str) -> HashMap<&str, Vec<&str>> {
-    let body = disassembly.split_once("define void @main()").and_then(|(_, rest)| rest.split_once('\n'));
-    let (mut blocks, mut label) = (HashMap::<_, Vec<_>>::new(), "0");
-    let mut rest = body.map_or("", |(_, body)| body);
-    while let Some((line, after)) = rest.split_once('\n').filter(|(line, _)| *line != "}") {
-        // The cases of a `switch` have lines of their own.
-        let (line, after) = rest.split_once("]\n").filter(|_| line.ends_with('[')).unwrap_or((line, after));
-        match line.strip_prefix("; <label>:") {
-            Some(number) => label = number.split(' ').next().unwrap_or(number),
-            None if line.is_empty() => {}
-            None => blocks.entry(label).or_default().push(line),
-        }
-        rest = after;
-    }
-    blocks
+    bail!("the shader did not finish")
 }
 
 impl<'a> Machine<'a> {
-    fn define_global(&mut self, mut line: Line<'a>) -> Result<()> {
+    /// The active threads take each instruction together.
+    fn run_block(&mut self, blocks: &Blocks<'a>, label: &'a str, positions: &mut [Option<Position<'a>>]) -> Result<()> {
+        let (block, active) = (blocks.instructions(label)?, self.active.clone());
+        let (phis, rest) = block.split_at(block.partition_point(|line| line.contains(" = phi ")));
+        for &thread in &active {
+            self.thread = thread;
+            let previous = positions[thread].take().map_or("", |position| position.previous);
+            let chosen = phis.iter().map(|phi| self.phi(Line::new(phi), previous)).collect::<Result<Vec<_>>>()?;
+            self.values[thread].extend(chosen);
+        }
+        for text in rest {
+            let line = Line::new(text);
+            for &thread in &active {
+                self.thread = thread;
+                if let Some(block) = self.step(line.clone()).with_context(|| (*text).to_owned())? {
+                    positions[thread] = Some(Position { place: blocks.place(label, block), previous: label, block });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn define_global(&mut self, text: &'a str) -> Result<()> {
+        let mut line = Line::new(text);
         let name = line.word()?;
         while !matches!(line.word()?, "global" | "constant") {}
         let (scalar, length) = line.ty()?;
@@ -115,8 +127,11 @@ impl<'a> Machine<'a> {
                 single => vec![single.bits()?; length],
             },
         };
-        let pointer = self.allocate(cells);
-        self.values.insert(name, pointer);
+        let shared = text.contains(" addrspace(3) ").then(|| self.allocate(cells.clone()));
+        for thread in 0..self.values.len() {
+            let pointer = shared.clone().unwrap_or_else(|| self.allocate(cells.clone()));
+            self.values[thread].insert(name, pointer);
+        }
         Ok(())
     }
 
@@ -141,25 +156,26 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn step(&mut self, mut line: Line<'a>) -> Result<Step<'a>> {
+    /// Gives the block that the instruction jumps to, if it does.
+    fn step(&mut self, mut line: Line<'a>) -> Result<Option<&'a str>> {
         let name = line.result();
         let value = match line.word()? {
-            "ret" => return Ok(Step::Return),
-            "br" if line.peek() == "label" => return line.label().map(Step::Jump),
+            "ret" => return Ok(None),
+            "br" if line.peek() == "label" => return line.label().map(Some),
             "br" => {
                 let (condition, then, otherwise) = (self.typed(&mut line)?, line.label()?, line.label()?);
-                return Ok(Step::Jump(if condition.bits()? == 1 { then } else { otherwise }));
+                return Ok(Some(if condition.bits()? == 1 { then } else { otherwise }));
             }
-            "switch" => return self.switch(line).map(Step::Jump),
+            "switch" => return self.switch(line).map(Some),
             "store" => {
                 let (value, pointer) = (self.typed(&mut line)?, self.typed(&mut line)?);
                 *self.cell(&pointer).context("the store is out of bounds")? = value.bits()?;
-                return Ok(Step::Next);
+                return Ok(None);
             }
             opcode => self.compute(opcode, &mut line)?,
         };
-        self.values.extend(name.map(|name| (name, value)));
-        Ok(Step::Next)
+        self.values[self.thread].extend(name.map(|name| (name, value)));
+        Ok(None)
     }
 
     fn switch(&self, mut line: Line<'a>) -> Result<&'a str> {
@@ -182,6 +198,7 @@ impl<'a> Machine<'a> {
                 let (condition, then, otherwise) = (self.typed(line)?, self.typed(line)?, self.typed(line)?);
                 return Ok(if condition.bits()? == 1 { then } else { otherwise });
             }
+            "bitcast" if line.mentions_pointer() => return self.typed(line),
             "call" => return self.call(line),
             "load" => {
                 let ((scalar, _), pointer) = (line.ty()?, self.typed(line)?);
@@ -193,6 +210,15 @@ impl<'a> Machine<'a> {
                 let old = Number::new(operand.scalar, *cell);
                 *cell = arithmetic::binary(operation, old, operand)?.bits;
                 old
+            }
+            "cmpxchg" => {
+                let (pointer, expected, new) =
+                    (self.typed(line)?, self.typed(line)?.number()?, self.typed(line)?.bits()?);
+                let cell = self.cell(&pointer).context("the atomic operation is out of bounds")?;
+                let old = Number::new(expected.scalar, *cell);
+                let is_equal = arithmetic::compare("eq", old, expected)?;
+                *cell = if is_equal.bits == 1 { new } else { old.bits };
+                return Ok(Value::List(vec![Value::Number(old), Value::Number(is_equal)]));
             }
             _ => {
                 let operation = if opcode.ends_with("cmp") { line.word()? } else { opcode };
@@ -211,24 +237,49 @@ impl<'a> Machine<'a> {
 
     fn call(&mut self, line: &mut Line<'a>) -> Result<Value> {
         let (_, callee, _) = (line.ty()?, line.word()?, line.word()?);
-        let arguments = self.typed_until(")", line)?;
+        if callee.starts_with("@llvm.lifetime") {
+            return Ok(Value::List(Vec::new()));
+        }
+        let arguments = self.typed_until(")", &mut line.clone())?;
         let (opcode, arguments) = arguments.split_first().context("only `dx.op` functions can be called")?;
         let mut name = callee.split('.').skip(2);
         let (class, overload) = (name.next().unwrap_or_default(), Scalar::named(name.next().unwrap_or_default()));
         if let Some(result) = self.buffers.call(class, overload, arguments) {
             return result;
         }
-        let numbers = arguments.iter().map(Value::number).collect::<Result<Vec<_>>>()?;
-        arithmetic::intrinsic(opcode.bits()?, &numbers).map(Value::Number)
+        let numbers = |values: &[Value]| values.iter().map(Value::number).collect::<Result<Vec<_>>>();
+        match class {
+            "flattenedThreadIdInGroup" => Ok(Value::Number(Number::new(Scalar::I32, self.thread as u64))),
+            "barrier" => {
+                ensure!(
+                    self.active.len() == self.values.len(),
+                    "only the threads {:?} are at the barrier",
+                    self.active
+                );
+                Ok(Value::List(Vec::new()))
+            }
+            _ if class.starts_with("wave") => {
+                let (own, mut lanes) = (self.thread, Vec::new());
+                for lane in self.active.clone() {
+                    self.thread = lane;
+                    lanes.push((lane, numbers(&self.typed_until(")", &mut line.clone())?[1..])?));
+                }
+                self.thread = own;
+                waves::call(opcode.bits()?, own, &lanes)
+            }
+            _ => arithmetic::intrinsic(opcode.bits()?, &numbers(arguments)?).map(Value::Number),
+        }
     }
 
     /// The operands of a `getelementptr`, as an instruction or as a constant.
     fn element(&self, line: &mut Line<'a>) -> Result<Value> {
         let is_constant = line.eat("(");
-        let (_, array, _, index) = (line.ty()?, self.typed(line)?, self.typed(line)?, self.typed(line)?);
+        let is_array = line.peek() == "[";
+        let (_, base, first) = (line.ty()?, self.typed(line)?, self.typed(line)?);
+        let step = if is_array { self.typed(line)? } else { first };
         ensure!(!is_constant || line.eat(")"), "the array is not flat");
-        let Value::Pointer { variable, index: 0 } = array else { bail!("{array:?} is no array") };
-        Ok(Value::Pointer { variable, index: index.bits()? as usize })
+        let Value::Pointer { variable, index } = base else { bail!("{base:?} is no pointer") };
+        Ok(Value::Pointer { variable, index: index + step.bits()? as usize })
     }
 
     fn typed(&self, line: &mut Line<'a>) -> Result<Value> {
@@ -246,7 +297,9 @@ impl<'a> Machine<'a> {
             "{" => self.typed_until("}", line).map(Value::List),
             "[" => self.typed_until("]", line).map(Value::List),
             "zeroinitializer" => Ok(Value::List(vec![Value::Number(Number::new(Scalar::I32, 0)); 4])),
-            name if name.starts_with(['%', '@']) => self.values.get(name).cloned().context("a value is not defined"),
+            name if name.starts_with(['%', '@']) => {
+                self.values[self.thread].get(name).cloned().context("a value is not defined")
+            }
             literal => Number::parse(scalar, literal).map(Value::Number),
         }
     }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use ash::vk::{self, DescriptorType};
 
 use super::Run;
+use super::support::require;
 use crate::module::Module;
 use crate::scene::{Annotation, Contents, Kind, Resource, Scene, Slot};
 
@@ -51,6 +52,8 @@ impl Run<'_> {
     pub fn bind(&mut self, scene: &Scene, modules: &[Module]) -> Result<vk::PipelineLayout> {
         let bindings = self.bindings(scene, modules)?;
         let set_count = bindings.keys().map(|slot| slot.set + 1).max().unwrap_or(1);
+        let limits = &self.gpu.properties.of_1_0.limits;
+        require(set_count <= limits.max_bound_descriptor_sets, format!("{set_count} descriptor sets"))?;
         let sets = (0..set_count).map(|set| self.descriptor_set(&bindings, set));
         let (layouts, sets): (Vec<_>, Vec<_>) = sets.collect::<Result<_>>()?;
         let all = vk::ShaderStageFlags::ALL;
@@ -98,7 +101,7 @@ impl Run<'_> {
                 (kind, Descriptors::Images(vec![sampler; annotation.counts::<1>("size:")?[0] as usize]))
             }
             Kind::Plain(kind @ (DescriptorType::UNIFORM_TEXEL_BUFFER | DescriptorType::STORAGE_TEXEL_BUFFER)) => {
-                let views = elements.into_iter().map(|contents| self.texel_buffer(annotation, contents));
+                let views = elements.into_iter().map(|contents| self.texel_buffer(kind, annotation, contents));
                 (kind, Descriptors::TexelBuffers(views.collect::<Result<_>>()?))
             }
             Kind::Plain(kind) => return self.buffers(kind, elements),
@@ -122,8 +125,20 @@ impl Run<'_> {
         Ok(Binding { kind, descriptors: Descriptors::Buffers(buffers.collect::<Result<_>>()?) })
     }
 
-    fn texel_buffer(&mut self, annotation: &Annotation, contents: Contents) -> Result<vk::BufferView> {
+    fn texel_buffer(
+        &mut self,
+        kind: DescriptorType,
+        annotation: &Annotation,
+        contents: Contents,
+    ) -> Result<vk::BufferView> {
         let (format, texel_size) = annotation.format()?;
+        let needed = match kind {
+            DescriptorType::STORAGE_TEXEL_BUFFER => {
+                vk::FormatFeatureFlags2::STORAGE_TEXEL_BUFFER | self.storage_features
+            }
+            _ => vk::FormatFeatureFlags2::UNIFORM_TEXEL_BUFFER,
+        };
+        self.gpu.check_buffer_format(format, needed)?;
         let info = vk::BufferViewCreateInfo::default().buffer(self.buffer(contents, texel_size)?);
         Ok(unsafe { self.device.create_buffer_view(&info.format(format).range(vk::WHOLE_SIZE), None) }?)
     }

@@ -1,7 +1,7 @@
 //! Buffers and images: making them, filling them and reading them back.
 
 use anyhow::{Result, ensure};
-use ash::vk;
+use ash::vk::{self, FormatFeatureFlags2 as Features};
 
 use super::Run;
 use crate::scene::{Annotation, Contents};
@@ -29,9 +29,13 @@ impl Readback {
 }
 
 impl Run<'_> {
-    fn allocate(&self, requirements: vk::MemoryRequirements) -> Result<vk::DeviceMemory> {
-        // Lavapipe's first memory type serves every object, and is coherent with the host.
-        let info = vk::MemoryAllocateInfo::default().allocation_size(requirements.size).memory_type_index(0);
+    fn allocate(
+        &self,
+        requirements: vk::MemoryRequirements,
+        needed: vk::MemoryPropertyFlags,
+    ) -> Result<vk::DeviceMemory> {
+        let index = self.gpu.memory_type(requirements.memory_type_bits, needed)?;
+        let info = vk::MemoryAllocateInfo::default().allocation_size(requirements.size).memory_type_index(index);
         Ok(unsafe { self.device.allocate_memory(&info, None) }?)
     }
 
@@ -45,7 +49,8 @@ impl Run<'_> {
         unsafe {
             let handle =
                 self.device.create_buffer(&vk::BufferCreateInfo::default().size(size as u64).usage(usage), None)?;
-            let memory = self.allocate(self.device.get_buffer_memory_requirements(handle))?;
+            let mappable = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+            let memory = self.allocate(self.device.get_buffer_memory_requirements(handle), mappable)?;
             self.device.bind_buffer_memory(handle, memory, 0)?;
             let start = self.device.map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())?;
             let bytes = std::slice::from_raw_parts_mut(start.cast::<u8>(), size);
@@ -72,6 +77,15 @@ impl Run<'_> {
     ) -> Result<vk::ImageView> {
         let (info, texel_size) = describe_image(annotation, shape, usage)?;
         let is_depth = info.format == vk::Format::D32_SFLOAT;
+        // A comparison may always be filtered.
+        let is_filtered = self.filters_linearly && annotation.is_float()? && !is_depth;
+        let needed = match usage {
+            vk::ImageUsageFlags::STORAGE => Features::STORAGE_IMAGE | self.storage_features,
+            vk::ImageUsageFlags::SAMPLED if is_filtered => Features::SAMPLED_IMAGE_FILTER_LINEAR,
+            vk::ImageUsageFlags::SAMPLED => Features::SAMPLED_IMAGE,
+            _ => Features::COLOR_ATTACHMENT,
+        };
+        self.gpu.check_image_format(info.format, needed)?;
         let aspect = if is_depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
         let (levels, size) = mip_levels(&info, aspect, texel_size);
         ensure!(contents.size() <= size, "the texture holds {size} bytes, but {} are given", contents.size());
@@ -81,7 +95,9 @@ impl Run<'_> {
         let (device, general) = (self.device, vk::ImageLayout::GENERAL);
         unsafe {
             let image = device.create_image(&info, None)?;
-            device.bind_image_memory(image, self.allocate(device.get_image_memory_requirements(image))?, 0)?;
+            let memory =
+                self.allocate(device.get_image_memory_requirements(image), vk::MemoryPropertyFlags::empty())?;
+            device.bind_image_memory(image, memory, 0)?;
             let transition =
                 vk::ImageMemoryBarrier2::default().image(image).subresource_range(whole).new_layout(general);
             let transition = transition.dst_stage_mask(vk::PipelineStageFlags2::TRANSFER);

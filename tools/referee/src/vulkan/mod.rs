@@ -1,68 +1,43 @@
-//! Runs a scene on lavapipe.
+//! Runs a scene on a Vulkan device.
 //!
-//! The process ends after one test, so no Vulkan object is ever destroyed. Every handle therefore stays valid, which
-//! with a single thread and one submission at a time is what the `unsafe` calls in these modules rely on.
+//! The process ends after a few dozen runs, so no Vulkan object is ever destroyed. Every handle therefore stays valid,
+//! which with a single thread and one submission at a time is what the `unsafe` calls in these modules rely on.
 
 mod descriptors;
+mod device;
 mod memory;
 mod pipeline;
-
-use std::env;
+mod support;
 
 use anyhow::{Context, Result};
 use ash::vk;
 
+pub use self::device::Gpu;
 use self::memory::Readback;
+pub use self::support::Unsupported;
 use crate::module::Module;
 use crate::scene::Scene;
 
-const TIMEOUT_NANOSECONDS: u64 = 120_000_000_000;
-
-pub struct Gpu {
-    device: ash::Device,
-}
-
 /// One run of a scene while it is being recorded.
 struct Run<'a> {
+    gpu: &'a Gpu,
     device: &'a ash::Device,
     commands: vk::CommandBuffer,
+    /// Whether some sampler does. Which textures it is used on is not known.
+    filters_linearly: bool,
+    storage_features: vk::FormatFeatureFlags2,
     readbacks: Vec<Readback>,
 }
 
 impl Gpu {
-    pub fn open() -> Result<Self> {
-        // SAFETY: loading Vulkan's loader runs only its own initialisers.
-        let entry =
-            unsafe { env::var_os("VULKAN_LOADER").map_or_else(|| ash::Entry::load(), |it| ash::Entry::load_from(it)) };
-        let entry = Box::leak(Box::new(entry.context("cannot load Vulkan")?));
-        let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-        unsafe {
-            let instance =
-                entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None)?;
-            let is_software = |&device: &vk::PhysicalDevice| {
-                instance.get_physical_device_properties(device).device_type == vk::PhysicalDeviceType::CPU
-            };
-            let physical = instance.enumerate_physical_devices()?.into_iter().find(is_software);
-            let physical = physical.context("the lavapipe driver is not installed")?;
-
-            let mut of_1_1 = vk::PhysicalDeviceVulkan11Features::default();
-            let mut of_1_2 = vk::PhysicalDeviceVulkan12Features::default();
-            let mut of_1_3 = vk::PhysicalDeviceVulkan13Features::default();
-            let mut features = vk::PhysicalDeviceFeatures2::default()
-                .push_next(&mut of_1_1)
-                .push_next(&mut of_1_2)
-                .push_next(&mut of_1_3);
-            instance.get_physical_device_features2(physical, &mut features);
-            let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-            let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
-            Ok(Self { device: instance.create_device(physical, &info, None)? })
-        }
-    }
-
     /// Runs the shaders once, on fresh resources, and describes the values that came out wrong.
-    pub fn run(&self, scene: &Scene, modules: &[Module]) -> Result<Vec<String>> {
-        let mut run = Run::begin(&self.device)?;
+    ///
+    /// `on_ready` is called before the driver first sees the shaders.
+    pub fn run(&self, scene: &Scene, modules: &[Module], on_ready: impl FnOnce()) -> Result<Vec<String>> {
+        self.check_shaders(scene, modules)?;
+        let mut run = Run::begin(self, scene, modules)?;
         let layout = run.bind(scene, modules)?;
+        on_ready();
         match &scene.render_target {
             Some(target) => run.draw(scene, modules, layout, target)?,
             None => run.dispatch(scene, modules, layout)?,
@@ -76,13 +51,23 @@ impl Gpu {
 }
 
 impl<'a> Run<'a> {
-    fn begin(device: &'a ash::Device) -> Result<Self> {
+    fn begin(gpu: &'a Gpu, scene: &Scene, modules: &[Module]) -> Result<Self> {
+        let device = &gpu.device;
+        let filters_linearly = scene.resources.iter().any(|it| it.annotation.get("filter:") == Some("linear"));
         unsafe {
-            let pool = device.create_command_pool(&Default::default(), None)?;
+            let pool = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family);
+            let pool = device.create_command_pool(&pool, None)?;
             let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
             let commands = device.allocate_command_buffers(&info)?[0];
             device.begin_command_buffer(commands, &Default::default())?;
-            Ok(Self { device, commands, readbacks: Vec::new() })
+            Ok(Self {
+                gpu,
+                device,
+                commands,
+                filters_linearly,
+                storage_features: gpu.storage_features(modules),
+                readbacks: Vec::new(),
+            })
         }
     }
 
@@ -103,8 +88,8 @@ impl<'a> Run<'a> {
             device.end_command_buffer(self.commands)?;
             let fence = device.create_fence(&Default::default(), None)?;
             let submit = vk::SubmitInfo::default().command_buffers(&commands);
-            device.queue_submit(device.get_device_queue(0, 0), &[submit], fence)?;
-            device.wait_for_fences(&[fence], true, TIMEOUT_NANOSECONDS).context("the shader did not finish")
+            device.queue_submit(device.get_device_queue(self.gpu.queue_family, 0), &[submit], fence)?;
+            device.wait_for_fences(&[fence], true, u64::MAX).context("the shader did not finish")
         }
     }
 }

@@ -36,9 +36,15 @@ type VertexInputs = (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInput
 impl Run<'_> {
     pub fn dispatch(&self, scene: &Scene, modules: &[Module], layout: vk::PipelineLayout) -> Result<()> {
         let module = modules.iter().find(|module| module.stage == vk::ShaderStageFlags::COMPUTE);
+        let module = module.context("a draw needs `out:` on its `SV_Target` line")?;
         let specialization = Specialization::of(scene);
         let specialization = specialization.info();
-        let stage = self.stage(module.context("a draw needs `out:` on its `SV_Target` line")?, &specialization)?;
+        let mut stage = self.stage(module, &specialization)?;
+        let mut request = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default();
+        if let Some(size) = self.gpu.wave_size(scene, module)? {
+            request.required_subgroup_size = size;
+            stage = stage.push_next(&mut request);
+        }
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
         let [x, y, z] = scene.groups;
         self.barrier();
@@ -93,6 +99,7 @@ impl Run<'_> {
     fn bind_vertex_inputs(&self, scene: &Scene) -> Result<VertexInputs> {
         let bind = |(binding, input): (u32, &Annotation)| {
             let (format, stride) = input.format()?;
+            self.gpu.check_buffer_format(format, vk::FormatFeatureFlags2::VERTEX_BUFFER)?;
             let bytes: Vec<u8> = input.lists("vertices:")?.iter().flat_map(Values::to_bytes).collect();
             let buffer = self.raw_buffer(&bytes, bytes.len())?;
             unsafe { self.device.cmd_bind_vertex_buffers(self.commands, binding, &[buffer.handle], &[0]) };

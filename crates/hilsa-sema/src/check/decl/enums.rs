@@ -30,8 +30,14 @@ impl Checker<'_> {
         let underlying = underlying.and_then(|result| self.recover(result)).unwrap_or(ScalarType::Int);
         let name = self.qualified_name(written.name);
         self.decls.enum_scopes.push(self.names.open_named(ScopeKind::Enum, self.context.scope, &name.base));
-        let id =
-            self.program.types.enums.push(Enum { name, span: written.span, underlying, promoted: underlying, is_natural: false, is_scoped: written.scoped });
+        let id = self.program.types.enums.push(Enum {
+            name,
+            span: written.span,
+            underlying,
+            promoted: underlying,
+            is_natural: false,
+            is_scoped: written.scoped,
+        });
         let ty = self.program.types.intern(Type::Enum(id));
         self.declare(written.name, Entity::Type(ty), written.span)?;
         Ok((ty, id))
@@ -83,9 +89,9 @@ impl Checker<'_> {
             (next, least, greatest) = (number.to_i64().wrapping_add(1), least.min(value), greatest.max(value));
             // Until the enum is complete its values are plain integers, so that later ones can compute with them.
             let early = Entity::Constant(number, TypeId::scalar(scalar));
-            let declared = self.in_scope(scope, |this| this.declare(name.symbol, early, name.span)).and_then(|()| {
-                if is_scoped { Ok(()) } else { self.declare(name.symbol, early, name.span) }
-            });
+            let declared = self
+                .in_scope(scope, |this| this.declare(name.symbol, early, name.span))
+                .and_then(|()| if is_scoped { Ok(()) } else { self.declare(name.symbol, early, name.span) });
             self.recover(declared);
         }
         if !is_fixed {
@@ -93,7 +99,9 @@ impl Checker<'_> {
         }
         let machine = self.program.types.enums[id].underlying.machine();
         let scopes = [Some(scope), (!is_scoped).then(|| self.owner())];
-        for (enumerator, scope) in enumerators.into_iter().flat_map(|it| scopes.into_iter().flatten().map(move |scope| (it, scope))) {
+        for (enumerator, scope) in
+            enumerators.into_iter().flat_map(|it| scopes.into_iter().flatten().map(move |scope| (it, scope)))
+        {
             let name = self.ast[enumerator].name;
             if let Some(Entity::Constant(number, _)) = self.names.binding(scope, name.symbol).map(|found| found.entity)
             {
