@@ -24,10 +24,16 @@ pub enum Legacy {
     FixedByteBufferOrder,
     /// A floating-point operand of an atomic is converted to the type of the intrinsic, not of the destination.
     AtomicOperandTypes,
+    /// A variable that a loop declares without a value has that of the last iteration.
+    LocalsKeepValue,
+    /// The mantissa of `frexp` has no sign, as in FXC.
+    UnsignedMantissa,
+    /// A `unorm` or `snorm` varying is not interpolated unless it asks to be.
+    FlatNormalizedVaryings,
 }
 
 /// Each behaviour with its target, if only one has it, and the last version that does. In the order of the enum.
-const BEHAVIOURS: [(Legacy, Option<Target>, LanguageVersion); 9] = {
+const BEHAVIOURS: [(Legacy, Option<Target>, LanguageVersion); 12] = {
     use LanguageVersion::{V2016, V2021};
     use Target::{Dxil, Spirv};
     [
@@ -40,6 +46,9 @@ const BEHAVIOURS: [(Legacy, Option<Target>, LanguageVersion); 9] = {
         (Legacy::EnumPromotion, None, V2021),
         (Legacy::FixedByteBufferOrder, Some(Spirv), V2021),
         (Legacy::AtomicOperandTypes, Some(Dxil), V2021),
+        (Legacy::LocalsKeepValue, None, V2021),
+        (Legacy::UnsignedMantissa, Some(Dxil), V2021),
+        (Legacy::FlatNormalizedVaryings, Some(Dxil), V2021),
     ]
 };
 

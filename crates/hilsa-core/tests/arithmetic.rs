@@ -11,7 +11,7 @@ fn f32(value: f64) -> Number {
 fn integers_wrap_at_their_own_width() {
     let most = Number::int(Scalar::I16, 32767);
     assert_eq!(eval::binary(BinaryOp::Add, most, Number::int(Scalar::I16, 1)).unwrap().to_i64(), -32768);
-    assert_eq!(eval::binary(BinaryOp::Div, Number::i32(i32::MIN), Number::i32(-1)), Some(Number::i32(i32::MIN)));
+    assert_eq!(eval::binary(BinaryOp::Div, Number::i32(i32::MIN), Number::i32(-1)), Some(Number::i32(0)));
     assert_eq!(eval::unary(UnaryOp::Not, Number::bool(true)), Number::bool(false));
 }
 
@@ -23,9 +23,9 @@ fn shifts_mask_their_amount_and_keep_the_sign() {
 }
 
 #[test]
-fn dividing_by_zero_gives_all_ones() {
+fn dividing_by_zero_gives_zero() {
     for op in [BinaryOp::Div, BinaryOp::Rem] {
-        assert_eq!(eval::binary(op, Number::u32(7), Number::u32(0)), Some(Number::u32(u32::MAX)));
+        assert_eq!(eval::binary(op, Number::u32(7), Number::u32(0)), Some(Number::u32(0)));
     }
 }
 

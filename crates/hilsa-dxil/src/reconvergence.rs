@@ -3,6 +3,8 @@
 //! DXIL has no merge blocks, so a driver infers them, mostly as post-dominators. An exit that passes the end of a
 //! region takes that end away as the region's post-dominator, and a wave operation, barrier or derivative after it may
 //! then run with only some of its lanes. Where one follows, the exit is relayed through the region's end instead.
+//!
+//! So is every exit that passes the join of a `switch`, since dxil-spirv often fails to find that join otherwise.
 
 use hilsa_core::SideTable;
 use hilsa_ir::{BlockId, ExitKind, Function, Op, Pool, Region, RegionKind};
@@ -13,17 +15,18 @@ pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
     let mut survey = Survey { function, regions: SideTable::new(&function.regions, Facts::default()), convergent: 0 };
     survey.block(function.body, None);
     let (regions, total) = (survey.regions, survey.convergent);
-    if total == 0 {
+    let is_switch = |region: &Region| matches!(region.kind, RegionKind::Switch { .. });
+    if total == 0 && !function.regions.values().iter().any(is_switch) {
         return;
     }
-    hilsa_opt::relay_exits(pool, function, &|_, region, exit| {
+    hilsa_opt::relay_exits(pool, function, &|function, region, exit| {
         let facts = regions[region];
         match facts.convergent_before_loops {
             // Lanes leave a loop at different times, so even a lone way out is a merge.
             Some(before) => before == total,
-            None => {
-                facts.breaks < 2 || exit.target().is_some_and(|target| regions[target].convergent == facts.convergent)
-            }
+            None if facts.breaks < 2 => true,
+            None if is_switch(&function.regions[region]) => false,
+            None => exit.target().is_some_and(|target| regions[target].convergent == facts.convergent),
         }
     });
 }

@@ -82,12 +82,15 @@ pub struct Field {
 pub(crate) struct Contents {
     /// How many values it holds that are neither arrays nor structs.
     leaves: u32,
+    /// The same, with each lane of a vector counted.
+    scalars: u32,
     is_opaque: bool,
 }
 
 impl Contents {
     pub(crate) fn of_leaf(ty: Type) -> Self {
-        Self { leaves: 1, is_opaque: matches!(ty, Type::Handle | Type::RayQuery) }
+        let scalars = if let Type::Vector(_, lanes) = ty { lanes.into() } else { 1 };
+        Self { leaves: 1, scalars, is_opaque: matches!(ty, Type::Handle | Type::RayQuery) }
     }
 }
 
@@ -184,12 +187,17 @@ impl Pool {
         match ty {
             Type::Array(element, length) => {
                 let each = self.contents[element.index()];
-                Contents { leaves: each.leaves.max(1).saturating_mul(length), ..each }
+                Contents {
+                    leaves: each.leaves.max(1).saturating_mul(length),
+                    scalars: each.scalars.saturating_mul(length),
+                    ..each
+                }
             }
             Type::Struct(id) => {
                 let fields = self.structs[id].fields.iter().map(|field| self.contents[field.ty.index()]);
                 fields.fold(Contents::default(), |all, field| Contents {
                     leaves: all.leaves.saturating_add(field.leaves),
+                    scalars: all.scalars.saturating_add(field.scalars),
                     is_opaque: all.is_opaque || field.is_opaque,
                 })
             }
@@ -205,6 +213,11 @@ impl Pool {
     /// Whether the type is an array that is copied by a loop instead of element by element.
     pub fn is_large_array(&self, ty: TypeId) -> bool {
         matches!(self.ty(ty), Type::Array(..)) && !self.is_small(ty) && !self.holds_opaque(ty)
+    }
+
+    /// How many scalars and objects the type holds, up to `u32::MAX`.
+    pub fn scalar_count(&self, ty: TypeId) -> u32 {
+        self.contents[ty.index()].scalars
     }
 
     /// Whether the type has so few leaves that handling each costs no more than a loop would.

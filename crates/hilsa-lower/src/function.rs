@@ -144,7 +144,7 @@ impl Lowerer<'_, '_> {
             let argument = self.reunite(form, &mut next, local.ty);
             match parameter.passing {
                 Passing::In if local.is_written && !self.cannot_be_copied(local.ty) => {
-                    let (variable, value) = (self.allocate(parameter.local), self.load(&argument));
+                    let (variable, value) = (self.allocate(parameter.local, false), self.load(&argument));
                     self.store(&variable, value);
                 }
                 Passing::In => self.bind_unchanging(parameter.local, argument),

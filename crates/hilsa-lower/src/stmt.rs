@@ -1,5 +1,6 @@
 //! Statements: declarations, loops and jumps.
 
+use hilsa_core::Legacy;
 use hilsa_core::op::StageOp;
 use hilsa_ir::{self as ir, Hint, Op, RegionId, Space, Value};
 use hilsa_sema::{ExprId, LocalId, LoopHint, Program, StmtId, StmtKind, TypeId};
@@ -33,6 +34,9 @@ impl Lowerer<'_, '_> {
             StmtKind::InitializeOnce(global) => self.initialize_once(global),
             StmtKind::If { .. } => self.if_statement(id),
             StmtKind::Loop { condition, tests_last, step, body, hint } => {
+                if self.cx.dialect.has(Legacy::LocalsKeepValue) {
+                    self.hoist_blank_variables(body);
+                }
                 let budget = self.iteration_budget(id);
                 let whole = self.b.begin_loop(loop_hint(hint), &[]).0;
                 self.leave_unless(whole, condition.filter(|_| !tests_last));
@@ -63,7 +67,7 @@ impl Lowerer<'_, '_> {
         let variable = match self.locals.get(&id) {
             Some(hoisted) => Some(hoisted.clone()),
             None => (local.is_written && !self.cannot_be_copied(local.ty) || initializer.is_none())
-                .then(|| self.allocate(id)),
+                .then(|| self.allocate(id, initializer.is_none())),
         };
         let initial = match initializer {
             Some(initializer) => self.place(initializer),
@@ -79,12 +83,31 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// Gives a local variable or parameter memory of its own.
-    pub fn allocate(&mut self, id: LocalId) -> Place {
+    fn hoist_blank_variables(&mut self, body: StmtId) {
+        let program = self.program;
+        for id in program.statements_under(body) {
+            if let StmtKind::Declare(local, None) = program[id].kind
+                && !program.types.is_intangible(program[local].ty)
+            {
+                self.hoist(local, true);
+            }
+        }
+    }
+
+    /// Gives a variable its memory ahead of its declaration.
+    pub fn hoist(&mut self, id: LocalId, is_blank: bool) {
+        if !self.locals.contains_key(&id) {
+            self.at(self.program[id].span, |this| this.allocate(id, is_blank));
+        }
+    }
+
+    /// Gives a local variable or parameter memory of its own. One that starts blank is named, for a warning's sake.
+    pub fn allocate(&mut self, id: LocalId, is_blank: bool) -> Place {
         let local = &self.program[id];
         let pointee = self.ty(local.ty);
         let ty = self.b.pool.pointer(Space::Local, pointee);
-        let name = self.b.pool.is_aggregate(pointee).then(|| self.b.pool.strings.push(local.name.as_str().into()));
+        let name = (is_blank || self.b.pool.is_aggregate(pointee))
+            .then(|| self.b.pool.strings.push(local.name.as_str().into()));
         let pointer = self.b.emit(Op::Local(name), ty, &[]);
         let place = Place::memory(pointer, local.ty).marked(Markers::of(&local.attributes));
         self.locals.insert(id, place.clone());

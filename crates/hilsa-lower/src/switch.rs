@@ -45,7 +45,7 @@ impl Lowerer<'_, '_> {
         let program = self.program;
         for &id in statements {
             match program[id].kind {
-                StmtKind::Declare(local, _) => drop(self.allocate(local)),
+                StmtKind::Declare(local, initializer) => self.hoist(local, initializer.is_none()),
                 StmtKind::Block(list) => self.hoist_declarations(&program[list]),
                 _ => {}
             }

@@ -24,6 +24,7 @@ mod nest;
 mod outline;
 mod promote;
 mod unroll;
+mod unwritten;
 mod usage;
 
 use hilsa_core::{Diagnostics, Reported, Target};
@@ -33,6 +34,10 @@ pub use exits::relay_exits;
 pub use inline::MOST_INLINED_INSTRUCTIONS;
 pub use unroll::{MOST_UNROLLED_INSTRUCTIONS, MOST_UNROLLED_ITERATIONS};
 pub use usage::{Usage, usage};
+
+hilsa_core::warnings! {
+    UNINITIALIZED: "uninitialized", Own, "A variable, or a part of one, is read although nothing has written it.";
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -63,6 +68,7 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
     for (root, function) in roots.into_iter().zip(inlined) {
         let mut pipeline = Pipeline { pool: &mut module.pool, function, fast_math: false };
         check(pipeline.pool, &pipeline.function, "inlining");
+        unwritten::check(pipeline.pool, &pipeline.function, diagnostics);
         pipeline.simplify(options, diagnostics)?;
         pipeline.legalize(&mut tables, diagnostics)?;
         if options.target == Target::Spirv && module.exports.is_empty() {

@@ -106,15 +106,21 @@ fn float(value: f64, suffix: &str) -> Result<ExprKind, String> {
     Ok(ExprKind::Float { value, suffix })
 }
 
-/// Appends the text between the quotes of `literal` with its escapes resolved. Returns the first unknown escape.
-pub fn unescape(literal: &str, out: &mut String) -> Option<char> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BadEscape {
+    Unknown(char),
+    OutOfRange,
+}
+
+/// Appends the text between the quotes of `literal` with its escapes resolved. Returns a faulty one, if there is any.
+pub fn unescape(literal: &str, out: &mut String) -> Option<BadEscape> {
     const ESCAPES: [(char, char); 7] =
         [('n', '\n'), ('t', '\t'), ('r', '\r'), ('a', '\x07'), ('b', '\x08'), ('f', '\x0c'), ('v', '\x0b')];
     let mut rest = &literal[1..literal.len() - 1];
-    let mut unknown = None;
+    let mut fault = None;
     while let Some((plain, escape)) = rest.split_once('\\') {
         out.push_str(plain);
-        let Some(first) = escape.chars().next() else { return unknown };
+        let Some(first) = escape.chars().next() else { return fault };
         let (start, radix, most) = if first == 'x' { (1, 16, usize::MAX) } else { (0, 8, 3) };
         let digits = split_digits(&escape[start..], radix).0;
         let digits = &digits[..digits.len().min(most)];
@@ -122,14 +128,16 @@ pub fn unescape(literal: &str, out: &mut String) -> Option<char> {
             out.push(code.into());
             rest = &escape[start + digits.len()..];
             continue;
+        } else if !digits.is_empty() {
+            fault = Some(BadEscape::OutOfRange);
         }
         let known = ESCAPES.iter().find(|row| row.0 == first).map(|row| row.1);
-        unknown = unknown.or((known.is_none() && !"\\'\"?".contains(first)).then_some(first));
+        fault = fault.or((known.is_none() && !"\\'\"?".contains(first)).then_some(BadEscape::Unknown(first)));
         out.push(known.unwrap_or(first));
         rest = &escape[first.len_utf8()..];
     }
     out.push_str(rest);
-    unknown
+    fault
 }
 
 pub fn character(literal: &str) -> Result<u8, &'static str> {
@@ -188,7 +196,7 @@ mod tests {
     #[test]
     fn escapes() {
         let mut text = String::new();
-        assert_eq!(unescape(r#""a\n\x41\1012\"\\\q""#, &mut text), Some('q'));
+        assert_eq!(unescape(r#""a\n\x41\1012\"\\\q""#, &mut text), Some(BadEscape::Unknown('q')));
         assert_eq!(text, "a\nAA2\"\\q");
         assert_eq!(character(r"'\0'"), Ok(0));
         assert!(character("'ab'").is_err());

@@ -1,6 +1,7 @@
 //! The tests that only compile: each build is validated, then searched for text.
 
 use std::ffi::OsStr;
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -8,6 +9,7 @@ use crate::directives::{Configuration, Target};
 use crate::{Case, Result, tools};
 
 pub const DEFAULT_PROFILE: &str = "-T cs_6_6";
+const BINARY: &str = "shader.bin";
 
 impl Case<'_> {
     /// The compiler, run in the test's folder so that messages hold no path.
@@ -25,12 +27,22 @@ impl Case<'_> {
 
     /// Compiles and validates, and returns the reference disassembly.
     fn disassembly(&self, configuration: &Configuration) -> Result<String> {
-        let (arguments, output) = (&configuration.arguments, self.scratch.join("shader.bin"));
+        let (arguments, output) = (&configuration.arguments, self.scratch.join(BINARY));
         let text = self.write_binary(arguments, &output).and_then(|()| match configuration.target {
             Target::Spirv => tools::check_spirv(&output, arguments).and_then(|()| tools::disassemble_spirv(&output)),
             Target::Dxil => tools::check_dxil(&output),
         });
         text.map_err(|failure| configuration.blame(&failure))
+    }
+
+    pub(crate) fn containers(&self, arguments: &str) -> Result<Vec<(Vec<u8>, String)>> {
+        let mut containers = Vec::new();
+        for configuration in self.directives.configurations()?.into_iter().filter(|it| it.target == Target::Dxil) {
+            if let Ok(text) = self.disassembly(&configuration.or_else("-T", DEFAULT_PROFILE).with(arguments)) {
+                containers.push((fs::read(self.scratch.join(BINARY))?, text));
+            }
+        }
+        Ok(containers)
     }
 
     pub(crate) fn compile(&self) -> Result {

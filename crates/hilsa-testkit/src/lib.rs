@@ -63,17 +63,25 @@ impl Test {
 
     /// Runs the test with `compiler`, a program that takes DXC's command line.
     pub fn run(&self, compiler: &Path) -> Result {
-        let compiler = Compiler::Program(compiler);
+        self.with_case(Compiler::Program(compiler), |case, source| match self.kind {
+            Kind::Execute => Execution::of_file(&self.path)?.run(case.compiler),
+            Kind::Compile => case.compile(),
+            Kind::Diagnostics => case.diagnose(source),
+            Kind::Snapshot => case.snapshot(),
+        })
+    }
+
+    /// Each DXIL build of the test that the compiler takes, with DXC's disassembly.
+    pub fn containers(&self, compiler: Compiler, arguments: &str) -> Result<Vec<(Vec<u8>, String)>> {
+        self.with_case(compiler, |case, _| case.containers(arguments))
+    }
+
+    fn with_case<T>(&self, compiler: Compiler, work: impl FnOnce(&Case, &str) -> Result<T>) -> Result<T> {
         let source = String::from_utf8_lossy(&fs::read(&self.path)?).into_owned();
         let scratch = tempfile::tempdir()?;
         let case =
             Case { compiler, path: &self.path, directives: Directives::parse(&source)?, scratch: scratch.path() };
-        match self.kind {
-            Kind::Execute => Execution::of_file(&self.path)?.run(compiler),
-            Kind::Compile => case.compile(),
-            Kind::Diagnostics => case.diagnose(&source),
-            Kind::Snapshot => case.snapshot(),
-        }
+        work(&case, &source)
     }
 }
 

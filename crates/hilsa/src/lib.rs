@@ -90,6 +90,7 @@ pub fn warnings() -> impl Iterator<Item = &'static Warning> {
         hilsa_sema::WARNINGS,
         hilsa_describe::WARNINGS,
         hilsa_lower::WARNINGS,
+        hilsa_opt::WARNINGS,
         hilsa_rootsig::WARNINGS,
         hilsa_spirv::WARNINGS,
         hilsa_dxil::WARNINGS,

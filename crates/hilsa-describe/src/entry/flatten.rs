@@ -2,7 +2,7 @@
 
 use hilsa_core::{Diagnostic, Span, VaryingId};
 use hilsa_interface::{Direction, NumericType, SignaturePoint, SystemValue, Varying};
-use hilsa_sema::{Attributes, Function, Local, Modifiers, Struct, Type, TypeId};
+use hilsa_sema::{Attributes, Function, Local, Modifiers, Qualifiers, Struct, Type, TypeId};
 
 use super::Entry;
 use super::interpolation::INTERPOLATION_MODIFIERS;
@@ -134,12 +134,21 @@ impl<'a> Entry<'_, 'a> {
             (None, Some((own, _))) => scope.semantic = Some(self.start_semantic(own, declaration, &scope.extents)),
             (_, None) => {}
         }
+        let is_normalized = ty.qualifiers().intersects(Qualifiers::UNORM | Qualifiers::SNORM);
         match (self.cx.numeric_type(ty), scope.semantic.clone()) {
             _ if types.as_struct(types.innermost(ty)).is_some() => self.visit_structs(ty, scope, site, leaves),
             (Some(mut ty), Some(semantic)) => {
                 ty.extents.splice(0..0, scope.extents);
-                let part =
-                    Part { name: scope.name, ty, semantic, modifiers: scope.modifiers, attributes, is_parameter, span };
+                let part = Part {
+                    name: scope.name,
+                    ty,
+                    semantic,
+                    modifiers: scope.modifiers,
+                    attributes,
+                    is_parameter,
+                    is_normalized,
+                    span,
+                };
                 let varying = self.varying(part, site);
                 self.add_leaves(varying, scope.path, site, leaves);
             }

@@ -1,6 +1,6 @@
 //! How each varying is interpolated across a primitive.
 
-use hilsa_core::Scalar;
+use hilsa_core::{Legacy, Scalar};
 use hilsa_interface::{Element, Interpolation, SignaturePoint, SystemValue};
 use hilsa_sema::Modifiers;
 
@@ -75,7 +75,8 @@ impl Entry<'_, '_> {
     fn implied(&self, part: &Part, point: SignaturePoint) -> Interpolation {
         // On a SPIR-V output the decoration has no effect, and DXC adds it only to a plain field or result.
         let is_decorated = point == SignaturePoint::PixelIn || !part.is_parameter && part.ty.extents.is_empty();
-        match (must_be_flat(part.ty.scalar, point), self.is_dxil()) {
+        let is_held_flat = part.is_normalized && self.cx.dialect.has(Legacy::FlatNormalizedVaryings);
+        match (is_held_flat || must_be_flat(part.ty.scalar, point), self.is_dxil()) {
             (true, true) => Interpolation::Flat,
             (false, true) => Interpolation::Linear,
             (true, false) if is_decorated => Interpolation::Flat,

@@ -112,7 +112,7 @@ impl<'a> Entry<'_, 'a> {
         let mut site = match (self.stage, output) {
             (Stage::Hull, false) => Site::new(SignaturePoint::HullPointIn),
             (Stage::Hull, true) if seen.is_patch_constants => Site::new(SignaturePoint::HullPointOut),
-            (Stage::Domain, true) => Site::new(SignaturePoint::DomainPointIn),
+            (Stage::Domain, _) => Site::new(SignaturePoint::DomainPointIn),
             (Stage::Geometry, false) => Site::new(SignaturePoint::GeometryVertexIn),
             _ => return Err(format!("is a patch that a {} shader cannot take", self.stage)),
         };

@@ -32,6 +32,8 @@ pub(super) struct Part<'a> {
     pub attributes: &'a Attributes,
     /// Whether it is a whole parameter, and no field or result.
     pub is_parameter: bool,
+    /// `unorm` or `snorm`.
+    pub is_normalized: bool,
     pub span: Span,
 }
 
@@ -84,6 +86,7 @@ impl<'a> Entry<'_, 'a> {
             semantic: Semantic { name: value.name(), is_numbered: false, span, starts: vec![index] },
             modifiers: Modifiers::empty(),
             is_parameter: true,
+            is_normalized: false,
             attributes: const { &Attributes { modifiers: Modifiers::empty(), list: Vec::new() } },
             span,
         };

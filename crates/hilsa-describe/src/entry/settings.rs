@@ -59,7 +59,7 @@ impl<'a> Entry<'_, 'a> {
             Stage::Hull => StageSettings::Hull(self.hull(patch_constants)?),
             Stage::Domain => StageSettings::Domain(DomainSettings {
                 domain: self.domain()?,
-                input_points: self.patch_size(true).unwrap_or(0),
+                input_points: self.patch_size(true).or_else(|| self.patch_size(false)).unwrap_or(0),
             }),
             Stage::Mesh => StageSettings::Mesh(self.mesh()?),
             _ => StageSettings::None,

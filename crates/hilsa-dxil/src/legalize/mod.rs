@@ -128,7 +128,7 @@ impl<'f> Rewrite<'f> for Legalizer<'f, '_> {
     }
 
     fn region(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
-        if let Some(length) = rotation::header_length(cx.old, value) {
+        if let Some(length) = rotation::header_length(cx.b.pool, cx.old, value) {
             cx.rotate_loop(self, value, length);
         } else if !self.conditional_discard(cx, value) {
             cx.copy_region(self, value);

@@ -4,13 +4,13 @@
 //! reconverge from a `break` or a `return`.
 
 use hilsa_core::op::RayQueryOp;
-use hilsa_ir::{ExitKind, Function, Op, RegionId, RegionKind, Value};
+use hilsa_ir::{Effect, ExitKind, Function, Op, Pool, RegionId, RegionKind, Value, Values};
 
 /// The most instructions that rotation copies.
 const MAX_HEADER_SIZE: usize = 32;
 
 /// For a loop to be rotated, how many instructions of its body lead up to its test and include it.
-pub(super) fn header_length(function: &Function, region: Value) -> Option<usize> {
+pub(super) fn header_length(pool: &Pool, function: &Function, region: Value) -> Option<usize> {
     let Op::Region(id) = function[region].op else { return None };
     let RegionKind::Loop { body, .. } = function.regions[id].kind else { return None };
     let insts = &function.blocks[body].insts;
@@ -19,7 +19,23 @@ pub(super) fn header_length(function: &Function, region: Value) -> Option<usize>
     }
     let header = &insts[..=insts.iter().take(MAX_HEADER_SIZE).position(|&value| is_exit_test(function, id, value))?];
     let mut budget = MAX_HEADER_SIZE;
-    can_copy(function, header, &mut budget).then_some(header.len())
+    (can_copy(function, header, &mut budget) && test_can_change(pool, function, header)).then_some(header.len())
+}
+
+/// A second copy of a test that cannot change would fold away, and leave a loop without an exit.
+fn test_can_change(pool: &Pool, function: &Function, header: &[Value]) -> bool {
+    let Some((&test, before)) = header.split_last() else { return false };
+    let mut changing = Values::new();
+    let changes =
+        |changing: &Values, value: &Value| changing.contains(value) || matches!(function[*value].op, Op::Merged(_));
+    for &value in before {
+        if function.effect(pool, value) > Effect::ReadsConstant
+            || function.args(value).iter().any(|arg| changes(&changing, arg))
+        {
+            changing.push(value);
+        }
+    }
+    changes(&changing, &function.args(test)[0])
 }
 
 fn is_exit_test(function: &Function, the_loop: RegionId, value: Value) -> bool {

@@ -2,9 +2,9 @@
 
 use std::f64::consts::LOG10_2;
 
-use hilsa_core::Scalar;
 use hilsa_core::op::BinaryOp::{Add, And, Div, Mul, Or, Shl, Shr, Sub};
 use hilsa_core::op::{CompareOp, DerivativeOp, MathOp};
+use hilsa_core::{Legacy, Scalar};
 use hilsa_ir::{self as ir, Builder, Op, Value, Values};
 use hilsa_sema::TypeId;
 use hilsa_sema::builtins::Formula;
@@ -30,7 +30,8 @@ impl Lowerer<'_, '_> {
             Formula::JoinDouble => return Some(self.join_doubles(x, arguments[1].value(), result)),
             Formula::Frexp => {
                 self.output(&arguments[1], x, exponent);
-                return Some(self.map_rows(&[x], |b, row| mantissa(b, row[0])));
+                let sign = if self.cx.dialect.has(Legacy::UnsignedMantissa) { 0 } else { SIGN_BIT };
+                return Some(self.map_rows(&[x], |b, row| mantissa(b, row[0], sign)));
             }
             Formula::Modf => {
                 let whole = self.output(&arguments[1], x, |b, x| b.math(MathOp::Trunc, &[x]));
@@ -88,13 +89,14 @@ fn ldexp(b: &mut Builder, args: &[Value]) -> Value {
     b.binary(Mul, args[0], factor)
 }
 
+const SIGN_BIT: i64 = 1 << 31;
 const EXPONENT_BITS: i64 = 0x7F80_0000;
 const MANTISSA_WIDTH: i64 = 23;
 /// The bits of 0.5, whose exponent is what `frexp` calls zero.
 const ONE_HALF: i64 = 0x3F00_0000;
 
 /// Computes from the bits of `x`, except that zero gives zero.
-fn from_float_bits(b: &mut Builder, x: Value, compute: fn(&mut Builder, Value) -> Value) -> Value {
+fn from_float_bits(b: &mut Builder, x: Value, compute: impl FnOnce(&mut Builder, Value) -> Value) -> Value {
     let ty = b.type_of(x);
     let (bits, zero) = (b.bitcast(x, ty.with_component(Scalar::I32)), b.zero(ty));
     let (is_zero, computed) = (b.compare(CompareOp::Eq, x, zero), compute(b, bits));
@@ -110,9 +112,9 @@ fn exponent(b: &mut Builder, x: Value) -> Value {
     })
 }
 
-fn mantissa(b: &mut Builder, x: Value) -> Value {
+fn mantissa(b: &mut Builder, x: Value, kept_sign: i64) -> Value {
     from_float_bits(b, x, |b, bits| {
-        let fraction = b.binary_int(And, bits, !EXPONENT_BITS);
+        let fraction = b.binary_int(And, bits, (SIGN_BIT - 1) & !EXPONENT_BITS | kept_sign);
         let scaled = b.binary_int(Or, fraction, ONE_HALF);
         b.bitcast(scaled, b.type_of(bits).with_component(Scalar::F32))
     })

@@ -49,7 +49,9 @@ impl Lowerer<'_, '_> {
     /// `arguments` are the operation's values and, if one is left, the output for the old value.
     pub(super) fn atomic(&mut self, op: AtomicOp, pointer: Value, arguments: &[Argument]) {
         let (inputs, outputs) = arguments.split_at(if op == AtomicOp::CompareExchange { 2 } else { 1 });
-        let operands: Values = [pointer].into_iter().chain(values(inputs)).collect();
+        let scalar = self.b.pool.pointee(self.b.type_of(pointer)).1.component();
+        let inputs = values(inputs).into_iter().map(|input| self.b.convert(input, scalar));
+        let operands: Values = [pointer].into_iter().chain(inputs).collect();
         let original = self.b.emit(Op::Atomic(op), self.b.type_of(operands[1]), &operands);
         for output in outputs {
             let converted = self.b.convert(original, self.arithmetic(output.place.ty).0);

@@ -1,10 +1,10 @@
 //! The rules of single intrinsics and methods that their patterns cannot express.
 
-use hilsa_core::op::TextureOperands;
-use hilsa_core::{Diagnostic, Dialect, LanguageVersion, ResourceClass, ResourceKind, ShaderModel, Span};
+use hilsa_core::op::{AtomicOp, TextureOperands};
+use hilsa_core::{Diagnostic, Dialect, LanguageVersion, Legacy, ResourceClass, ResourceKind, ShaderModel, Span};
 
 use super::{BarrierFlags, BufferMethod, Call, Lowering, Signature};
-use crate::{Category, Numeric, ScalarType, Shape, TemplateArgument, Type, TypeId, Types};
+use crate::{Category, Numeric, Passing, ScalarType, Shape, TemplateArgument, Type, TypeId, Types};
 
 type Checked = Result<(), Box<Diagnostic>>;
 
@@ -23,10 +23,23 @@ pub(super) fn no_double_vectors(_: &mut Types, _: &Dialect, call: &Call, signatu
     require(!is_refused, call.span, || "`dot` cannot take vectors of `double`".into())
 }
 
-pub(super) fn atomic_destination(types: &mut Types, _: &Dialect, call: &Call, signature: &mut Signature) -> Checked {
+pub(super) fn atomic_destination(
+    types: &mut Types,
+    dialect: &Dialect,
+    call: &Call,
+    signature: &mut Signature,
+) -> Checked {
     let destination = &call.arguments[0];
     if matches!(types.get(destination.ty), Type::Enum(_)) {
         signature.parameters[0].0 = destination.ty;
+    }
+    if dialect.has(Legacy::AtomicOperandTypes) && matches!(destination.ty, TypeId::INT | TypeId::UINT) {
+        let is_ordered = matches!(signature.call.lowering(), Lowering::Atomic(AtomicOp::Min | AtomicOp::Max));
+        for (argument, parameter) in call.arguments.iter().zip(&mut signature.parameters) {
+            if parameter.1 == Passing::In && argument.ty.numeric().is_some_and(|it| it.scalar.is_float()) {
+                parameter.0 = if is_ordered { TypeId::INT } else { TypeId::UINT };
+            }
+        }
     }
     require(destination.category == Category::Writable, destination.span, || {
         format!("`{}` needs a `groupshared` variable or a writable resource's element", signature.call.name())

@@ -43,6 +43,20 @@ impl Program {
         std::iter::from_fn(move || pending.pop().inspect(|&id| pending.extend(self.operands(id))))
     }
 
+    /// A statement and all inside it, in no particular order.
+    pub fn statements_under(&self, root: StmtId) -> impl Iterator<Item = StmtId> {
+        let mut pending = vec![root];
+        std::iter::from_fn(move || {
+            pending.pop().inspect(|&id| match self[id].kind {
+                StmtKind::Block(list) => pending.extend(&self[list]),
+                StmtKind::If { then, otherwise, .. } => pending.extend(otherwise.into_iter().chain([then])),
+                StmtKind::Loop { body, .. } => pending.push(body),
+                StmtKind::Switch { ref cases, .. } => pending.extend(cases.iter().flat_map(|case| &self[case.body])),
+                _ => {}
+            })
+        })
+    }
+
     /// Adds the outermost expressions of a body, each with the type that its statement needs.
     pub(super) fn collect_expressions(
         &self,
@@ -50,27 +64,21 @@ impl Program {
         result: TypeId,
         found: &mut Vec<(ExprId, Option<TypeId>)>,
     ) {
-        let mut pending = Vec::from_iter(body);
-        while let Some(id) = pending.pop() {
+        for id in body.into_iter().flat_map(|body| self.statements_under(body)) {
             match self[id].kind {
-                StmtKind::Block(list) => pending.extend(&self[list]),
-                StmtKind::Expr(value) => found.push((value, None)),
+                StmtKind::Expr(value) | StmtKind::Switch { selector: value, .. } => found.push((value, None)),
                 StmtKind::Declare(local, value) => found.extend(value.map(|value| (value, Some(self[local].ty)))),
                 StmtKind::Return(value) => found.extend(value.map(|value| (value, Some(result)))),
-                StmtKind::If { condition, then, otherwise, .. } => {
-                    found.push((condition, Some(TypeId::BOOL)));
-                    pending.extend(otherwise.into_iter().chain([then]));
-                }
-                StmtKind::Loop { condition, step, body, .. } => {
+                StmtKind::If { condition, .. } => found.push((condition, Some(TypeId::BOOL))),
+                StmtKind::Loop { condition, step, .. } => {
                     found.extend(condition.map(|condition| (condition, Some(TypeId::BOOL))));
                     found.extend(step.map(|step| (step, None)));
-                    pending.push(body);
                 }
-                StmtKind::Switch { selector, ref cases, .. } => {
-                    found.push((selector, None));
-                    pending.extend(cases.iter().flat_map(|case| &self[case.body]));
-                }
-                StmtKind::InitializeOnce(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Discard => {}
+                StmtKind::Block(_)
+                | StmtKind::InitializeOnce(_)
+                | StmtKind::Break
+                | StmtKind::Continue
+                | StmtKind::Discard => {}
             }
         }
     }

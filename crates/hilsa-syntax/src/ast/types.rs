@@ -118,6 +118,9 @@ bitflags! {
         const VERTICES = 1 << 33;
         const PRIMITIVES = 1 << 34;
         const PAYLOAD = 1 << 35;
+
+        /// On a named type only: `struct` or `class` stands before it.
+        const STRUCT = 1 << 36;
     }
 }
 

@@ -1,6 +1,6 @@
 //! What follows a `:` after a declarator: semantics, `register`, `packoffset` and payload access.
 
-use hilsa_core::Diagnostic;
+use hilsa_core::{Diagnostic, Stage};
 use smallvec::SmallVec;
 
 use super::{Grammar, Parsed};
@@ -111,7 +111,8 @@ impl Grammar<'_, '_> {
 
 /// `ps` or `ps_5_0`.
 fn is_profile(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'a'..=b'z', b's'] | [b'a'..=b'z', b's', b'_', ..] | [b'l', b'i', b'b', ..])
+    let stage = text.split('_').next();
+    stage == Some("lib") || Stage::all().any(|it| it.profile_prefix() == stage)
 }
 
 fn slot(text: &str) -> Result<(char, u32), String> {

@@ -38,7 +38,7 @@ impl Grammar<'_, '_> {
             };
             while !self.at(close) {
                 attributes.push(self.attribute(double_brackets)?);
-                if !self.eat(Kind::Comma) {
+                if !(double_brackets && self.eat(Kind::Comma)) {
                     break;
                 }
             }

@@ -138,6 +138,12 @@ impl Grammar<'_, '_> {
         if let Some(tag) = specifiers.tag {
             self.add(tag, decls);
             if self.at(Kind::Semicolon) || self.at_next_declaration() {
+                if let DeclKind::Record(record) = tag.kind
+                    && self.ast[record].name.symbol == sym::EMPTY
+                    && !matches!(site, Site::Record(_))
+                {
+                    self.diagnostics.error(tag.span, "a struct without a name needs a variable");
+                }
                 return self.expect_semicolon();
             }
         }
@@ -155,6 +161,9 @@ impl Grammar<'_, '_> {
                 DeclKind::Function(function)
             } else {
                 let mut variable = self.variable_head(specifiers, ty, (name, span), matches!(site, Site::Record(_)))?;
+                if is_dropped {
+                    self.skip_compile()?;
+                }
                 self.variable_value(&site, &mut variable)?;
                 DeclKind::Variable(self.ast.push(variable))
             };

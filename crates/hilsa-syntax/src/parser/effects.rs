@@ -55,18 +55,35 @@ impl Grammar<'_, '_> {
         if self.at(Kind::Eq) && self.peek(1).symbol == sym::SAMPLER_STATE {
             self.bump();
             self.bump();
-        }
-        if !self.at(Kind::OpenBrace) {
+            if !self.at(Kind::OpenBrace) {
+                return Err(self.expected("`{`"));
+            }
+        } else if !self.at(Kind::OpenBrace) {
             return Ok(());
         }
         self.warn_of_effect(self.token().span, "a state block (an initialiser needs `=`)");
         self.skip_braces()
     }
 
+    /// `= compile ps_2_0 f()` after a shader object, if it is there.
+    pub(super) fn skip_compile(&mut self) -> Parsed<()> {
+        if !(self.at(Kind::Eq) && &self.ast[self.peek(1).symbol] == "compile") {
+            return Ok(());
+        }
+        while !matches!(self.kind(), Kind::OpenParen | Kind::Semicolon | Kind::End) {
+            self.bump();
+        }
+        if self.at(Kind::OpenParen) {
+            self.skip_group(Kind::OpenParen, Kind::CloseParen)
+        } else {
+            Err(self.expected("`(`"))
+        }
+    }
+
     /// Whether `ty` is a type such as `BlendState`, whose variables are dropped. Warns if so.
     pub(super) fn is_effect_object(&mut self, ty: Type) -> bool {
         let TypeKind::Named(name) = ty.kind else { return false };
-        let is_effect = name.symbol.is_effect_type() && self.meaning(name) == NameKind::Unknown;
+        let is_effect = name.symbol.is_effect_type() && name.args.is_none() && self.meaning(name) == NameKind::Unknown;
         if is_effect {
             self.warn_of_effect(ty.span, &format!("a `{}` object", &self.ast[name.symbol]));
         }

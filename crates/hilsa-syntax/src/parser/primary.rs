@@ -86,8 +86,14 @@ impl Grammar<'_, '_> {
         let mut text = String::new();
         while self.at(Kind::String) {
             let token = self.bump();
-            if let Some(escape) = literal::unescape(&self.ast[token.symbol], &mut text) {
-                self.diagnostics.warn(warnings::UNKNOWN_ESCAPE, token.span, format!("unknown escape `\\{escape}`"));
+            match literal::unescape(&self.ast[token.symbol], &mut text) {
+                Some(literal::BadEscape::Unknown(escape)) => {
+                    self.diagnostics.warn(warnings::UNKNOWN_ESCAPE, token.span, format!("unknown escape `\\{escape}`"));
+                }
+                Some(literal::BadEscape::OutOfRange) => {
+                    _ = self.diagnostics.error(token.span, "an escape's code must fit a byte")
+                }
+                None => {}
             }
         }
         Ok(self.ast.symbols.intern(&text))

@@ -158,8 +158,8 @@ fn declarations() {
             type A = struct 
             type B = [2]struct 
             struct New() {}
-            type N = New
-            type Old = S
+            type N = struct New
+            type Old = struct S
             type I = const int
             fn f(x: int) -> int {z: int = x, [other::thing] a(z)}
             enum E(int) {X, Y = (X + 1)}

@@ -268,7 +268,9 @@ impl Grammar<'_, '_> {
             }
         }
         let pack_matrix = first.pack_matrix();
-        let ty = Type { kind, span, modifiers: modifiers & Modifiers::TYPE, attributes: type_attributes, pack_matrix };
+        let mut of_type = modifiers & Modifiers::TYPE;
+        of_type.set(Modifiers::STRUCT, matches!(first.symbol, sym::STRUCT | sym::CLASS) && tag.is_none());
+        let ty = Type { kind, span, modifiers: of_type, attributes: type_attributes, pack_matrix };
         Ok(Specifiers { ty, modifiers, attributes, tag })
     }
 

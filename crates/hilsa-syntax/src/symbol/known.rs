@@ -102,5 +102,6 @@ known_symbols! {
     EMPTY = "", VOID = "void", BOOL = "bool", INT = "int", UINT = "uint", DWORD = "dword", HALF = "half",
     FLOAT = "float", DOUBLE = "double", VECTOR = "vector", MATRIX = "matrix", STRING = "string", MAIN = "main",
     VK = "vk", HLSL = "hlsl", DX = "dx", STD = "std", HANDLE = "__hlsl_resource_t", CONTAINED_TYPE = "contained_type",
-    AVAILABILITY = "availability", LOAD = "Load", STORE = "Store", GNU_ATTRIBUTE = "__attribute__",
+    AVAILABILITY = "availability", LOAD = "Load", STORE = "Store", CONSTANT_BUFFER = "ConstantBuffer",
+    TEXTURE_BUFFER = "TextureBuffer", GNU_ATTRIBUTE = "__attribute__",
 }

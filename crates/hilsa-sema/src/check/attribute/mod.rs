@@ -5,7 +5,7 @@ mod table;
 use bitflags::bitflags;
 use hilsa_core::{Id, Number, Scalar, Span, Stage, Stages};
 use hilsa_syntax::ast::{self, AnnotationKind, List};
-use hilsa_syntax::{Symbol, sym};
+use hilsa_syntax::sym;
 
 use self::table::Effect;
 use super::{Checked, Checker, fail};
@@ -65,8 +65,9 @@ impl Arguments<'_, '_> {
     /// An integer, or a float without a fraction.
     fn whole(&mut self, index: usize) -> Checked<i64> {
         let number = self.number(index)?;
-        if number.to_f64().fract() != 0.0 {
-            fail!(self.checker, self.span, "this attribute's arguments must be whole numbers");
+        let is_literal = matches!(self.checker.ast[self.at(index)].kind, ast::ExprKind::Float { .. });
+        if number.scalar().is_float() && !(is_literal && number.to_f64().fract() == 0.0) {
+            fail!(self.checker, self.span, "this attribute's arguments must be integers");
         }
         Ok(number.convert(Scalar::I64).to_i64())
     }
@@ -197,8 +198,13 @@ impl Checker<'_> {
                 None
             }
             AnnotationKind::Register(register) => {
-                let ast::Register { slot, space, .. } = register;
-                self.register_applies(register, all).then_some(Attribute::Register(Register { slot, space }))
+                let ast::Register { slot, space, subscript, .. } = register;
+                if let Some(subscript) = subscript.map(|written| self.expr(written)).transpose()?
+                    && self.constant(subscript).is_some_and(|number| number.to_f64() < 0.0)
+                {
+                    fail!(self, span, "a register's subscript cannot be negative");
+                }
+                (!self.is_overridden(register, span, all)).then_some(Attribute::Register(Register { slot, space }))
             }
             AnnotationKind::PackOffset { row, component } if site == Sites::GLOBAL && self.context.block.is_some() => {
                 Some(Attribute::PackOffset { row, component: component.unwrap_or(0) })
@@ -215,25 +221,18 @@ impl Checker<'_> {
         })
     }
 
-    /// A register for the current profile overrides one of the same letter for no profile in particular.
-    fn register_applies(&self, register: ast::Register, all: List<ast::Annotation>) -> bool {
+    /// DXC pays no heed to which profile a register names. Of registers for different profiles, its DXIL takes the last
+    /// and its SPIR-V the first.
+    fn is_overridden(&self, register: ast::Register, span: Span, all: List<ast::Annotation>) -> bool {
         let letter = |register: ast::Register| register.slot.map(|slot| slot.0);
-        let overrides = |annotation: &ast::Annotation| match annotation.kind {
-            AnnotationKind::Register(other) => {
-                letter(other) == letter(register)
-                    && other.profile.is_some_and(|profile| self.is_current_profile(profile))
+        let mut rivals = self.ast.slice(all).iter().filter_map(|annotation| match annotation.kind {
+            AnnotationKind::Register(other) if letter(other) == letter(register) => {
+                Some((other.profile?, annotation.span))
             }
-            _ => false,
-        };
-        match register.profile {
-            Some(profile) => self.is_current_profile(profile),
-            None => !self.ast.slice(all).iter().any(overrides),
-        }
-    }
-
-    fn is_current_profile(&self, profile: Symbol) -> bool {
-        let prefix = self.dialect.stage.and_then(Stage::profile_prefix).unwrap_or("lib");
-        [prefix, &format!("{prefix}_6_{}", self.dialect.model.0)].contains(&self.text(profile))
+            _ => None,
+        });
+        let winner = if self.targets_spirv() { rivals.next() } else { rivals.next_back() };
+        register.profile.zip(winner).is_some_and(|(own, (profile, at))| at != span && profile != own)
     }
 
     fn payload_access(&mut self, write: bool, written: List<ast::Ident>) -> Checked<Attribute> {

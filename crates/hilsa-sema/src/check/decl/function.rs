@@ -1,5 +1,7 @@
 //! Declaring functions and methods.
 
+use std::mem::discriminant;
+
 use hilsa_core::{Diagnostic, Id, LanguageVersion, Span};
 use hilsa_syntax::ast::{self, Modifiers as Keywords, TypeKind};
 use hilsa_syntax::sym;
@@ -10,7 +12,7 @@ use crate::check::attribute::Sites;
 use crate::check::names::{Entity, Moment, Overload, ScopeId, ScopeKind};
 use crate::check::template::TemplateId;
 use crate::check::{Checked, Checker, Context, Failed, fail};
-use crate::{Function, FunctionId, Modifiers, Parameter, Passing, Type, TypeId, warnings};
+use crate::{Attribute, Function, FunctionId, Modifiers, Parameter, Passing, Type, TypeId, warnings};
 
 /// A declaration, and the scope that gives its names their meaning.
 #[derive(Clone, Copy)]
@@ -161,6 +163,12 @@ impl Checker<'_> {
             Type::Patch { .. } if passing != Passing::In => fail!(self, span, "a patch cannot be an output"),
             _ => {}
         }
+        if let Some(default) = variable.written.init.map(|init| self.ast[init])
+            && matches!(default.kind, ast::ExprKind::InitList(_))
+            && !self.since(LanguageVersion::V202x)
+        {
+            fail!(self, default.span, "a default argument in braces needs HLSL 202x; use a constructor");
+        }
         let role = keywords & Keywords::MESH;
         let (needed, keyword) = if role == Keywords::PAYLOAD { (Keywords::IN, "in") } else { (Keywords::OUT, "out") };
         if !role.is_empty() && !keywords.contains(needed) {
@@ -275,6 +283,12 @@ impl Checker<'_> {
             (self.program.functions[id].parameters, self.program.functions[id].span) = (new.parameters, span);
         }
         let attributes = &mut self.program.functions[id].attributes;
+        if info.definition.is_some() && body.is_none() {
+            // It is too late to add anything, but not to contradict.
+            let is_known =
+                |later: &Attribute| attributes.list.iter().any(|it| discriminant(&it.0) == discriminant(later));
+            new.attributes.list.retain(|it| is_known(&it.0) && !matches!(it.0, Attribute::Semantic(_)));
+        }
         attributes.modifiers |= new.attributes.modifiers;
         attributes.list.append(&mut new.attributes.list);
         Ok(id)

@@ -61,6 +61,10 @@ impl Checker<'_> {
             _ if variable.attributes.storage_class().is_some() => Storage::Static,
             _ => Storage::Uniform,
         };
+        // As in DXC, a patch that the host provides is an array among the constants.
+        if let (Type::Patch { element, count, .. }, Storage::Uniform) = (self.program.types.get(variable.ty), storage) {
+            variable.ty = self.program.types.array(element, count);
+        }
         self.program.globals.push(Global {
             name: self.qualified_name(variable.written.name.symbol),
             span: variable.written.span,
@@ -159,6 +163,14 @@ impl Checker<'_> {
             self.report(warning.help("declare it `static const` to make it a constant"));
         }
         let (types, element) = (&self.program.types, self.program.types.innermost(variable.ty));
+        if matches!(types.get(element), Type::RayQuery { .. }) {
+            fail!(
+                self,
+                span,
+                "the host cannot provide the ray query `{}`; make it local or `static`",
+                self.text(name.symbol)
+            );
+        }
         // Each element of an array of structs has resources of its own, so only other objects form an open range.
         let is_range = is_intangible && (types.as_struct(element).is_none() || types.user_resource(element).is_some());
         if !is_range && types.element_count(variable.ty).is_none() {

@@ -88,6 +88,9 @@ impl Checker<'_> {
         if !allowed.contains(keywords) {
             fail!(self, span, "`{}` is not allowed on {name}", (keywords - allowed).spelling());
         }
+        // DXC ignores `uniform` beside `inout`.
+        let keywords =
+            if keywords.contains(Keywords::IN | Keywords::OUT) { keywords - Keywords::UNIFORM } else { keywords };
         for (first, second) in CONFLICTS.map(|(first, second)| (first & keywords, second & keywords)) {
             if !first.is_empty() && !second.is_empty() {
                 fail!(self, span, "`{}` and `{}` cannot be used together", first.spelling(), second.spelling());

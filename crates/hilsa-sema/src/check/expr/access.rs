@@ -180,7 +180,13 @@ impl Checker<'_> {
         let (base, index) = (self.look_through_buffer(base?), index?);
         let Expr { ty, mut category, .. } = self.program[base];
         let (element, length) = match self.program.types.get(ty) {
-            Type::Array(element, length) => (element, length),
+            Type::Array(element, length) => {
+                // DXC holds only the last of several indices against its bounds.
+                if let ExprKind::Index { index: outer, .. } = self.program[base].kind {
+                    self.decls.stray_indices.remove(&outer);
+                }
+                (element, length)
+            }
             Type::Numeric(Numeric { scalar, shape: Shape::Vector(length) }) => {
                 self.check_row(base);
                 (TypeId::scalar(scalar), Some(length.into()))
@@ -199,12 +205,21 @@ impl Checker<'_> {
             }
             Type::Struct(_) => return self.operator_call(sym::OPERATOR_INDEX, &[base, index], span),
             _ => match builtins::subscript(&mut self.program.types, ty) {
+                Some(signature) if self.is_too_long(index, signature.parameters[0].0) => {
+                    fail!(self, span, "{} cannot be indexed by {}", self.show(ty), self.show(self.program[index].ty))
+                }
                 Some(signature) => return self.apply_signature(&signature, Some(base), &[index], span),
                 None => fail!(self, span, "{} cannot be indexed", self.show(ty)),
             },
         };
         let index = self.index(index, length)?;
         Ok(self.push(ExprKind::Index { base, index }, element, category, span))
+    }
+
+    /// DXC does not truncate a texel's position.
+    fn is_too_long(&self, position: ExprId, expected: TypeId) -> bool {
+        let count = |ty: TypeId| ty.numeric().map_or(1, |numeric| numeric.shape.count());
+        !self.since(LanguageVersion::V202x) && (2..count(self.program[position].ty)).contains(&count(expected))
     }
 
     fn index(&mut self, index: ExprId, length: Option<u32>) -> Checked<ExprId> {

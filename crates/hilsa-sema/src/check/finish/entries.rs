@@ -14,9 +14,14 @@ impl Checker<'_> {
     }
 
     fn functions_named(&self, name: &str) -> Vec<FunctionId> {
+        self.declared_as(name).filter(|&id| self.program[id].body.is_some()).collect()
+    }
+
+    fn declared_as(&self, name: &str) -> impl Iterator<Item = FunctionId> {
         let (scope, base) = name.rsplit_once("::").map_or((None, name), |(scope, base)| (Some(scope), base));
-        let is_named = |function: &Function| *function.name.base == *base && function.name.scope.as_deref() == scope;
-        self.defined_functions().filter(|(_, function)| is_named(function)).map(|(id, _)| id).collect()
+        let is_named =
+            move |function: &Function| *function.name.base == *base && function.name.scope.as_deref() == scope;
+        self.program.functions.iter().filter(move |(_, function)| is_named(function)).map(|(id, _)| id)
     }
 
     pub(super) fn find_entries(&mut self) -> Checked<()> {
@@ -116,7 +121,7 @@ impl Checker<'_> {
             has_factors(self.program[*id].result)
                 || parameters.any(|local| is_factor(&local.attributes) || has_factors(local.ty))
         };
-        let candidates = self.functions_named(name);
-        candidates.iter().copied().rfind(gives_factors).or(candidates.last().copied())
+        let chosen = self.declared_as(name).filter(gives_factors).last().or_else(|| self.functions_named(name).pop());
+        chosen.filter(|&id| self.program[id].body.is_some())
     }
 }

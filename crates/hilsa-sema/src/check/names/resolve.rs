@@ -26,10 +26,25 @@ impl Checker<'_> {
         let scope = self.owner();
         match self.names.binding(scope, symbol) {
             _ if symbol == sym::EMPTY => {}
+            _ if self.is_taken(scope, symbol, entity) => {
+                fail!(self, span, "`{}` is built in, and cannot be declared", self.text(symbol))
+            }
             None => _ = self.names.bind(scope, symbol, entity, span),
             Some(&earlier) => self.declare_again(symbol, entity, span, earlier)?,
         }
         Ok(())
+    }
+
+    #[inline]
+    fn is_taken(&self, scope: ScopeId, symbol: Symbol, entity: Entity) -> bool {
+        match symbol {
+            _ if entity == Entity::Broken => false,
+            sym::VOID | sym::BOOL | sym::INT | sym::FLOAT | sym::DOUBLE => true,
+            sym::UINT | sym::DWORD => scope == GLOBAL && entity != Entity::Type(TypeId::UINT),
+            sym::VECTOR | sym::MATRIX | sym::STRING | sym::CONSTANT_BUFFER | sym::TEXTURE_BUFFER => scope == GLOBAL,
+            sym::PRECISE => matches!(entity, Entity::Type(_)),
+            _ => false,
+        }
     }
 
     #[inline(never)]

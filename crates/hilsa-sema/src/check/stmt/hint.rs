@@ -1,6 +1,7 @@
 //! The attributes of statements.
 
 use hilsa_syntax::ast::{self, List};
+use smallvec::SmallVec;
 
 use crate::check::{Checked, Checker, fail};
 use crate::{BranchHint, LoopHint, warnings};
@@ -20,23 +21,31 @@ const LOOP_HINTS: [(&str, LoopHint); 4] = [
     ("allow_uav_condition", LoopHint::AllowUavCondition),
 ];
 
+const OPPOSITES: [(&str, &str); 3] = [("branch", "flatten"), ("unroll", "loop"), ("unroll", "fastopt")];
+
 impl Checker<'_> {
     /// The attribute that comes first in `table`, with a warning for each that is not in it.
     fn hint<T: Copy>(&mut self, written: List<ast::Attribute>, table: &[(&str, T)]) -> Option<(T, ast::Attribute)> {
-        let rows = written.iter().filter_map(|id| {
+        let mut rows = SmallVec::<[(usize, ast::Attribute); 2]>::new();
+        for id in written {
             let attribute = self.ast[id];
             let name = self.text(attribute.name);
-            let row = table.iter().position(|row| row.0.eq_ignore_ascii_case(name));
-            if row.is_none() {
-                self.warn(
+            match table.iter().position(|row| row.0.eq_ignore_ascii_case(name)) {
+                Some(row) => rows.push((row, attribute)),
+                None => self.warn(
                     warnings::IGNORED_ATTRIBUTE,
                     attribute.span,
                     format!("`{name}` is ignored on this statement"),
-                );
+                ),
             }
-            Some((row?, attribute))
-        });
-        rows.min_by_key(|entry| entry.0).map(|(row, attribute)| (table[row].1, attribute))
+        }
+        let &(first, attribute) = rows.iter().min_by_key(|entry| entry.0)?;
+        let (name, hint) = table[first];
+        if let Some(other) = rows.iter().map(|entry| table[entry.0].0).find(|&other| OPPOSITES.contains(&(name, other)))
+        {
+            self.error(attribute.span, format!("a statement cannot have both `{name}` and `{other}`"));
+        }
+        Some((hint, attribute))
     }
 
     pub(super) fn ignore_hints(&mut self, written: List<ast::Attribute>) {
@@ -49,10 +58,6 @@ impl Checker<'_> {
 
     pub(super) fn loop_hint(&mut self, written: List<ast::Attribute>) -> Option<LoopHint> {
         let (hint, attribute) = self.hint(written, &LOOP_HINTS)?;
-        let is_loop = |other: &ast::Attribute| self.text(other.name).eq_ignore_ascii_case("loop");
-        if hint == LoopHint::Unroll(None) && self.ast.slice(written).iter().any(is_loop) {
-            self.error(attribute.span, "a loop cannot have both `unroll` and `loop`");
-        }
         let limit = if hint == LoopHint::Unroll(None) { self.unroll_limit(attribute) } else { return Some(hint) };
         self.recover(limit).map(LoopHint::Unroll)
     }

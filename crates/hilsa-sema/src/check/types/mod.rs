@@ -48,6 +48,17 @@ impl Checker<'_> {
     #[inline(never)]
     fn any_type(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
         let (written, ty) = (self.ast[id], self.bare_type(id)?);
+        if let TypeKind::Named(name) = written.kind
+            && written.modifiers.contains(Modifiers::STRUCT)
+            && !self.is_in_template(self.context.scope)
+            && self
+                .program
+                .types
+                .as_struct(ty)
+                .map_or(ty.numeric().is_some(), |it| name.args.is_none() && *it.name.base != *self.text(name.symbol))
+        {
+            fail!(self, written.span, "`{}` is not the name of a struct", self.text(name.symbol));
+        }
         let ty = if written.attributes.is_empty() { ty } else { self.attributed_type(ty, written.attributes)? };
         let ty = self.modified_type(ty, written.modifiers, written.span)?;
         Ok(self.packed_type(ty, id))
@@ -101,10 +112,6 @@ impl Checker<'_> {
         ty.qualified(order | Qualifiers::IMPLIED_ORDER)
     }
 
-    fn holds_matrices(&self, ty: TypeId) -> bool {
-        self.program.types.innermost(ty).numeric().is_some_and(|numeric| numeric.shape.is_matrix())
-    }
-
     #[inline]
     pub(super) fn modified_type(&mut self, mut ty: TypeId, modifiers: Modifiers, span: Span) -> Checked<TypeId> {
         if modifiers.is_empty() || ty.qualifiers().contains(Qualifiers::REFERENCE) {
@@ -114,16 +121,16 @@ impl Checker<'_> {
             ty = self.signed_type(ty, modifiers, span)?;
         }
         let added: Qualifiers = QUALIFIERS.iter().filter(|row| modifiers.contains(row.0)).map(|row| row.1).collect();
-        if added.contains(MAJORNESS) {
+        if (added | ty.qualifiers()).contains(MAJORNESS) {
             fail!(self, span, "a matrix cannot be both `row_major` and `column_major`");
         } else if added.contains(NORMALIZATION) {
             fail!(self, span, "a type cannot be both `unorm` and `snorm`");
         }
         if added.intersects(MAJORNESS) {
-            if !self.holds_matrices(ty) {
+            if !ty.numeric().is_some_and(|numeric| numeric.shape.is_matrix()) {
                 fail!(self, span, "`row_major` and `column_major` apply to matrices, not to {}", self.show(ty));
             }
-            ty = ty.without(MAJORNESS | Qualifiers::IMPLIED_ORDER);
+            ty = ty.without(Qualifiers::IMPLIED_ORDER);
         }
         if added.intersects(NORMALIZATION) {
             if !self.program.types.innermost(ty).numeric().is_some_and(|numeric| numeric.scalar.is_float()) {

@@ -11,8 +11,6 @@ use crate::{
     Type, TypeId,
 };
 
-const MAX_PATCH_POINTS: u32 = 32;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ObjectTemplate {
     Vector,
@@ -277,9 +275,6 @@ impl Checker<'_> {
                 Type::Resource(Resource { kind, access, element: first_type, detail: count })
             }
             ObjectTemplate::Handle => Type::Handle(None),
-            ObjectTemplate::Patch { .. } if !(1..=MAX_PATCH_POINTS).contains(&count) => {
-                fail!(self, span, "a patch has from 1 to {MAX_PATCH_POINTS} control points, not {}", bits as i64)
-            }
             ObjectTemplate::Patch { output } => Type::Patch { output, element: self.varying(element, span)?, count },
             ObjectTemplate::Stream(topology) => Type::Stream(topology, self.varying(element, span)?),
             ObjectTemplate::RayQuery if arguments.counts[1] != 0 => {

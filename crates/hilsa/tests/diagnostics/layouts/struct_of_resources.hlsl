@@ -2,7 +2,7 @@
 struct Maps { Texture2D albedo; };
 struct Material {
     float gloss;
-    Maps maps; // warning: takes no room, but DXC starts a new row
+    Maps maps; // error: takes no room, but DXC starts a new row
     float tiling;
 };
 Material ground;

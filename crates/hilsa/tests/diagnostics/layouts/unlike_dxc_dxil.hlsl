@@ -1,10 +1,10 @@
 // TARGET: dxil
 typedef row_major float2x2 ByRows;
-StructuredBuffer<ByRows> matrices; // warning: DXC's DXIL has them transposed
+StructuredBuffer<ByRows> matrices; // error: DXC's DXIL has them transposed
 
 cbuffer Block {
     int before;
-    StructuredBuffer<int> between; // warning: DXC gives it some
+    StructuredBuffer<int> between; // error: DXC gives it some
     int after;
     StructuredBuffer<int> behind;
 };

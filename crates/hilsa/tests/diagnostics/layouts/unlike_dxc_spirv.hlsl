@@ -2,7 +2,7 @@
 enum Kind { Rock, Water };
 struct Voxel {
     uint light : 4;
-    Kind kind : 2; // warning: not in DXC's SPIR-V
+    Kind kind : 2; // error: not in DXC's SPIR-V
 };
 StructuredBuffer<Voxel> voxels;
 

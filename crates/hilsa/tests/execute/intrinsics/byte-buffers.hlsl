@@ -1,3 +1,4 @@
+// ARGS: -HV 202x
 // Typed loads and stores of a byte-address buffer pack each number at its own alignment, and matrices by columns
 // unless they are `row_major`.
 

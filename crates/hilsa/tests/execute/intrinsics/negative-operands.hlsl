@@ -1,3 +1,4 @@
+// ARGS: -HV 202x
 // Squares and constant powers take a negative base, and a mantissa keeps its sign, on both targets.
 
 StructuredBuffer<float> In : register(t0);     // in: -3.0

@@ -1,3 +1,4 @@
+// ARGS: -HV 202x
 // `select` evaluates both values, and with a scalar condition takes any type.
 
 struct Pair { int first, second; };

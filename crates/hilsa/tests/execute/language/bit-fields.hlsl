@@ -1,3 +1,4 @@
+// ARGS: -Wno-error=layout-differs-from-dxc
 // A bit-field is cut to its width, extended by its sign, and stored without disturbing its neighbours.
 enum Mode : uint { Off, Low, High };
 struct Packed {

@@ -1,3 +1,4 @@
+// ARGS: -Wno-error=layout-differs-from-dxc
 struct Sources { Buffer<uint> values; };
 struct Item { uint before; Sources sources; uint after; };
 cbuffer Items : register(b0) { Item item; uint last; }; // in: 1 2 3 4 5 6 7 8

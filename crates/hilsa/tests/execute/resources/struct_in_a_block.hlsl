@@ -1,3 +1,4 @@
+// ARGS: -Wno-error=layout-differs-from-dxc
 // The numbers of an instance stay in the buffer, and its resource takes no room there.
 // StructuredBuffer<int> register(t2) in: 10 20
 struct Scaled { int factor; StructuredBuffer<int> values; int offset; };
