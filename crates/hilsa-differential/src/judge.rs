@@ -5,7 +5,7 @@ use std::fmt;
 use hilsa_testkit::{Build, Compiler, Execution, Method, Result, Stage, Target, Verdict};
 
 use crate::layout::Convention;
-use crate::program::{Program, Storage};
+use crate::program::{Kind, Program, Storage};
 use crate::types::{Shape, Type};
 use crate::{Seed, reduce, render};
 
@@ -60,29 +60,33 @@ impl Subject<'_> {
     }
 
     fn outcome(self, execution: &mut Execution, seed: Seed, convention: Convention, build: Build) -> Result<Outcome> {
-        let (stage, message) = match execution.judge(self.compiler, &build, Method::Run)? {
+        let verdict = execution.judge(self.compiler, &build, Method::Run)?;
+        // The translator guesses where lanes meet, and may guess right where the DXIL says otherwise.
+        let interprets = match verdict {
+            Verdict::Failed(stage, _) => stage >= Stage::Translator,
+            _ => seed.kind == Kind::Wave,
+        };
+        if interprets
+            && build.target() == Target::Dxil
+            && let Verdict::Failed(stage, message) = execution.judge(self.compiler, &build, Method::Interpret)?
+        {
+            let message = format!("when interpreted:\n{message}");
+            return Ok(Outcome::Failed(Finding { seed, convention, build, stage, message }));
+        }
+        let mut finding = match verdict {
             Verdict::Right => return Ok(Outcome::Right),
             Verdict::NotRun(reason) => return Ok(Outcome::NotRun(reason)),
-            Verdict::Failed(stage, message) => (stage, message),
+            Verdict::Failed(stage, message) => Finding { seed, convention, build, stage, message },
         };
-        let mut finding = Finding { seed, convention, build, stage, message };
-        let is_excused = stage >= Stage::Translator && self.is_excused(execution, &mut finding)?;
-        Ok(if is_excused {
-            Outcome::Excused(format!("{} {stage}, as DXC's does", finding.build))
-        } else {
-            Outcome::Failed(finding)
-        })
+        if finding.stage >= Stage::Translator && self.is_excused(execution, &mut finding)? {
+            return Ok(Outcome::Excused(format!("{} {}, as DXC's does", finding.build, finding.stage)));
+        }
+        Ok(Outcome::Failed(finding))
     }
 
     /// Whether the translator or the driver fails on DXC's output too. DXC has faults of its own, which excuse nothing.
     fn is_excused(self, execution: &mut Execution, finding: &mut Finding) -> Result<bool> {
         let build = &finding.build;
-        if build.target() == Target::Dxil
-            && let Verdict::Failed(stage, message) = execution.judge(self.compiler, build, Method::Interpret)?
-        {
-            (finding.stage, finding.message) = (stage, format!("when interpreted:\n{message}"));
-            return Ok(false);
-        }
         // DXC is no witness for itself.
         if matches!(self.compiler, Compiler::Dxc) {
             return Ok(build.target() == Target::Dxil);

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use hilsa_differential::{Campaign, Kind, Seed, Subject};
 use hilsa_testkit::{Compiler, Execution, Result, tools};
 
-const QUICK_SEEDS: &str = "12..36";
+/// Debian 12's lavapipe gets two earlier programs wrong, in loops that lanes leave at different times.
+const QUICK_SEEDS: &str = "8..40";
 
 fn compiler() -> PathBuf {
     env::var_os("HILSA_COMPILER").map_or(env!("CARGO_BIN_EXE_hilsa").into(), PathBuf::from)

@@ -23,14 +23,16 @@ pub enum DxcFault {
     Ordering,
     /// An enum as a template's argument, or as a `switch`'s constant selector.
     EnumOperands,
-    /// A struct with a base, on which it may never finish.
-    Inheritance,
+    /// A static struct or array that is assigned to itself, on which it never finishes.
+    SelfAssignment,
     /// A cast to a shorter vector or matrix straight from group-shared memory.
     SharedTruncation,
     /// An `out` argument that holds a `bool` and lies in a buffer.
     BufferOutputs,
     /// Matrices in a byte-address buffer, which it may transpose.
     ByteMatrices,
+    /// Structs, matrices and numbers of 16 or 64 bits among constants, which it may misplace.
+    PackedConstants,
     /// `this` as a value.
     WholeThis,
 }

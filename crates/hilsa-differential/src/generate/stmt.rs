@@ -185,7 +185,13 @@ impl Generator {
                 (ExprKind::Step { by, is_postfix: self.rng.bool() }, None)
             }
             (Some(operator), 1..3) => (ExprKind::Update(operator), Some(self.right_operand(operator, &ty, 2))),
-            _ => (ExprKind::Assign, Some(self.converted(&ty, 2))),
+            _ => {
+                let value = self.converted(&ty, 2);
+                let is_static = |expr: &Expr| matches!(self.storage(expr.root()), Storage::Static { writable: true });
+                let may_be_itself = ty.numeric().is_none() && is_static(&target) && is_static(&value);
+                let is_avoided = may_be_itself && self.avoids(DxcFault::SelfAssignment);
+                (ExprKind::Assign, Some(if is_avoided { self.constant(&ty) } else { value }))
+            }
         };
         Expr::new(kind, ty, [target].into_iter().chain(value).collect::<Vec<_>>())
     }

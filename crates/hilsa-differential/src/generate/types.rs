@@ -125,8 +125,7 @@ impl Generator {
     pub(super) fn declare_structs(&mut self) {
         for _ in 0..self.rng.usize(1..4) {
             let structs = self.program.structs.clone();
-            let base = (!structs.is_empty() && !self.avoids(DxcFault::Inheritance) && self.one_in(4))
-                .then(|| self.pick(&structs));
+            let base = (!structs.is_empty() && self.one_in(4)).then(|| self.pick(&structs));
             self.new_struct(base);
         }
     }
@@ -136,7 +135,10 @@ impl Generator {
         let is_disputed = |ty: &Type| matches!(ty, Type::Numeric(Scalar { bits: 16, .. }, Shape::Matrix(..)));
         loop {
             let members = self.new_struct(None);
-            if !Type::Struct(members.clone()).contains(&is_disputed) {
+            let is_packed = |ty: &Type| matches!(ty, Type::Struct(_)) || is_matrix(ty) || ty.leaves()[0].bits != 32;
+            let is_avoided = self.avoids(DxcFault::PackedConstants)
+                && members.fields.iter().any(|field| field.ty.contains(&is_packed));
+            if !is_avoided && !Type::Struct(members.clone()).contains(&is_disputed) {
                 return members;
             }
         }
