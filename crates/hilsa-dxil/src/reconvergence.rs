@@ -4,7 +4,7 @@
 //! region takes that end away as the region's post-dominator, and a wave operation, barrier or derivative after it may
 //! then run with only some of its lanes. Where one follows, the exit is relayed through the region's end instead.
 //!
-//! So is every exit that passes the join of a `switch`, since dxil-spirv often fails to find that join otherwise.
+//! So is every exit that passes the join of a `switch` or a loop in one, since dxil-spirv often fails to find that join otherwise.
 
 use hilsa_core::SideTable;
 use hilsa_ir::{BlockId, ExitKind, Function, Op, Pool, Region, RegionKind};
@@ -13,9 +13,8 @@ use crate::ops::DxOp;
 
 pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
     let mut survey = Survey { function, regions: SideTable::new(&function.regions, Facts::default()), convergent: 0 };
-    survey.block(function.body, None);
+    survey.block(function.body, None, false);
     let (regions, total) = (survey.regions, survey.convergent);
-    let is_switch = |region: &Region| matches!(region.kind, RegionKind::Switch { .. });
     if total == 0 && !function.regions.values().iter().any(is_switch) {
         return;
     }
@@ -23,17 +22,22 @@ pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
         let facts = regions[region];
         match facts.convergent_before_loops {
             // Lanes leave a loop at different times, so even a lone way out is a merge.
-            Some(before) => before == total,
+            Some(before) => before == total && !facts.is_in_switch,
+            None if is_switch(&function.regions[region]) => facts.breaks == 0,
             None if facts.breaks < 2 => true,
-            None if is_switch(&function.regions[region]) => false,
             None => exit.target().is_some_and(|target| regions[target].convergent == facts.convergent),
         }
     });
 }
 
+fn is_switch(region: &Region) -> bool {
+    matches!(region.kind, RegionKind::Switch { .. })
+}
+
 #[derive(Clone, Copy, Default)]
 struct Facts {
     breaks: u32,
+    is_in_switch: bool,
     /// How many convergent operations stand before the region's end.
     convergent: u32,
     /// For a loop, how many stand before it and all loops around it.
@@ -47,14 +51,19 @@ struct Survey<'f> {
 }
 
 impl Survey<'_> {
-    fn block(&mut self, id: BlockId, before_loops: Option<u32>) {
+    fn block(&mut self, id: BlockId, before_loops: Option<u32>, is_in_switch: bool) {
         let (function, block) = (self.function, &self.function.blocks[id]);
         for &value in &block.insts {
             match function[value].op {
                 Op::Region(id) => {
                     let is_loop = matches!(function.regions[id].kind, RegionKind::Loop { .. });
                     let before_loops = before_loops.or(is_loop.then_some(self.convergent));
-                    function.regions[id].blocks().into_iter().for_each(|inner| self.block(inner, before_loops));
+                    let is_in_switch = is_in_switch || is_switch(&function.regions[id]);
+                    function.regions[id]
+                        .blocks()
+                        .into_iter()
+                        .for_each(|inner| self.block(inner, before_loops, is_in_switch));
+                    self.regions[id].is_in_switch = is_in_switch;
                     self.regions[id].convergent = self.convergent;
                     self.regions[id].convergent_before_loops = before_loops.filter(|_| is_loop);
                 }
