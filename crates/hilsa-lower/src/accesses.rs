@@ -54,16 +54,20 @@ impl Path {
     }
 }
 
+/// Of a function that reaches more, none is listed, so that a long chain of calls takes linear time.
+const MOST_PATHS: usize = 128;
+
 /// Leaves out the globals that nothing writes. Whatever is written counts as read too.
 #[derive(Default)]
 pub struct Accesses {
     reads: FxHashSet<Path>,
     writes: FxHashSet<Path>,
+    is_incomplete: bool,
 }
 
 impl Accesses {
     pub fn touches(&self, variable: Variable) -> bool {
-        self.reads.iter().any(|path| path.variable == variable)
+        self.is_incomplete || self.reads.iter().any(|path| path.variable == variable)
     }
 
     /// A variable that one of the two writes and the other uses.
@@ -77,6 +81,7 @@ impl Accesses {
     pub fn absorb(&mut self, other: Self) {
         self.reads.extend(other.reads);
         self.writes.extend(other.writes);
+        self.is_incomplete |= other.is_incomplete;
     }
 
     fn write(&mut self, path: Option<Path>) {
@@ -95,6 +100,9 @@ impl Context<'_> {
         let mut all = stack::with_room(stack::STEP_BYTES, || self.accesses_in(roots));
         for paths in [&mut all.reads, &mut all.writes] {
             paths.retain(|path| !matches!(path.variable, Variable::Local(_)));
+        }
+        if all.reads.len() > MOST_PATHS {
+            all = Accesses { is_incomplete: true, ..Accesses::default() };
         }
         self.accesses.entry(function).or_insert(Rc::new(all)).clone()
     }
@@ -147,6 +155,7 @@ impl Context<'_> {
             }
             _ => Some(path.clone()),
         };
+        all.is_incomplete |= inner.is_incomplete;
         all.reads.extend(inner.reads.iter().filter_map(seen_from_caller));
         all.writes.extend(inner.writes.iter().filter_map(seen_from_caller));
         for (&operand, parameter) in operands.iter().rev().zip(program[callee].parameters.iter().rev()) {

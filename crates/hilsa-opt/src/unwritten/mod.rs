@@ -5,14 +5,17 @@
 //! Only certain reads count: a scalar that any earlier statement may have written is taken as written.
 
 mod gaps;
+mod operations;
 
-use hilsa_core::op::MathOp;
 use hilsa_core::{Diagnostic, Diagnostics, SideTable, Span};
-use hilsa_ir::{BlockId, Effect, Function, Inst, Op, Pool, RegionId, RegionKind, Space, TypeId, Value};
+use hilsa_ir::{BlockId, Effect, Function, Inst, Op, Pool, RegionId, RegionKind, Space, Type, TypeId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::UNINITIALIZED;
 use gaps::{Gap, Gaps, part_scalars, path_to};
+
+/// Finding a field takes a step for each one before it.
+const MOST_FIELDS: usize = 256;
 
 pub(crate) fn check(pool: &Pool, function: &Function, diagnostics: &mut Diagnostics) {
     if !function.may_have(|op| matches!(op, Op::Local(Some(_)))) {
@@ -60,8 +63,7 @@ impl Walk<'_> {
                     self.region(region);
                     self.guard = if may_be_left { self.loops } else { self.guard };
                 }
-                // A resource that nothing has assigned is an error of its own.
-                Op::Local(_) if self.pool.pointee(function[value].ty).1 == TypeId::HANDLE => {}
+                Op::Local(_) if !self.is_followed(self.pool.pointee(function[value].ty).1) => {}
                 Op::Local(_) => {
                     self.declared_at.insert(value, self.loops);
                     let scalars = 0..self.pool.scalar_count(self.pool.pointee(function[value].ty).1);
@@ -74,6 +76,13 @@ impl Walk<'_> {
                 _ => {}
             }
         }
+    }
+
+    /// A resource that nothing has assigned is an error of its own.
+    fn is_followed(&self, variable: TypeId) -> bool {
+        let is_wide =
+            matches!(self.pool.ty(variable), Type::Struct(id) if self.pool.structs[id].fields.len() > MOST_FIELDS);
+        variable != TypeId::HANDLE && !is_wide
     }
 
     fn region(&mut self, id: RegionId) {
@@ -127,15 +136,11 @@ impl Walk<'_> {
         }
         let (scalars, is_exact) = self.reach(pointer);
         let gaps = self.gaps[&variable].slice(scalars.clone());
-        let any_element = gaps.first().filter(|gap| gap.scalars.len() == scalars.len());
-        self.set(
-            value,
-            if is_exact {
-                gaps
-            } else {
-                any_element.map(|gap| Gaps::whole(Gap { scalars: all, ..gap })).unwrap_or_default()
-            },
-        );
+        if is_exact {
+            self.set(value, gaps);
+        } else if let Some(gap) = gaps.first().filter(|gap| gap.scalars.len() == scalars.len()) {
+            self.set(value, Gaps::whole(Gap { scalars: all, ..gap }));
+        }
     }
 
     fn store(&mut self, value: Value, pointer: Value, stored: Value) {
@@ -147,8 +152,8 @@ impl Walk<'_> {
         let Some(&depth) = self.declared_at.get(&variable) else {
             // Shaders often leave outputs and shared fields unset that nobody reads.
             let is_device = self.pool.pointee(self.function[pointer].ty).0 == Space::Device;
-            return self
-                .report(before.first().or(stored.iter().find(|gap| is_device || gap.computed_at.is_some())), value);
+            let harmful = stored.iter().find(|gap| is_device || gap.computed_at.is_some());
+            return self.report(before.first().or(harmful), value);
         };
         let (scalars, is_exact) = self.reach(pointer);
         let replaced = before.slice(scalars.clone());
@@ -169,7 +174,6 @@ impl Walk<'_> {
 
     fn operation(&mut self, value: Value) {
         let (function, pool) = (self.function, self.pool);
-        let Inst { op, ty, span, .. } = function[value];
         let mut operands = Vec::new();
         for &arg in function.args(value) {
             let root = function.pointer_root(arg);
@@ -178,52 +182,15 @@ impl Walk<'_> {
             }
             operands.push((self.gaps_of(root), function[arg].ty));
         }
-        let computed = |gap: Gap, scalars| Gap { scalars, computed_at: gap.computed_at.or(Some(span)), ..gap };
-        let mut result = Gaps::default();
-        match op {
-            _ if op.is_marker() => result = operands.remove(0).0,
-            Op::Extract(index) => result = operands[0].0.slice(part_scalars(pool, operands[0].1, index)),
-            Op::Insert(index) => result = operands[0].0.with(part_scalars(pool, ty, index), &operands[1].0),
-            Op::Construct => {
-                let mut start = 0u32;
-                for (gaps, ty) in &operands {
-                    result.append(gaps, start);
-                    start = start.saturating_add(pool.scalar_count(*ty));
-                }
+        match function[value].op {
+            // It may pass over what is unwritten.
+            Op::Foreign(_) => {}
+            op if op.effect() == Effect::Writes => {
+                let is_harmful = |gap: &Gap, ty| gap.computed_at.is_some() || !pool.is_aggregate(ty);
+                self.report(operands.iter().find_map(|(gaps, ty)| gaps.iter().find(|gap| is_harmful(gap, *ty))), value);
             }
-            Op::Shuffle(lanes) => {
-                let mut joined = operands[0].0.clone();
-                operands.iter().skip(1).for_each(|second| joined.append(&second.0, pool.scalar_count(operands[0].1)));
-                for (to, from) in (0..pool.scalar_count(ty)).zip(lanes.map(u32::from)) {
-                    result.append(&joined.slice(from..from + 1), to);
-                }
-            }
-            // These may pass over what is unwritten.
-            Op::InsertDynamic | Op::ExtractDynamic | Op::Wave(_) | Op::Foreign(_) => {}
-            _ if op.effect() == Effect::Writes => {
-                let matters = |(gaps, ty): &(Gaps, TypeId)| {
-                    gaps.iter().find(|gap| gap.computed_at.is_some() || !pool.is_aggregate(*ty))
-                };
-                self.report(operands.iter().find_map(matters), value);
-            }
-            _ => {
-                operands.truncate(if op == Op::Select { 1 } else { usize::MAX });
-                let is_horizontal = matches!(op, Op::Math(MathOp::Normalize | MathOp::Cross) | Op::Texture(..));
-                let all = 0..pool.scalar_count(ty);
-                if !is_horizontal
-                    && ty.is_vector()
-                    && operands.iter().all(|it| it.1.is_vector() && it.1.lanes() == ty.lanes())
-                {
-                    let in_lane = |lane| operands.iter().find_map(|it| it.0.slice(lane..lane + 1).first());
-                    all.for_each(|lane| {
-                        in_lane(lane).into_iter().for_each(|gap| result.push(computed(gap, lane..lane + 1)))
-                    });
-                } else if let Some(gap) = operands.iter().find_map(|it| it.0.first()) {
-                    result = Gaps::whole(computed(gap, all));
-                }
-            }
+            _ => self.set(value, operations::result(pool, &function[value], &operands)),
         }
-        self.set(value, result);
     }
 
     fn name(&self, gap: &Gap) -> Option<&str> {
@@ -236,13 +203,9 @@ impl Walk<'_> {
         let (variable, scalar) = gap.origin;
         let (ty, declared) = (self.pool.pointee(self.function[variable].ty).1, self.function[variable].span);
         // Of a variable that is wholly unwritten, no part is singled out.
-        let is_blank = self
-            .gaps_of(variable)
-            .iter()
-            .filter(|it| it.origin == (variable, it.scalars.start))
-            .map(|it| it.scalars.len())
-            .sum::<usize>()
-            == self.pool.scalar_count(ty) as usize;
+        let left = self.gaps_of(variable);
+        let own = left.iter().filter(|it| it.origin == (variable, it.scalars.start));
+        let is_blank = own.map(|it| it.scalars.len()).sum::<usize>() == self.pool.scalar_count(ty) as usize;
         let path = if is_blank { String::new() } else { path_to(self.pool, ty, scalar) };
         let message = format!("`{name}{path}` is read here, but nothing has written it");
         if self.reported.insert(declared) {
