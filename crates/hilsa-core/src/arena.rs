@@ -90,8 +90,8 @@ impl<T> Arena<T> {
     #[cold]
     #[inline(never)]
     fn grow(&mut self) {
-        const MOST_SPARE_BYTES: usize = 1 << 20;
-        self.0.reserve((3 * self.len()).min(MOST_SPARE_BYTES / size_of::<T>()).max(8));
+        const MAX_SPARE_BYTES: usize = 1 << 20;
+        self.0.reserve((3 * self.len()).min(MAX_SPARE_BYTES / size_of::<T>()).max(8));
     }
 
     #[inline]

@@ -73,7 +73,7 @@ struct Describer<'a> {
     options: &'a Options,
     diagnostics: &'a mut Diagnostics,
     out: Description,
-    /// The struct instances and block members that are or have one.
+    /// Uniforms whose type contains a structured buffer, to which DXC gives room among the constants.
     holders_of_structured_buffers: Vec<GlobalId>,
 }
 

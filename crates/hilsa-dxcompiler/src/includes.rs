@@ -82,7 +82,7 @@ pub struct Recent(Mutex<HashMap<OsString, Arc<SourceFile>>>);
 
 impl Recent {
     /// Bounds the memory of a host that makes up a new name for every compile.
-    const MOST_FILES: usize = 2048;
+    const MAX_FILES: usize = 2048;
 
     fn reuse(&self, path: &Path, file: Arc<SourceFile>) -> Arc<SourceFile> {
         let files = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -91,7 +91,7 @@ impl Recent {
             return earlier;
         }
         let mut files = files();
-        if files.len() >= Self::MOST_FILES {
+        if files.len() >= Self::MAX_FILES {
             files.clear();
         }
         files.insert(path.into(), file.clone());

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::Options;
 use crate::analysis::{self, Dependencies, Facts};
 use crate::legalize::{self, Context, Position, Variables};
-use crate::program::{Duty, Entry, Program, Unit};
+use crate::program::{Entry, Program, Unit, UnitKind};
 use crate::reconvergence;
 use crate::resources::ResourceTable;
 use crate::signature::Signatures;
@@ -19,7 +19,7 @@ use crate::signature::Signatures;
 struct Root {
     id: FunctionId,
     symbol: Box<str>,
-    duty: Duty,
+    kind: UnitKind,
 }
 
 pub(crate) fn prepare<'a>(
@@ -68,15 +68,15 @@ pub(crate) fn prepare<'a>(
 
 fn roots(module: &Module, interface: &Interface) -> Vec<Root> {
     let mut roots = Vec::new();
-    let mut add = |id, symbol: &str, duty| roots.push(Root { id, symbol: symbol.into(), duty });
+    let mut add = |id, symbol: &str, kind| roots.push(Root { id, symbol: symbol.into(), kind });
     for (position, entry) in module.entries.iter().enumerate() {
         let point = &interface[entry.id];
-        add(entry.function, &point.symbol, Duty::Main(position));
+        add(entry.function, &point.symbol, UnitKind::Main(position));
         if let (Some(id), StageSettings::Hull(hull)) = (entry.patch_constants, &point.settings) {
-            add(id, &hull.patch_constant_symbol, Duty::PatchConstants(position));
+            add(id, &hull.patch_constant_symbol, UnitKind::PatchConstants(position));
         }
     }
-    module.exports.iter().for_each(|export| add(export.function, &export.symbol, Duty::Export));
+    module.exports.iter().for_each(|export| add(export.function, &export.symbol, UnitKind::Export));
     roots
 }
 
@@ -100,13 +100,13 @@ fn check_boundaries(module: &Module, root: &Function, errors: &mut Vec<Diagnosti
 }
 
 fn legalize_root(module: &mut Module, context: &mut Context, entries: &[Entry], root: Root) -> Unit {
-    let (Root { id, symbol, duty }, pool) = (root, &mut module.pool);
-    let (function, entry) = (&module.functions[id], duty.entry().map(|entry| &entries[entry]));
+    let (Root { id, symbol, kind }, pool) = (root, &mut module.pool);
+    let (function, entry) = (&module.functions[id], kind.entry().map(|entry| &entries[entry]));
     let records =
         entry.map(|entry| legalize::record_types(pool, context.interface, entry.point, function)).unwrap_or_default();
-    let position = Position { entry, is_patch_constants: matches!(duty, Duty::PatchConstants(_)) };
+    let position = Position { entry, is_patch_constants: matches!(kind, UnitKind::PatchConstants(_)) };
     let function = legalize::legalize(context, pool, function, position);
-    Unit { symbol, function, duty, records, facts: Facts::default() }
+    Unit { symbol, function, kind, records, facts: Facts::default() }
 }
 
 /// Fills in what depends on the code: each function's facts, the use of signatures, and the table of resources.
@@ -114,7 +114,7 @@ fn study(program: &mut Program) {
     let mut entries = std::mem::take(&mut program.entries);
     for position in 0..program.units.len() {
         let unit = &program.units[position];
-        let mut entry = unit.duty.entry().map(|entry| &mut entries[entry]);
+        let mut entry = unit.kind.entry().map(|entry| &mut entries[entry]);
         let facts = Facts::gather(program, unit, entry.as_deref_mut());
         if let Some(entry) = entry.filter(|entry| !program.is_library() && entry.signatures.has_outputs()) {
             entry.dependencies.trace(&program.pool, &unit.function, &entry.signatures);

@@ -29,7 +29,7 @@ pub(crate) struct Program<'a> {
 pub(crate) struct Unit {
     pub symbol: Box<str>,
     pub function: Function,
-    pub duty: Duty,
+    pub kind: UnitKind,
     /// The varyings that are kept whole, with their types: a ray-tracing shader's parameters or a mesh payload.
     pub records: Vec<(VaryingId, TypeId)>,
     pub facts: Facts,
@@ -37,14 +37,14 @@ pub(crate) struct Unit {
 
 /// Why a function is defined. An entry point is given by its position in the program.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Duty {
+pub(crate) enum UnitKind {
     Main(usize),
     /// A hull shader's second phase.
     PatchConstants(usize),
     Export,
 }
 
-impl Duty {
+impl UnitKind {
     pub fn entry(self) -> Option<usize> {
         match self {
             Self::Main(entry) | Self::PatchConstants(entry) => Some(entry),
@@ -66,7 +66,7 @@ impl<'a> Program<'a> {
 
     /// The entry point whose main function `unit` is.
     pub fn entry_of(&self, unit: &Unit) -> Option<&Entry<'a>> {
-        if let Duty::Main(entry) = unit.duty { Some(&self.entries[entry]) } else { None }
+        if let UnitKind::Main(entry) = unit.kind { Some(&self.entries[entry]) } else { None }
     }
 
     pub fn stage_of(&self, unit: &Unit) -> Option<Stage> {

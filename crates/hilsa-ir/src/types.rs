@@ -94,7 +94,7 @@ impl Contents {
     }
 }
 
-const MOST_LEAVES_OF_SMALL_TYPE: u32 = 32;
+const MAX_LEAVES_OF_SMALL_TYPE: u32 = 32;
 const NUMERIC_TYPES: u32 = Scalar::ALL.len() as u32 * 4;
 
 /// Scalars and vectors have fixed ids, so that the commonest questions need no [`Pool`].
@@ -222,7 +222,7 @@ impl Pool {
 
     /// Whether the type has so few leaves that handling each costs no more than a loop would.
     pub fn is_small(&self, ty: TypeId) -> bool {
-        self.contents[ty.index()].leaves <= MOST_LEAVES_OF_SMALL_TYPE
+        self.contents[ty.index()].leaves <= MAX_LEAVES_OF_SMALL_TYPE
     }
 
     pub fn array(&mut self, element: TypeId, length: u32) -> TypeId {

@@ -55,7 +55,7 @@ impl Path {
 }
 
 /// Of a function that reaches more, none is listed, so that a long chain of calls takes linear time.
-const MOST_PATHS: usize = 128;
+const MAX_PATHS: usize = 128;
 
 /// Leaves out the globals that nothing writes. Whatever is written counts as read too.
 #[derive(Default)]
@@ -101,7 +101,7 @@ impl Context<'_> {
         for paths in [&mut all.reads, &mut all.writes] {
             paths.retain(|path| !matches!(path.variable, Variable::Local(_)));
         }
-        if all.reads.len() > MOST_PATHS {
+        if all.reads.len() > MAX_PATHS {
             all = Accesses { is_incomplete: true, ..Accesses::default() };
         }
         self.accesses.entry(function).or_insert(Rc::new(all)).clone()

@@ -13,7 +13,7 @@ use crate::context::Lowerer;
 use crate::place::{Location, Place};
 
 /// A global of fewer leaves is better copied: the callee then works on it in registers.
-const FEWEST_LENT_LEAVES: u64 = 17;
+const MIN_LENT_LEAVES: u64 = 17;
 
 impl Lowerer<'_, '_> {
     /// Whether this is a large thing that never changes, so that a copy can simply be another name for it.
@@ -55,7 +55,7 @@ impl Lowerer<'_, '_> {
             Space::Payload => true,
             Space::Output => is_list,
             Space::Private | Space::Shared
-                if place.markers.is_empty() && self.program.types.leaf_count(place.ty) >= FEWEST_LENT_LEAVES =>
+                if place.markers.is_empty() && self.program.types.leaf_count(place.ty) >= MIN_LENT_LEAVES =>
             {
                 callee.is_some_and(|callee| self.is_hidden_from(callee, expr))
             }

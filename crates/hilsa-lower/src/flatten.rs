@@ -1,4 +1,4 @@
-//! Constructors, initializer lists and casts that deal out the leaves of values over another type.
+//! Constructors, initializer lists and casts that distribute the leaves of values over another type.
 //!
 //! A value is taken apart only as far as the target differs from it.
 
@@ -15,7 +15,7 @@ use crate::numeric::row_length;
 /// An array that is longer than this is converted or filled by a loop.
 const MAX_UNROLLED_ELEMENTS: u32 = 64;
 
-/// The values that are still to be dealt out, the next one last.
+/// The values that are not yet consumed, as a stack.
 type Pieces = SmallVec<[Piece; 4]>;
 
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use hilsa_ir::{ExitKind, Function, FunctionId, GlobalId, Module, Op, Rewrite, Re
 use rustc_hash::FxHashMap;
 
 /// The most instructions that an entry point may have once all its calls are inlined.
-pub const MOST_INLINED_INSTRUCTIONS: usize = 4_000_000;
+pub const MAX_INLINED_INSTRUCTIONS: usize = 4_000_000;
 
 pub(crate) struct CallGraph(SideTable<Function, Option<Summary>>);
 
@@ -22,10 +22,10 @@ impl CallGraph {
     pub(crate) fn new(module: &Module, diagnostics: &mut Diagnostics) -> Result<Self, Reported> {
         let mut graph = Self(SideTable::new(&module.functions, None));
         for root in module.roots() {
-            if graph.summarize(&module.functions, root).size > MOST_INLINED_INSTRUCTIONS {
+            if graph.summarize(&module.functions, root).size > MAX_INLINED_INSTRUCTIONS {
                 let function = &module.functions[root];
                 let message = format!(
-                    "inlining the calls in `{}` passes the limit of {MOST_INLINED_INSTRUCTIONS} instructions",
+                    "inlining the calls in `{}` passes the limit of {MAX_INLINED_INSTRUCTIONS} instructions",
                     function.name
                 );
                 let help = "every call is inlined, so repeat work with a loop instead of with nested calls";
@@ -76,8 +76,8 @@ struct Inliner<'f> {
 impl<'f> Rewrite<'f> for Inliner<'f> {
     fn expected_size(&self, old: &Function) -> usize {
         /// Past this, most of the code tends to fold away.
-        const MOST_EXPECTED: usize = 1 << 15;
-        self.size.min(MOST_EXPECTED).max(old.insts.len())
+        const MAX_EXPECTED: usize = 1 << 15;
+        self.size.min(MAX_EXPECTED).max(old.insts.len())
     }
 
     #[inline(always)]

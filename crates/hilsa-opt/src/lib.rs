@@ -31,8 +31,8 @@ use hilsa_core::{Diagnostics, Reported, Target};
 use hilsa_ir::{Function, Module, Op, Pool, Rewrite, rewrite};
 
 pub use exits::relay_exits;
-pub use inline::MOST_INLINED_INSTRUCTIONS;
-pub use unroll::{MOST_UNROLLED_INSTRUCTIONS, MOST_UNROLLED_ITERATIONS};
+pub use inline::MAX_INLINED_INSTRUCTIONS;
+pub use unroll::{MAX_UNROLLED_INSTRUCTIONS, MAX_UNROLLED_ITERATIONS};
 pub use usage::{Usage, usage};
 
 hilsa_core::warnings! {
@@ -55,7 +55,7 @@ impl Default for Options {
 }
 
 /// Each round can make indices constant and so free more variables, but real shaders settle in two or three.
-const MOST_ROUNDS: usize = 8;
+const MAX_ROUNDS: usize = 8;
 
 pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
     for function in module.functions.values() {
@@ -103,7 +103,7 @@ impl Pipeline<'_> {
         let waits = |op: Op| matches!(op, Op::Region(_)) || op.is_marker();
         let needs_two_rounds = options.ieee_strict || self.function.may_have(waits);
         self.fast_math = options.optimize && !needs_two_rounds;
-        for round in 0..MOST_ROUNDS {
+        for round in 0..MAX_ROUNDS {
             // The first round builds SSA form, which the markers and the loop analysis need.
             let is_first = round == 0;
             let unroller = (!is_first).then(|| unroll::Unroller::new(&self.function, options));

@@ -16,7 +16,7 @@ use hilsa_ir::{BlockId, Exit, ExitKind, Function, Op, Region, RegionId, RegionKi
 use crate::outline::Outline;
 
 /// A scope with more exits stays flat, since each one would add a level of nesting.
-const MOST_EXITS: usize = 12;
+const MAX_EXITS: usize = 12;
 
 /// Returns whether anything changed. The emptied scopes are left for the builder to dissolve.
 pub(crate) fn nest_early_exits(function: &mut Function) -> bool {
@@ -30,7 +30,7 @@ pub(crate) fn nest_early_exits(function: &mut Function) -> bool {
     for scope in function.regions.ids().rev() {
         let RegionKind::Scope(body) = function.regions[scope].kind else { continue };
         let exits = &outline.regions[scope].breaks;
-        if exits.is_empty() || exits.len() > MOST_EXITS {
+        if exits.is_empty() || exits.len() > MAX_EXITS {
             continue;
         }
         // Nesting an inner scope has made the outline stale inside it, but an exit through that scope fails here anyway.

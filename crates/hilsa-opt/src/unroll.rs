@@ -13,9 +13,9 @@ use smallvec::SmallVec;
 use crate::Options;
 
 /// A loop with more iterations stays a loop, whatever its attribute says.
-pub const MOST_UNROLLED_ITERATIONS: u32 = 4096;
+pub const MAX_UNROLLED_ITERATIONS: u32 = 4096;
 /// The most instructions that unrolling may add to an entry point.
-pub const MOST_UNROLLED_INSTRUCTIONS: usize = 2_000_000;
+pub const MAX_UNROLLED_INSTRUCTIONS: usize = 2_000_000;
 /// Unasked, a loop is unrolled only into this many instructions; more if that frees an array.
 const SMALL_LOOP: usize = 24;
 const SMALL_LOOP_OVER_ARRAY: usize = 160;
@@ -90,8 +90,8 @@ impl Unroller {
             return None;
         };
         let most = match region.hint {
-            Hint::Unroll(_) => MOST_UNROLLED_ITERATIONS,
-            _ if content.has_variable_offset => MOST_UNROLLED_ITERATIONS,
+            Hint::Unroll(_) => MAX_UNROLLED_ITERATIONS,
+            _ if content.has_variable_offset => MAX_UNROLLED_ITERATIONS,
             Hint::DontUnroll => 1,
             _ if !self.optimize => 1,
             _ => {
@@ -104,7 +104,7 @@ impl Unroller {
             params.iter().zip(cx.old.args(value)).map(|(&param, &first)| (param, cx.b.as_number(cx.value(first))));
         let count = Simulation { cx, the_loop: value, known: known.collect() }.count(params, *body, latch, most)?;
         self.added += count as usize * content.size;
-        if self.added > MOST_UNROLLED_INSTRUCTIONS {
+        if self.added > MAX_UNROLLED_INSTRUCTIONS {
             self.too_large.get_or_insert(cx.old[value].span);
         }
         self.too_large.is_none().then_some(count)
@@ -112,7 +112,7 @@ impl Unroller {
 
     pub(crate) fn finish(self, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
         let Some(span) = self.too_large else { return Ok(()) };
-        let message = format!("unrolling this loop passes the limit of {MOST_UNROLLED_INSTRUCTIONS} instructions");
+        let message = format!("unrolling this loop passes the limit of {MAX_UNROLLED_INSTRUCTIONS} instructions");
         Err(diagnostics
             .fail(Diagnostic::error(span, message).help("remove `[unroll]` from it or from a loop around it")))
     }

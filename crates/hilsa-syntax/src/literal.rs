@@ -6,8 +6,8 @@ use crate::ast::{ExprKind, FloatSuffix, IntSuffix};
 #[inline(always)]
 pub fn plain_number(text: &[u8]) -> Option<ExprKind> {
     /// So many digits and their power of ten are exact in an `f64`, so that one division rounds correctly.
-    const MOST_DIGITS: usize = 15;
-    let (mut rest, mut value, mut scale) = (Some(text).filter(|it| it.len() <= MOST_DIGITS)?, 0, 1_i64);
+    const MAX_DIGITS: usize = 15;
+    let (mut rest, mut value, mut scale) = (Some(text).filter(|it| it.len() <= MAX_DIGITS)?, 0, 1_i64);
     while let [digit @ b'0'..=b'9', tail @ ..] = rest {
         (value, rest) = (value * 10 + u64::from(digit - b'0'), tail);
     }

@@ -1,7 +1,7 @@
 //! Random expressions of a given type.
 
 use super::access::{Purpose, remainder};
-use super::{DxcFault, Generator, MOST_WORK};
+use super::{DxcFault, Generator, MAX_WORK};
 use crate::number::{Class, INTRINSICS, Operator, Scalar};
 use crate::program::{Expr, ExprKind, FunctionId, Passing, Storage};
 use crate::types::{Enum, Shape, Type};
@@ -331,7 +331,7 @@ impl Generator {
         let callee = self.summaries[id];
         (callee.is_pure || !self.summary.is_pure)
             && (self.is_uniform || !callee.has_barrier)
-            && self.summary.work + callee.work * self.repeats <= MOST_WORK
+            && self.summary.work + callee.work * self.repeats <= MAX_WORK
     }
 
     /// A method's object is chosen at random, unless it is given.

@@ -45,7 +45,7 @@ pub fn generate(kind: Kind, seed: u64) -> Program {
 }
 
 /// How many statements a function may run to, counting those of its callees and each iteration of its loops.
-const MOST_WORK: usize = 300;
+const MAX_WORK: usize = 300;
 const STACK_LENGTH: usize = 6;
 
 #[derive(Default)]

@@ -6,8 +6,8 @@ use crate::number::Operator;
 use crate::program::{BufferKind, Case, Expr, ExprKind, LoopForm, Stmt, Storage, Variable, VariableId};
 use crate::types::Type;
 
-const MOST_DEPTH: u32 = 3;
-const MOST_ITERATIONS: usize = 4;
+const MAX_DEPTH: u32 = 3;
+const MAX_ITERATIONS: usize = 4;
 
 /// What lies around a statement.
 #[derive(Clone, Copy, Default)]
@@ -78,7 +78,7 @@ impl Generator {
             return self.divergent_jump(nesting);
         }
         let depth = self.rng.u32(1..4);
-        let stmt = match self.rng.u8(..if nesting.depth < MOST_DEPTH { 22 } else { 15 }) {
+        let stmt = match self.rng.u8(..if nesting.depth < MAX_DEPTH { 22 } else { 15 }) {
             0..4 => {
                 let ty = self.any_type();
                 Some(self.declaration(ty, depth))
@@ -101,7 +101,7 @@ impl Generator {
             14 => return self.precise_method_call().unwrap_or_default(),
             18 if self.has_threads() && self.repeats == 1 => Some(self.repetition(nesting)),
             15..19 => Some(self.branch(nesting)),
-            19 | 20 => (self.repeats <= MOST_ITERATIONS).then(|| self.repetition(nesting)),
+            19 | 20 => (self.repeats <= MAX_ITERATIONS).then(|| self.repetition(nesting)),
             _ => Some(self.switch(nesting)),
         };
         let may_part = matches!(stmt, Some(Stmt::If { .. } | Stmt::Loop { .. } | Stmt::Switch(..) | Stmt::Expr(_)));
@@ -216,8 +216,8 @@ impl Generator {
 
     fn repetition(&mut self, nesting: Nesting) -> Stmt {
         let form = self.pick(&[LoopForm::For, LoopForm::For, LoopForm::While, LoopForm::Do]);
-        self.repeats *= MOST_ITERATIONS;
-        let limit = self.divergent_below(MOST_ITERATIONS + 1, 2);
+        self.repeats *= MAX_ITERATIONS;
+        let limit = self.divergent_below(MAX_ITERATIONS + 1, 2);
         let (is_counted, was_uniform) = (matches!(limit.kind, ExprKind::Literal(_)), self.is_uniform);
         let attribute = self.pick(&["", "[loop] ", if is_counted { "[unroll] " } else { "" }]);
         let counter = self.declare(Type::UINT, Storage::Local, false);
@@ -227,7 +227,7 @@ impl Generator {
         self.is_uniform = was_uniform;
         self.counters.pop();
         self.visible.pop();
-        self.repeats /= MOST_ITERATIONS;
+        self.repeats /= MAX_ITERATIONS;
         Stmt::Loop { attribute, form, counter, limit, body }
     }
 

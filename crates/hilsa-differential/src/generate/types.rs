@@ -8,7 +8,7 @@ use crate::program::{BufferKind, TEXTURE_SHAPES};
 use crate::types::{Field, Shape, Struct, Type};
 
 /// Keeps a struct or array small enough to be worth copying about.
-const MOST_LEAVES: usize = 40;
+const MAX_LEAVES: usize = 40;
 
 fn is_matrix(ty: &Type) -> bool {
     matches!(ty, Type::Numeric(_, Shape::Matrix(..)))
@@ -59,14 +59,8 @@ impl Generator {
 
     /// What a function can return: anything but an array.
     pub(super) fn value_type(&mut self) -> Type {
-        let small: Vec<_> = self
-            .program
-            .structs
-            .iter()
-            .cloned()
-            .map(Type::Struct)
-            .filter(|ty| ty.leaf_count() <= MOST_LEAVES)
-            .collect();
+        let small: Vec<_> =
+            self.program.structs.iter().cloned().map(Type::Struct).filter(|ty| ty.leaf_count() <= MAX_LEAVES).collect();
         match self.enum_type(8) {
             Some(ty) => ty,
             None if !small.is_empty() && self.one_in(4) => self.pick(&small),
@@ -81,7 +75,7 @@ impl Generator {
 
     pub(super) fn any_type(&mut self) -> Type {
         let mut ty = self.value_type();
-        while ty.leaf_count() * 3 <= MOST_LEAVES && self.one_in(4) && !self.avoids_filling(&ty) {
+        while ty.leaf_count() * 3 <= MAX_LEAVES && self.one_in(4) && !self.avoids_filling(&ty) {
             ty = self.array_of(ty);
         }
         ty

@@ -15,7 +15,7 @@ use crate::signature::{Side, Signatures};
 /// The components of a signature: 32 rows of four.
 const COMPONENTS: usize = 128;
 /// Each walk carries sources one step backward. Past this many, every output is said to depend on all that is read.
-const MOST_WALKS: usize = 16;
+const MAX_WALKS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Sources {
@@ -83,7 +83,7 @@ impl Dependencies {
             open: Vec::new(),
             grew: false,
         };
-        for _ in 0..MOST_WALKS {
+        for _ in 0..MAX_WALKS {
             flow.open = vec![(None, Sources::default())];
             flow.block(function.body, Sources::default());
             if !std::mem::take(&mut flow.grew) {

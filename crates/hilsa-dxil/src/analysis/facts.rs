@@ -8,7 +8,7 @@ use hilsa_ir::{Function, FunctionId, GlobalId, Op, Space, Value};
 
 use super::{ShaderFlags, immediate, record_size, resource_of};
 use crate::ops::{DxOp, StageMask};
-use crate::program::{Duty, Entry, Program, Unit};
+use crate::program::{Entry, Program, Unit, UnitKind};
 use crate::signature::{Side, Signatures};
 
 /// The mode of the one barrier that needs no thread group.
@@ -49,7 +49,7 @@ impl Facts {
         let mut facts = walk.facts;
 
         let writes = facts.resources.iter().any(|&id| program.interface[id].class() == ResourceClass::Uav);
-        let main_of = entry.filter(|_| matches!(unit.duty, Duty::Main(_)));
+        let main_of = entry.filter(|_| matches!(unit.kind, UnitKind::Main(_)));
         let in_mesh =
             main_of.as_ref().is_some_and(|entry| matches!(entry.point.stage, Stage::Mesh | Stage::Amplification));
         facts.flags |= main_of.map_or(ShaderFlags::empty(), |entry| ShaderFlags::of_entry(entry));

@@ -101,7 +101,7 @@ impl<'p> Emitter<'p> {
     }
 
     fn declare_unit(&mut self, unit: &Unit) -> ll::FunctionId {
-        let point = unit.duty.entry().map(|entry| self.program.entries[entry].point);
+        let point = unit.kind.entry().map(|entry| self.program.entries[entry].point);
         let mut attributes = vec![ll::Attribute::NoUnwind];
         attributes.extend(self.program.options.denormals.map(|mode| {
             let mode = match mode {

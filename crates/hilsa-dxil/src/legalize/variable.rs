@@ -124,7 +124,7 @@ impl Plan {
         let whole = pool.globals[id].clone();
         let mut contents = vec![Vec::new(); self.types.len()];
         if let Some(initializer) = whole.initializer.filter(|&it| !pool.is_zero(it)) {
-            self.deal(pool, initializer, &mut contents);
+            self.distribute(pool, initializer, &mut contents);
         }
         let piece = |(position, (&ty, parts)): (usize, (&TypeId, Vec<ConstId>))| {
             let initializer = whole.initializer.map(|_| match parts[..] {
@@ -139,13 +139,13 @@ impl Plan {
     }
 
     /// Appends each scalar of a constant to the content of its piece.
-    fn deal(&self, pool: &mut Pool, constant: ConstId, contents: &mut [Vec<ConstId>]) {
+    fn distribute(&self, pool: &mut Pool, constant: ConstId, contents: &mut [Vec<ConstId>]) {
         let ty = pool.constant_type(constant);
         let Some(count) = pool.part_count(ty) else { return contents[0].extend(ty.is_scalar().then_some(constant)) };
         let starts = self.starts.get(&ty);
         for index in 0..count {
             let part = pool.constant_part(constant, index);
-            self.deal(pool, part, &mut contents[starts.map_or(0, |starts| starts[index as usize])..]);
+            self.distribute(pool, part, &mut contents[starts.map_or(0, |starts| starts[index as usize])..]);
         }
     }
 }

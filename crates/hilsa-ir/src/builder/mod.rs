@@ -183,12 +183,12 @@ impl<'p> Builder<'p> {
     #[inline(always)]
     fn append(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
         /// Few blocks with any code have less, so starting smaller only means growing.
-        const LEAST_ROOM: usize = 16;
+        const MIN_ROOM: usize = 16;
         let value = self.create(op, ty, args, self.block);
         if let Some(block) = self.block {
             let insts = &mut self.function.blocks[block].insts;
             if insts.len() == insts.capacity() {
-                insts.reserve(LEAST_ROOM);
+                insts.reserve(MIN_ROOM);
             }
             insts.push(value);
         }

@@ -10,7 +10,7 @@ use crate::call::Argument;
 use crate::context::Lowerer;
 
 /// Under odd partitioning, a patch whose inside factor is below this has no interior to speak of.
-const LEAST_ODD_INTERIOR: f64 = 3.0;
+const MIN_ODD_INTERIOR: f64 = 3.0;
 
 impl Lowerer<'_, '_> {
     pub(super) fn tessellation_factors(&mut self, helper: Tessellation, arguments: &[Argument]) {
@@ -103,7 +103,7 @@ impl Factors<'_, '_> {
 
     /// Puts a stand-in, no greater than the least interior, for each factor that is below that.
     fn replace_small(&mut self, factors: Value, stand_in: Value) -> Value {
-        let least = self.b.float(self.b.type_of(factors), LEAST_ODD_INTERIOR);
+        let least = self.b.float(self.b.type_of(factors), MIN_ODD_INTERIOR);
         let (is_small, stand_in) =
             (self.b.compare(CompareOp::Lt, factors, least), self.b.math(MathOp::Min, &[stand_in, least]));
         self.b.select(is_small, stand_in, factors)

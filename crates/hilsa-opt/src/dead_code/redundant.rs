@@ -12,7 +12,7 @@ use hilsa_ir::{Block, BlockId, Function, Inst, Op, Pool, Value};
 use crate::outline::Outline;
 
 /// Each sweep settles one more level of loops. Past this many, nothing is replaced.
-const MOST_SWEEPS: usize = 32;
+const MAX_SWEEPS: usize = 32;
 
 /// Returns whether a replacement may let something fold.
 pub(super) fn replace_merged_values(pool: &Pool, function: &mut Function, outline: &Outline) -> bool {
@@ -68,7 +68,7 @@ fn find_leaders(
         _ => true,
     };
     let mut leaders = SideTable::new(&function.insts, None);
-    for _ in 0..MOST_SWEEPS {
+    for _ in 0..MAX_SWEEPS {
         let mut has_changed = false;
         for &value in merged {
             let leader_of =

@@ -29,7 +29,7 @@ impl Gap {
 }
 
 /// More runs are forgotten, which bounds the work for each instruction.
-const MOST_RUNS: usize = 16;
+const MAX_RUNS: usize = 16;
 
 /// In order, and apart.
 #[derive(Clone, Default)]
@@ -49,7 +49,7 @@ impl Gaps {
     }
 
     pub fn push(&mut self, gap: Gap) {
-        if self.0.len() < MOST_RUNS {
+        if self.0.len() < MAX_RUNS {
             self.0.push(gap);
         }
     }

@@ -15,7 +15,7 @@ use crate::UNINITIALIZED;
 use gaps::{Gap, Gaps, part_scalars, path_to};
 
 /// Finding a field takes a step for each one before it.
-const MOST_FIELDS: usize = 256;
+const MAX_FIELDS: usize = 256;
 
 pub(crate) fn check(pool: &Pool, function: &Function, diagnostics: &mut Diagnostics) {
     if !function.may_have(|op| matches!(op, Op::Local(Some(_)))) {
@@ -81,7 +81,7 @@ impl Walk<'_> {
     /// A resource that nothing has assigned is an error of its own.
     fn is_followed(&self, variable: TypeId) -> bool {
         let is_wide =
-            matches!(self.pool.ty(variable), Type::Struct(id) if self.pool.structs[id].fields.len() > MOST_FIELDS);
+            matches!(self.pool.ty(variable), Type::Struct(id) if self.pool.structs[id].fields.len() > MAX_FIELDS);
         variable != TypeId::HANDLE && !is_wide
     }
 

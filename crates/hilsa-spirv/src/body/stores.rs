@@ -12,7 +12,7 @@ use crate::module::{Composite, Form};
 use crate::writer::Words;
 
 /// Joining more parts would keep too many values alive at once.
-const MOST_PARTS: u32 = 64;
+const MAX_PARTS: u32 = 64;
 
 pub(super) struct HeldStore {
     pointer: Value,
@@ -49,7 +49,7 @@ impl Body<'_, '_> {
             .module
             .pool
             .part_count(self.pointee(whole))
-            .filter(|&count| count == last + 1 && count <= MOST_PARTS)?;
+            .filter(|&count| count == last + 1 && count <= MAX_PARTS)?;
         let first = self.held.len().checked_sub(count as usize)?;
         if !(0..).zip(&self.held[first..]).all(|(index, part)| self.part_of(part.pointer) == Some((whole, index))) {
             return None;
@@ -76,7 +76,7 @@ impl Body<'_, '_> {
         let (Op::Access, &[whole, index]) = (self.function[pointer].op, self.function.args(pointer)) else {
             return None;
         };
-        Some((whole, self.known(index).filter(|&index| index < MOST_PARTS)?))
+        Some((whole, self.known(index).filter(|&index| index < MAX_PARTS)?))
     }
 
     pub(super) fn release_stores(&mut self) {

@@ -20,7 +20,7 @@ pub struct Recorder {
 impl Recorder {
     /// Each compile that finds `file` calls this once.
     pub(crate) fn note_use(&self, file: &Arc<SourceFile>) {
-        if self.was_used.swap(true, Ordering::Relaxed) && file.text().len() <= Recording::MOST_BYTES {
+        if self.was_used.swap(true, Ordering::Relaxed) && file.text().len() <= Recording::MAX_BYTES {
             self.recording.get_or_init(|| Arc::new(Recording::new(file)));
         }
     }
@@ -42,7 +42,7 @@ pub(super) struct Recording {
 
 impl Recording {
     /// Tokens take several times the room of their text, which is too much to keep of a huge generated table.
-    const MOST_BYTES: usize = 8 << 20;
+    const MAX_BYTES: usize = 8 << 20;
 
     fn new(file: &Arc<SourceFile>) -> Self {
         let (mut reader, mut symbols) = (Reader::new(file.clone(), 0), Symbols::default());

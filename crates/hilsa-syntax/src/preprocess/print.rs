@@ -9,7 +9,7 @@ use crate::lexer::scan;
 use crate::token::{Flags, Kind, Token};
 
 /// A longer run of empty lines is replaced by a `#line`.
-const MOST_EMPTY_LINES: u32 = 8;
+const MAX_EMPTY_LINES: u32 = 8;
 
 impl Preprocessor<'_> {
     /// Runs to the end and returns the text that `-P` writes.
@@ -73,7 +73,7 @@ impl Printer {
         let gap = location.line.checked_sub(self.line).filter(|_| location.file == self.file);
         match gap {
             Some(0) if self.last_token.is_some() => return,
-            Some(gap) if gap <= MOST_EMPTY_LINES => self.text.extend((0..gap).map(|_| '\n')),
+            Some(gap) if gap <= MAX_EMPTY_LINES => self.text.extend((0..gap).map(|_| '\n')),
             _ => {
                 self.end_line();
                 self.text += &format!("#line {} {}\n", location.line, quote(location.file));

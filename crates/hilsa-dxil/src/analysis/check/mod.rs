@@ -19,7 +19,7 @@ const MAX_SHARED_BYTES: u32 = 32 << 10;
 pub(crate) fn check(program: &Program, errors: &mut Vec<Diagnostic>) {
     let mut counter_steps = FxHashMap::default();
     for unit in &program.units {
-        let entry = unit.duty.entry().map(|entry| &program.entries[entry]);
+        let entry = unit.kind.entry().map(|entry| &program.entries[entry]);
         let function = &unit.function;
         let mut checker = Checker { program, unit, function, entry, errors, counter_steps: &mut counter_steps };
         function.visit_insts(function.body, &mut |value| checker.instruction(value));

@@ -133,10 +133,10 @@ impl Checker<'_> {
 
     fn check_body(&mut self, id: FunctionId) {
         let info = self.decls.functions[id.index()];
-        let Some(Source { written, scope, moment }) = info.definition else { return };
+        let Some(Source { written, scope, order }) = info.definition else { return };
         let scope = self.names.open(ScopeKind::Body, scope);
         if info.copy_of.is_some() {
-            self.names.scopes[scope].horizon.get_or_insert(moment);
+            self.names.scopes[scope].last_visible.get_or_insert(order);
         }
         let written = self.ast[written];
         let Some(body) = written.body else { return };

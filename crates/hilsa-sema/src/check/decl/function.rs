@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::modifiers::Place;
 use crate::check::attribute::Sites;
-use crate::check::names::{Entity, Moment, Overload, ScopeId, ScopeKind};
+use crate::check::names::{DeclOrder, Entity, Overload, ScopeId, ScopeKind};
 use crate::check::template::TemplateId;
 use crate::check::{Checked, Checker, Context, Failed, fail};
 use crate::{Attribute, Function, FunctionId, Modifiers, Parameter, Passing, Type, TypeId, warnings};
@@ -19,7 +19,7 @@ use crate::{Attribute, Function, FunctionId, Modifiers, Parameter, Passing, Type
 pub struct Source {
     pub written: Id<ast::Function>,
     pub scope: ScopeId,
-    pub moment: Moment,
+    pub order: DeclOrder,
 }
 
 #[derive(Clone, Copy)]
@@ -197,7 +197,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn source(&self, written: Id<ast::Function>) -> Source {
-        Source { written, scope: self.context.scope, moment: self.names.now }
+        Source { written, scope: self.context.scope, order: self.names.current_order }
     }
 
     fn required_arguments(&mut self, written: Id<ast::Function>) -> usize {
@@ -295,6 +295,6 @@ impl Checker<'_> {
     }
 
     pub fn is_in_template(&self, scope: ScopeId) -> bool {
-        self.names.scopes[scope].horizon.is_some()
+        self.names.scopes[scope].last_visible.is_some()
     }
 }

@@ -74,7 +74,7 @@ impl Declarations {
 
 impl Checker<'_> {
     pub(super) fn item(&mut self, item: Item) {
-        self.names.now += 1;
+        self.names.current_order += 1;
         match item {
             Item::Decl(id) => self.decl(id),
             Item::OpenNamespace { name, inline } => {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Operands;
 use super::overload::Call;
-use crate::check::names::{Entity, GLOBAL, Moment, Overload, OverloadsId, PREDECLARED, ScopeId, ScopeKind, Wanted};
+use crate::check::names::{DeclOrder, Entity, GLOBAL, Overload, OverloadsId, PREDECLARED, ScopeId, ScopeKind, Wanted};
 use crate::check::{Checked, Checker, Failed, fail};
 use crate::{
     Attribute, Expr, ExprId, ExprKind, ExprList, FunctionId, Modifiers, Parameter, SpirvOperand, TemplateArgument,
@@ -115,8 +115,8 @@ impl Checker<'_> {
     }
 
     fn visible(&self, id: OverloadsId) -> Candidates {
-        let horizon = self.names.horizon(self.context.scope);
-        self.names.overloads[id].iter().filter(|entry| entry.1 <= horizon).map(|entry| entry.0).collect()
+        let last_visible = self.names.last_visible(self.context.scope);
+        self.names.overloads[id].iter().filter(|entry| entry.1 <= last_visible).map(|entry| entry.0).collect()
     }
 
     /// Adds the functions of the namespaces that the arguments' types come from, whenever those were declared.
@@ -205,7 +205,7 @@ impl Checker<'_> {
     fn member_operator(&mut self, object: ExprId, name: Symbol) -> Option<Entity> {
         let Expr { ty, span, .. } = self.program[object];
         let scope = self.attempt(|this| this.member_scope(ty, span))??;
-        self.names.find_in(&self.ast.symbols, scope, name, Wanted::Anything, Moment::MAX)
+        self.names.find_in(&self.ast.symbols, scope, name, Wanted::Anything, DeclOrder::MAX)
     }
 
     pub(super) fn has_operator(&mut self, object: ExprId, name: Symbol) -> bool {

@@ -4,7 +4,7 @@ use hilsa_core::{Span, stack};
 use hilsa_syntax::{Symbol, Symbols};
 use smallvec::SmallVec;
 
-use super::{Binding, Entity, GLOBAL, Moment, Names, Overloads, PREDECLARED, STD, ScopeId, ScopeKind, predeclared};
+use super::{Binding, DeclOrder, Entity, GLOBAL, Names, Overloads, PREDECLARED, STD, ScopeId, ScopeKind, predeclared};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
@@ -18,7 +18,7 @@ struct Query<'a> {
     symbols: &'a Symbols,
     symbol: Symbol,
     wanted: Wanted,
-    horizon: Moment,
+    last_visible: DeclOrder,
 }
 
 impl Entity {
@@ -46,8 +46,8 @@ impl Binding {
 }
 
 impl Names {
-    pub fn horizon(&self, scope: ScopeId) -> Moment {
-        self.scopes[scope].horizon.unwrap_or(Moment::MAX)
+    pub fn last_visible(&self, scope: ScopeId) -> DeclOrder {
+        self.scopes[scope].last_visible.unwrap_or(DeclOrder::MAX)
     }
 
     /// What an unqualified name means in `from`.
@@ -55,7 +55,7 @@ impl Names {
     pub fn find(&mut self, symbols: &Symbols, from: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
         match self.evident(from, symbol) {
             Some(&entity) if wanted == Wanted::Anything || !entity.is_value() => Some(entity),
-            _ => self.walk(from, Query { symbols, symbol, wanted, horizon: self.horizon(from) }),
+            _ => self.walk(from, Query { symbols, symbol, wanted, last_visible: self.last_visible(from) }),
         }
     }
 
@@ -67,7 +67,7 @@ impl Names {
         }
         let outermost = self.outermost.get(symbol.index()).filter(|outermost| !outermost.is_nested)?;
         let binding = &self.bindings[outermost.global.or(outermost.predeclared)?];
-        (binding.moment <= self.horizon(from)).then_some(&binding.entity)
+        (binding.order <= self.last_visible(from)).then_some(&binding.entity)
     }
 
     #[inline]
@@ -85,7 +85,7 @@ impl Names {
             let mut found = self.declared_in(scope, query);
             if let (None, Some(base)) = (found, self.scopes[scope].base) {
                 found = self.member(base, query);
-                if self.scopes[scope].horizon.is_some() && self.scopes[base].horizon.is_some() {
+                if self.scopes[scope].last_visible.is_some() && self.scopes[base].last_visible.is_some() {
                     inherited = inherited.or(found.take());
                 }
             }
@@ -101,16 +101,16 @@ impl Names {
         inherited
     }
 
-    /// What `scope::symbol` means to code that sees as far as `horizon`.
+    /// What `scope::symbol` means to code that sees the declarations up to `last_visible`.
     pub fn find_in(
         &mut self,
         symbols: &Symbols,
         scope: ScopeId,
         symbol: Symbol,
         wanted: Wanted,
-        horizon: Moment,
+        last_visible: DeclOrder,
     ) -> Option<Entity> {
-        let query = Query { symbols, symbol, wanted, horizon };
+        let query = Query { symbols, symbol, wanted, last_visible };
         let mut found = self.member(scope, query);
         if found.is_none() && self.scopes[scope].kind == ScopeKind::Namespace {
             let mut used = SmallVec::new();
@@ -132,7 +132,7 @@ impl Names {
         let kind = self.scopes[scope].kind;
         match self.binding(scope, query.symbol) {
             _ if kind == ScopeKind::Body => self.local(scope, query.symbol, query.wanted),
-            Some(binding) if binding.moment <= query.horizon || kind != ScopeKind::Namespace => {
+            Some(binding) if binding.order <= query.last_visible || kind != ScopeKind::Namespace => {
                 binding.meaning(query.wanted)
             }
             _ if scope <= STD && scope != GLOBAL => self
@@ -150,7 +150,7 @@ impl Names {
         }
         if !std::mem::replace(&mut self.outermost(symbol).is_recognized, true) {
             let binding =
-                recognize(&self.dialect).map(|entity| Binding { entity, span: Span::NONE, moment: 0, hidden: None });
+                recognize(&self.dialect).map(|entity| Binding { entity, span: Span::NONE, order: 0, hidden: None });
             self.outermost[symbol.index()].predeclared = binding.map(|binding| self.bindings.push(binding));
         }
         Some(self.bindings[self.outermost[symbol.index()].predeclared?].entity)

@@ -23,10 +23,10 @@ use crate::{BuiltinStruct, FunctionId, GlobalId, LocalId, ScalarType, Shape, Str
 
 pub type ScopeId = Id<Scope>;
 pub type OverloadsId = Id<Overloads>;
-/// Functions of one name, each with the moment of its declaration.
-pub type Overloads = SmallVec<[(Overload, Moment); 1]>;
-/// Counts top-level declarations. A template sees only the names that were declared by its own moment.
-pub type Moment = u32;
+/// Functions of one name, each with the position of its declaration.
+pub type Overloads = SmallVec<[(Overload, DeclOrder); 1]>;
+/// The position of a top-level declaration in the file. A template sees only the names declared up to its own.
+pub type DeclOrder = u32;
 
 /// Holds the built-in names, which any declaration may hide.
 pub const PREDECLARED: ScopeId = Id::new(0);
@@ -86,8 +86,8 @@ pub struct Scope {
     pub parent: Option<ScopeId>,
     /// The scope of a struct's base.
     pub base: Option<ScopeId>,
-    /// The moment of the template that this scope lies in.
-    pub horizon: Option<Moment>,
+    /// Inside a template, the position of its definition: later declarations are not visible.
+    pub last_visible: Option<DeclOrder>,
     /// The qualified name of a namespace or struct.
     pub path: Option<Arc<str>>,
     /// One bit for each class of symbol that is bound here, which spares most lookups the hash table.
@@ -98,7 +98,7 @@ pub struct Scope {
 pub struct Binding {
     pub entity: Entity,
     pub span: Span,
-    pub moment: Moment,
+    pub order: DeclOrder,
     /// A struct or enum of the same name, which a variable or function hides except where a type is wanted.
     pub hidden: Option<TypeId>,
 }
@@ -124,7 +124,7 @@ pub struct OpenBlock {
 pub struct Names {
     pub scopes: Arena<Scope>,
     pub overloads: Arena<Overloads>,
-    pub now: Moment,
+    pub current_order: DeclOrder,
     dialect: Dialect,
     bindings: Arena<Binding>,
     /// By symbol. Most names are global or built in, and are found here without hashing or a walk through scopes.
@@ -142,7 +142,7 @@ impl Names {
         let mut names = Self {
             scopes: Arena::default(),
             overloads: Arena::default(),
-            now: 0,
+            current_order: 0,
             dialect,
             bindings: Arena::default(),
             outermost: Vec::new(),
@@ -152,7 +152,7 @@ impl Names {
             directives: FxHashMap::default(),
         };
         let kind = ScopeKind::Namespace;
-        names.scopes.push(Scope { kind, parent: None, base: None, horizon: None, path: None, filter: 0 });
+        names.scopes.push(Scope { kind, parent: None, base: None, last_visible: None, path: None, filter: 0 });
         names.open(kind, PREDECLARED);
         for name in ["vk", "dx", "std"] {
             names.open_named(kind, GLOBAL, name);
@@ -161,8 +161,8 @@ impl Names {
     }
 
     pub fn open(&mut self, kind: ScopeKind, parent: ScopeId) -> ScopeId {
-        let horizon = self.scopes[parent].horizon;
-        self.scopes.push(Scope { kind, parent: Some(parent), base: None, horizon, path: None, filter: 0 })
+        let last_visible = self.scopes[parent].last_visible;
+        self.scopes.push(Scope { kind, parent: Some(parent), base: None, last_visible, path: None, filter: 0 })
     }
 
     pub fn open_named(&mut self, kind: ScopeKind, parent: ScopeId, name: &str) -> ScopeId {
@@ -219,7 +219,7 @@ impl Names {
     /// Binds a name, whatever it meant in that scope before.
     #[inline(always)]
     pub fn bind(&mut self, scope: ScopeId, symbol: Symbol, entity: Entity, span: Span) -> &mut Binding {
-        let binding = Binding { entity, span, moment: self.now, hidden: None };
+        let binding = Binding { entity, span, order: self.current_order, hidden: None };
         if self.scopes[scope].kind == ScopeKind::Body {
             return self.locals.bind(scope, symbol, binding);
         }

@@ -2,7 +2,7 @@
 
 use hilsa_syntax::{NameKind, NameOracle, Symbol, Symbols};
 
-use super::{Entity, GLOBAL, Moment, Names, Overload, ScopeId, Wanted};
+use super::{DeclOrder, Entity, GLOBAL, Names, Overload, ScopeId, Wanted};
 use crate::check::decl::Declarations;
 use crate::check::template::{TemplateKind, Templates};
 use crate::{Type, Types};
@@ -44,7 +44,7 @@ impl Oracle<'_> {
                 },
                 Some(_) => return None,
             };
-            owner = Some(self.names.find_in(symbols, scope, symbol, wanted, Moment::MAX)?);
+            owner = Some(self.names.find_in(symbols, scope, symbol, wanted, DeclOrder::MAX)?);
         }
         Some(self.kind_of(owner?))
     }

@@ -96,7 +96,7 @@ impl Checker<'_> {
 
     pub fn declare_overload(&mut self, symbol: Symbol, overload: Overload, span: Span) -> Checked<()> {
         let in_namespace = self.names.scopes[self.owner()].kind == ScopeKind::Namespace;
-        let entry = (overload, if in_namespace { self.names.now } else { 0 });
+        let entry = (overload, if in_namespace { self.names.current_order } else { 0 });
         if let Some(Entity::Functions(id)) = self.names.binding(self.owner(), symbol).map(|binding| binding.entity) {
             self.names.overloads[id].push(entry);
             return Ok(());
@@ -125,8 +125,8 @@ impl Checker<'_> {
     }
 
     pub fn find_in(&mut self, scope: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
-        let horizon = self.names.horizon(self.context.scope);
-        self.names.find_in(&self.ast.symbols, scope, symbol, wanted, horizon)
+        let last_visible = self.names.last_visible(self.context.scope);
+        self.names.find_in(&self.ast.symbols, scope, symbol, wanted, last_visible)
     }
 
     /// Like [`find`](Self::find), for a name that must be declared.

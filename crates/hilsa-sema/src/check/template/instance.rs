@@ -191,7 +191,7 @@ impl Checker<'_> {
             let instance = self.declaring_scope(self.templated_name(decl.kind).ok_or(Failed)?.1, decl.span)?;
             // It is ordinary code, though it belongs to an instance.
             let scope = self.names.open(ScopeKind::TemplateParameters, instance);
-            self.names.scopes[scope].horizon = None;
+            self.names.scopes[scope].last_visible = None;
             return self.in_scope(scope, |this| this.decl_under_heads(member.decl, member.head + 1));
         }
         self.templates[owner].outside_members.push(member);

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 pub use self::arguments::canonical;
 use self::pattern::Pattern;
-use super::names::{Entity, Moment, ScopeId, ScopeKind, Wanted};
+use super::names::{DeclOrder, Entity, ScopeId, ScopeKind, Wanted};
 use super::{Checked, Checker, fail};
 use crate::{FunctionId, StructId, TemplateArgument, Type};
 
@@ -41,7 +41,7 @@ pub struct Generic {
     head: usize,
     parameters: List<TemplateParam>,
     scope: ScopeId,
-    moment: Moment,
+    order: DeclOrder,
 }
 
 pub struct Template {
@@ -120,8 +120,8 @@ impl Checker<'_> {
         }
         let parameters = self.ast.slice(decl.templates)[head].params;
         self.check_parameters(parameters)?;
-        let moment = self.names.horizon(self.context.scope).min(self.names.now);
-        let mut generic = Generic { decl: id, head, parameters, scope: self.context.scope, moment };
+        let order = self.names.last_visible(self.context.scope).min(self.names.current_order);
+        let mut generic = Generic { decl: id, head, parameters, scope: self.context.scope, order };
         if let Some(qualifier) = name.qualifier {
             if let Some((owner, _)) = self.template_qualifier(qualifier).filter(|_| head == 0) {
                 return self.add_outside_member(owner, generic);
@@ -296,7 +296,7 @@ impl Checker<'_> {
     /// A scope in which nothing but the parameters of `generic` will be bound.
     fn parameter_scope(&mut self, generic: Generic) -> ScopeId {
         let scope = self.names.open(ScopeKind::TemplateParameters, generic.scope);
-        self.names.scopes[scope].horizon = Some(generic.moment);
+        self.names.scopes[scope].last_visible = Some(generic.order);
         scope
     }
 }

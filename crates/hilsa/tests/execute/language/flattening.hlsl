@@ -1,4 +1,4 @@
-// Lists and casts deal leaves out in order, converting each; their operands run once. Long arrays take a loop.
+// Lists and casts copy leaves in order, converting each; their operands run once. Long arrays take a loop.
 struct Inner { int2 pair; };
 struct Outer : Inner { float2x2 square; bool flag; };
 
