@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-/// A range of bytes in the source map, which lays all files of a compile end to end from offset 1.
+/// A range of bytes in the source map, which lays all files of a compile end to end from offset 1, and then all macro
+/// expansions. The two ends may lie in different ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub start: u32,
@@ -15,7 +16,7 @@ impl Span {
 
     /// From the start of this span to the end of a later one.
     pub fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end.max(self.end) }
+        Self { start: self.start, end: if last == Self::NONE { self.end } else { last.end } }
     }
 }
 

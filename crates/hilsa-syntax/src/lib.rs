@@ -5,6 +5,7 @@
 //! parser asks it what a name means.
 
 pub mod ast;
+mod expansions;
 mod lexer;
 pub mod limits;
 mod literal;

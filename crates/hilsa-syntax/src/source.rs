@@ -4,11 +4,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use hilsa_core::{Location, Sources, Span};
+use hilsa_core::{Diagnostic, Location, Sources, Span};
 use rustc_hash::FxHashSet;
 
+use crate::expansions::Expansions;
 use crate::lexer::Recorder;
 use crate::limits;
+
+const MAX_MACRO_NOTES: usize = 6;
 
 /// Where included files come from.
 pub trait FileSystem {
@@ -99,11 +102,32 @@ pub(crate) struct Excerpt<'a> {
 #[derive(Debug, Default)]
 pub struct SourceMap {
     entries: Vec<Entry>,
+    pub(crate) expansions: Expansions,
 }
 
 impl SourceMap {
-    /// Where `span` starts; `None` for [`Span::NONE`].
+    /// Moves a diagnostic to places in files, with a note for each macro that its own place comes from.
+    pub fn resolve(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        let (mut notes, mut inner) = (Vec::new(), diagnostic.span.start);
+        for expansion in self.expansions.around(inner) {
+            let Some((file, base)) = self.file_at(expansion.definition) else { break };
+            let text = &file.text[(expansion.definition - base) as usize..];
+            let name = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').next().unwrap_or_default();
+            let start = expansion.spelling(std::mem::replace(&mut inner, expansion.call.start));
+            notes.push((Span { start, end: start }, format!("expanded from macro `{name}`")));
+        }
+        // Outermost first. Of a long chain, the two ends tell the most.
+        notes.reverse();
+        if notes.len() > MAX_MACRO_NOTES {
+            notes.drain(MAX_MACRO_NOTES / 2..notes.len() - MAX_MACRO_NOTES / 2);
+        }
+        notes.extend(diagnostic.related.drain(..).map(|(span, note)| (self.expansions.in_file(span), note)));
+        Diagnostic { span: self.expansions.in_file(diagnostic.span), related: notes, ..diagnostic }
+    }
+
+    /// Where `span` starts, or the outermost macro call that produced it; `None` for [`Span::NONE`].
     pub fn locate(&self, span: Span) -> Option<Location<'_>> {
+        let span = self.expansions.in_file(span);
         let entry = self.entry(span.start)?;
         let offset = span.start - entry.start;
         let (line, line_start) = entry.file.line_of(offset);

@@ -52,6 +52,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn new(original: hilsa_core::Diagnostic, sources: &Arc<SourceMap>) -> Self {
+        let original = sources.resolve(original);
         let locate =
             |span| sources.locate(span).map(|at| Location { file: at.file.into(), line: at.line, column: at.column });
         let note = |(span, message): &(Span, String)| Note { message: message.clone(), location: locate(*span) };

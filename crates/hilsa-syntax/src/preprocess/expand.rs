@@ -70,11 +70,15 @@ impl Preprocessor<'_> {
     /// Stores the result of a macro such as `#define PI 3.14` at once, and returns its length.
     #[inline]
     pub(super) fn expand_plain(&mut self, name: Token, slots: &mut [Token]) -> Option<usize> {
-        let body = self.macros.plain_body(name.symbol)?;
+        let Definition { body, extent, .. } = self.macros.plain_definition(name.symbol)?;
         let slots = slots.get_mut(..body.len()).filter(|_| self.usage.tokens + body.len() < limits::MACRO_TOKENS)?;
-        let mut inherited = name.flags;
+        let (mut inherited, expansion) = (name.flags, self.sources.expansions.add(name.span, *extent));
         for (slot, Piece { token, .. }) in slots.iter_mut().zip(body) {
-            *slot = Token { flags: token.flags | inherited | self.pack_matrix, span: name.span, ..*token };
+            *slot = Token {
+                flags: token.flags | inherited | self.pack_matrix,
+                span: expansion.place(token.span),
+                ..*token
+            };
             inherited = Flags::empty();
         }
         self.usage.tokens += body.len() + 1;
@@ -217,6 +221,7 @@ impl Preprocessor<'_> {
         // Whether the result ends in a token that a `##` would paste onto, rather than in an empty argument.
         let mut has_left = false;
         let mut inherits_paste = false;
+        let expansion = self.sources.expansions.add(name.span, definition.extent);
         let mut pieces = definition.body.iter();
         while let Some(piece) = pieces.next() {
             let is_pasted = piece.is_pasted | std::mem::take(&mut inherits_paste);
@@ -229,8 +234,8 @@ impl Preprocessor<'_> {
                 has_left &= is_pasted;
                 continue;
             }
-            let start = self.scratch.len();
-            self.push_piece(piece, name.span, arguments, cx);
+            let (start, span) = (self.scratch.len(), expansion.place(piece.token.span));
+            self.push_piece(piece, span, arguments, cx);
             let is_empty = self.scratch.len() == start;
             if is_pasted && has_left {
                 let is_rest = definition.is_variadic && piece.role == Role::Operand(arguments.len() - 1);
@@ -239,7 +244,7 @@ impl Preprocessor<'_> {
                     self.scratch.truncate(self.scratch.len() - usize::from(is_empty));
                     has_left = !is_empty;
                 } else if !is_empty {
-                    self.paste(start, name.span, cx);
+                    self.paste(start, span, cx);
                 }
             } else {
                 has_left = !is_empty;

@@ -82,12 +82,12 @@ impl Macros {
         move |name| states[name.index().min(states.len() - 1)] != State::Undefined
     }
 
-    /// The result of a macro that has been used before, if it is only the macro's own tokens and none is a macro.
+    /// The definition of a macro that has been used before, if its result is only the macro's own tokens and none is a macro.
     #[inline]
-    pub fn plain_body(&self, name: Symbol) -> Option<&[Piece]> {
+    pub fn plain_definition(&self, name: Symbol) -> Option<&Definition> {
         let definition = self.macros[name.index()].definition.as_ref().filter(|it| it.params.is_none())?;
         let is_plain = |piece: &Piece| !piece.is_pasted && !self.is_defined(piece.token.symbol);
-        definition.body.iter().all(is_plain).then_some(&definition.body)
+        definition.body.iter().all(is_plain).then_some(definition)
     }
 
     pub fn defined_at(&self, name: Symbol) -> Option<Span> {
@@ -130,7 +130,9 @@ impl Macros {
         let read = || {
             let Some((file, base)) = sources.file_at(span.end) else { return Rc::default() };
             let definition = Definition::read(&mut Lexer::resume(file, base, span.end), cx);
-            Rc::new(definition.map_err(|fault| cx.diagnostics.fail(*fault)).unwrap_or_default())
+            let definition = definition.map_err(|fault| cx.diagnostics.fail(*fault)).unwrap_or_default();
+            let extent = definition.body.last().map_or(Span::NONE, |last| span.to(last.token.span));
+            Rc::new(Definition { extent, ..definition })
         };
         definition.get_or_insert_with(read).clone()
     }
@@ -154,6 +156,8 @@ pub(super) struct Definition {
     /// Whether the last parameter takes all remaining arguments.
     pub is_variadic: bool,
     pub body: Vec<Piece>,
+    /// From the name to the end of the body, unless that is empty.
+    pub extent: Span,
 }
 
 pub(super) struct Param {

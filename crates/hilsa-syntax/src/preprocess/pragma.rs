@@ -101,7 +101,11 @@ impl Preprocessor<'_> {
             ["diagnostic", ..] => return false,
             _ => return true,
         }
-        cx.diagnostics.apply_from(span.start, self.warnings);
+        // It holds for the rest of its own macro, of the file, and of all that macros produce.
+        let expansions = &self.sources.expansions;
+        for offset in [span.start, expansions.in_file(span).start, expansions.next_offset()] {
+            cx.diagnostics.apply_from(offset, self.warnings);
+        }
         true
     }
 }
