@@ -18,6 +18,7 @@
 
 mod body;
 mod codes;
+mod debug;
 mod interner;
 mod metadata;
 mod module;
@@ -27,5 +28,6 @@ mod stream;
 mod write;
 
 pub use body::{AtomicOp, BinaryOp, Body, CastOp, InstId, Instruction, Label, Location, Opcode, Predicate};
-pub use metadata::{DebugField, DebugKind, Metadata, MetadataId, MetadataKind};
+pub use debug::DebugNode;
+pub use metadata::{Metadata, MetadataId, MetadataKind};
 pub use module::{Attribute, Constant, FunctionId, Global, Module, Type, TypeId, Value};

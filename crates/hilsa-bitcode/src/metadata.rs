@@ -4,7 +4,7 @@ use hilsa_core::Id;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::{Module, Value};
+use crate::{DebugNode, Module, Value};
 
 pub type MetadataId = Id<Metadata>;
 /// The name under which an instruction carries a node.
@@ -17,24 +17,7 @@ pub enum Metadata {
     Node(SmallVec<[Option<MetadataId>; 10]>),
     /// A node that is never merged with an equal one. Its first operand is itself; these follow.
     Unique(MetadataId, Box<[MetadataId]>),
-    /// A node of debug information, with the fields of its record in order.
-    Debug(DebugKind, Box<[DebugField]>),
-}
-
-/// The discriminant is the code of the node's record.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum DebugKind {
-    File = 16,
-    SubroutineType = 19,
-    CompileUnit = 20,
-    Subprogram = 21,
-    LexicalBlock = 22,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum DebugField {
-    Number(u64),
-    Reference(Option<MetadataId>),
+    Debug(DebugNode),
 }
 
 impl Module {

@@ -20,7 +20,7 @@ mod vulkan;
 mod warnings;
 
 use hilsa_core::{Diagnostics, Dialect, Majorness, Reported, SideTable, Target};
-use hilsa_interface::{Interface, LayoutRules, VulkanLayout};
+use hilsa_interface::{Interface, LayoutRules, RootSignatureText, VulkanLayout};
 use hilsa_sema::{GlobalId, Program};
 
 pub use description::*;
@@ -49,16 +49,22 @@ pub struct Options {
 }
 
 /// Builds the interface. Slots are assigned later, by [`Interface::assign_bindings`].
+///
+/// `root_signature` is that of `-rootsig-define`, which wins over the entry point's attribute. A library does not use it.
 pub fn describe(
     program: &Program,
     dialect: Dialect,
     options: &Options,
+    root_signature: Option<RootSignatureText>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Description, Reported> {
     let mut describer = Describer::new(program, dialect, options, diagnostics);
     describer.describe_declarations()?;
     describer.describe_entries();
     describer.describe_library();
+    if let (Some(_), Some(_), [entry]) = (&root_signature, dialect.stage, &mut describer.out.interface.entries[..]) {
+        entry.root_signature = root_signature;
+    }
     describer.diagnostics.check().map(|()| describer.out)
 }
 

@@ -151,7 +151,7 @@ impl Mangler<'_> {
             Type::Patch { output, element, count } => {
                 self.class('V', if output { "OutputPatch" } else { "InputPatch" }, Some(element), &[count]);
             }
-            Type::Stream(topology, element) => self.class('V', &format!("{topology:?}Stream"), Some(element), &[]),
+            Type::Stream(topology, element) => self.class('V', topology.template_name(), Some(element), &[]),
             Type::RayQuery { flags } => self.class('V', "RayQuery", None, &[flags]),
             _ => self.text.push('X'),
         }

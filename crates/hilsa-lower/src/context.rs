@@ -20,7 +20,7 @@ pub struct Context<'p> {
     pub program: &'p Program,
     pub dialect: Dialect,
     pub options: Options,
-    pub description: &'p mut Description,
+    pub description: Description,
     pub diagnostics: &'p mut Diagnostics,
     pub functions: Arena<ir::Function>,
     /// What each of `functions` refers to.
@@ -49,7 +49,7 @@ pub struct References {
 impl<'p> Context<'p> {
     pub fn new(
         program: &'p Program,
-        description: &'p mut Description,
+        description: Description,
         dialect: Dialect,
         options: Options,
         diagnostics: &'p mut Diagnostics,

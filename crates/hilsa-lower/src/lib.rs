@@ -28,6 +28,7 @@ mod unroll;
 
 use hilsa_core::{Diagnostics, Dialect, EntryId, Reported};
 use hilsa_describe::Description;
+use hilsa_interface::Interface;
 use hilsa_ir::{Module, Pool};
 use hilsa_sema::Program;
 
@@ -55,18 +56,26 @@ pub enum FlowControl {
     Prefer,
 }
 
-/// Lowers a program. The descriptor heaps and device addresses that it uses are added to the interface.
+pub struct Lowered {
+    pub module: Module,
+    /// That of the description, with the descriptor heaps and device addresses that the code uses.
+    pub interface: Interface,
+    pub availability: AvailabilityCheck,
+}
+
 pub fn lower(
     program: &Program,
-    description: &mut Description,
+    description: Description,
     dialect: Dialect,
     options: Options,
     diagnostics: &mut Diagnostics,
-) -> Result<Module, Reported> {
+) -> Result<Lowered, Reported> {
     let mut pool = Pool::default();
     let mut cx = Context::new(program, description, dialect, options, diagnostics);
     let entries = (0..program.entries.len() as u32).map(|index| cx.entry(&mut pool, EntryId(index))).collect();
     let exports = program.exports.iter().map(|&function| cx.export(&mut pool, function)).collect();
     cx.diagnostics.check()?;
-    Ok(Module { pool, functions: cx.functions, entries, exports })
+    let module = Module { pool, functions: cx.functions, entries, exports };
+    let availability = AvailabilityCheck::new(program, &module, dialect);
+    Ok(Lowered { module, interface: cx.description.interface, availability })
 }

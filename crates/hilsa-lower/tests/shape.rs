@@ -34,10 +34,10 @@ fn lower(declarations: &str, body: &str) -> Module {
     let mut preprocessor = Preprocessor::new(path, file, &NoFiles, &syntax, dialect);
     let checking = hilsa_sema::Options { entry: "main".into(), ..Default::default() };
     let program = hilsa_sema::check(&mut preprocessor, dialect, &checking, sink).expect("the shader is valid");
-    let mut description =
-        hilsa_describe::describe(&program, dialect, &Default::default(), sink).expect("so is its interface");
+    let description =
+        hilsa_describe::describe(&program, dialect, &Default::default(), None, sink).expect("so is its interface");
     let module =
-        hilsa_lower::lower(&program, &mut description, dialect, Default::default(), sink).expect("it can be lowered");
+        hilsa_lower::lower(&program, description, dialect, Default::default(), sink).expect("it can be lowered").module;
     for function in module.functions.values() {
         assert_eq!(hilsa_ir::verify(&module.pool, function), Ok(()));
     }

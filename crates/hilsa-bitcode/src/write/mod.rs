@@ -10,7 +10,7 @@ use hilsa_core::Id;
 use self::constants::Numbers;
 use crate::codes::{ATTRIBUTES, block, metadata, module, ty};
 use crate::stream::Stream;
-use crate::{Attribute, DebugField, Metadata, Module, Type, Value};
+use crate::{Attribute, Metadata, Module, Type, Value};
 
 impl Module {
     pub fn to_bitcode(&self) -> Vec<u8> {
@@ -169,13 +169,10 @@ impl Writer<'_> {
                 Metadata::Unique(itself, rest) => {
                     self.record(metadata::DISTINCT_NODE, [itself].into_iter().chain(rest).map(|&id| index(id) + 1));
                 }
-                Metadata::Debug(kind, fields) => self.record(
-                    *kind as u32,
-                    fields.iter().map(|&field| match field {
-                        DebugField::Number(number) => number,
-                        DebugField::Reference(id) => optional(id),
-                    }),
-                ),
+                Metadata::Debug(node) => {
+                    let (code, fields) = node.record(|id| optional(Some(id)));
+                    self.record(code, fields.into_iter().map(|(_name, value)| value));
+                }
             }
         }
         for (name, nodes) in &all.named_metadata {

@@ -233,13 +233,12 @@ impl DxOp {
 
     /// The positions of the three texel offsets among the operands of a sample or a load.
     pub fn offsets(self) -> Option<std::ops::Range<usize>> {
+        use DxOp::*;
         match self {
-            Self::TextureLoad => Some(5..8),
-            _ => self.row().signature.starts_with("R rrffffiii").then_some(6..9).filter(|_| !self.is_gather()),
+            TextureLoad => Some(5..8),
+            Sample | SampleBias | SampleLevel | SampleGrad => Some(6..9),
+            SampleCmp | SampleCmpBias | SampleCmpLevel | SampleCmpLevelZero | SampleCmpGrad => Some(6..9),
+            _ => None,
         }
-    }
-
-    fn is_gather(self) -> bool {
-        matches!(self, Self::TextureGather | Self::TextureGatherCmp)
     }
 }

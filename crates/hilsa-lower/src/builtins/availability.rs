@@ -17,7 +17,7 @@ pub struct AvailabilityCheck {
 }
 
 impl AvailabilityCheck {
-    pub fn new(program: &Program, lowered: &Module, dialect: Dialect) -> Self {
+    pub(crate) fn new(program: &Program, lowered: &Module, dialect: Dialect) -> Self {
         let stages = program.entries.iter().map(|entry| entry.stage).collect();
         let (calls, can_import) = (unavailable_calls(program, &dialect), can_import(&dialect));
         let mut check = Self { calls, stages, proven: FxHashSet::default(), can_import };

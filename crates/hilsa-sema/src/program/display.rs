@@ -132,7 +132,7 @@ impl Display for Shown<'_> {
             Type::Patch { output, element, count } => {
                 write!(f, "{}Patch<{}, {count}>", if output { "Output" } else { "Input" }, self.inner(element))
             }
-            Type::Stream(topology, element) => write!(f, "{topology:?}Stream<{}>", self.inner(element)),
+            Type::Stream(topology, element) => write!(f, "{}<{}>", topology.template_name(), self.inner(element)),
             Type::RayQuery { flags } => write!(f, "RayQuery<{flags}>"),
             Type::Slices { texture, .. } => write!(f, "slice of {}", self.inner(texture)),
             Type::Heap { samplers } => f.write_str(heap(samplers)),
@@ -141,7 +141,7 @@ impl Display for Shown<'_> {
             Type::Spirv(id) => write!(f, "vk::SpirvType<{}, ...>", self.types.spirv[id].opcode),
             Type::SpirvConstant { ty, bits, .. } => write!(f, "vk::integral_constant<{}, {bits}>", self.inner(ty)),
             Type::SpirvResult(ty) => write!(f, "vk::ext_result_id<{}>", self.inner(ty)),
-            Type::Subobject(kind) => write!(f, "{kind:?}"),
+            Type::Subobject(kind) => f.write_str(kind.name()),
         }
     }
 }

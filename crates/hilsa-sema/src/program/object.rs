@@ -69,6 +69,16 @@ pub enum StreamTopology {
     Triangle,
 }
 
+impl StreamTopology {
+    pub fn template_name(self) -> &'static str {
+        match self {
+            Self::Point => "PointStream",
+            Self::Line => "LineStream",
+            Self::Triangle => "TriangleStream",
+        }
+    }
+}
+
 /// A type spelled as a SPIR-V instruction.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SpirvType {

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, Target, WarningPolicy, stack};
 use hilsa_interface::{Interface, RootSignatureText};
 use hilsa_ir::Module;
+use hilsa_lower::Lowered;
 use hilsa_reflect::Reflection;
 use hilsa_syntax::{FileSystem, Preprocessor};
 
@@ -66,12 +67,6 @@ struct Compile<'a> {
     ir: String,
 }
 
-struct Lowered {
-    module: Module,
-    interface: Interface,
-    availability: hilsa_lower::AvailabilityCheck,
-}
-
 impl<'a> Compile<'a> {
     fn new(options: &'a Options) -> Self {
         let dialect = options.dialect();
@@ -107,7 +102,7 @@ impl<'a> Compile<'a> {
 
     fn finish(&mut self, lowered: Lowered, preprocessor: &Preprocessor) -> Result<Artifacts, Reported> {
         let options = self.options;
-        let (module, interface) = self.optimize(lowered, preprocessor)?;
+        let (module, interface) = self.optimize(lowered)?;
         let mut artifacts = match (options.goal, options.target) {
             (Goal::Interface, _) => Artifacts::default(),
             (Goal::LlvmIr, _) => self.emit_llvm(module, &interface)?,
@@ -140,17 +135,17 @@ impl<'a> Compile<'a> {
                 faulty.reported
             })
         })?;
-        let mut description =
-            self.phase("describe", |sink| hilsa_describe::describe(&program, dialect, &options.interface, sink))?;
+        let root_signature =
+            preprocessor.root_signature().map(|(text, span)| RootSignatureText { text: text.into(), span });
+        let description = self.phase("describe", |sink| {
+            hilsa_describe::describe(&program, dialect, &options.interface, root_signature, sink)
+        })?;
         let lowering = hilsa_lower::Options { flow_control: options.flow_control };
-        let module =
-            self.phase("lower", |sink| hilsa_lower::lower(&program, &mut description, dialect, lowering, sink))?;
-        let availability = hilsa_lower::AvailabilityCheck::new(&program, &module, dialect);
-        Ok(Lowered { module, interface: description.interface, availability })
+        self.phase("lower", |sink| hilsa_lower::lower(&program, description, dialect, lowering, sink))
     }
 
     /// The rest of what the two targets share: optimised IR and assigned bindings.
-    fn optimize(&mut self, lowered: Lowered, preprocessor: &Preprocessor) -> Result<(Module, Interface), Reported> {
+    fn optimize(&mut self, lowered: Lowered) -> Result<(Module, Interface), Reported> {
         let (options, dialect) = (self.options, self.dialect);
         let Lowered { mut module, mut interface, availability } = lowered;
         self.dump("before optimisation", &module);
@@ -159,12 +154,6 @@ impl<'a> Compile<'a> {
         self.phase("optimise", |sink| hilsa_opt::optimize(&mut module, &optimizing, sink))?;
         self.dump("after optimisation", &module);
 
-        // `-rootsig-define` wins over the entry point's attribute. A library does not use it.
-        if let (Some((text, span)), Some(_), [entry]) =
-            (preprocessor.root_signature(), dialect.stage, &mut interface.entries[..])
-        {
-            entry.root_signature = Some(RootSignatureText { text: text.into(), span });
-        }
         self.phase("bind", |sink| {
             availability.finish(&module, sink)?;
             let usage = hilsa_opt::usage(&module);

@@ -30,6 +30,10 @@ const SUBOBJECTS: [(SubobjectKind, &str, &[Sort]); 9] = {
 };
 
 impl SubobjectKind {
+    pub fn name(self) -> &'static str {
+        SUBOBJECTS[self as usize].1
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         SUBOBJECTS.iter().find(|row| row.1 == name).map(|row| row.0)
     }
