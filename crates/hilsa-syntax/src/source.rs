@@ -108,7 +108,11 @@ pub struct SourceMap {
 impl SourceMap {
     /// Moves a diagnostic to places in files, with a note for each macro that its own place comes from.
     pub fn resolve(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        let (mut notes, mut inner) = (Vec::new(), diagnostic.span.start);
+        let (Span { start, end }, mut notes) = (diagnostic.span, Vec::new());
+        // A range that starts in a macro's argument may end in its body.
+        let starts_in_argument = self.expansions.around(start).next().is_none()
+            && self.expansions.around(end).last().is_some_and(|outermost| outermost.call.start < start);
+        let mut inner = if starts_in_argument { end - 1 } else { start };
         for expansion in self.expansions.around(inner) {
             let Some((file, base)) = self.file_at(expansion.definition) else { break };
             let text = &file.text[(expansion.definition - base) as usize..];
