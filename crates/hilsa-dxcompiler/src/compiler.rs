@@ -10,7 +10,6 @@ use crate::abi::{Array, Buffer, Count, Define, Out, TaskString, Wide};
 use crate::arguments;
 use crate::blob::{self, BlobArgument};
 use crate::com::{Class, Guid, HResult, Interface, Result, This, Unknown, methods};
-use crate::container::Container;
 use crate::includes::{Handler, Recent};
 use crate::result::{Kind, Outputs};
 
@@ -121,7 +120,7 @@ fn listing(binary: &[u8]) -> Result<Outputs> {
             let words: Vec<_> = binary.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
             return Ok(hilsa_spirv::disassemble(&words));
         }
-        let (_, bitcode) = Container::parse(binary)?.program(b"DXIL")?;
+        let (_, bitcode) = hilsa_dxil::Container::parse(binary)?.program(b"DXIL")?;
         Ok(Module::from_bitcode(bitcode).ok_or(HResult::CONTAINER_INVALID)?.to_string())
     })?;
     let mut outputs = Outputs::new(HResult::OK, Kind::DISASSEMBLY, "");

@@ -1,7 +1,9 @@
-//! Reads stored containers, and offers them as `IDxcContainerReflection`.
+//! `IDxcContainerReflection`.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
+
+use hilsa_dxil::{Container, ReadError, Tag};
 
 use crate::abi::Out;
 use crate::blob::{AnyBlob, BlobArgument};
@@ -10,72 +12,13 @@ use crate::reflection;
 
 pub const CLASS: Guid = Guid::new(0xb9f54489_55b8_400c_ba3a_1675e4728b91);
 
-type Tag = [u8; 4];
-
-/// The parts that hold a module, the most telling first.
-const PROGRAMS: [&Tag; 3] = [b"STAT", b"ILDB", b"DXIL"];
-
-pub struct Container<'a> {
-    bytes: &'a [u8],
-    parts: Vec<(Tag, Range<usize>)>,
-}
-
-fn word(bytes: &[u8], offset: usize) -> Result<usize> {
-    let word = bytes.get(offset..).and_then(<[u8]>::first_chunk).ok_or(HResult::CONTAINER_INVALID)?;
-    Ok(u32::from_le_bytes(*word) as usize)
-}
-
-/// `length` bytes from `start`, which must lie within `bytes`.
-fn range(bytes: &[u8], start: usize, length: usize) -> Result<Range<usize>> {
-    start.checked_add(length).filter(|&end| end <= bytes.len()).map(|end| start..end).ok_or(HResult::CONTAINER_INVALID)
-}
-
-fn part_at(bytes: &[u8], offset: usize) -> Result<(Tag, Range<usize>)> {
-    Ok(((word(bytes, offset)? as u32).to_le_bytes(), range(bytes, offset + 8, word(bytes, offset + 4)?)?))
-}
-
-impl<'a> Container<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        const SIZE: usize = 24;
-        const PART_COUNT: usize = 28;
-        const OFFSETS: usize = 32;
-        let bytes = bytes
-            .get(..word(bytes, SIZE)?)
-            .filter(|bytes| bytes.starts_with(b"DXBC"))
-            .ok_or(HResult::CONTAINER_INVALID)?;
-        let parts = (0..word(bytes, PART_COUNT)?).map(|index| part_at(bytes, word(bytes, OFFSETS + 4 * index)?));
-        Ok(Self { bytes, parts: parts.collect::<Result<_>>()? })
-    }
-
-    /// A container, or the bare `STAT` part that `-Fre` writes.
-    pub fn parse_reflection(bytes: &'a [u8]) -> Result<Self> {
-        if bytes.starts_with(b"STAT") {
-            Ok(Self { bytes, parts: vec![part_at(bytes, 0)?] })
-        } else {
-            Self::parse(bytes)
+impl From<ReadError> for HResult {
+    fn from(error: ReadError) -> Self {
+        match error {
+            ReadError::Invalid => Self::CONTAINER_INVALID,
+            ReadError::MissingPart => Self::MISSING_PART,
+            ReadError::Library => Self::NOT_IMPLEMENTED,
         }
-    }
-
-    pub fn part(&self, tag: &Tag) -> Result<&'a [u8]> {
-        self.parts
-            .iter()
-            .find(|part| part.0 == *tag)
-            .map(|part| &self.bytes[part.1.clone()])
-            .ok_or(HResult::MISSING_PART)
-    }
-
-    /// The word that holds a module's stage and shader model, and its bitcode.
-    pub fn program(&self, tag: &Tag) -> Result<(u32, &'a [u8])> {
-        const BITCODE_HEADER: usize = 8;
-        let part = self.part(tag)?;
-        let bitcode = range(part, BITCODE_HEADER.saturating_add(word(part, 16)?), word(part, 20)?)?;
-        Ok((word(part, 0)? as u32, &part[bitcode]))
-    }
-
-    pub fn reflect(&self) -> Result<Unknown> {
-        let tag = PROGRAMS.into_iter().find(|tag| self.part(tag).is_ok()).ok_or(HResult::MISSING_PART)?;
-        let (version, bitcode) = self.program(tag)?;
-        hilsa::isolated(|| reflection::reflect(version, bitcode))
     }
 }
 
@@ -90,7 +33,7 @@ impl ContainerReflection {
     }
 
     fn part(&self, index: u32) -> Result<(Tag, Range<usize>)> {
-        self.with(|_, container| container.parts.get(index as usize).cloned().ok_or(HResult::BOUNDS))
+        self.with(|_, container| container.parts().get(index as usize).cloned().ok_or(HResult::BOUNDS))
     }
 }
 
@@ -114,7 +57,7 @@ extern "system" fn load(this: &This<ContainerReflection>, blob: BlobArgument) ->
 }
 
 extern "system" fn part_count(this: &This<ContainerReflection>, out: Out<u32>) -> HResult {
-    out.give(|| this.with(|_, container| Ok(container.parts.len() as u32)))
+    out.give(|| this.with(|_, container| Ok(container.parts().len() as u32)))
 }
 
 extern "system" fn part_kind(this: &This<ContainerReflection>, index: u32, out: Out<u32>) -> HResult {
@@ -129,7 +72,7 @@ extern "system" fn part_content(this: &This<ContainerReflection>, index: u32, ou
 }
 
 extern "system" fn find_part(this: &This<ContainerReflection>, tag: u32, out: Out<u32>) -> HResult {
-    let find = |container: Container| container.parts.iter().position(|part| part.0 == tag.to_le_bytes());
+    let find = |container: Container| container.parts().iter().position(|part| part.0 == tag.to_le_bytes());
     out.give(|| this.with(|_, container| find(container).map(|index| index as u32).ok_or(HResult::NOT_FOUND)))
 }
 
@@ -140,7 +83,7 @@ extern "system" fn part_reflection(
     out: Out<Option<Unknown>>,
 ) -> HResult {
     out.give_interface(interface, || match this.part(index)? {
-        (tag, _) if PROGRAMS.contains(&&tag) => this.with(|_, container| container.reflect()),
+        (tag, _) if Container::holds_program(&tag) => this.with(|_, container| reflection::reflect(&container)),
         _ => Err(HResult::NOT_IMPLEMENTED),
     })
 }

@@ -8,7 +8,6 @@ use crate::abi::{Array, Buffer, Count, Define, Out, Wide};
 use crate::arguments::{self, Arguments};
 use crate::blob::{Blob, BlobArgument};
 use crate::com::{Class, Guid, HResult, Interface, Lent, Result, This, Unknown, call, methods};
-use crate::container::Container;
 use crate::includes::DefaultHandler;
 
 pub const CLASS: Guid = Guid::new(0x6245d6af_66e0_48fd_80b4_4d271796748c);
@@ -92,7 +91,7 @@ extern "system" fn container_part(
     mut size: Out<u32>,
 ) -> HResult {
     start.give(|| {
-        let part = Container::parse(binary.ok_or(HResult::POINTER)?.bytes()?)?.part(&tag.to_le_bytes())?;
+        let part = hilsa_dxil::Container::parse(binary.ok_or(HResult::POINTER)?.bytes()?)?.part(&tag.to_le_bytes())?;
         size.set(part.len() as u32);
         Ok(part.as_ptr())
     })
@@ -100,7 +99,9 @@ extern "system" fn container_part(
 
 extern "system" fn reflect(_: &This<Utils>, binary: Option<&Buffer>, interface: Option<&Guid>, out: Object) -> HResult {
     out.give_interface(interface, || {
-        Container::parse_reflection(binary.ok_or(HResult::INVALID_ARGUMENT)?.bytes()?)?.reflect()
+        crate::reflection::reflect(&hilsa_dxil::Container::parse_reflection(
+            binary.ok_or(HResult::INVALID_ARGUMENT)?.bytes()?,
+        )?)
     })
 }
 

@@ -5,6 +5,8 @@
 //! 3. `emit` flattens it into an LLVM module, and `metadata` describes it there.
 //! 4. `container` wraps the bitcode with the parts that the runtime reads, and signs it.
 //!
+//! [`Container`] and [`reflection`] read back what this or DXC has written.
+//!
 //! Layouts, registers and the packing of signatures are all the interface's; nothing here computes one.
 
 mod analysis;
@@ -17,6 +19,7 @@ mod options;
 mod prepare;
 mod program;
 mod reconvergence;
+pub mod reflection;
 mod resources;
 mod root_signature;
 mod signature;
@@ -32,7 +35,7 @@ use emit::{DebugInfo, Emitter};
 use metadata::Audience;
 use root_signature::RootSignatures;
 
-pub use container::root_signature_container;
+pub use container::{Container, ReadError, Tag, root_signature_container};
 pub use options::{Database, DebugOptions, Denormals, Hash, Options, Output};
 
 pub const WARNINGS: &[&Warning] = &[];
@@ -78,9 +81,4 @@ pub fn emit(
         format!("; Hash {}\n{needs}\n{code}", output.hash)
     });
     Ok(Output { listing, ..output })
-}
-
-/// The optional features that a shader needs, as the runtime is told of them, given the flags in its metadata.
-pub fn required_features(flags: u64) -> u64 {
-    ShaderFlags::from_bits_retain(flags).feature_bits()
 }

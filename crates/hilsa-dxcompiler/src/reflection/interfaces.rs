@@ -7,12 +7,9 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::marker::PhantomData;
 use std::ptr;
 
-use super::buffers::{Buffer, Variable};
-use super::descriptions::{
-    BindDesc, BufferDesc, COUNTS, LATER_COUNTS, Name, ParameterDesc, ShaderDesc, TypeDesc, VariableDesc,
-};
-use super::types::Type;
-use super::{Named, Shader};
+use hilsa_dxil::reflection::{BindDesc, BufferDesc, Name, Named, ParameterDesc, ShaderDesc, TypeDesc, VariableDesc};
+
+use super::{Buffer, Shader, Type, Variable};
 use crate::abi::{Narrow, Out};
 use crate::com::{Class, Guid, HResult, Interface, Method, This, methods};
 
@@ -29,12 +26,6 @@ pub trait Part: Sized + 'static {
 impl<T: Part> Default for Table<T> {
     fn default() -> Self {
         Self(&T::METHODS[0], PhantomData)
-    }
-}
-
-impl<T> Clone for Table<T> {
-    fn clone(&self) -> Self {
-        Self(self.0, PhantomData)
     }
 }
 
@@ -59,26 +50,7 @@ impl Class for Shader {
 }
 
 extern "system" fn shader_desc(this: &This<Shader>, out: Out<ShaderDesc>) -> HResult {
-    let sum = |names: &[&str]| {
-        let counters =
-            this.counters.iter().filter(|counter| names.iter().any(|name| name.as_bytes() == counter.0.as_bytes()));
-        counters.fold(0_u32, |sum, counter| sum.wrapping_add(counter.1))
-    };
-    let [inputs, outputs, patch_constants] = this.signatures.each_ref().map(|signature| signature.len() as u32);
-    out.give(|| {
-        Ok(ShaderDesc {
-            version: this.version,
-            creator: this.creator.as_ref().map(Name::from).unwrap_or_default(),
-            buffers: this.buffers.len() as u32,
-            resources: this.resources.len() as u32,
-            inputs,
-            outputs,
-            patch_constants,
-            counts: COUNTS.map(sum),
-            later_counts: LATER_COUNTS.map(sum),
-            ..this.stage.settings
-        })
-    })
+    out.give(|| Ok(this.data.desc()))
 }
 
 extern "system" fn buffer_at(this: &This<Shader>, index: u32) -> Pointer {
@@ -87,7 +59,7 @@ extern "system" fn buffer_at(this: &This<Shader>, index: u32) -> Pointer {
 
 extern "system" fn buffer_named(this: &This<Shader>, name: Narrow) -> Pointer {
     let namesakes = this.buffers.iter().filter(|buffer| is_named(&buffer.name, &name));
-    or_invalid(namesakes.min_by_key(|buffer| buffer.is_structured()).map(|buffer| &**buffer))
+    or_invalid(namesakes.min_by_key(|buffer| buffer.desc.is_structured()).map(|buffer| &**buffer))
 }
 
 fn binding_desc(resource: &Named<BindDesc>) -> BindDesc {
@@ -95,11 +67,13 @@ fn binding_desc(resource: &Named<BindDesc>) -> BindDesc {
 }
 
 extern "system" fn binding_at(this: &This<Shader>, index: u32, out: Out<BindDesc>) -> HResult {
-    out.give(|| this.resources.get(index as usize).map(binding_desc).ok_or(HResult::INVALID_ARGUMENT))
+    out.give(|| this.data.resources.get(index as usize).map(binding_desc).ok_or(HResult::INVALID_ARGUMENT))
 }
 
 extern "system" fn binding_named(this: &This<Shader>, name: Narrow, out: Out<BindDesc>) -> HResult {
-    out.give(|| this.resources.iter().find(|it| is_named(&it.name, &name)).map(binding_desc).ok_or(HResult::NOT_FOUND))
+    out.give(|| {
+        this.data.resources.iter().find(|it| is_named(&it.name, &name)).map(binding_desc).ok_or(HResult::NOT_FOUND)
+    })
 }
 
 extern "system" fn parameter<const SIGNATURE: usize>(
@@ -107,7 +81,7 @@ extern "system" fn parameter<const SIGNATURE: usize>(
     index: u32,
     out: Out<ParameterDesc>,
 ) -> HResult {
-    let parameter = this.signatures[SIGNATURE].get(index as usize).ok_or(HResult::INVALID_ARGUMENT);
+    let parameter = this.data.signatures[SIGNATURE].get(index as usize).ok_or(HResult::INVALID_ARGUMENT);
     out.give(|| parameter.map(|it| ParameterDesc { name: Name::from(&it.name), ..it.desc }))
 }
 
@@ -116,8 +90,7 @@ extern "system" fn variable_anywhere(this: &This<Shader>, name: Narrow) -> Point
 }
 
 extern "system" fn input_primitive(this: &This<Shader>) -> u32 {
-    const GEOMETRY_SHADER: u32 = 2;
-    if this.version >> 16 == GEOMETRY_SHADER { this.stage.settings.input_primitive } else { 0 }
+    if this.data.is_geometry_shader() { this.data.stage.settings.input_primitive } else { 0 }
 }
 
 extern "system" fn feature_level(_: Pointer, out: Out<u32>) -> HResult {
@@ -126,12 +99,12 @@ extern "system" fn feature_level(_: Pointer, out: Out<u32>) -> HResult {
 }
 
 extern "system" fn thread_group(this: &This<Shader>, x: Out<u32>, y: Out<u32>, z: Out<u32>) -> u32 {
-    [x, y, z].iter_mut().zip(this.stage.threads).for_each(|(out, size)| out.set(size));
-    this.stage.threads.into_iter().fold(1, u32::wrapping_mul)
+    [x, y, z].iter_mut().zip(this.data.stage.threads).for_each(|(out, size)| out.set(size));
+    this.data.stage.threads.into_iter().fold(1, u32::wrapping_mul)
 }
 
 extern "system" fn requirements(this: &This<Shader>) -> u64 {
-    this.stage.requirements()
+    this.data.stage.requirements()
 }
 
 impl Part for Buffer {

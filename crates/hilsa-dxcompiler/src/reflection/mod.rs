@@ -1,73 +1,82 @@
-//! Direct3D's reflection of a stored shader, read from the metadata of its DXIL module.
-//!
-//! The answers are those of DXC's library, whichever of the two compilers wrote the container.
+//! A shader's reflection as objects that C++ can call: each starts with its table of methods.
 
-mod buffers;
-mod descriptions;
 mod interfaces;
-mod node;
-mod resources;
-mod stage;
-mod types;
 
 use std::ffi::CString;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
-use hilsa_bitcode::Module;
+use hilsa_dxil::Container;
+use hilsa_dxil::reflection::{self as data, BufferDesc, TypeDesc, VariableDesc};
+use rustc_hash::FxHashMap;
 
-use self::buffers::Buffer;
-use self::descriptions::{BindDesc, ParameterDesc};
-use self::node::Node;
-use self::stage::Stage;
-use crate::com::{HResult, Result, Unknown};
-
-/// The stage that a library has in its version word.
-const LIBRARY: u32 = 6;
-
-/// A description whose name is kept apart, until the caller asks for the two together.
-struct Named<T> {
-    name: CString,
-    desc: T,
-}
+use self::interfaces::Table;
+use crate::com::{Result, Unknown};
 
 struct Shader {
-    version: u32,
-    creator: Option<CString>,
-    stage: Stage,
+    data: data::Shader,
     buffers: Vec<Arc<Buffer>>,
-    resources: Vec<Named<BindDesc>>,
-    /// Inputs, outputs and patch constants.
-    signatures: [Vec<Named<ParameterDesc>>; 3],
-    /// How many instructions there are of each sort, by the name that `dx.counters` gives it.
-    counters: Vec<(CString, u32)>,
 }
 
-pub fn reflect(version: u32, bitcode: &[u8]) -> Result<Unknown> {
-    if version >> 16 == LIBRARY {
-        return Err(HResult::NOT_IMPLEMENTED);
-    }
-    let module = Module::declarations_from_bitcode(bitcode).ok_or(HResult::CONTAINER_INVALID)?;
-    Shader::read(version, &module).map(Unknown::new).ok_or(HResult::CONTAINER_INVALID)
+#[repr(C)]
+struct Buffer {
+    table: Table<Self>,
+    name: CString,
+    desc: BufferDesc,
+    variables: Vec<Variable>,
 }
 
-impl Shader {
-    fn read(version: u32, module: &Module) -> Option<Self> {
-        let first = |name| Node::named(module, name).next().unwrap_or(Node::absent(module));
-        let entry = Node::named(module, "dx.entryPoints").next()?;
-        let stage = Stage::read(entry.at(4));
-        let resources = resources::read(entry.at(3))?;
-        let mut types = types::Types::new(module, stage.has_native_16bit());
-        Some(Self {
-            version,
-            creator: first("llvm.ident").at(0).text(),
-            buffers: buffers::read(&resources, &mut types)?,
-            resources: resources.iter().map(|resource| resource.binding(&mut types)).collect::<Option<_>>()?,
-            signatures: [0, 1, 2].map(|index| stage.signature(entry.at(2).at(index), index == 0)),
-            counters: first("dx.counters")
-                .pairs()
-                .filter_map(|(name, count)| Some((name.text()?, count.number()?)))
-                .collect(),
-            stage,
+#[repr(C)]
+struct Variable {
+    table: Table<Self>,
+    name: CString,
+    desc: VariableDesc,
+    ty: Type,
+    buffer: Weak<Buffer>,
+}
+
+#[repr(C)]
+struct Type {
+    table: Table<Self>,
+    name: Option<CString>,
+    desc: TypeDesc,
+    members: Members,
+}
+
+type Members = Arc<[(CString, Type)]>;
+
+pub fn reflect(container: &Container) -> Result<Unknown> {
+    hilsa::isolated(|| {
+        let (data, mut wrapper) = (data::Shader::of(container)?, Wrapper::default());
+        let buffers = data.buffers.iter().map(|buffer| wrapper.buffer(buffer)).collect();
+        Ok(Unknown::new(Shader { data, buffers }))
+    })
+}
+
+/// Wraps the members of each struct once, however many paths lead to it.
+#[derive(Default)]
+struct Wrapper(FxHashMap<*const [(CString, data::Type)], Members>);
+
+impl Wrapper {
+    fn buffer(&mut self, buffer: &data::Buffer) -> Arc<Buffer> {
+        Arc::new_cyclic(|owner| {
+            let variable = |it: &data::Variable| Variable {
+                table: Table::default(),
+                name: it.name.clone(),
+                desc: it.desc,
+                ty: self.ty(&it.ty),
+                buffer: owner.clone(),
+            };
+            let variables = buffer.variables.iter().map(variable).collect();
+            Buffer { table: Table::default(), name: buffer.name.clone(), desc: buffer.desc, variables }
         })
+    }
+
+    fn ty(&mut self, ty: &data::Type) -> Type {
+        let key = Arc::as_ptr(&ty.members);
+        if !self.0.contains_key(&key) {
+            let members = ty.members.iter().map(|(name, member)| (name.clone(), self.ty(member))).collect();
+            self.0.insert(key, members);
+        }
+        Type { table: Table::default(), name: ty.name.clone(), desc: ty.desc, members: Arc::clone(&self.0[&key]) }
     }
 }

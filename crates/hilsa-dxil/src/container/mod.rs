@@ -3,11 +3,13 @@
 mod database;
 mod digest;
 mod pipeline;
+mod read;
 mod runtime_data;
 mod signature;
 
 use rustc_hash::FxHashMap;
 
+pub use self::read::{Container, ReadError, Tag};
 use crate::analysis::ShaderFlags;
 use crate::ops::shader_kind;
 use crate::program::Program;

@@ -6,17 +6,11 @@ use hilsa_interface::{Layout, LayoutId, Member, MemberKind, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::tags::STRUCT_ANNOTATIONS;
+use super::tags::field::*;
 use super::{Audience, tagged};
 use crate::emit::Emitter;
 use crate::signature::component_type;
-
-const MATRIX: u32 = 2;
-const OFFSET: u32 = 3;
-const NAME: u32 = 6;
-pub(super) const COMPONENT_TYPE: u32 = 7;
-const USED: u32 = 9;
-const BIT_FIELDS: u32 = 11;
-const BIT_WIDTH: u32 = 12;
 
 pub(crate) fn scalar_name(scalar: Scalar) -> &'static str {
     const NAMES: [&str; Scalar::ALL.len()] = [
@@ -75,9 +69,8 @@ impl Annotations {
     }
 
     pub(super) fn into_node(mut self, module: &mut ll::Module) -> Option<MetadataId> {
-        const STRUCTS: u32 = 0;
         (!self.operands.is_empty()).then(|| {
-            self.operands.insert(0, module.md_i32(STRUCTS));
+            self.operands.insert(0, module.md_i32(STRUCT_ANNOTATIONS));
             module.md_node(self.operands)
         })
     }

@@ -4,6 +4,8 @@ use hilsa_bitcode::{self as ll, MetadataId};
 use hilsa_core::{Scalar, Stage, Stages};
 use hilsa_interface::{StageSettings, WaveSize};
 
+use super::tags::element::*;
+use super::tags::entry::*;
 use super::{tagged, tagged_numbers};
 use crate::analysis::ShaderFlags;
 use crate::emit::Emitter;
@@ -11,24 +13,6 @@ use crate::ops::shader_kind;
 use crate::program::Entry;
 use crate::signature::{Element, Side, component_type};
 use crate::stage;
-
-const FLAGS: u32 = 0;
-const GEOMETRY: u32 = 1;
-const DOMAIN: u32 = 2;
-const HULL: u32 = 3;
-const THREADS: u32 = 4;
-const AUTO_BINDING_SPACE: u32 = 5;
-const PAYLOAD_BYTES: u32 = 6;
-const ATTRIBUTE_BYTES: u32 = 7;
-const KIND: u32 = 8;
-const MESH: u32 = 9;
-const AMPLIFICATION: u32 = 10;
-const WAVE_SIZE: u32 = 11;
-const WAVE_SIZE_RANGE: u32 = 23;
-
-const STREAM: u32 = 0;
-const INDEXED_COLUMNS: u32 = 2;
-const USED_COLUMNS: u32 = 3;
 
 /// A library's list starts with a record without a function, which holds what belongs to the whole module.
 pub(super) fn entry_points(out: &mut Emitter, resources: Option<MetadataId>, flags: ShaderFlags) -> Vec<MetadataId> {

@@ -3,6 +3,7 @@
 mod annotations;
 mod entry;
 mod resources;
+pub(crate) mod tags;
 
 use hilsa_bitcode::{Metadata, MetadataId, Value};
 use hilsa_core::Stage;
@@ -124,7 +125,7 @@ fn parameter_annotation(out: &mut Emitter, ty: Option<TypeId>, passing: Passing)
     };
     let component = ty.and_then(TypeId::numeric).map(|(scalar, _)| component_type(scalar).into());
     let nothing = out.module.md_i32s(&[]);
-    let fields = tagged_numbers(out, [(annotations::COMPONENT_TYPE, component)]).unwrap_or(nothing);
+    let fields = tagged_numbers(out, [(tags::field::COMPONENT_TYPE, component)]).unwrap_or(nothing);
     let passing = out.module.md_i32(passing as u32);
     out.module.md_node([passing, fields, nothing])
 }

@@ -5,15 +5,11 @@ use hilsa_core::{Access, ResourceClass, ResourceId, ResourceKind, Scalar};
 use hilsa_interface::{Content, Member, Resource, Shape, Texel};
 
 use super::annotations::{Annotations, Field, scalar_name};
+use super::tags::resource::*;
 use super::{Audience, tagged_numbers};
 use crate::emit::Emitter;
 use crate::resources::{Range, data_bytes, kind_code, texel_scalar, texel_type};
 use crate::signature::component_type;
-
-const ELEMENT_TYPE: u32 = 0;
-const STRIDE: u32 = 1;
-const FEEDBACK_KIND: u32 = 2;
-const HAS_WIDE_ATOMICS: u32 = 3;
 
 /// Gives every bound resource its symbol.
 pub(crate) fn declare_resources(out: &mut Emitter, audience: Audience) -> Annotations {

@@ -3,20 +3,13 @@
 use std::ffi::CString;
 
 use hilsa_bitcode::TypeId;
+use hilsa_core::ResourceClass;
 
 use super::Named;
 use super::descriptions::BindDesc;
 use super::node::Node;
 use super::types::Types;
-
-/// The discriminant is the position of the class's list in the metadata.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Class {
-    Srv,
-    Uav,
-    CBuffer,
-    Sampler,
-}
+use crate::metadata::tags::resource::ELEMENT_TYPE;
 
 /// DXIL's resource kinds.
 pub mod kind {
@@ -63,7 +56,7 @@ const COMPARISON_SAMPLER: u32 = 2;
 const UNBOUNDED: u32 = u32::MAX;
 
 pub struct Resource<'m> {
-    pub class: Class,
+    pub class: ResourceClass,
     pub kind: u32,
     pub name: CString,
     /// The type of its variable's address.
@@ -73,13 +66,13 @@ pub struct Resource<'m> {
 
 /// In the order in which Direct3D lists them.
 pub fn read(lists: Node) -> Option<Vec<Resource>> {
-    let classes = [Class::CBuffer, Class::Sampler, Class::Srv, Class::Uav].into_iter();
+    let classes = [ResourceClass::CBuffer, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav].into_iter();
     let nodes = classes.flat_map(|class| lists.at(class as usize).items().map(move |node| (class, node)));
     let resources = nodes.map(|(class, node)| {
         let kind = match class {
-            Class::CBuffer => kind::CBUFFER,
-            Class::Sampler => kind::SAMPLER,
-            Class::Srv | Class::Uav => node.at(6).number()?,
+            ResourceClass::CBuffer => kind::CBUFFER,
+            ResourceClass::Sampler => kind::SAMPLER,
+            ResourceClass::Srv | ResourceClass::Uav => node.at(6).number()?,
         };
         Some(Resource { class, kind, name: node.at(2).text()?, pointer: node.at(1).ty()?, node })
     });
@@ -88,10 +81,10 @@ pub fn read(lists: Node) -> Option<Vec<Resource>> {
 
 impl Resource<'_> {
     pub fn binding(&self, types: &mut Types) -> Option<Named<BindDesc>> {
-        let (node, is_writable) = (self.node, self.class == Class::Uav);
+        let (node, is_writable) = (self.node, self.class == ResourceClass::Uav);
         let (read_only, writable, dimension) = *KINDS.get(self.kind as usize)?;
         let (element, _) = types.variable(self.pointer)?;
-        let component = node.at(if is_writable { 10 } else { 8 }).tagged(0).or_zero();
+        let component = node.at(if is_writable { 10 } else { 8 }).tagged(ELEMENT_TYPE).or_zero();
         let is_block_or_sampler = matches!(self.kind, kind::CBUFFER | kind::TBUFFER | kind::SAMPLER);
         let desc = BindDesc {
             kind: match is_writable {
@@ -103,7 +96,7 @@ impl Resource<'_> {
             space: node.at(3).number()?,
             register: node.at(4).number()?,
             count: Some(node.at(5).number()?)
-                .filter(|&count| count != UNBOUNDED || self.class == Class::CBuffer)
+                .filter(|&count| count != UNBOUNDED || self.class == ResourceClass::CBuffer)
                 .unwrap_or(0),
             flags: match self.kind {
                 kind::CBUFFER | kind::TBUFFER => USER_PACKED,

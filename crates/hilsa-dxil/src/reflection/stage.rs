@@ -5,19 +5,9 @@ use std::ffi::CString;
 use super::Named;
 use super::descriptions::{ParameterDesc, ShaderDesc};
 use super::node::Node;
-
-/// The tags of an entry point's properties.
-const FLAGS: u32 = 0;
-const GEOMETRY: u32 = 1;
-const DOMAIN: u32 = 2;
-const HULL: u32 = 3;
-const THREADS: u32 = 4;
-const MESH: u32 = 9;
-const AMPLIFICATION: u32 = 10;
-
-/// The tags of a signature element's properties.
-const STREAM: u32 = 0;
-const USAGE: u32 = 3;
+use crate::analysis::ShaderFlags;
+use crate::metadata::tags::element::{STREAM, USED_COLUMNS};
+use crate::metadata::tags::entry::{AMPLIFICATION, DOMAIN, FLAGS, GEOMETRY, HULL, MESH, THREADS};
 
 /// `D3D_PRIMITIVE_1_CONTROL_POINT_PATCH`, less one.
 const PATCH_PRIMITIVES: u32 = 7;
@@ -34,14 +24,14 @@ const FACTORS: [[u32; 2]; 4] = [[0, 0], [15, 0], [13, 14], [11, 12]];
 const COMPONENTS: [(u32, u32); 10] = [(0, 0), (1, 0), (2, 4), (1, 5), (2, 0), (1, 0), (0, 0), (0, 0), (3, 1), (3, 0)];
 
 pub struct Stage {
-    flags: u64,
+    flags: ShaderFlags,
     pub threads: [u32; 3],
     /// Only the fields about primitives and tessellation are filled in.
     pub settings: ShaderDesc,
 }
 
 impl Stage {
-    pub fn read(properties: Node) -> Self {
+    pub(super) fn read(properties: Node) -> Self {
         let [geometry, domain, hull] = [GEOMETRY, DOMAIN, HULL].map(|tag| properties.tagged(tag));
         let groups =
             [properties.tagged(THREADS), properties.tagged(MESH).at(0), properties.tagged(AMPLIFICATION).at(0)];
@@ -58,26 +48,25 @@ impl Stage {
             ..ShaderDesc::default()
         };
         Self {
-            flags: properties.tagged(FLAGS).bits().unwrap_or(0),
+            flags: ShaderFlags::from_bits_retain(properties.tagged(FLAGS).bits().unwrap_or(0)),
             threads: [0, 1, 2].map(|axis| groups.iter().find_map(|group| group.at(axis).number()).unwrap_or(0)),
             settings,
         }
     }
 
-    pub fn has_native_16bit(&self) -> bool {
-        self.flags & 1 << 23 != 0
+    pub(super) fn has_native_16bit(&self) -> bool {
+        self.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION)
     }
 
     /// `D3D_SHADER_REQUIRES_*`: the container's features, but for one bit that means early depth and stencil here.
     pub fn requirements(&self) -> u64 {
         const EARLY_DEPTH_STENCIL: u64 = 1 << 1;
-        let is_early = self.flags & 1 << 3 != 0;
-        hilsa_dxil::required_features(self.flags) & !EARLY_DEPTH_STENCIL
-            | if is_early { EARLY_DEPTH_STENCIL } else { 0 }
+        let is_early = self.flags.contains(ShaderFlags::EARLY_DEPTH_STENCIL);
+        self.flags.feature_bits() & !EARLY_DEPTH_STENCIL | if is_early { EARLY_DEPTH_STENCIL } else { 0 }
     }
 
     /// One parameter for each row of each element. Patch constants never count as inputs, as in DXC.
-    pub fn signature(&self, elements: Node, is_input: bool) -> Vec<Named<ParameterDesc>> {
+    pub(super) fn signature(&self, elements: Node, is_input: bool) -> Vec<Named<ParameterDesc>> {
         elements.items().flat_map(|element| self.rows(element, is_input)).collect()
     }
 
@@ -88,7 +77,7 @@ impl Stage {
             if semantic == 0 { name } else { CString::new(name.as_bytes().to_ascii_uppercase()).unwrap_or_default() };
         // An element with no register has a start column of -1.
         let column = element.at(9).number().filter(|&column| column < 4).unwrap_or(0);
-        let usage = (properties.tagged(USAGE).or_zero() << column) as u8;
+        let usage = (properties.tagged(USED_COLUMNS).or_zero() << column) as u8;
         let (component_type, min_precision) =
             COMPONENTS.get(element.at(2).or_zero() as usize).copied().unwrap_or_default();
         let desc = ParameterDesc {

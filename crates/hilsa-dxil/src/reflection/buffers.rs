@@ -1,12 +1,13 @@
 //! Constant, texture and structured buffers as lists of variables.
 
 use std::ffi::CString;
-use std::sync::{Arc, Weak};
+
+use hilsa_core::ResourceClass;
 
 use super::descriptions::{BufferDesc, VariableDesc};
-use super::interfaces::Table;
-use super::resources::{Class, Resource, kind};
-use super::types::{Packing, ROW, Type, Types, field};
+use super::resources::{Resource, kind};
+use super::types::{Packing, ROW, Type, Types};
+use crate::metadata::tags::field;
 
 /// `D3D_CBUFFER_TYPE`.
 const CONSTANT: u32 = 0;
@@ -14,27 +15,22 @@ const TEXTURE: u32 = 1;
 const BIND_INFO: u32 = 3;
 const USED: u32 = 2;
 
-#[repr(C)]
 pub struct Buffer {
-    table: Table<Self>,
     pub name: CString,
     pub desc: BufferDesc,
     pub variables: Vec<Variable>,
 }
 
-#[repr(C)]
 pub struct Variable {
-    table: Table<Self>,
     pub name: CString,
     pub desc: VariableDesc,
     pub ty: Type,
-    pub buffer: Weak<Buffer>,
 }
 
 /// Constant buffers come first, then those that are written, then the rest.
-pub fn read(resources: &[Resource], types: &mut Types) -> Option<Vec<Arc<Buffer>>> {
+pub fn read(resources: &[Resource], types: &mut Types) -> Option<Vec<Buffer>> {
     let of_class = |class| resources.iter().filter(move |resource| resource.class == class);
-    let buffers = [Class::CBuffer, Class::Uav, Class::Srv].into_iter().flat_map(of_class);
+    let buffers = [ResourceClass::CBuffer, ResourceClass::Uav, ResourceClass::Srv].into_iter().flat_map(of_class);
     buffers
         .filter(|resource| matches!(resource.kind, kind::CBUFFER | kind::TBUFFER | kind::STRUCTURED_BUFFER))
         .map(|resource| {
@@ -43,7 +39,7 @@ pub fn read(resources: &[Resource], types: &mut Types) -> Option<Vec<Arc<Buffer>
         .collect()
 }
 
-fn block(resource: &Resource, types: &mut Types) -> Option<Arc<Buffer>> {
+fn block(resource: &Resource, types: &mut Types) -> Option<Buffer> {
     let (content, dimensions) = types.variable(resource.pointer)?;
     let fields = types.fields(content);
     let no_slot = if resource.kind == kind::TBUFFER { u32::MAX } else { 0 };
@@ -72,7 +68,7 @@ fn block(resource: &Resource, types: &mut Types) -> Option<Arc<Buffer>> {
     Some(Buffer::new(resource.name.clone(), kind, size.checked_next_multiple_of(ROW)?, variables))
 }
 
-fn structured(resource: &Resource, types: &mut Types) -> Option<Arc<Buffer>> {
+fn structured(resource: &Resource, types: &mut Types) -> Option<Buffer> {
     let (wrapper, dimensions) = types.variable(resource.pointer)?;
     let size = types.packed(wrapper).size;
     // Without reflection data the element has no description.
@@ -84,16 +80,18 @@ fn structured(resource: &Resource, types: &mut Types) -> Option<Arc<Buffer>> {
 }
 
 impl Buffer {
-    fn new(name: CString, kind: u32, size: u32, variables: Vec<(CString, VariableDesc, Type)>) -> Arc<Self> {
+    fn new(name: CString, kind: u32, size: u32, variables: Vec<(CString, VariableDesc, Type)>) -> Self {
         let desc = BufferDesc { kind, size, variables: variables.len() as u32, ..BufferDesc::default() };
-        Arc::new_cyclic(|buffer| {
-            let variable =
-                |(name, desc, ty)| Variable { table: Table::default(), name, desc, ty, buffer: buffer.clone() };
-            Self { table: Table::default(), name, desc, variables: variables.into_iter().map(variable).collect() }
-        })
+        Self {
+            name,
+            desc,
+            variables: variables.into_iter().map(|(name, desc, ty)| Variable { name, desc, ty }).collect(),
+        }
     }
+}
 
+impl BufferDesc {
     pub fn is_structured(&self) -> bool {
-        self.desc.kind == BIND_INFO
+        self.kind == BIND_INFO
     }
 }

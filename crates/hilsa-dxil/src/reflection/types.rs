@@ -7,23 +7,10 @@ use hilsa_bitcode::{Module, Type as Llvm, TypeId};
 use rustc_hash::FxHashMap;
 
 use super::descriptions::TypeDesc;
-use super::interfaces::Table;
 use super::node::Node;
+use crate::metadata::tags::{STRUCT_ANNOTATIONS, field};
 
 pub const ROW: u32 = 16;
-
-/// The tags of a field's annotation.
-pub mod field {
-    pub const MATRIX: u32 = 2;
-    pub const OFFSET: u32 = 3;
-    pub const NAME: u32 = 6;
-    pub const COMPONENT: u32 = 7;
-    pub const USED: u32 = 9;
-    pub const RESOURCE: u32 = 10;
-    pub const BIT_FIELDS: u32 = 11;
-    pub const BIT_WIDTH: u32 = 12;
-    pub const VECTOR_SIZE: u32 = 13;
-}
 
 /// `D3D_SHADER_VARIABLE_CLASS`.
 mod class {
@@ -60,15 +47,14 @@ pub enum Packing {
     Tight,
 }
 
-type Members = Arc<[(CString, Type)]>;
+/// Shared by all uses of one struct.
+pub type Members = Arc<[(CString, Type)]>;
 
-#[repr(C)]
 #[derive(Clone, Default)]
 pub struct Type {
-    table: Table<Self>,
     pub name: Option<CString>,
     pub desc: TypeDesc,
-    pub size_in_rows: u32,
+    pub(super) size_in_rows: u32,
     pub members: Members,
 }
 
@@ -89,8 +75,9 @@ pub struct Types<'m> {
 
 impl<'m> Types<'m> {
     pub fn new(module: &'m Module, is_native_16bit: bool) -> Self {
-        // After a tag of 0 come pairs of a struct and its annotation.
-        let structs = Node::named(module, "dx.typeAnnotations").filter(|list| list.at(0).number() == Some(0));
+        // After the tag come pairs of a struct and its annotation.
+        let structs =
+            Node::named(module, "dx.typeAnnotations").filter(|list| list.at(0).number() == Some(STRUCT_ANNOTATIONS));
         let pairs = structs.flat_map(|list| list.items().skip(1).step_by(2).zip(list.items().skip(2).step_by(2)));
         let annotations = pairs.filter_map(|(value, annotation)| Some((value.ty()?, annotation))).collect();
         Self { module, is_native_16bit, annotations, extents: FxHashMap::default(), members: FxHashMap::default() }
@@ -174,7 +161,7 @@ impl<'m> Types<'m> {
             &Llvm::Vector(_, lanes) if class == class::SCALAR => (class, columns) = (class::VECTOR, lanes.into()),
             _ => {}
         }
-        let row = SCALARS.iter().find(|row| row.0.contains(&annotation.tagged(field::COMPONENT).or_zero()));
+        let row = SCALARS.iter().find(|row| row.0.contains(&annotation.tagged(field::COMPONENT_TYPE).or_zero()));
         let (scalar, name, size) =
             row.map_or((0, "", 4), |row| row.2.filter(|_| self.is_native_16bit).unwrap_or(row.1));
         let name = match class {
@@ -233,7 +220,6 @@ impl<'m> Types<'m> {
             },
             size_in_rows: repeat_in_rows(end, elements.max(1)),
             members,
-            ..Type::default()
         }
     }
 
