@@ -32,8 +32,9 @@ fn lower(declarations: &str, body: &str) -> Module {
     let (path, syntax, sink) = (Path::new("test.hlsl"), Default::default(), &mut Diagnostics::default());
     let file = Arc::new(SourceFile::new(path.into(), text.into_bytes()));
     let mut preprocessor = Preprocessor::new(path, file, &NoFiles, &syntax, dialect);
-    let checking = hilsa_sema::Options { entry: "main".into(), ..Default::default() };
-    let program = hilsa_sema::check(&mut preprocessor, dialect, &checking, sink).expect("the shader is valid");
+    let mut program = hilsa_sema::check(&mut preprocessor, dialect, &Default::default(), sink).expect("it is valid");
+    let roots = hilsa_sema::RootOptions { entry: "main".into(), ..Default::default() };
+    hilsa_sema::select_roots(&mut program, dialect, &roots, sink).expect("it has an entry point");
     let description =
         hilsa_describe::describe(&program, dialect, &Default::default(), None, sink).expect("so is its interface");
     let module =

@@ -17,6 +17,8 @@ pub struct Diagnostic {
     pub message: String,
     /// `None` for a fault of the options.
     pub location: Option<Location>,
+    /// Just past the text that starts at [`location`](Self::location).
+    pub end: Option<Location>,
     /// Other places that explain this one.
     pub notes: Vec<Note>,
     /// A way out.
@@ -61,6 +63,7 @@ impl Diagnostic {
             warning: original.warning.map(|warning| warning.name),
             message: original.message.clone(),
             location: locate(original.span),
+            end: locate(Span { start: original.span.end, ..original.span }),
             notes: original.related.iter().map(note).collect(),
             help: original.help.clone(),
             original,

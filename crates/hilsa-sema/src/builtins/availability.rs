@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::row::Availability;
 use super::{BarrierFlags, BuiltinCall, Lowering};
-use crate::{Attribute, ExprId, ExprKind, Function, FunctionId, Options, Program, attributes, warnings};
+use crate::{Attribute, ExprId, ExprKind, Function, FunctionId, Program, attributes, warnings};
 
 /// When a call is an error and not just a warning. Each is as late as DXC would notice it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,15 +35,15 @@ pub struct UnavailableCall {
 }
 
 /// Reports the faults that do not depend on optimisation, which under `-fhlsl-strict-availability` are all of them.
-pub fn check_program(program: &Program, dialect: &Dialect, options: &Options, diagnostics: &mut Diagnostics) {
+pub fn check_program(program: &Program, dialect: &Dialect, is_strict: bool, diagnostics: &mut Diagnostics) {
     let mut search = Search::new(program, dialect);
     search.visit_roots();
-    if options.strict_availability {
+    if is_strict {
         let callers = program.functions.ids().map(Some).chain([None]);
         callers.for_each(|caller| search.scan(caller, dialect.stage));
     }
     for call in search.found {
-        if options.strict_availability || call.error_if == ErrorIf::Reached {
+        if is_strict || call.error_if == ErrorIf::Reached {
             diagnostics.report(call.diagnostic);
         }
     }

@@ -28,9 +28,9 @@ This page is generated from the compiler's tables.
 Calling an intrinsic that the stage or shader model lacks is an error. If the call is dead code, or if the target is
 SPIR-V and only the shader model is too old, it is the warning `-Whlsl-availability`.
 
-Where DXC's two targets disagree or are wrong, both of ours give one answer: the mantissa of `frexp` keeps its sign,
-`lit` raises to a power, `pow2` partitioning rounds up to a power of two, and `ProcessIsolineTessFactors` computes the
-density from the density.
+Three functions follow their definition where DXC miscomputes them: `lit` raises to a power in SPIR-V too, `pow2`
+partitioning rounds up to a power of two, and `ProcessIsolineTessFactors` computes the density from the density.
+[The language](language.md#what-dxc-settles-in-its-own-way) lists those whose result depends on the target.
 ";
 
 const KINDS: [(Owners, &str); 18] = [

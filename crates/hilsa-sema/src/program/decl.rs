@@ -91,6 +91,8 @@ pub struct Function {
     /// A called function lacks one only if a library imports it or it has `vk::ext_instruction` or
     /// `vk::ext_type_def`. Control may run off the end of a body, with an undefined result.
     pub body: Option<StmtId>,
+    /// As in C++: declared so, defined in a struct, or made from a template. It is exported only by `export`.
+    pub is_inline: bool,
     /// The functions that the body calls, with the place of each call. No cycle can be reached from an entry point
     /// or an export.
     pub calls: SmallVec<[(FunctionId, Span); 2]>,

@@ -268,6 +268,11 @@ impl Types {
         }
     }
 
+    /// A numeric array without a length. One of resources is a range of bindings and needs none.
+    pub fn lacks_length(&self, ty: TypeId) -> bool {
+        ty.numeric().is_none() && self.element_count(ty).is_none() && !self.is_intangible(ty)
+    }
+
     /// What is left when all array dimensions are taken off.
     pub fn innermost(&self, mut id: TypeId) -> TypeId {
         while let Type::Array(element, _) = self.get(id) {

@@ -52,6 +52,7 @@ fn to_json(diagnostic: &Diagnostic) -> Value {
         "warning": diagnostic.warning,
         "message": diagnostic.message,
         "location": place(&diagnostic.location),
+        "end": place(&diagnostic.end),
         "notes": notes.collect::<Value>(),
         "help": diagnostic.help,
     })

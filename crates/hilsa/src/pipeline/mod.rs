@@ -120,20 +120,27 @@ impl<'a> Compile<'a> {
     /// From text to IR.
     fn lower(&mut self, preprocessor: &mut Preprocessor) -> Result<Lowered, Reported> {
         let (options, dialect) = (self.options, self.dialect);
-        let checking = hilsa_sema::Options {
+        let checking = hilsa_sema::Options { writable_uniforms: options.language.writable_uniforms };
+        let roots = hilsa_sema::RootOptions {
             entry: options.entry.clone(),
             entry_is_optional: options.goal == Goal::Interface,
             export_by_default: options.language.export_by_default,
             exports: if options.target == Target::Dxil { options.dxil.exports.clone() } else { Vec::new() },
             export_shaders_only: options.target == Target::Dxil && options.dxil.export_shaders_only,
-            writable_uniforms: options.language.writable_uniforms,
             strict_availability: options.language.strict_availability,
         };
         let program = self.phase("parse and check", |sink| {
-            hilsa_sema::check(preprocessor, dialect, &checking, sink).map_err(|faulty| {
-                hilsa_describe::check_declarations(&faulty.program, dialect, &options.interface, sink);
-                faulty.reported
-            })
+            let (program, outcome) = match hilsa_sema::check(preprocessor, dialect, &checking, sink) {
+                Ok(mut program) => {
+                    let outcome = hilsa_sema::select_roots(&mut program, dialect, &roots, sink);
+                    (program, outcome)
+                }
+                Err(faulty) => (*faulty.program, Err(faulty.reported)),
+            };
+            if outcome.is_err() {
+                hilsa_describe::check_declarations(&program, dialect, &options.interface, sink);
+            }
+            outcome.map(|()| program)
         })?;
         let root_signature =
             preprocessor.root_signature().map(|(text, span)| RootSignatureText { text: text.into(), span });

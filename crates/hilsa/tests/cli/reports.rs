@@ -26,6 +26,7 @@ fn json_has_one_object_on_each_line() {
     assert_eq!(lines.len(), 2);
     assert_eq!(lines[1]["severity"], "error");
     assert_eq!(lines[1]["location"], json!({ "file": "größe 1.hlsl", "line": 3, "column": 12 }));
+    assert_eq!(lines[1]["end"]["column"], 12 + "second".len());
 }
 
 #[test]

@@ -58,24 +58,17 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// A numeric array without a length. One of resources is a range of bindings and needs none.
-    pub fn lacks_length(&self, ty: TypeId) -> bool {
-        ty.numeric().is_none()
-            && self.program.types.element_count(ty).is_none()
-            && !self.program.types.is_intangible(ty)
-    }
-
     /// The function to call for these arguments: a copy of its own for each length of a parameter such as `float a[]`.
     pub fn with_array_lengths(&mut self, id: FunctionId, arguments: &[ExprId]) -> FunctionId {
         let declared = || self.program[id].parameters.iter().map(|parameter| self.program[parameter.local].ty);
-        if !declared().any(|ty| self.lacks_length(ty)) {
+        if !declared().any(|ty| self.program.types.lacks_length(ty)) {
             return id;
         }
         let sized = |(ty, &argument): (TypeId, &ExprId)| {
-            if self.lacks_length(ty) { self.program[argument].ty.qualified(ty.qualifiers()) } else { ty }
+            if self.program.types.lacks_length(ty) { self.program[argument].ty.qualified(ty.qualifiers()) } else { ty }
         };
         let key = (id, declared().zip(arguments).map(sized).collect::<Vec<_>>());
-        if key.1.iter().any(|&ty| self.lacks_length(ty)) {
+        if key.1.iter().any(|&ty| self.program.types.lacks_length(ty)) {
             return id;
         } else if let Some(&known) = self.decls.sized_copies.get(&key) {
             return known;

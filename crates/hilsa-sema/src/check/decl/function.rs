@@ -116,7 +116,9 @@ impl Checker<'_> {
             fail!(self, written.span, "a function with a `groupshared` parameter must be inlined");
         }
         if attributes.has(Modifiers::EXPORT)
-            && parameters.iter().any(|parameter: &Parameter| self.lacks_length(self.program[parameter.local].ty))
+            && parameters
+                .iter()
+                .any(|parameter: &Parameter| self.program.types.lacks_length(self.program[parameter.local].ty))
         {
             fail!(self, written.span, "the array parameters of an exported function need a length");
         }
@@ -128,6 +130,7 @@ impl Checker<'_> {
             _ => None,
         };
         Ok(Function {
+            is_inline: false,
             name: self.qualified_name(written.name.symbol),
             span: written.span,
             template_arguments: Box::default(),
@@ -154,7 +157,7 @@ impl Checker<'_> {
         match self.program.types.get(variable.ty) {
             Type::Void => fail!(self, span, "a parameter cannot have the type `void`"),
             Type::Array(..)
-                if self.lacks_length(variable.ty)
+                if self.program.types.lacks_length(variable.ty)
                     && !matches!(self.ast[variable.written.ty].kind, TypeKind::Array { .. }) =>
             {
                 fail!(self, span, "an array parameter whose type is an alias needs a length")

@@ -4,8 +4,8 @@ use hilsa_core::{Access, Diagnostic, Id, LanguageVersion, Number, ResourceKind, 
 use hilsa_syntax::{ast, sym};
 
 use crate::check::names::{Entity, Wanted};
-use crate::check::report::suggest;
 use crate::check::{Checked, Checker, Failed, fail};
+use crate::suggest::suggest;
 use crate::{
     Category, Expr, ExprId, ExprKind, Field, Numeric, Resource, ScalarType, Shape, StructId, Swizzle, Type, TypeId,
     builtins, warnings,

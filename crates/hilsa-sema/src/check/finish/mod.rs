@@ -1,13 +1,12 @@
 //! What can be done only once the whole file is known.
 
-mod calls;
-mod entries;
-mod exports;
 mod uniforms;
 mod unsupported;
 
+use hilsa_syntax::ast;
+
 use super::Checker;
-use crate::builtins;
+use super::names::ScopeKind;
 
 impl Checker<'_> {
     pub(super) fn finish(&mut self) {
@@ -20,20 +19,19 @@ impl Checker<'_> {
         if self.targets_spirv() {
             self.warn_of_lost_decorations();
         }
-        // After an error, a missing entry point is most likely that error's doing.
         if self.diagnostics.error_count() == 0 {
-            let found = self.find_entries();
-            self.recover(found);
-            self.check_calls();
             self.refuse_union_values();
+            self.mark_inline_functions();
         }
-        if self.diagnostics.error_count() == 0 {
-            builtins::check_program(&self.program, &self.dialect, self.options, self.diagnostics);
-        }
-        // Last, because the checker's own tables know nothing of the copies.
-        if self.diagnostics.error_count() == 0 && !self.options.exports.is_empty() {
-            let renamed = self.rename_exports();
-            self.recover(renamed);
+    }
+
+    fn mark_inline_functions(&mut self) {
+        for (function, info) in self.program.functions.values_mut().iter_mut().zip(&self.decls.functions) {
+            function.is_inline = info.copy_of.is_some()
+                || info.definition.is_some_and(|source| {
+                    self.ast[source.written].modifiers.contains(ast::Modifiers::INLINE)
+                        || self.names.scopes[source.scope].kind != ScopeKind::Namespace
+                });
         }
     }
 }

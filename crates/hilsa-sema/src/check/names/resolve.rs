@@ -6,8 +6,8 @@ use hilsa_syntax::{Symbol, sym};
 use smallvec::SmallVec;
 
 use super::{Binding, Entity, GLOBAL, Overload, ScopeId, ScopeKind, Wanted, predeclared};
-use crate::check::report::suggest;
 use crate::check::{Checked, Checker, Failed, fail};
+use crate::suggest::suggest;
 use crate::{Name, Type, TypeId, builtins, warnings};
 
 impl Checker<'_> {

@@ -1,14 +1,12 @@
 //! Which functions are entry points, and which a library exports.
 
-use hilsa_core::{Diagnostic, Span, Stage};
-use hilsa_syntax::ast;
+use hilsa_core::{Diagnostic, Reported, Span, Stage};
 
-use crate::check::names::ScopeKind;
-use crate::check::report::suggest;
-use crate::check::{Checked, Checker, fail};
-use crate::{Attribute, Attributes, EntryPoint, Function, FunctionId, Modifiers, attributes};
+use super::Selector;
+use crate::suggest::suggest;
+use crate::{Attribute, Attributes, EntryPoint, Function, FunctionId, Modifiers, attributes, builtins};
 
-impl Checker<'_> {
+impl Selector<'_> {
     pub(super) fn defined_functions(&self) -> impl DoubleEndedIterator<Item = (FunctionId, &Function)> {
         self.program.functions.iter().filter(|(_, function)| function.body.is_some())
     }
@@ -24,7 +22,7 @@ impl Checker<'_> {
         self.program.functions.iter().filter(move |(_, function)| is_named(function)).map(|(id, _)| id)
     }
 
-    pub(super) fn find_entries(&mut self) -> Checked<()> {
+    pub(super) fn find_entries(&mut self) -> Result<(), Reported> {
         match (self.dialect.stage, &self.options.entry) {
             (Some(_), name) if self.options.entry_is_optional && self.functions_named(name).is_empty() => Ok(()),
             (Some(stage), name) => {
@@ -49,24 +47,21 @@ impl Checker<'_> {
 
     /// As in DXC, `-default-linkage` means nothing to SPIR-V.
     pub(super) fn exports_by_default(&self) -> bool {
-        self.options.export_by_default && self.dialect.stage.is_none() && !self.targets_spirv()
+        self.options.export_by_default && builtins::can_import(&self.dialect)
     }
 
     fn is_exported(&self, id: FunctionId) -> bool {
-        let (function, info) = (&self.program[id], &self.decls.functions[id.index()]);
-        let is_inline = info.copy_of.is_some()
-            || info.definition.is_some_and(|source| {
-                self.ast[source.written].modifiers.contains(ast::Modifiers::INLINE)
-                    || self.names.scopes[source.scope].kind != ScopeKind::Namespace
-            });
-        let is_generic =
-            function.parameters.iter().any(|parameter| self.lacks_length(self.program[parameter.local].ty));
+        let function = &self.program[id];
+        let is_generic = function
+            .parameters
+            .iter()
+            .any(|parameter| self.program.types.lacks_length(self.program[parameter.local].ty));
         let is_wanted = self.exports_by_default() || self.is_listed_for_export(id);
         function.attributes.has(Modifiers::EXPORT)
-            || (is_wanted && !is_inline && !is_generic && !function.attributes.has(Modifiers::STATIC))
+            || (is_wanted && !function.is_inline && !is_generic && !function.attributes.has(Modifiers::STATIC))
     }
 
-    fn entry_named(&mut self, name: &str) -> Checked<FunctionId> {
+    fn entry_named(&mut self, name: &str) -> Result<FunctionId, Reported> {
         let error = match *self.functions_named(name) {
             [only] => return Ok(only),
             [] => {
@@ -78,15 +73,19 @@ impl Checker<'_> {
                     .related(self.program[first].span, "also defined here")
             }
         };
-        Err(self.report(error))
+        Err(self.diagnostics.fail(error))
     }
 
-    fn add_entry(&mut self, function: FunctionId, stage: Stage) -> Checked<()> {
+    fn add_entry(&mut self, function: FunctionId, stage: Stage) -> Result<(), Reported> {
         let mut named = attributes!(self.program[function].attributes, Attribute::PatchConstantFunction(name) => name);
         let patch_constants = match named.next_back().filter(|_| stage == Stage::Hull) {
             Some((name, span)) => match self.patch_constant_function(name) {
                 Some(found) => Some(found),
-                None => fail!(self, span, "the patch constant function `{name}` is not defined"),
+                None => {
+                    return Err(self
+                        .diagnostics
+                        .error(span, format!("the patch constant function `{name}` is not defined")));
+                }
             },
             None => None,
         };
@@ -94,12 +93,13 @@ impl Checker<'_> {
             patch_constants.filter(|&other| self.reaches(function, other) || self.reaches(other, function))
         {
             let (entry, other) = (&self.program[function], &self.program[other].name);
-            fail!(
-                self,
+            return Err(self.diagnostics.error(
                 entry.span,
-                "the hull shader `{}` and its patch constant function `{other}` cannot call each other",
-                entry.name
-            );
+                format!(
+                    "the hull shader `{}` and its patch constant function `{other}` cannot call each other",
+                    entry.name
+                ),
+            ));
         }
         self.program.entries.push(EntryPoint { function, stage, patch_constants });
         Ok(())

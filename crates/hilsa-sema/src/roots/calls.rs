@@ -2,7 +2,7 @@
 
 use hilsa_core::{Diagnostic, SideTable, Span};
 
-use crate::check::Checker;
+use super::Selector;
 use crate::{Function, FunctionId, builtins};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,7 +12,7 @@ enum Visit {
     Done,
 }
 
-impl Checker<'_> {
+impl Selector<'_> {
     pub(super) fn reaches(&self, from: FunctionId, to: FunctionId) -> bool {
         let (mut seen, mut pending) = (SideTable::new(&self.program.functions, false), vec![from]);
         while let Some(caller) = pending.pop() {
@@ -65,7 +65,7 @@ impl Checker<'_> {
     fn report_recursion(&mut self, id: FunctionId, call: Span) {
         let Function { name, span, .. } = &self.program[id];
         let error = Diagnostic::error(*span, format!("`{name}` is recursive, which a shader cannot be"));
-        self.report(error.related(call, "called again here"));
+        self.diagnostics.report(error.related(call, "called again here"));
     }
 
     /// A declaration that states its availability may be called in dead code, so it is judged after optimisation.
@@ -77,7 +77,7 @@ impl Checker<'_> {
             && !builtins::states_availability(function)
         {
             let error = Diagnostic::error(call, format!("`{}` is called but never defined", function.name));
-            self.report(error.related(function.span, "declared here"));
+            self.diagnostics.report(error.related(function.span, "declared here"));
         }
     }
 }

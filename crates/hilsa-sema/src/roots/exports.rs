@@ -1,24 +1,24 @@
 //! `-exports`: which functions a library offers, and under which names.
 
-use hilsa_core::Span;
+use hilsa_core::{Reported, Span};
 use rustc_hash::FxHashSet;
 
-use crate::check::{Checked, Checker, fail};
+use super::Selector;
 use crate::{EntryPoint, Function, FunctionId};
 
-impl Checker<'_> {
+impl Selector<'_> {
     /// Whether the command line names a function. All overloads in all namespaces go by one name.
     pub(super) fn is_listed_for_export(&self, id: FunctionId) -> bool {
         self.options.exports.iter().any(|(_, source)| *source == *self.program[id].name.base)
     }
 
     /// Replaces the entry points and exports by one copy for each name under which the command line lists them.
-    pub(super) fn rename_exports(&mut self) -> Checked<()> {
+    pub(super) fn rename_exports(&mut self) -> Result<(), Reported> {
         let (entries, exports) = (std::mem::take(&mut self.program.entries), std::mem::take(&mut self.program.exports));
         let mut names = FxHashSet::default();
         for (name, source) in &self.options.exports {
             if !names.insert(name) {
-                fail!(self, Span::NONE, "`-exports` gives the name `{name}` twice");
+                return Err(self.diagnostics.error(Span::NONE, format!("`-exports` gives the name `{name}` twice")));
             }
             let before = self.program.functions.len();
             for &entry in &entries {
@@ -30,7 +30,9 @@ impl Checker<'_> {
                 self.program.exports.extend(copy);
             }
             if self.program.functions.len() == before {
-                fail!(self, Span::NONE, "`-exports` names `{source}`, which is not defined");
+                return Err(self
+                    .diagnostics
+                    .error(Span::NONE, format!("`-exports` names `{source}`, which is not defined")));
             }
         }
         Ok(())
