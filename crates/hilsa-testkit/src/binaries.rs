@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::directives::{Configuration, Target};
-use crate::{Case, Result, tools};
+use crate::{Case, Result, expectations, tools};
 
 pub const DEFAULT_PROFILE: &str = "-T cs_6_6";
 const BINARY: &str = "shader.bin";
@@ -49,7 +49,9 @@ impl Case<'_> {
         let configurations = self.directives.configurations()?;
         for target in [Target::Spirv, Target::Dxil] {
             let name = target.directive();
-            if self.directives.all(name).next().is_some() && configurations.iter().all(|it| it.target != target) {
+            if self.directives.expectations(target).next().is_some()
+                && configurations.iter().all(|it| it.target != target)
+            {
                 return Err(format!("the test has {name} lines, but is never compiled for that target").into());
             }
         }
@@ -64,24 +66,7 @@ impl Case<'_> {
     }
 
     fn search(&self, target: Target, disassembly: &str) -> Result {
-        let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let lines: Vec<String> = disassembly.lines().map(squeeze).collect();
-        let is_found = |pattern: &str| lines.iter().any(|line| matches_line(&squeeze(pattern), line));
-        let (wanted, banned) = (target.directive(), format!("{}-NOT", target.directive()));
-        let missing = self.directives.all(wanted).filter(|it| !is_found(it)).map(|it| format!("missing: {it}\n"));
-        let present = self.directives.all(&banned).filter(|it| is_found(it)).map(|it| format!("present: {it}\n"));
-        let mistakes: String = missing.chain(present).collect();
+        let mistakes = expectations::mistakes(self.directives.expectations(target), disassembly)?;
         if mistakes.is_empty() { Ok(()) } else { Err(format!("{disassembly}\n{mistakes}").into()) }
     }
-}
-
-/// Whether `line` holds the pieces of `pattern` in order, where `...` stands for any text.
-pub fn matches_line(pattern: &str, line: &str) -> bool {
-    pattern.split("...").try_fold(line, |rest, piece| rest.split_once(piece.trim()).map(|(_, after)| after)).is_some()
-}
-
-#[test]
-fn pieces_must_come_in_order() {
-    assert!(matches_line("OpLoad ... Volatile", "%1 = OpLoad %float %p Volatile"));
-    assert!(!matches_line("Volatile ... OpLoad", "%1 = OpLoad %float %p Volatile"));
 }

@@ -1,6 +1,7 @@
 //! The tests whose lines are marked `// error: text` or `// warning: text`.
 
-use crate::binaries::{DEFAULT_PROFILE, matches_line};
+use crate::binaries::DEFAULT_PROFILE;
+use crate::expectations::matches_line;
 use crate::{Case, Result};
 
 const SEVERITIES: [&str; 2] = ["error", "warning"];

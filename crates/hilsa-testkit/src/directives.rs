@@ -7,8 +7,10 @@ const NAMES: &[&str] = &[
     "ARGS",
     "TARGET",
     "SPIRV",
+    "SPIRV-THEN",
     "SPIRV-NOT",
     "DXIL",
+    "DXIL-THEN",
     "DXIL-NOT",
     "INTERPRET",
     "DRAW",
@@ -82,6 +84,11 @@ impl<'a> Directives<'a> {
 
     pub fn all(&self, name: &str) -> impl Iterator<Item = &'a str> {
         self.lines.iter().filter(move |line| line.0 == name).map(|line| line.1)
+    }
+
+    /// The lines about a target's disassembly, in order, each with what follows the target's name, such as `-NOT`.
+    pub fn expectations(&self, target: Target) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.lines.iter().filter_map(move |&(name, text)| Some((name.strip_prefix(target.directive())?, text)))
     }
 
     /// The `ARGS` lines. A test without any has one that is empty.

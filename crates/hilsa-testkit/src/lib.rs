@@ -7,6 +7,7 @@ mod binaries;
 mod diagnostics;
 mod directives;
 mod execution;
+mod expectations;
 mod referee;
 mod snapshot;
 pub mod tools;

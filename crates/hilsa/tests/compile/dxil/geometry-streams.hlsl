@@ -1,7 +1,10 @@
 // TARGET: dxil
 // ARGS: -T gs_6_0
 // DXIL: OutputStreamMask=3
-// DXIL: emitStream(i32 97, i8 1)
+// DXIL: emitStream(i32 97, i8 0)
+// DXIL-THEN: call void @dx.op.storeOutput.i32
+// DXIL-THEN: emitStream(i32 97, i8 1)
+// DXIL-THEN: cutStream(i32 98, i8 1)
 struct Vertex { float4 place : SV_Position; };
 struct Tally { uint2 counts : COUNTS; };
 

@@ -1,7 +1,10 @@
 // Both phases are one function, and three factors lie in Vulkan's array of four.
 // ARGS: -spirv -T hs_6_0
 // ARGS: -spirv -T hs_6_0 -fspv-target-env=vulkan1.2 -fspv-use-vulkan-memory-model
-// SPIRV: OpControlBarrier
+// SPIRV: %$point = OpAccessChain ... %out_var_POSITION
+// SPIRV-THEN: OpStore %$point
+// SPIRV-THEN: OpControlBarrier
+// SPIRV-THEN: OpAccessChain ... %gl_TessLevelOuter
 // SPIRV: OpDecorate %gl_TessLevelOuter Patch
 // SPIRV: OpDecorate %out_var_CENTRE Patch
 // SPIRV: OpTypeArray %float %uint_4

@@ -1,7 +1,10 @@
 // TARGET: spirv
 // Some drivers look for the decoration on the index.
-// SPIRV: OpCopyObject %uint
-// SPIRV: NonUniform
+// SPIRV: OpDecorate %$index NonUniform
+// SPIRV-THEN: OpDecorate %$table NonUniform
+// SPIRV-THEN: %$index = OpCopyObject %uint
+// SPIRV-THEN: %$element = OpAccessChain ... %tables %$index
+// SPIRV-THEN: %$table = OpLoad ... %$element
 
 Buffer<float> tables[8];
 RWStructuredBuffer<float> Out;

@@ -1,7 +1,9 @@
 // ARGS: -spirv -T ps_6_0
 // SPIRV: OpExecutionMode %main PixelInterlockOrderedEXT
 // SPIRV: OpBeginInvocationInterlockEXT
-// SPIRV: OpEndInvocationInterlockEXT
+// SPIRV-THEN: OpImageRead
+// SPIRV-THEN: OpImageWrite
+// SPIRV-THEN: OpEndInvocationInterlockEXT
 RasterizerOrderedTexture2D<float4> Blended;
 
 void main(float4 position : SV_Position, float4 colour : COLOR) {
