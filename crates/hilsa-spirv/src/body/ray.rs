@@ -158,6 +158,9 @@ impl Body<'_, '_> {
             BuiltIn::RayGeometryIndexKHR if self.module.options.uses_nv_ray_tracing() => {
                 return self.refuse(ty, "`SPV_NV_ray_tracing` has no geometry index");
             }
+            BuiltIn::HitKindKHR if self.module.entry.stage() == Some(Stage::Intersection) => {
+                return self.refuse(ty, "in Vulkan, an intersection shader has no `HitKind`");
+            }
             builtin => builtin,
         };
         self.load_builtin(builtin, ty)
