@@ -1,10 +1,13 @@
 //! Runs each `.hlsl` file in the folders beside this one as a test. docs/testing.md describes them.
 
+#[path = "support/trials.rs"]
+mod trials;
+
 use std::env;
 use std::path::{self, PathBuf};
 
-use hilsa_testkit::{Kind, NotRun, Result, Test, tools};
-use libtest_mimic::{Arguments, Completion, Trial};
+use hilsa_testkit::{Kind, Result, Test, tools};
+use libtest_mimic::{Arguments, Trial};
 
 fn main() -> Result {
     // Another compiler, such as DXC, can stand in to give a second opinion on a test.
@@ -14,13 +17,7 @@ fn main() -> Result {
     for test in Test::find_all(&root)? {
         let (name, compiler) = (test.path.strip_prefix(&root)?.display().to_string(), compiler.clone());
         let kind = test.kind;
-        let trial = Trial::ignorable_test(name, move || match test.run(&compiler) {
-            Ok(()) => Ok(Completion::Completed),
-            Err(failure) if failure.is::<NotRun>() && !tools::is_default_device() => {
-                Ok(Completion::ignored_with(failure))
-            }
-            Err(failure) => Err(failure.into()),
-        });
+        let trial = Trial::ignorable_test(name, move || trials::completion(test.run(&compiler)));
         needs_device |= kind == Kind::Execute && !arguments.is_filtered_out(&trial);
         trials.push(trial);
     }

@@ -30,6 +30,14 @@ use smallvec::SmallVec;
 
 use crate::{Category, Passing, Qualifiers, TemplateArgument, TypeId, Types};
 
+/// The rows themselves, for what is generated from them.
+pub mod tables {
+    pub use super::owners::Owners;
+    pub use super::pattern::{Element, Extent, Form, Letter, Object, Pattern, Scalars};
+    pub use super::row::{Availability, Parameter, Row, SUBSCRIPT, Table};
+    pub use super::rows::TABLES;
+}
+
 /// All overloads of an intrinsic or method name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Callee(RowId);
@@ -44,6 +52,10 @@ pub struct BuiltinCall {
 }
 
 impl BuiltinCall {
+    pub fn row(self) -> &'static row::Row {
+        self.row.get()
+    }
+
     pub fn name(self) -> &'static str {
         self.row.get().name
     }

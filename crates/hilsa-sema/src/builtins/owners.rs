@@ -8,7 +8,7 @@ use crate::{Resource, Type, TypeId, Types};
 bitflags! {
     /// One object is one kind and, if it is a texture, one shape. A row belongs to it if the row's set has both.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(super) struct Owners: u32 {
+    pub struct Owners: u32 {
         const D1 = 1 << TextureShape::D1 as u32;
         const D1_ARRAY = 1 << TextureShape::D1Array as u32;
         const D2 = 1 << TextureShape::D2 as u32;

@@ -3,7 +3,7 @@
 use crate::ScalarType::{self, *};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pattern {
+pub enum Pattern {
     Void,
     Numeric(Element, Form),
     /// What the object holds: a resource's element, a stream's vertex or a pointer's pointee.
@@ -19,7 +19,7 @@ pub(super) enum Pattern {
 
 /// The element type of a numeric pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Element {
+pub enum Element {
     Is(ScalarType),
     /// The common type of all such arguments, brought into the row's [`Scalars`].
     Common,
@@ -31,7 +31,7 @@ pub(super) enum Element {
 
 /// A scalar argument fits every form, and a longer one is truncated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub enum Form {
     Scalar,
     Vector(Extent),
     Matrix(Extent, Extent),
@@ -40,7 +40,7 @@ pub(super) enum Form {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Extent {
+pub enum Extent {
     Exactly(u8),
     /// The least extent that an argument has in a place with the same letter.
     Least(Letter),
@@ -53,14 +53,14 @@ pub(super) enum Extent {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Letter {
+pub enum Letter {
     R,
     N,
     C,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Object {
+pub enum Object {
     Sampler,
     ComparisonSampler,
     /// A read-only texture of the shape of the method's object.
@@ -120,7 +120,7 @@ pub(super) const fn shaped(scalar: ScalarType) -> Pattern {
 
 /// The element types that a row exists for.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Scalars {
+pub struct Scalars {
     members: u32,
     /// What a literal becomes if its own type is no member.
     pub default: ScalarType,

@@ -9,24 +9,24 @@ use super::{Call, Lowering, Signature};
 use crate::{Passing, Types};
 
 /// The name of the rows for `object[index]`.
-pub(super) const SUBSCRIPT: &str = "operator[]";
+pub const SUBSCRIPT: &str = "operator[]";
 
 pub(super) const PIXEL: Stages = Stages::of(&[Stage::Pixel]);
 /// The stages whose lanes form quads.
 pub(super) const QUAD_STAGES: Stages = PIXEL.union(Stages::GROUPED);
 
 /// A rule that patterns cannot express. It sees a call that has matched, and may complete the signature.
-pub(super) type Check = fn(&mut Types, &Dialect, &Call, &mut Signature) -> Result<(), Box<Diagnostic>>;
+pub type Check = fn(&mut Types, &Dialect, &Call, &mut Signature) -> Result<(), Box<Diagnostic>>;
 
 /// The rows of one section of the reference page. Overloads are tried in order, and the first that fits is taken.
-pub(super) struct Table {
+pub struct Table {
     pub title: &'static str,
     pub rows: &'static [Row],
 }
 
 /// One overload of an intrinsic or method, with its shorter forms.
 #[derive(Clone, Copy)]
-pub(super) struct Row {
+pub struct Row {
     pub name: &'static str,
     pub owners: Owners,
     pub parameters: &'static [Parameter],
@@ -40,7 +40,7 @@ pub(super) struct Row {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Availability {
+pub struct Availability {
     pub stages: Stages,
     pub model: ShaderModel,
     /// What the stages that run in thread groups need, if that is more.
@@ -49,7 +49,7 @@ pub(super) struct Availability {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Parameter {
+pub struct Parameter {
     pub name: &'static str,
     pub pattern: Pattern,
     pub passing: Passing,

@@ -29,7 +29,7 @@ mod vocabulary {
 
 use super::row::Table;
 
-pub(super) static TABLES: &[Table] = &[
+pub static TABLES: &[Table] = &[
     Table { title: "Arithmetic", rows: math::ARITHMETIC },
     Table { title: "Powers and angles", rows: math::TRANSCENDENTAL },
     Table { title: "Vectors and matrices", rows: math::GEOMETRY },

@@ -20,6 +20,7 @@ float4 main() : SV_Target {
     vk::RawBufferStore(Address + 8, vk::ReadClock(vk::SubgroupScope), 8);
     vk::BufferPointer<Derived, 16> derived = vk::BufferPointer<Derived, 16>(Address);
     vk::static_pointer_cast<Base>(derived).Get().colour = Combined.Sample(at);
+    vk::reinterpret_pointer_cast<uint2, 8>(derived).Get() = uint2(at);
     printf("%d of %v2f", derived.Get().count, at);
     return Earlier.SubpassLoad();
 }
