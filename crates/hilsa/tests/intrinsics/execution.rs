@@ -196,9 +196,8 @@ impl Test {
             }
         }
         let (groups, statements) = (self.statements.len(), self.statements.concat());
-        // Only in HLSL 202x has every intrinsic the same meaning on both targets.
         format!(
-            "// ARGS: -enable-16bit-types -HV 202x
+            "// ARGS: -enable-16bit-types
 // DISPATCH: {groups}
 {buffers}
 [numthreads({}, 1, 1)]

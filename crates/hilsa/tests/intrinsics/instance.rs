@@ -44,6 +44,7 @@ const TEXELS: &[Type] = &[
     vector(Int, 4),
     vector(Uint, 1),
     vector(Int16, 2),
+    vector(Uint64, 1),
 ];
 const RAW_TEXELS: &[Type] = &[vector(Uint, 1), vector(Uint16, 1), vector(Uint64, 1)];
 const DATA: &[Type] = &[
@@ -198,6 +199,16 @@ impl Instance {
             (self.object.declaration.starts_with("RWTexture2DMS"), 7),
         ];
         ShaderModel(needs.into_iter().filter(|need| need.0).map(|need| need.1).max().unwrap_or(0))
+    }
+
+    /// The oldest Vulkan that has it in `stage`.
+    pub fn environment(&self, stage: Stage) -> &'static str {
+        let is_mesh = matches!(stage, Stage::Mesh | Stage::Amplification);
+        match self.row.lowering {
+            _ if is_mesh || Stages::RAY_TRACING.contains(stage) => "vulkan1.1spirv1.4",
+            Lowering::Wave(_) => "vulkan1.1",
+            _ => "vulkan1.0",
+        }
     }
 
     /// The type of a pattern, unless it is an object or none.

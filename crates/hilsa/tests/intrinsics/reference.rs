@@ -48,6 +48,8 @@ const INTEGERS: &[i128] =
 /// The operands of the functions that are not defined, or not well tried, on [`REALS`].
 const DOMAINS: &[(&[&str], &[&[f64]])] = &[
     (&["sqrt", "rsqrt", "log", "log2", "log10"], &[POSITIVE]),
+    // Before HLSL 202x, the targets differ in the sign of the mantissa.
+    (&["frexp"], &[POSITIVE]),
     (&["pow"], &[POSITIVE, UNIT]),
     (&["asin", "acos", "tan"], &[UNIT]),
     (&["isnan", "isinf", "isfinite", "isnormal"], &[SPECIAL]),

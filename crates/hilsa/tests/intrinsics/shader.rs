@@ -33,6 +33,8 @@ pub struct Setting {
     pub target: Target,
     pub stage: Stage,
     pub model: ShaderModel,
+    /// The oldest that has the call, for SPIR-V.
+    environment: Option<&'static str>,
     pub native_16bit: bool,
     /// Whether the default SPIR-V extension is newer than the validator, so that the older way must be asked for.
     has_old_extensions: bool,
@@ -54,7 +56,16 @@ impl Setting {
             Stages::GROUPED.contains(stage) && stages != Stages::ALL && stages.contains(Stage::Pixel);
         let is_quad_vote = matches!(instance.row.lowering, Lowering::Wave(WaveOp::QuadAny | WaveOp::QuadAll));
         let has_old_extensions = target == Target::Spirv && (has_grouped_quads || is_quad_vote);
-        Self { target, stage, model, native_16bit: instance.needs_16_bit_types(), has_old_extensions, signature }
+        let environment = (target == Target::Spirv).then(|| instance.environment(stage));
+        Self {
+            target,
+            stage,
+            model,
+            environment,
+            native_16bit: instance.needs_16_bit_types(),
+            has_old_extensions,
+            signature,
+        }
     }
 
     /// The arguments for either target.
@@ -221,11 +232,14 @@ impl Shader {
     }
 
     pub fn source(&self) -> String {
-        let Setting { target, stage, model, .. } = self.setting;
+        let Setting { target, stage, model, environment, .. } = self.setting;
         let mut source = format!("// TARGET: {}\n", if target == Target::Dxil { "dxil" } else { "spirv" });
         // Handles, and much else, are spelt differently in the newest model.
         for model in BTreeSet::from([model, ShaderModel::LATEST]) {
             source += &format!("// ARGS: {}\n", self.setting.arguments(model));
+        }
+        if let Some(environment) = environment {
+            source += &format!("// ARGS: {} -fspv-target-env={environment}\n", self.setting.arguments(model));
         }
         let globals: String = self.globals.iter().map(|global| format!("{global}\n")).collect();
         let body: String = self.locals.iter().chain(&self.statements).map(|line| format!("    {line}\n")).collect();
