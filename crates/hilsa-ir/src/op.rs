@@ -123,49 +123,108 @@ pub enum Effect {
     Writes,
 }
 
+/// What sets an operation apart besides its [`Effect`].
+#[derive(Clone, Copy)]
+enum Role {
+    Ordinary,
+    Floating,
+    Marker,
+    Allocation,
+    ChangesLanes,
+}
+
 impl Op {
     /// Whether this is a value without operands that belongs to no block.
     #[inline]
     pub fn is_floating(self) -> bool {
-        matches!(self, Self::Const(_) | Self::Param(_) | Self::Global(_) | Self::Varying(_) | Self::SpecConstant(_))
+        matches!(self.properties().1, Role::Floating)
     }
 
     /// Whether this only says something of its operand, which optimisation turns into flags.
+    #[inline]
     pub fn is_marker(self) -> bool {
-        matches!(self, Self::Precise | Self::NonUniform | Self::Coherent)
+        matches!(self.properties().1, Role::Marker)
     }
 
     /// Whether each run gives something new, so that two are never the same.
+    #[inline]
     pub fn makes_new_object(self) -> bool {
-        matches!(self, Self::Local(_) | Self::RayQuery(RayQueryOp::New))
+        matches!(self.properties().1, Role::Allocation)
+    }
+
+    /// Whether other lanes may take part in wave operations after this write than before it.
+    pub(crate) fn may_change_lanes(self) -> bool {
+        matches!(self.properties().1, Role::ChangesLanes)
     }
 
     /// The effect whatever the operands. [`Function::effect`](crate::Function::effect) knows loads better.
     #[inline]
     pub fn effect(self) -> Effect {
-        use TextureOperands as With;
-        match self {
-            Self::Region(_) | Self::Call(_) | Self::Store | Self::Atomic(_) | Self::Barrier(_) => Effect::Writes,
-            Self::UpdateCounter { .. } | Self::Printf(_) | Self::Foreign(_) => Effect::Writes,
-            Self::Texture(TextureOp::Write | TextureOp::WriteFeedback, _) => Effect::Writes,
-            Self::Texture(TextureOp::Read, _) | Self::Load | Self::LoadWithStatus => Effect::ReadsMemory,
-            Self::Texture(TextureOp::Sample, with) if !with.intersects(With::LEVEL | With::GRADIENT_X) => {
-                Effect::Convergent
-            }
-            Self::Texture(TextureOp::Lod { .. }, _) => Effect::Convergent,
-            Self::Texture(..) | Self::BufferLength | Self::Interpolate(_) | Self::Handle(_) => Effect::ReadsConstant,
-            Self::Wave(WaveOp::LaneIndex | WaveOp::LaneCount) => Effect::ReadsMemory,
-            Self::Derivative(_) | Self::Wave(_) | Self::Stage(StageOp::IsHelperLane) => Effect::Convergent,
-            Self::Stage(StageOp::RenderTargetSampleCount | StageOp::RenderTargetSamplePosition) => Effect::Pure,
+        self.properties().0
+    }
+
+    /// Names every operation, so that a new one does not compile until its effect is decided. Inlining leaves each
+    /// caller only the test that it asks for.
+    #[inline(always)]
+    #[deny(clippy::wildcard_enum_match_arm)]
+    fn properties(self) -> (Effect, Role) {
+        use Effect::*;
+        use Op::*;
+        let effect = match self {
+            Const(_) | Param(_) | Global(_) | Varying(_) | SpecConstant(_) => return (Pure, Role::Floating),
+            Precise | NonUniform | Coherent => return (Pure, Role::Marker),
+            Local(_) | RayQuery(RayQueryOp::New) => return (Convergent, Role::Allocation),
+            Call(_) | Foreign(_) | Stage(StageOp::Discard) => return (Writes, Role::ChangesLanes),
+            Native(_, effect) => return (effect, Role::ChangesLanes),
+
+            Unary(_) | Binary(_) | Compare(_) | Math(_) | Convert | Bitcast | Select | IsResident => Pure,
+            Construct | Extract(_) | Insert(_) | ExtractDynamic | InsertDynamic | Shuffle(_) => Pure,
+            Access | BufferPointer | BytePointer | TexelPointer | AddressPointer(_) => Pure,
+            BufferLength | Interpolate(_) | Handle(_) => ReadsConstant,
+            Load | LoadWithStatus => ReadsMemory,
+            Merged(_) | Derivative(_) => Convergent,
+            Region(_) | Store | Atomic(_) | Barrier(_) | UpdateCounter { .. } | Printf(_) => Writes,
+            Texture(op, operands) => texture_effect(op, operands),
+            Wave(op) => wave_effect(op),
+
+            Stage(StageOp::RenderTargetSampleCount | StageOp::RenderTargetSamplePosition) => Pure,
             // Reporting a hit changes the ray's distance.
-            Self::Stage(StageOp::Ray(_)) => Effect::ReadsMemory,
-            Self::RayQuery(RayQueryOp::Ray(_) | RayQueryOp::Candidate(_) | RayQueryOp::Committed(_)) => {
-                Effect::ReadsMemory
-            }
-            Self::Local(_) | Self::Merged(_) | Self::RayQuery(RayQueryOp::New) => Effect::Convergent,
-            Self::Stage(_) | Self::RayQuery(_) => Effect::Writes,
-            Self::Native(_, effect) => effect,
-            _ => Effect::Pure,
-        }
+            Stage(StageOp::Ray(_)) => ReadsMemory,
+            Stage(StageOp::IsHelperLane) => Convergent,
+            Stage(StageOp::EmitVertex(_) | StageOp::EndPrimitive(_)) => Writes,
+            Stage(StageOp::SetMeshOutputCounts | StageOp::DispatchMesh) => Writes,
+            Stage(StageOp::TraceRay | StageOp::ReportHit | StageOp::CallShader) => Writes,
+            Stage(StageOp::IgnoreHit | StageOp::AcceptHitAndEndSearch) => Writes,
+
+            RayQuery(RayQueryOp::Ray(_) | RayQueryOp::Candidate(_) | RayQueryOp::Committed(_)) => ReadsMemory,
+            RayQuery(RayQueryOp::Trace | RayQueryOp::Proceed | RayQueryOp::Abort) => Writes,
+            RayQuery(RayQueryOp::CommitTriangle | RayQueryOp::CommitProcedural) => Writes,
+        };
+        (effect, Role::Ordinary)
+    }
+}
+
+#[inline]
+fn texture_effect(op: TextureOp, operands: TextureOperands) -> Effect {
+    use TextureOp::*;
+    match op {
+        Sample if operands.intersects(TextureOperands::LEVEL | TextureOperands::GRADIENT_X) => Effect::ReadsConstant,
+        Gather(_) | GatherRaw | Fetch | Size | Levels | Samples | SamplePosition => Effect::ReadsConstant,
+        Read => Effect::ReadsMemory,
+        // These take derivatives.
+        Sample | Lod { .. } => Effect::Convergent,
+        Write | WriteFeedback => Effect::Writes,
+    }
+}
+
+#[inline]
+fn wave_effect(op: WaveOp) -> Effect {
+    use WaveOp::*;
+    match op {
+        // A lane may come back from another shader in another wave.
+        LaneIndex | LaneCount => Effect::ReadsMemory,
+        IsFirstLane | AnyTrue | AllTrue | AllEqual | Ballot | ReadLaneAt | ReadLaneFirst | Match => Effect::Convergent,
+        Active(_) | Prefix(_) | MultiPrefix(_) => Effect::Convergent,
+        QuadReadLaneAt | QuadAcrossX | QuadAcrossY | QuadAcrossDiagonal | QuadAny | QuadAll => Effect::Convergent,
     }
 }

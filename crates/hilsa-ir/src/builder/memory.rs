@@ -3,7 +3,6 @@
 //! Time is the position of an instruction in the function's arena. Any write since then counts, on whatever path, and
 //! so does the start of a loop that is still open, since its body may write later on.
 
-use hilsa_core::op::StageOp;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Builder;
@@ -24,27 +23,49 @@ pub enum Memory {
 
 impl Memory {
     /// What an instruction that reads or writes memory may touch.
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub fn touched_by(pool: &Pool, function: &Function, value: Value) -> Self {
-        let space = |pointer: Value| match pool.ty(function[pointer].ty) {
-            Type::Pointer(space, _) => Some(space),
-            _ => None,
+        use Op::*;
+        let space = |pointer: Value| {
+            if let Type::Pointer(space, _) = pool.ty(function[pointer].ty) { Some(space) } else { None }
         };
-        match (function[value].op, function.args(value)) {
-            (Op::Load | Op::Store | Op::Atomic(_), &[pointer, ..]) => {
-                let root = function.pointer_root(pointer);
+        let args = function.args(value);
+        match function[value].op {
+            Load | Store | Atomic(_) => {
+                let root = function.pointer_root(args[0]);
                 match (function[root].op, space(root)) {
-                    (Op::Param(_), _) => Self::Unknown,
-                    (Op::Local(_) | Op::Global(_), Some(Space::Local | Space::Private)) => Self::Variable(root),
+                    (Param(_), _) => Self::Unknown,
+                    (Local(_) | Global(_), Some(Space::Local | Space::Private)) => Self::Variable(root),
                     (_, Some(Space::Local | Space::Private)) => Self::Unknown,
                     _ => Self::External,
                 }
             }
-            (Op::Call(_), _) => Self::Unknown,
-            (Op::Wave(_), _) => Self::Wave,
+            Call(_) => Self::Unknown,
+            Wave(_) => Self::Wave,
             // A type of inline SPIR-V may be a pointer to any variable that has been given to such an instruction.
-            (Op::Foreign(_), args) if args.iter().any(|&arg| function[arg].ty.numeric().is_none()) => Self::Unknown,
-            (_, args) if args.iter().any(|&arg| space(arg).is_some()) => Self::Unknown,
-            _ => Self::External,
+            Foreign(_) if args.iter().any(|&arg| function[arg].ty.numeric().is_none()) => Self::Unknown,
+            Foreign(_)
+            | Native(..)
+            | Stage(_)
+            | RayQuery(_)
+            | Texture(..)
+            | LoadWithStatus
+            | UpdateCounter { .. }
+            | Barrier(_)
+            | Printf(_)
+            | Region(_) => {
+                if args.iter().any(|&arg| space(arg).is_some()) {
+                    Self::Unknown
+                } else {
+                    Self::External
+                }
+            }
+            // These touch nothing that may be written, so the cautious answer costs nothing.
+            Const(_) | Param(_) | Global(_) | Varying(_) | SpecConstant(_) | Merged(_) | Local(_) => Self::Unknown,
+            Unary(_) | Binary(_) | Compare(_) | Math(_) | Convert | Bitcast | Select | Derivative(_) => Self::Unknown,
+            Construct | Extract(_) | Insert(_) | ExtractDynamic | InsertDynamic | Shuffle(_) => Self::Unknown,
+            Access | Handle(_) | BufferPointer | BytePointer | TexelPointer | AddressPointer(_) => Self::Unknown,
+            BufferLength | IsResident | Interpolate(_) | Precise | NonUniform | Coherent => Self::Unknown,
         }
     }
 }
@@ -78,12 +99,11 @@ impl Builder<'_> {
             memory => _ = self.writes.last.insert(memory, now),
         }
         self.writes.last_of_any = now;
-        match self.function[write].op {
-            Op::Store => _ = self.writes.stores.insert(self.function.args(write)[0], write),
-            Op::Call(_) | Op::Stage(StageOp::Discard) | Op::Native(..) | Op::Foreign(_) => {
-                self.numbering.lanes_changed = now;
-            }
-            _ => {}
+        let op = self.function[write].op;
+        if op == Op::Store {
+            self.writes.stores.insert(self.function.args(write)[0], write);
+        } else if op.may_change_lanes() {
+            self.numbering.lanes_changed = now;
         }
     }
 
