@@ -26,8 +26,8 @@ mod expand;
 mod function;
 mod module;
 mod op;
-mod print;
 mod rewrite;
+pub mod text;
 mod texture;
 mod types;
 mod verify;
@@ -45,7 +45,7 @@ pub use op::{Effect, Op};
 pub use rewrite::{Rewrite, Rewriter, rewrite};
 pub use texture::TextureArgs;
 pub use types::{Field, Space, Struct, StructId, Type, TypeId};
-pub use verify::{Malformed, verify};
+pub use verify::{Malformed, verify, verify_module};
 
 /// A short list of values, such as the operands of an instruction.
 pub type Values = smallvec::SmallVec<[Value; 4]>;

@@ -25,7 +25,7 @@ pub(crate) fn find_inputs(
     Err(diagnostics.fail(error.help("pass the input itself, and compute with the result")))
 }
 
-fn interpolates(pool: &Pool, op: Op) -> bool {
+pub(crate) fn interpolates(pool: &Pool, op: Op) -> bool {
     matches!(op, Op::Interpolate(_)) || matches!(op, Op::Foreign(id) if pool.foreign[id].interpolates())
 }
 

@@ -3,7 +3,8 @@
 //! Most of the work happens in the IR's builder, which folds, numbers and flattens whatever is copied through it. The
 //! passes here decide what to copy: calls, variables as values, loop bodies several times over.
 //!
-//! At every level, [`optimize`] leaves this true of [`Module::roots`], and no other function matters:
+//! At every level, [`optimize`] leaves this true of [`Module::roots`], and no other function matters. Debug
+//! builds check it.
 //!
 //! - No call is left but to imports, and statics are locals unless the module has exports.
 //! - `Precise`, `NonUniform` and `Coherent` are flags, and `Interpolate` takes a pointer.
@@ -16,19 +17,22 @@ mod aggregates;
 mod bounds;
 mod dead_code;
 mod exits;
+#[cfg(test)]
+mod file_tests;
 mod handles;
 mod inline;
 mod interpolation;
 mod markers;
 mod nest;
 mod outline;
+mod postconditions;
 mod promote;
 mod unroll;
 mod unwritten;
 mod usage;
 
 use hilsa_core::{Diagnostics, Reported, Target};
-use hilsa_ir::{Function, Module, Op, Pool, Rewrite, rewrite};
+use hilsa_ir::{Function, Malformed, Module, Op, Pool, Rewrite, rewrite};
 
 pub use exits::relay_exits;
 pub use inline::MAX_INLINED_INSTRUCTIONS;
@@ -58,9 +62,7 @@ impl Default for Options {
 const MAX_ROUNDS: usize = 8;
 
 pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
-    for function in module.functions.values() {
-        check(&module.pool, function, "lowering");
-    }
+    debug_check("lowering", || hilsa_ir::verify_module(module));
     let calls = inline::CallGraph::new(module, diagnostics)?;
     let roots = module.roots();
     let inlined: Vec<_> = roots.iter().map(|&root| inline::inline_calls(module, &calls, root)).collect();
@@ -75,6 +77,7 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
             dead_code::remove_unread_shared_memory(pipeline.pool, &mut pipeline.function);
         }
         module.functions[root] = pipeline.function;
+        debug_check("optimisation", || postconditions::check(module, &module.functions[root]));
     }
     Ok(())
 }
@@ -148,8 +151,12 @@ impl Pipeline<'_> {
 }
 
 fn check(pool: &Pool, function: &Function, pass: &str) {
+    debug_check(pass, || hilsa_ir::verify(pool, function));
+}
+
+fn debug_check(pass: &str, check: impl FnOnce() -> Result<(), Malformed>) {
     if cfg!(debug_assertions)
-        && let Err(fault) = hilsa_ir::verify(pool, function)
+        && let Err(fault) = check()
     {
         panic!("malformed IR after {pass}: {fault}");
     }
