@@ -6,7 +6,7 @@ use bitflags::bitflags;
 use hilsa_core::{Arena, Id, Number, Span};
 use smallvec::{SmallVec, smallvec};
 
-use crate::{ConstId, Constant, Effect, Op, Pool, TypeId, Values};
+use crate::{ConstId, Constant, Effect, Op, Pool, Type, TypeId, Values};
 
 /// An instruction, standing for its result.
 pub type Value = Id<Inst>;
@@ -263,6 +263,14 @@ impl Function {
     /// leftovers too.
     pub fn may_have(&self, test: impl Fn(Op) -> bool) -> bool {
         self.insts.values().iter().any(|inst| test(inst.op))
+    }
+
+    /// Whether a handle or a ray query goes in or out, directly or behind a pointer.
+    pub fn passes_opaque(&self, pool: &Pool) -> bool {
+        self.params.iter().chain([&self.result]).any(|&ty| match pool.ty(ty) {
+            Type::Pointer(_, pointee) => pool.holds_opaque(pointee),
+            _ => pool.holds_opaque(ty),
+        })
     }
 
     /// Whether a region is a loop that nothing leaves.

@@ -12,6 +12,8 @@
 //! - `ExtractDynamic` is of vectors only, and a constant array that was indexed is a global in the `Constant` space.
 //! - No array or struct is selected or yielded. Only small ones are stored whole, and only to variables.
 //! - There is no dead code.
+//!
+//! Nothing is promised of a root that passes a handle or a query to or from another library. Back ends refuse it.
 
 mod aggregates;
 mod bounds;

@@ -8,6 +8,11 @@ use crate::interpolation::interpolates;
 
 /// Needs a function that has been verified.
 pub(crate) fn check(module: &Module, function: &Function) -> Result<(), Malformed> {
+    let passes_opaque = |function: &Function| function.passes_opaque(&module.pool);
+    let imports_opaque = |op| matches!(op, Op::Call(callee) if passes_opaque(&module.functions[callee]));
+    if passes_opaque(function) || function.may_have(imports_opaque) {
+        return Ok(());
+    }
     let (mut is_used, mut values) = (SideTable::new(&function.insts, false), Vec::new());
     function.visit_blocks(function.body, &mut |block| {
         let block = &function.blocks[block];

@@ -136,6 +136,9 @@ impl<'a> ModuleEmitter<'a> {
     pub fn emit_export(&mut self, export: &Export) {
         let function = &self.functions[export.function];
         self.span = function.span;
+        if function.passes_opaque(self.pool) {
+            return self.error("a resource or a ray query cannot be passed between libraries");
+        }
         self.entry = EntryState { demotes: self.options.demotes(), ..EntryState::default() };
         self.require(Capability::Linkage);
         let id = body::emit(self, function);
