@@ -83,7 +83,7 @@ fn roots(module: &Module, interface: &Interface) -> Vec<Root> {
 /// Checks the signatures of a root and of the imports that it calls.
 fn check_boundaries(module: &Module, root: &Function, errors: &mut Vec<Diagnostic>) {
     let mut check = |function: &Function| {
-        if legalize::passes_opaque(&module.pool, function) {
+        if function.passes_opaque(&module.pool) {
             let message = "a resource or a ray query cannot be passed between libraries";
             errors.push(Diagnostic::error(function.span, message));
         }

@@ -41,9 +41,9 @@ fn instruction(line: &str) -> Option<String> {
 
 fn forms<'t>(tests: &'t [Test], compiler: Compiler) -> Result<Forms<'t>> {
     let mut forms = Forms::new();
-    for (position, test) in tests.iter().enumerate() {
+    for (test, arguments) in tests.iter().flat_map(|test| ["", "-Od -Zi -Qembed_debug"].map(|it| (test, it))) {
         let mut found = |form| _ = forms.entry(form).or_insert(&test.path);
-        for (container, text) in test.containers(compiler, ["", "-Od", "-Zi -Qembed_debug"][position % 3])? {
+        for (container, text) in test.containers(compiler, arguments)? {
             for module in modules(&container) {
                 match (Bitcode::new(module), compiler) {
                     // The reader knows no field of zero bits, which a few of DXC's modules have.

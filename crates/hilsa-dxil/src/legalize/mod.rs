@@ -43,7 +43,7 @@ use crate::ops::{DxOp, Letter};
 use crate::program::Entry;
 use crate::resources::first_index;
 
-pub(crate) use record::{pass_aggregates_by_pointer, passes_opaque, record_types};
+pub(crate) use record::{pass_aggregates_by_pointer, record_types};
 pub(crate) use variable::Variables;
 
 /// What the functions of a module have in common while they are legalised.

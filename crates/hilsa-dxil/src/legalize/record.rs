@@ -28,12 +28,6 @@ pub(crate) fn pass_aggregates_by_pointer(pool: &mut Pool, function: &mut Functio
     result.is_some()
 }
 
-/// Whether a function takes or gives a resource or a ray query, which cannot cross a library's boundary.
-pub(crate) fn passes_opaque(pool: &Pool, function: &Function) -> bool {
-    let passed = |&ty: &TypeId| if let Type::Pointer(_, pointee) = pool.ty(ty) { pointee } else { ty };
-    function.params.iter().chain([&function.result]).any(|ty| pool.holds_opaque(passed(ty)))
-}
-
 /// The varyings of an entry point that are kept whole, with their types.
 pub(crate) fn record_types(
     pool: &mut Pool,

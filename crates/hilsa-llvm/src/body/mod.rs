@@ -7,6 +7,7 @@ mod memory;
 mod varying;
 
 use hilsa_core::op::StageOp;
+use hilsa_ir::text::Named;
 use hilsa_ir::{Effect, Function, FunctionId, Op, RegionId, Value};
 use rustc_hash::FxHashMap;
 
@@ -126,7 +127,8 @@ impl<'p, 'a> Body<'p, 'a> {
             }
             (_, Some((name, Overload::None))) => self.intrinsic(name, &[], result, &args),
             (_, Some((name, Overload::Operand))) => self.intrinsic(name, &[&args[0].ty], result, &args),
-            (_, None) => self.declared(&op_name(op), result, &args, op.effect()),
+            (Op::Math(_), None) => self.declared(&format!("math.{}", op.name()), result, &args, op.effect()),
+            (_, None) => self.declared(&op.name(), result, &args, op.effect()),
         }
     }
 
@@ -146,11 +148,4 @@ impl<'p, 'a> Body<'p, 'a> {
             _ => vec![self.operand(function, value)],
         }
     }
-}
-
-/// The words of an operation, such as `texture.sample.sampler.coordinate`.
-fn op_name(op: Op) -> String {
-    let description = format!("{op:?}").replace("TextureOperands", "").replace("Barrier(Barrier", "Barrier");
-    let words = description.split(|c: char| !c.is_alphanumeric() && c != '_');
-    words.filter(|word| !matches!(*word, "" | "0x0")).collect::<Vec<_>>().join(".").to_lowercase()
 }

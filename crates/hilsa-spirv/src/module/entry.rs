@@ -3,7 +3,7 @@
 use hilsa_core::op::{InterpolateOp, StageOp};
 use hilsa_core::{Stage, Stages, VaryingId};
 use hilsa_interface::EntryPoint;
-use hilsa_ir::{Entry, Export, Function, Op, TypeId};
+use hilsa_ir::{Entry, Export, Function, Op, Type, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, Decoration, ExecutionModel, LinkageType, Op as Opcode, StorageClass, Word};
 
@@ -136,7 +136,12 @@ impl<'a> ModuleEmitter<'a> {
     pub fn emit_export(&mut self, export: &Export) {
         let function = &self.functions[export.function];
         self.span = function.span;
-        if function.passes_opaque(self.pool) {
+        // One that only comes in is refused where it is used.
+        let written = function.params.iter().filter_map(|&ty| match self.pool.ty(ty) {
+            Type::Pointer(_, pointee) => Some(pointee),
+            _ => None,
+        });
+        if written.chain([function.result]).any(|ty| self.pool.holds_opaque(ty)) {
             return self.error("a resource or a ray query cannot be passed between libraries");
         }
         self.entry = EntryState { demotes: self.options.demotes(), ..EntryState::default() };
