@@ -12,15 +12,6 @@ use std::{env, fs, io};
 const SHARED_LIBRARIES: [&str; 7] = ["c", "dl", "gcc_s", "m", "pthread", "rt", "util"];
 const ARCHIVES: [&str; 8] = ["c", "dl", "gcc", "gcc_eh", "m", "pthread", "rt", "util"];
 
-/// Parts of the names of functions, in groups of which a compile runs most or none. The system maps code in runs of
-/// pages, so fewer are mapped if each group lies together. The other functions come last.
-const GROUPS: [&str; 4] = [
-    "hilsa_llvm hilsa_reflect listing 5print rspirv serde Debug*3fmt backtrace gimli addr2line rustc_demangle miniz",
-    "batch indicatif console mpmc annotate_snippets quicksort drift encoding_rs*Decoder",
-    "hilsa_dxil hilsa_bitcode hilsa_rootsig",
-    "hilsa_spirv",
-];
-
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let variable = |name| env::var(name).unwrap_or_default();
@@ -38,18 +29,10 @@ fn main() -> io::Result<()> {
     for name in SHARED_LIBRARIES {
         fs::write(folder.join(format!("lib{name}.so")), &script)?;
     }
-    let order = folder.join("order.ld");
-    fs::write(&order, order_script())?;
-    for argument in ["-static", "-no-pie", &format!("-L{}", folder.display()), &format!("-T{}", order.display())] {
+    for argument in ["-static", "-no-pie", &format!("-L{}", folder.display())] {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
     Ok(())
-}
-
-fn order_script() -> String {
-    let sections = |group: &str| group.split(' ').map(|part| format!(" .text.*{part}*")).collect::<String>();
-    let groups = GROUPS.map(|group| format!("*({})", sections(group))).join(" ");
-    format!("SECTIONS {{ .text.grouped : {{ {groups} }} }} INSERT BEFORE .text;")
 }
 
 /// Some distributions package it apart.
