@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{self, Path};
 use std::thread;
 
+use hilsa_dxil::Container;
 use hilsa_testkit::{Compiler, Kind, Result, Test};
 use llvm_bitcode::Bitcode;
 use llvm_bitcode::bitcode::BitcodeElement;
@@ -12,13 +13,10 @@ use llvm_bitcode::bitcode::BitcodeElement;
 /// Each form with the first test that has it.
 type Forms<'t> = BTreeMap<String, &'t Path>;
 
-/// A module follows the tag `DXIL`, a version, an offset and its size.
-fn modules(container: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let headers = container.windows(20).enumerate();
-    headers.filter(|(_, it)| it.starts_with(b"DXIL") && it.ends_with(b"BC\xC0\xDE")).map(|(start, header)| {
-        let size = u32::from_le_bytes([header[12], header[13], header[14], header[15]]);
-        &container[start + 16..][..size as usize]
-    })
+fn modules(bytes: &[u8]) -> Vec<&[u8]> {
+    let container = Container::parse(bytes).unwrap();
+    let tags = container.parts().iter().map(|(tag, _)| tag).filter(|tag| Container::holds_program(tag));
+    tags.map(|tag| container.program(tag).unwrap().1).collect()
 }
 
 fn records(elements: &[BitcodeElement], blocks: &str, found: &mut impl FnMut(String)) {

@@ -59,11 +59,11 @@ fn block(resource: &Resource, types: &mut Types) -> Option<Buffer> {
             start_sampler: no_slot,
             ..VariableDesc::default()
         };
-        variables.push((annotation.tagged(field::NAME).text().unwrap_or_default(), desc, ty));
+        variables.push(Variable { name: annotation.tagged(field::NAME).text().unwrap_or_default(), desc, ty });
     }
     let (kind, size) = match resource.kind {
         kind::CBUFFER => (CONSTANT, resource.node.at(6).number()?),
-        _ => (TEXTURE, variables.iter().map(|(_, desc, _)| desc.offset.saturating_add(desc.size)).max().unwrap_or(0)),
+        _ => (TEXTURE, variables.iter().map(|it| it.desc.offset.saturating_add(it.desc.size)).max().unwrap_or(0)),
     };
     Some(Buffer::new(resource.name.clone(), kind, size.checked_next_multiple_of(ROW)?, variables))
 }
@@ -76,17 +76,18 @@ fn structured(resource: &Resource, types: &mut Types) -> Option<Buffer> {
     let desc =
         VariableDesc { size, flags: USED, start_texture: u32::MAX, start_sampler: u32::MAX, ..VariableDesc::default() };
     let name = CString::new([resource.name.as_bytes(), &b"[0]".repeat(dimensions)].concat()).ok()?;
-    Some(Buffer::new(name, BIND_INFO, size, vec![(c"$Element".into(), desc, element.unwrap_or_default())]))
+    Some(Buffer::new(
+        name,
+        BIND_INFO,
+        size,
+        vec![Variable { name: c"$Element".into(), desc, ty: element.unwrap_or_default() }],
+    ))
 }
 
 impl Buffer {
-    fn new(name: CString, kind: u32, size: u32, variables: Vec<(CString, VariableDesc, Type)>) -> Self {
+    fn new(name: CString, kind: u32, size: u32, variables: Vec<Variable>) -> Self {
         let desc = BufferDesc { kind, size, variables: variables.len() as u32, ..BufferDesc::default() };
-        Self {
-            name,
-            desc,
-            variables: variables.into_iter().map(|(name, desc, ty)| Variable { name, desc, ty }).collect(),
-        }
+        Self { name, desc, variables }
     }
 }
 

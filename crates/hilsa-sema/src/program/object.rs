@@ -70,6 +70,10 @@ pub enum StreamTopology {
 }
 
 impl StreamTopology {
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Point, Self::Line, Self::Triangle].into_iter().find(|it| it.template_name() == name)
+    }
+
     pub fn template_name(self) -> &'static str {
         match self {
             Self::Point => "PointStream",

@@ -184,7 +184,6 @@ impl Preprocessor<'_> {
         let file = OpenFile { id, first_token: lexer.offset(), lexer, outer_conditionals: self.conditionals.len() };
         self.includers.push(std::mem::replace(&mut self.current, file));
         cx.diagnostics.apply_from(base, self.warnings);
-        cx.diagnostics.apply_from(self.sources.expansions.next_offset(), self.warnings);
     }
 
     /// At the end of a file, goes back to the one that included it, if there is one.

@@ -180,6 +180,8 @@ impl<'f> Preprocessor<'f> {
     }
 
     fn start(&mut self, cx: &mut Context) {
+        // Expansions lie after all files, but must not inherit the last file's pragmas.
+        cx.diagnostics.apply_from(self.sources.expansions.next_offset(), self.warnings);
         self.progress = Progress::Running;
         self.enter(self.current.id, Span::NONE, cx);
         self.includers.clear();

@@ -69,11 +69,12 @@ impl ObjectTemplate {
             "__hlsl_resource_t" => Self::Handle,
             "InputPatch" => Self::Patch { output: false },
             "OutputPatch" => Self::Patch { output: true },
-            "PointStream" => Self::Stream(StreamTopology::Point),
-            "LineStream" => Self::Stream(StreamTopology::Line),
-            "TriangleStream" => Self::Stream(StreamTopology::Triangle),
             "RayQuery" => Self::RayQuery,
-            _ => return Self::view(name).or_else(|| SubobjectKind::named(name).map(Self::Subobject)),
+            _ => {
+                return Self::view(name)
+                    .or_else(|| StreamTopology::named(name).map(Self::Stream))
+                    .or_else(|| SubobjectKind::named(name).map(Self::Subobject));
+            }
         })
     }
 

@@ -1,20 +1,5 @@
 // TARGET: spirv
 
-struct Counter {
-    int last;
-    int next() { return ++last; }
-};
-
-int digits(int a, int b, int c) { return 100 * a + 10 * b + c; }
-
 RWStructuredBuffer<int> Out : register(u0); // out: 123 12 345
 
-[numthreads(1, 1, 1)]
-void main() {
-    Counter counter = { 0 };
-    Out[0] = digits(counter.next(), counter.next(), counter.next());
-    int i = 1;
-    Out[1] = mad(i++, 10, i++);
-    int3 built = int3(i++, i++, i++);
-    Out[2] = digits(built.x, built.y, built.z);
-}
+#include "../language/argument-order.hlsli"
