@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::Code;
+
 /// A range of bytes in the source map, which lays all files of a compile end to end from offset 1, and then all macro
 /// expansions. The two ends may lie in different ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,11 +68,36 @@ macro_rules! warnings {
     };
 }
 
+/// What a diagnostic is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiagnosticKind {
+    Error(Code),
+    /// Its severity is the policy's to decide.
+    Warning(&'static Warning),
+}
+
+impl DiagnosticKind {
+    /// The stable name that tools match on.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Error(code) => code.name(),
+            Self::Warning(warning) => warning.name,
+        }
+    }
+
+    pub fn warning(self) -> Option<&'static Warning> {
+        match self {
+            Self::Error(_) => None,
+            Self::Warning(warning) => Some(warning),
+        }
+    }
+}
+
 /// A message for the shader's author: one lower-case phrase, at the place of the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
-    pub warning: Option<&'static Warning>,
+    pub kind: DiagnosticKind,
     pub span: Span,
     pub message: String,
     /// Other places that explain this one.
@@ -81,17 +108,17 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     #[cold]
-    pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, warning: None, span, message: message.into(), related: vec![], help: None }
+    pub fn error(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, DiagnosticKind::Error(code), span, message.into())
     }
 
     #[cold]
     pub fn warning(warning: &'static Warning, span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, warning: Some(warning), ..Self::error(span, message) }
+        Self::new(Severity::Warning, DiagnosticKind::Warning(warning), span, message.into())
     }
 
-    pub fn note(span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Note, ..Self::error(span, message) }
+    fn new(severity: Severity, kind: DiagnosticKind, span: Span, message: String) -> Self {
+        Self { severity, kind, span, message, related: vec![], help: None }
     }
 
     #[must_use]
@@ -179,7 +206,7 @@ impl Diagnostics {
     /// Records a diagnostic. A warning gets its severity from the policy, and may be dropped.
     #[cold]
     pub fn report(&mut self, mut diagnostic: Diagnostic) {
-        if let Some(warning) = diagnostic.warning {
+        if let Some(warning) = diagnostic.kind.warning() {
             let Some(severity) = self.severity_at(warning, diagnostic.span) else { return };
             diagnostic.severity = severity;
         }
@@ -189,7 +216,7 @@ impl Diagnostics {
             self.list.push(diagnostic);
         } else if !was_full {
             let message = format!("too many errors; only the first {} are shown", Self::MAX_ERRORS);
-            self.list.push(Diagnostic::error(Span::NONE, message));
+            self.list.push(Diagnostic::error(Code::TooManyErrors, Span::NONE, message));
         }
     }
 
@@ -229,8 +256,8 @@ impl Diagnostics {
     }
 
     #[cold]
-    pub fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
-        self.fail(Diagnostic::error(span, message))
+    pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> Reported {
+        self.fail(Diagnostic::error(code, span, message))
     }
 
     #[cold]

@@ -18,6 +18,19 @@ pub enum LanguageVersion {
     V202x,
 }
 
+impl LanguageVersion {
+    /// As `-HV` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::V2016 => "2016",
+            Self::V2017 => "2017",
+            Self::V2018 => "2018",
+            Self::V2021 => "2021",
+            Self::V202x => "202x",
+        }
+    }
+}
+
 /// The minor number of a shader model 6.x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ShaderModel(pub u8);

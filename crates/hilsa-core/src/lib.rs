@@ -4,9 +4,11 @@
 //! the source, diagnostics, scalar types and their arithmetic, the operations of a GPU, and the kinds of resource.
 
 mod arena;
+mod code;
 mod diagnostic;
 mod dialect;
 pub mod eval;
+pub mod feature;
 mod legacy;
 pub mod op;
 mod resource;
@@ -15,10 +17,13 @@ mod sources;
 pub mod stack;
 
 pub use arena::{Arena, Id, SideTable};
+pub use code::Code;
 pub use diagnostic::{
-    Diagnostic, Diagnostics, PragmaState, Reported, Severity, Span, Warning, WarningClass, WarningPolicy,
+    Diagnostic, DiagnosticKind, Diagnostics, PragmaState, Reported, Severity, Span, Warning, WarningClass,
+    WarningPolicy,
 };
 pub use dialect::{Dialect, LanguageVersion, Majorness, ShaderModel, Stage, Stages, Target};
+pub use feature::Feature;
 pub use legacy::Legacy;
 pub use resource::{Access, EntryId, ResourceClass, ResourceId, ResourceKind, SpecConstantId, TextureShape, VaryingId};
 pub use scalar::{Number, Scalar};

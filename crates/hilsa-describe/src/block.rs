@@ -1,6 +1,6 @@
 //! Lays out buffer blocks and `$Globals`, whose members are globals of their own.
 
-use hilsa_core::{LanguageVersion, ResourceId, ResourceKind, Target};
+use hilsa_core::{Code, LanguageVersion, ResourceId, ResourceKind, Target};
 use hilsa_interface::{Content, Cursor, LayoutId, LayoutRule, Member, MemberKind, Placement};
 use hilsa_sema::{Block, GlobalId, Storage, TypeId};
 
@@ -104,7 +104,11 @@ impl Describer<'_> {
         let interface = &self.out.interface;
         for resource in &interface.resources {
             if resource.layout().is_some_and(|layout| interface.layouts.footprint(layout) == u32::MAX) {
-                self.diagnostics.error(resource.span, format!("the contents of `{}` exceed 4 GiB", resource.name));
+                self.diagnostics.error(
+                    Code::TypeTooLarge,
+                    resource.span,
+                    format!("the contents of `{}` exceed 4 GiB", resource.name),
+                );
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Sorts the globals into resources and constants, and records what each says about its binding.
 
-use hilsa_core::{Access, Reported, ResourceClass, ResourceId, ResourceKind, Span, Target};
+use hilsa_core::{Access, Code, Reported, ResourceClass, ResourceId, ResourceKind, Span, Target};
 use hilsa_interface::{Content, GLOBALS_NAME, Placement, Resource};
 use hilsa_sema::{Attributes, Block, GlobalId, Storage};
 
@@ -130,7 +130,11 @@ impl Describer<'_> {
             taken[class as usize] += u64::from(count);
             if slot + u64::from(count) > SLOT_LIMIT {
                 let (name, letter) = (&resource.name, class.letter());
-                self.diagnostics.error(span, format!("`{name}` runs past the last register, {letter}{}", u32::MAX));
+                self.diagnostics.error(
+                    Code::OutOfBindings,
+                    span,
+                    format!("`{name}` runs past the last register, {letter}{}", u32::MAX),
+                );
                 return;
             }
             resource.request.slot = Some(slot as u32);

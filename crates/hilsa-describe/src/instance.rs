@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use hilsa_core::Reported;
+use hilsa_core::{Code, Reported};
 use hilsa_interface::Content;
 use hilsa_sema::{Attributes, Global, Modifiers, Struct, Type, TypeId};
 
@@ -82,14 +82,20 @@ impl Walk<'_, '_> {
         let Self { cx, global, path } = self;
         let types = &cx.program.types;
         if cx.out.interface.resources.len() == MAX_RESOURCES {
-            return Err(cx
-                .diagnostics
-                .error(global.span, format!("a shader may have at most {MAX_RESOURCES} resources")));
+            return Err(cx.diagnostics.error(
+                Code::ResourceLimit,
+                global.span,
+                format!("a shader may have at most {MAX_RESOURCES} resources"),
+            ));
         }
         let mut resource = cx.out.new_resource(types, path.as_str(), declared, global.span);
         resource.extents = extents(types, ty);
         if types.element_count(ty).is_some_and(|count| count > u32::MAX.into()) {
-            cx.diagnostics.error(global.span, format!("`{path}` has more elements than there are registers"));
+            cx.diagnostics.error(
+                Code::OutOfBindings,
+                global.span,
+                format!("`{path}` has more elements than there are registers"),
+            );
         }
         resource.globally_coherent =
             attributes.has(Modifiers::GLOBALLY_COHERENT) || global.attributes.has(Modifiers::GLOBALLY_COHERENT);

@@ -1,6 +1,6 @@
 //! Subobjects and payload access qualifiers.
 
-use hilsa_core::{ShaderModel, Span, Stage, Stages, Target};
+use hilsa_core::{Code, ShaderModel, Span, Stage, Stages, Target};
 use hilsa_interface::{PayloadAccess, PayloadType, RootSignatureText, Subobject, SubobjectKind};
 use hilsa_sema::SubobjectKind as Declared;
 use hilsa_sema::{Attribute, Field, Modifiers, SubobjectValue, TypeId, attributes};
@@ -116,7 +116,11 @@ impl Describer<'_> {
             _ => unmatched_access(access(field)),
         };
         if let Some(fault) = fault {
-            self.diagnostics.error(field.span, format!("the payload field `{}` {fault}", field.name));
+            self.diagnostics.error(
+                Code::PayloadAccess,
+                field.span,
+                format!("the payload field `{}` {fault}", field.name),
+            );
         }
     }
 

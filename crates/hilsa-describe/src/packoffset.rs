@@ -1,6 +1,6 @@
 //! The members whose offset the source gives, with `packoffset` or `register(c#)`, and what can go wrong with them.
 
-use hilsa_core::{Diagnostic, ResourceId, Span, Warning};
+use hilsa_core::{Code, Diagnostic, ResourceId, Span, Warning};
 use hilsa_interface::{LayoutId, LayoutRule, ROW_BYTES, Shape};
 use hilsa_sema::{Attribute, GlobalId, attributes};
 
@@ -32,7 +32,7 @@ impl Describer<'_> {
             let distance = higher.offset - lower.offset;
             let is_in_values = distance > 0 && self.out.interface.layouts.holds_value(lower.layout, distance);
             let diagnostic = if is_in_values && !is_mixed {
-                Diagnostic::error(higher.span, self.overlap_message(higher, lower))
+                Diagnostic::error(Code::InvalidPackoffset, higher.span, self.overlap_message(higher, lower))
             } else {
                 self.overlap_warning(warnings::DUBIOUS_PACKOFFSET, lower, higher)
             };
@@ -80,7 +80,7 @@ impl Describer<'_> {
             Shape::Scalar(_) | Shape::Vector(..) => format!("`{name}` would cross the end of its row"),
             _ => format!("`{name}` must start at component `x`, as arrays, structs and matrices do"),
         };
-        self.diagnostics.error(span, fault);
+        self.diagnostics.error(Code::InvalidPackoffset, span, fault);
         false
     }
 

@@ -1,6 +1,6 @@
 //! What the `register` annotations on a declaration mean, and which of them are mistakes.
 
-use hilsa_core::{Access, Diagnostic, ResourceClass, ResourceKind, Span, Target};
+use hilsa_core::{Access, Code, Diagnostic, ResourceClass, ResourceKind, Span, Target};
 use hilsa_sema::{Attribute, Attributes, Register, Storage, attributes};
 use rustc_hash::FxHashSet;
 
@@ -90,7 +90,11 @@ impl Describer<'_> {
         let diagnostic = if (earlier.number, earlier.space.unwrap_or(0)) == (slot.number, slot.space.unwrap_or(0)) {
             Diagnostic::warning(warnings::REPEATED_REGISTER, slot.span, format!("`{name}` has this register twice"))
         } else {
-            Diagnostic::error(slot.span, format!("`{name}` has two different `{}` registers", slot.letter))
+            Diagnostic::error(
+                Code::InvalidRegister,
+                slot.span,
+                format!("`{name}` has two different `{}` registers", slot.letter),
+            )
         };
         self.diagnostics.report(diagnostic.related(earlier.span, "the first one is here"));
     }
@@ -107,7 +111,7 @@ impl Describer<'_> {
         match (slot.letter, class) {
             ('s', ResourceClass::Srv) if kind.shape().is_some() => {}
             ('t', ResourceClass::Sampler) => {}
-            _ => return self.diagnostics.report(Diagnostic::error(slot.span, message)),
+            _ => return self.diagnostics.report(Diagnostic::error(Code::InvalidRegister, slot.span, message)),
         }
         if chosen.is_none() {
             (*chosen, registers.other_class) = (Some((slot.number, slot.space)), slot.class());
@@ -119,16 +123,20 @@ impl Describer<'_> {
         let Slot { letter, number, span, .. } = slot;
         let legacy = |message: String| Diagnostic::warning(warnings::LEGACY_REGISTER, span, message);
         let diagnostic = match letter {
-            't' | 'u' | 's' => {
-                Diagnostic::error(span, format!("`{name}` is a constant, and cannot have a `{letter}` register"))
-            }
+            't' | 'u' | 's' => Diagnostic::error(
+                Code::InvalidRegister,
+                span,
+                format!("`{name}` is a constant, and cannot have a `{letter}` register"),
+            ),
             'c' if in_block => legacy(format!(
                 "the register of `{name}` is ignored inside a buffer block; use `packoffset(c{number})`"
             )),
             _ if in_block => legacy(format!("the `{letter}` register of `{name}` is ignored inside a buffer block")),
-            _ if slot.space.is_some() => {
-                Diagnostic::error(span, format!("`{name}` is a constant of `$Globals`, and cannot have a space"))
-            }
+            _ if slot.space.is_some() => Diagnostic::error(
+                Code::InvalidRegister,
+                span,
+                format!("`{name}` is a constant of `$Globals`, and cannot have a space"),
+            ),
             'c' => return registers.row = Some(number),
             _ => {
                 registers.row = registers.row.or((self.dialect.target == Target::Dxil).then_some(number));
@@ -173,7 +181,7 @@ impl Describer<'_> {
             for (_, span) in annotations(&field.attributes).filter(|&(_, span)| reported.insert(span)) {
                 let message = format!("the field `{}` cannot have a register", field.name);
                 let diagnostic = match self.dialect.target {
-                    Target::Dxil => Diagnostic::error(span, message),
+                    Target::Dxil => Diagnostic::error(Code::InvalidRegister, span, message),
                     Target::Spirv => Diagnostic::warning(warnings::IGNORED_REGISTER, span, message),
                 };
                 self.diagnostics.report(diagnostic.help("put the register on the instance of the struct"));

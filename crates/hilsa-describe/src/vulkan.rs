@@ -1,6 +1,6 @@
 //! The `vk::` attributes of globals. For DXIL the checker has dropped them all.
 
-use hilsa_core::{Access, Diagnostic, ResourceId, ResourceKind, Scalar, Span};
+use hilsa_core::{Access, Code, Diagnostic, ResourceId, ResourceKind, Scalar, Span};
 use hilsa_interface::{
     Content, Decoration, Direction, ImageFormat, InlineOperands, LayoutRule, Placement, Resource, Role, SpecConstant,
     Varying, VaryingType, VulkanEntry, VulkanSlot,
@@ -87,26 +87,44 @@ impl Describer<'_> {
             return self.global_varying(global, Direction::InOut, ty, VulkanSlot::StorageClass(class));
         }
         if attributes!(global.attributes, Attribute::VkInputAttachmentIndex(_) => ()).next().is_some() {
-            self.diagnostics.error(global.span, format!("the host cannot attach `{}`, which is `static`", global.name));
+            self.diagnostics.error(
+                Code::InvalidVulkanResource,
+                global.span,
+                format!("the host cannot attach `{}`, which is `static`", global.name),
+            );
         }
         let mut built_ins = built_ins(global);
         let Some(((direction, builtin), span)) = built_ins.next() else { return Home::Shader };
         if let Some((_, second)) = built_ins.find(|&(other, _)| other != (direction, builtin)) {
-            self.diagnostics.error(second, format!("`{}` cannot be two built-in variables", global.name));
+            self.diagnostics.error(
+                Code::InvalidVulkanResource,
+                second,
+                format!("`{}` cannot be two built-in variables", global.name),
+            );
         } else if global.storage != Storage::Static || direction == Direction::Input && !global.ty.is_const() {
             let keywords = if direction == Direction::Input { "static const" } else { "static" };
-            self.diagnostics
-                .error(global.span, format!("the built-in variable `{}` must be `{keywords}`", global.name));
+            self.diagnostics.error(
+                Code::InvalidVulkanResource,
+                global.span,
+                format!("the built-in variable `{}` must be `{keywords}`", global.name),
+            );
         }
         let Some(ty) = self.numeric_type(global.ty).map(VaryingType::Numeric) else {
-            self.diagnostics.error(global.span, "a built-in variable must be a number, a vector or an array of them");
+            self.diagnostics.error(
+                Code::InvalidVulkanResource,
+                global.span,
+                "a built-in variable must be a number, a vector or an array of them",
+            );
             return Home::Shader;
         };
         let vulkan = VulkanSlot::BuiltIn(builtin);
         if let Some((id, earlier)) = self.out.interface.all_varyings().find(|(_, it)| it.vulkan == vulkan) {
             if (earlier.direction, &earlier.ty) != (direction, &ty) {
                 let message = format!("built-in variable {builtin} is declared again with another type or direction");
-                self.diagnostics.report(Diagnostic::error(span, message).related(earlier.span, "first declared here"));
+                self.diagnostics.report(
+                    Diagnostic::error(Code::InvalidVulkanResource, span, message)
+                        .related(earlier.span, "first declared here"),
+                );
             }
             return Home::BuiltIn(id);
         }
@@ -134,7 +152,11 @@ impl Describer<'_> {
     }
 
     fn refuse_placing(&mut self, Placing { role, span, .. }: Placing) {
-        self.diagnostics.error(span, format!("only a struct, a `ConstantBuffer` or a `cbuffer` can be {role}"));
+        self.diagnostics.error(
+            Code::InvalidVulkanResource,
+            span,
+            format!("only a struct, a `ConstantBuffer` or a `cbuffer` can be {role}"),
+        );
     }
 
     /// Makes `buffer` the push constants or the shader record if its attributes say so. Tells whether they do.
@@ -145,12 +167,16 @@ impl Describer<'_> {
             return false;
         }
         if let Some(((), binding)) = attributes!(attributes, Attribute::VkBinding { .. } => ()).next() {
-            self.diagnostics.error(binding, format!("{role} cannot have a `vk::binding`"));
+            self.diagnostics.error(Code::InvalidVulkanResource, binding, format!("{role} cannot have a `vk::binding`"));
         }
         if placement == Placement::PushConstant
             && let Some(earlier) = self.out.interface.resources.iter().find(|it| it.placement == placement)
         {
-            let error = Diagnostic::error(span, "a shader can have only one block of push constants");
+            let error = Diagnostic::error(
+                Code::InvalidVulkanResource,
+                span,
+                "a shader can have only one block of push constants",
+            );
             self.diagnostics.report(error.related(earlier.span, "the first one is here"));
         }
         buffer.placement = placement;
@@ -163,7 +189,7 @@ impl Describer<'_> {
         let resources = &mut self.out.interface.resources[first..];
         for (attribute, span) in &attributes.list {
             if let Some(fault) = apply(attribute, resources).err().filter(|_| placing(attributes).is_none()) {
-                self.diagnostics.error(*span, format!("`{name}` {fault}"));
+                self.diagnostics.error(Code::InvalidVulkanResource, *span, format!("`{name}` {fault}"));
             }
         }
         for resource in resources {
@@ -175,7 +201,7 @@ impl Describer<'_> {
     pub(crate) fn apply_image_format(&mut self, resource: &mut Resource, attributes: &Attributes) {
         let Some((name, span)) = attributes!(attributes, Attribute::VkImageFormat(it) => it).last() else { return };
         let Some(format) = ImageFormat::from_name(name) else {
-            self.diagnostics.error(span, format!("unknown image format `{name}`"));
+            self.diagnostics.error(Code::InvalidVulkanResource, span, format!("unknown image format `{name}`"));
             return;
         };
         let declared = resource.texel().map(|texel| texel.scalar.full_precision());
@@ -187,7 +213,11 @@ impl Describer<'_> {
                 Scalar::I64 => "int64_t",
                 _ => "uint64_t",
             };
-            self.diagnostics.error(resource.span, format!("the image format `{name}` needs `{needed}` components"));
+            self.diagnostics.error(
+                Code::InvalidVulkanResource,
+                resource.span,
+                format!("the image format `{name}` needs `{needed}` components"),
+            );
         }
         resource.vulkan.format = Some(format);
     }
@@ -214,7 +244,11 @@ impl Describer<'_> {
                 };
                 let numbers = ids.iter().map(constant).collect::<Option<_>>();
                 if numbers.is_none() {
-                    self.diagnostics.error(span, "the operands of `vk::ext_decorate_id` must be constant scalars");
+                    self.diagnostics.error(
+                        Code::InvalidAttribute,
+                        span,
+                        "the operands of `vk::ext_decorate_id` must be constant scalars",
+                    );
                 }
                 InlineOperands::Constants(numbers?)
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hilsa_core::{Diagnostic, Diagnostics, Dialect, Reported};
+use hilsa_core::{Code, Diagnostic, Diagnostics, Dialect, Reported};
 use hilsa_interface::{Interface, StageSettings};
 use hilsa_ir::{Function, FunctionId, Module, Op};
 use rustc_hash::FxHashSet;
@@ -85,7 +85,7 @@ fn check_boundaries(module: &Module, root: &Function, errors: &mut Vec<Diagnosti
     let mut check = |function: &Function| {
         if function.passes_opaque(&module.pool) {
             let message = "a resource or a ray query cannot be passed between libraries";
-            errors.push(Diagnostic::error(function.span, message));
+            errors.push(Diagnostic::error(Code::InvalidExport, function.span, message));
         }
     };
     check(root);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hilsa_core::{Arena, Diagnostic, Diagnostics, Dialect, ResourceId, Span};
+use hilsa_core::{Arena, Code, Diagnostic, Diagnostics, Dialect, ResourceId, Span};
 use hilsa_describe::{Description, Leaf};
 use hilsa_ir::{self as ir, Builder, Pool, Value};
 use hilsa_sema::{FunctionId, GlobalId, LocalId, Program, TypeId};
@@ -113,13 +113,13 @@ pub struct Lowerer<'a, 'p> {
 
 impl Lowerer<'_, '_> {
     /// Reports an error at the current expression or statement.
-    pub fn error(&mut self, message: impl Into<String>) {
-        self.cx.diagnostics.report(Diagnostic::error(self.b.span, message));
+    pub fn error(&mut self, code: Code, message: impl Into<String>) {
+        self.cx.diagnostics.report(Diagnostic::error(code, self.b.span, message));
     }
 
     /// Reports an error, and gives a stand-in for the value that could not be made.
-    pub fn refuse(&mut self, ty: TypeId, message: impl Into<String>) -> Value {
-        self.error(message);
+    pub fn refuse(&mut self, code: Code, ty: TypeId, message: impl Into<String>) -> Value {
+        self.error(code, message);
         self.undefined(ty)
     }
 

@@ -2,7 +2,7 @@
 //!
 //! This looks before loops are unrolled, since unrolling leaves such indices in code that never runs.
 
-use hilsa_core::{Diagnostics, Reported};
+use hilsa_core::{Code, Diagnostics, Reported};
 use hilsa_ir::{Function, Op, Pool, Space};
 
 pub(crate) fn check(pool: &Pool, function: &Function, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
@@ -15,7 +15,7 @@ pub(crate) fn check(pool: &Pool, function: &Function, diagnostics: &mut Diagnost
             && index >= ty.lanes().into()
         {
             let message = format!("the index {index} is out of bounds for a vector of {}", ty.lanes());
-            outcome = Err(diagnostics.error(function[value].span, message));
+            outcome = Err(diagnostics.error(Code::InvalidIndex, function[value].span, message));
         }
     });
     outcome

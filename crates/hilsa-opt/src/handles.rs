@@ -10,7 +10,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hilsa_core::op::RayQueryOp;
+use hilsa_core::{Code, op::RayQueryOp};
 use hilsa_core::{Diagnostic, Diagnostics, Number, Reported, ResourceId};
 use hilsa_ir::{Effect, Flags, Function, Hint, Op, Pool, Rewrite, Rewriter, Type, TypeId, Value, Values, rewrite};
 use rustc_hash::FxHashMap;
@@ -39,7 +39,11 @@ pub(crate) fn resolve(
                 && function[arg].op != Op::RayQuery(RayQueryOp::New)
                 && outcome.is_ok()
             {
-                outcome = Err(diagnostics.error(function[value].span, "this must always be the same ray query"));
+                outcome = Err(diagnostics.error(
+                    Code::InvalidResourceUse,
+                    function[value].span,
+                    "this must always be the same ray query",
+                ));
             }
         }
     });
@@ -199,13 +203,19 @@ fn make_handle(cx: &mut Rewriter, old: Value, candidate: Candidate) -> Value {
 fn unresolvable(function: &Function, handle: Value, user: Value, candidates: &[Candidate]) -> Diagnostic {
     let span = function[user].span;
     match function[handle].op {
-        _ if !candidates.is_empty() => {
-            Diagnostic::error(span, "this needs derivatives, so it cannot use a resource that differs between paths")
-                .help("put the resources in one array, or give the level of detail or the gradients explicitly")
-        }
+        _ if !candidates.is_empty() => Diagnostic::error(
+            Code::InvalidResourceUse,
+            span,
+            "this needs derivatives, so it cannot use a resource that differs between paths",
+        )
+        .help("put the resources in one array, or give the level of detail or the gradients explicitly"),
         Op::Const(_) | Op::Merged(_) | Op::Select => {
-            Diagnostic::error(span, "this uses a resource variable that was never assigned")
+            Diagnostic::error(Code::UnassignedResource, span, "this uses a resource variable that was never assigned")
         }
-        _ => Diagnostic::error(span, "a resource that comes from another library or from memory is not supported"),
+        _ => Diagnostic::error(
+            Code::Unsupported,
+            span,
+            "a resource that comes from another library or from memory is not supported",
+        ),
     }
 }

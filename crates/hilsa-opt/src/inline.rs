@@ -2,7 +2,7 @@
 //!
 //! Needs a call graph without cycles. A callee that returns from inside a region becomes a scope.
 
-use hilsa_core::{Arena, Diagnostic, Diagnostics, Reported, SideTable};
+use hilsa_core::{Arena, Code, Diagnostic, Diagnostics, Reported, SideTable};
 use hilsa_ir::{ExitKind, Function, FunctionId, GlobalId, Module, Op, Rewrite, Rewriter, Space, Value, rewrite};
 use rustc_hash::FxHashMap;
 
@@ -29,7 +29,7 @@ impl CallGraph {
                     function.name
                 );
                 let help = "every call is inlined, so repeat work with a loop instead of with nested calls";
-                return Err(diagnostics.fail(Diagnostic::error(function.span, message).help(help)));
+                return Err(diagnostics.fail(Diagnostic::error(Code::CodeTooLarge, function.span, message).help(help)));
             }
         }
         Ok(graph)

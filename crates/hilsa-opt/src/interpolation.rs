@@ -6,7 +6,7 @@
 //! %r = interpolate.centroid %s
 //! ```
 
-use hilsa_core::{Diagnostic, Diagnostics, Reported, Span, stack};
+use hilsa_core::{Code, Diagnostic, Diagnostics, Reported, Span, stack};
 use hilsa_ir::{Builder, Function, Op, Pool, Rewrite, Rewriter, Space, Value, Values, rewrite};
 
 /// `None` if the function interpolates nothing.
@@ -21,7 +21,11 @@ pub(crate) fn find_inputs(
     let mut tracer = Tracer { untraced: None };
     let function = rewrite(pool, function, false, &mut tracer);
     let Some(span) = tracer.untraced else { return Ok(Some(function)) };
-    let error = Diagnostic::error(span, "only an input of the pixel shader can be evaluated at another place");
+    let error = Diagnostic::error(
+        Code::InvalidArgument,
+        span,
+        "only an input of the pixel shader can be evaluated at another place",
+    );
     Err(diagnostics.fail(error.help("pass the input itself, and compute with the result")))
 }
 

@@ -4,7 +4,10 @@
 //! short and unrolling frees an array from memory. The count only guides the copying: were it too low, the remaining
 //! iterations would stay a loop.
 
-use hilsa_core::op::{BinaryOp, TextureOp, TextureOperands};
+use hilsa_core::{
+    Code,
+    op::{BinaryOp, TextureOp, TextureOperands},
+};
 use hilsa_core::{Diagnostic, Diagnostics, Number, Reported, Scalar, SideTable, Span, eval, stack};
 use hilsa_ir::{BlockId, ExitKind, Function, Hint, Op, Region, RegionId, RegionKind, Rewriter, TextureArgs, Value};
 use rustc_hash::FxHashMap;
@@ -113,8 +116,10 @@ impl Unroller {
     pub(crate) fn finish(self, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
         let Some(span) = self.too_large else { return Ok(()) };
         let message = format!("unrolling this loop passes the limit of {MAX_UNROLLED_INSTRUCTIONS} instructions");
-        Err(diagnostics
-            .fail(Diagnostic::error(span, message).help("remove `[unroll]` from it or from a loop around it")))
+        Err(diagnostics.fail(
+            Diagnostic::error(Code::CodeTooLarge, span, message)
+                .help("remove `[unroll]` from it or from a loop around it"),
+        ))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The rules that a well-formed root signature must also keep.
 
-use hilsa_core::{Diagnostic, ResourceClass};
+use hilsa_core::{Code, Diagnostic, ResourceClass};
 
 use crate::model::Binding;
 use crate::{
@@ -14,10 +14,16 @@ const DATA: RangeFlags =
 
 pub fn check(signature: &RootSignature, scope: Scope) -> Vec<Diagnostic> {
     let span = signature.span;
-    let error = |range: Range, fault: &str| Diagnostic::error(span, format!("in the root signature, {range} {fault}"));
+    let error = |range: Range, fault: &str| {
+        Diagnostic::error(Code::InvalidRootSignature, span, format!("in the root signature, {range} {fault}"))
+    };
     let mut faults = Vec::new();
     if scope == Scope::Global && signature.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE) {
-        faults.push(Diagnostic::error(span, "a global root signature cannot have the flag `LOCAL_ROOT_SIGNATURE`"));
+        faults.push(Diagnostic::error(
+            Code::InvalidRootSignature,
+            span,
+            "a global root signature cannot have the flag `LOCAL_ROOT_SIGNATURE`",
+        ));
     }
     for binding @ Binding { range, .. } in signature.bindings() {
         faults.extend(range_fault(range).or(flag_fault(binding, signature.version)).map(|fault| error(range, fault)));

@@ -1,6 +1,6 @@
 //! Checks that a root signature binds everything that a shader uses.
 
-use hilsa_core::{Diagnostic, Diagnostics, ResourceClass, ResourceKind, Span, Stage};
+use hilsa_core::{Code, Diagnostic, Diagnostics, ResourceClass, ResourceKind, Span, Stage};
 
 use crate::model::Binding;
 use crate::{Range, RootFlags, RootSignature, Visibility};
@@ -63,7 +63,10 @@ impl RootSignature {
                 }
                 Some(_) => continue,
             };
-            diagnostics.fail(Diagnostic::error(self.span, message).related(resource.span, "declared here"));
+            diagnostics.fail(
+                Diagnostic::error(Code::RootSignatureMismatch, self.span, message)
+                    .related(resource.span, "declared here"),
+            );
         }
     }
 }

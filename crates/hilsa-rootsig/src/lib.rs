@@ -20,7 +20,7 @@ mod serialize;
 mod tests;
 mod words;
 
-use hilsa_core::{Diagnostic, Diagnostics, Reported, Span, Warning, WarningClass};
+use hilsa_core::{Code, Diagnostic, DiagnosticKind, Diagnostics, Reported, Span, Warning, WarningClass};
 
 pub use coverage::UsedResource;
 pub use model::*;
@@ -52,7 +52,7 @@ impl RootSignature {
         let (signature, faults) = read(text, span, version, scope);
         let mut reported = None;
         for fault in faults {
-            match fault.warning {
+            match fault.kind.warning() {
                 Some(_) => diagnostics.report(fault),
                 None => reported = Some(diagnostics.fail(fault)),
             }
@@ -64,7 +64,10 @@ impl RootSignature {
 /// Reports the faults of a root signature as warnings, where it has no effect.
 pub fn lint(text: &str, span: Span, scope: Scope, diagnostics: &mut Diagnostics) {
     for fault in read(text, span, Version::V1_1, scope).1 {
-        diagnostics.report(Diagnostic { warning: fault.warning.or(Some(UNUSED_FAULT)), ..fault });
+        diagnostics.report(Diagnostic {
+            kind: DiagnosticKind::Warning(fault.kind.warning().unwrap_or(UNUSED_FAULT)),
+            ..fault
+        });
     }
 }
 
@@ -72,7 +75,9 @@ fn read(text: &str, span: Span, version: Version, scope: Scope) -> (RootSignatur
     let mut signature = RootSignature { version, span, ..RootSignature::default() };
     let faults = match parse::parse(text, &mut signature) {
         Ok(()) => check::check(&signature, scope),
-        Err(message) => vec![Diagnostic::error(span, format!("in the root signature, {message}"))],
+        Err(message) => {
+            vec![Diagnostic::error(Code::InvalidRootSignature, span, format!("in the root signature, {message}"))]
+        }
     };
     if scope == Scope::Local {
         signature.flags |= RootFlags::LOCAL_ROOT_SIGNATURE;

@@ -24,8 +24,14 @@ mod tests {
 
     #[test]
     fn only_a_near_name_is_suggested() {
-        let help =
-            |name| suggest(Diagnostic::error(Span::NONE, ""), name, ["normal", "normalize", "x"].into_iter()).help;
+        let help = |name| {
+            suggest(
+                Diagnostic::error(hilsa_core::Code::UndeclaredName, Span::NONE, ""),
+                name,
+                ["normal", "normalize", "x"].into_iter(),
+            )
+            .help
+        };
         assert_eq!(help("normalise").as_deref(), Some("did you mean `normalize`?"));
         assert_eq!(help("NORMAL").as_deref(), Some("did you mean `normal`?"));
         assert_eq!((help("tangent"), help("y")), (None, None));

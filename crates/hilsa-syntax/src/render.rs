@@ -14,7 +14,7 @@ const REACH: usize = 256;
 /// `file:line:column: error: message`, the source line, and then notes and help. It ends with a line break.
 pub fn render(diagnostic: &Diagnostic, sources: &SourceMap, colour: bool) -> String {
     let mut report = Report { text: String::new(), sources, colour };
-    let message = match diagnostic.warning {
+    let message = match diagnostic.kind.warning() {
         Some(warning) => format!("{} [-W{}]", diagnostic.message, warning.name),
         None => diagnostic.message.clone(),
     };

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use hilsa_core::{Severity, Span};
+use hilsa_core::{Code, Severity, Span};
 use hilsa_syntax::SourceMap;
 
 /// An error, a warning or a note. It prints as the command line shows it, with an excerpt of the source.
@@ -11,6 +11,8 @@ use hilsa_syntax::SourceMap;
 pub struct Diagnostic {
     /// After `-WX` and its kin have had their say.
     pub severity: Severity,
+    /// What kind of mistake it is, for tools to match on: a warning's name, or one of [`errors`](crate::errors).
+    pub code: &'static str,
     /// The `NAME` of `-Wno-NAME`, for a warning and for an error that was promoted from one.
     pub warning: Option<&'static str>,
     /// One phrase.
@@ -50,7 +52,11 @@ pub struct Note {
 impl Diagnostic {
     /// An error about no place in the source, such as a bad argument or a file that cannot be written.
     pub fn error(message: impl Into<String>) -> Self {
-        Self::new(hilsa_core::Diagnostic::error(Span::NONE, message), &Arc::default())
+        Self::without_location(Code::Host, message)
+    }
+
+    pub(crate) fn without_location(code: Code, message: impl Into<String>) -> Self {
+        Self::new(hilsa_core::Diagnostic::error(code, Span::NONE, message), &Arc::default())
     }
 
     pub(crate) fn new(original: hilsa_core::Diagnostic, sources: &Arc<SourceMap>) -> Self {
@@ -60,7 +66,8 @@ impl Diagnostic {
         let note = |(span, message): &(Span, String)| Note { message: message.clone(), location: locate(*span) };
         Self {
             severity: original.severity,
-            warning: original.warning.map(|warning| warning.name),
+            code: original.kind.code(),
+            warning: original.kind.warning().map(|warning| warning.name),
             message: original.message.clone(),
             location: locate(original.span),
             end: locate(Span { start: original.span.end, ..original.span }),
@@ -87,6 +94,7 @@ impl fmt::Debug for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Diagnostic")
             .field("severity", &self.severity)
+            .field("code", &self.code)
             .field("message", &self.message)
             .field("location", &self.location)
             .finish_non_exhaustive()

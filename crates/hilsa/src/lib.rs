@@ -83,6 +83,11 @@ pub fn isolated<T>(work: impl FnOnce() -> T) -> T {
     stack::isolate(&Memory::default(), |_| work())
 }
 
+/// The code of each kind of error, with a sentence on what it means.
+pub fn errors() -> impl Iterator<Item = (&'static str, &'static str)> {
+    hilsa_core::Code::all().map(|code| (code.name(), code.doc()))
+}
+
 /// Every warning that the compiler can give. Several may share a name.
 pub fn warnings() -> impl Iterator<Item = &'static Warning> {
     [

@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
+use hilsa_core::Code;
+
 use crate::reflect::Reflection;
 use crate::{Database, Diagnostic, Hash};
 
@@ -77,7 +79,7 @@ impl Output {
 
     pub(crate) fn internal_error(input: &Path, cause: &str) -> Self {
         let message = format!("internal compiler error while compiling `{}`: {cause}", input.display());
-        let diagnostic = hilsa_core::Diagnostic::error(hilsa_core::Span::NONE, message)
+        let diagnostic = hilsa_core::Diagnostic::error(Code::Internal, hilsa_core::Span::NONE, message)
             .help("this is a bug in hilsa; please report it with the command line and the output of `-P`");
         Self::failed(Failure::Internal, vec![Diagnostic::new(diagnostic, &Default::default())])
     }

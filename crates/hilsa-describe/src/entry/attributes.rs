@@ -1,6 +1,6 @@
 //! Checks the attributes of entry points, and reads those that several stages share.
 
-use hilsa_core::{Diagnostic, ShaderModel, Span, Stage, Stages, Target};
+use hilsa_core::{Code, Diagnostic, Span, Stage, Stages, Target, feature};
 use hilsa_interface::{ExecutionMode, InlineOperands, RootSignatureText, WaveSize};
 use hilsa_sema::{Attribute, Modifiers, attributes};
 
@@ -97,11 +97,11 @@ impl Describer<'_> {
         match *attribute {
             Attribute::WaveSize { min, max, preferred } => {
                 if let Some(fault) = wave_size_fault(min, max, preferred) {
-                    self.diagnostics.error(span, fault);
+                    self.diagnostics.error(Code::StageAttribute, span, fault);
                 }
             }
             Attribute::NumThreads(counts) => match threads_fault(counts) {
-                Some(fault) if is_entry => _ = self.diagnostics.error(span, fault),
+                Some(fault) if is_entry => _ = self.diagnostics.error(Code::StageAttribute, span, fault),
                 Some(fault) => self.diagnostics.warn(warnings::UNUSED_THREADS, span, fault),
                 None => {}
             },
@@ -138,7 +138,9 @@ fn repeat_diagnostic(earlier: &Attribute, later: &Attribute, span: Span) -> Opti
         Attribute::RootSignature(_) => conflict("RootSignature"),
         Attribute::NumThreads(_) => conflict("numthreads"),
         Attribute::WaveSize { .. } => conflict("WaveSize"),
-        Attribute::Shader(_) => Diagnostic::error(span, "a function cannot be a shader of two stages"),
+        Attribute::Shader(_) => {
+            Diagnostic::error(Code::StageAttribute, span, "a function cannot be a shader of two stages")
+        }
         _ => return None,
     })
 }
@@ -150,6 +152,7 @@ impl Entry<'_, '_> {
             && self.cx.dialect.stage.is_some_and(|profile| profile != written)
         {
             self.error(
+                Code::StageAttribute,
                 span,
                 format!("`{}` is marked as a {written} shader, but the profile is for a {stage} shader", function.name),
             );
@@ -169,7 +172,9 @@ impl Entry<'_, '_> {
     fn report_misplaced(&mut self, name: &str, elsewhere: Elsewhere, span: Span) {
         let message = format!("`{name}` does not apply to a {} shader", self.stage);
         match elsewhere {
-            Elsewhere::Strict | Elsewhere::ErrorForDxil if self.is_dxil() => self.error(span, message),
+            Elsewhere::Strict | Elsewhere::ErrorForDxil if self.is_dxil() => {
+                self.error(Code::StageAttribute, span, message)
+            }
             Elsewhere::Strict => self.cx.diagnostics.warn(warnings::MISPLACED_THREADS, span, message),
             _ => self.cx.diagnostics.warn(warnings::IGNORED_ATTRIBUTE, span, message),
         }
@@ -179,6 +184,7 @@ impl Entry<'_, '_> {
     pub(super) fn required<T>(&mut self, name: &str, found: Option<(T, Span)>) -> Option<(T, Span)> {
         if found.is_none() {
             self.error(
+                Code::StageAttribute,
                 self.function.span,
                 format!("the {} shader `{}` needs a `{name}` attribute", self.stage, self.function.name),
             );
@@ -202,11 +208,16 @@ impl Entry<'_, '_> {
         let (stage, total) = (self.stage, counts.iter().product::<i64>());
         if stage != Stage::Compute && total > MAX_DXIL_MESH_THREADS {
             self.error(
+                Code::ThreadGroupSize,
                 span,
                 format!("a {stage} shader's group has at most {MAX_DXIL_MESH_THREADS} threads, not {total}"),
             );
         } else if counts[2] > MAX_DXIL_DEPTH {
-            self.error(span, format!("the third count of `numthreads` is at most {MAX_DXIL_DEPTH}"));
+            self.error(
+                Code::ThreadGroupSize,
+                span,
+                format!("the third count of `numthreads` is at most {MAX_DXIL_DEPTH}"),
+            );
         }
     }
 
@@ -217,9 +228,13 @@ impl Entry<'_, '_> {
             self.cx.diagnostics.warn(warnings::IGNORED_ATTRIBUTE, span, "`WaveSize` has no effect on SPIR-V");
             return None;
         }
-        let (form, needed) = if max.is_some() { ("a range in `WaveSize`", 8) } else { ("`WaveSize`", 6) };
-        if self.cx.dialect.model < ShaderModel(needed) {
-            self.error(span, format!("{form} needs shader model {}", ShaderModel(needed)));
+        let (form, needed) = if max.is_some() {
+            ("a range in `WaveSize`", feature::WAVE_SIZE_RANGE)
+        } else {
+            ("`WaveSize`", feature::WAVE_SIZE)
+        };
+        if self.cx.dialect.model < needed.model {
+            self.error(Code::ShaderModel, span, format!("{form} needs shader model {}", needed.model));
         }
         Some(WaveSize { min: min as u32, max: max.map(|it| it as u32), preferred: preferred.map(|it| it as u32) })
     }

@@ -1,6 +1,6 @@
 //! Takes a parameter or result apart into its leaves, and gives each its semantic.
 
-use hilsa_core::{Diagnostic, Span, VaryingId};
+use hilsa_core::{Code, Diagnostic, Span, VaryingId};
 use hilsa_interface::{Direction, NumericType, SignaturePoint, SystemValue, Varying};
 use hilsa_sema::{Attributes, Function, Local, Modifiers, Qualifiers, Struct, Type, TypeId};
 
@@ -92,9 +92,13 @@ impl<'a> Entry<'_, 'a> {
         let (types, mut leaves) = (&self.cx.program.types, Vec::new());
         let Declaration { name, ty, span, .. } = declaration;
         if types.is_intangible(ty) || types.element_count(ty).is_none() {
-            self.error(span, format!("`{name}` cannot pass between stages, being a `{}`", types.display(ty)));
+            self.error(
+                Code::InvalidVaryingType,
+                span,
+                format!("`{name}` cannot pass between stages, being a `{}`", types.display(ty)),
+            );
         } else if types.leaf_count(ty) > MAX_SCALARS {
-            self.error(span, format!("`{name}` is too large to pass between stages"));
+            self.error(Code::SignatureOverflow, span, format!("`{name}` is too large to pass between stages"));
         } else {
             self.visit(declaration, Scope { name: name.into(), ..Scope::default() }, site, &mut leaves);
         }
@@ -153,12 +157,15 @@ impl<'a> Entry<'_, 'a> {
                 self.add_leaves(varying, scope.path, site, leaves);
             }
             (Some(_), None) => {
-                let error = Diagnostic::error(span, format!("`{}` needs a semantic", scope.name));
+                let error =
+                    Diagnostic::error(Code::MissingSemantic, span, format!("`{}` needs a semantic", scope.name));
                 self.cx
                     .diagnostics
                     .report(error.help("write one after a colon, such as `: TEXCOORD0` or `: SV_Target`"));
             }
-            (None, _) => self.error(span, format!("`{}` cannot pass between stages", scope.name)),
+            (None, _) => {
+                self.error(Code::InvalidVaryingType, span, format!("`{}` cannot pass between stages", scope.name))
+            }
         }
     }
 
@@ -239,7 +246,11 @@ impl<'a> Entry<'_, 'a> {
         match found {
             Some((id, true)) => return Some(id),
             None if !self.is_dxil() && wanted.direction == Direction::Input => return Some(self.add(wanted)),
-            _ => self.error(wanted.span, format!("the hull shader's patch has nothing that matches `{}`", wanted.name)),
+            _ => self.error(
+                Code::StageParameter,
+                wanted.span,
+                format!("the hull shader's patch has nothing that matches `{}`", wanted.name),
+            ),
         }
         None
     }

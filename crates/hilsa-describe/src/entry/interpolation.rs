@@ -1,6 +1,6 @@
 //! How each varying is interpolated across a primitive.
 
-use hilsa_core::{Legacy, Scalar};
+use hilsa_core::{Code, Legacy, Scalar};
 use hilsa_interface::{Element, Interpolation, SignaturePoint, SystemValue};
 use hilsa_sema::Modifiers;
 
@@ -49,13 +49,17 @@ impl Entry<'_, '_> {
         match mode {
             Interpolation::Undefined => return self.implied(part, element.point),
             Interpolation::Flat if is_position || element.system_value == Some(SystemValue::Barycentrics) => {
-                self.error(part.span, format!("`{}` cannot be `nointerpolation`", element.semantic));
+                self.error(
+                    Code::InvalidInterpolation,
+                    part.span,
+                    format!("`{}` cannot be `nointerpolation`", element.semantic),
+                );
             }
             Interpolation::Flat => {}
             _ if !self.is_dxil() && part.is_parameter && element.point != SignaturePoint::PixelIn => {}
             _ if must_be_flat(part.ty.scalar, element.point) && element.interpretation.is_in_signature() => {
                 let message = format!("`{}` cannot be interpolated: only `nointerpolation` suits it", part.name);
-                self.error(part.span, message);
+                self.error(Code::InvalidInterpolation, part.span, message);
             }
             _ => {}
         }

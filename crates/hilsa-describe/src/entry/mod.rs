@@ -9,7 +9,7 @@ mod settings;
 mod signatures;
 mod vulkan_slot;
 
-use hilsa_core::{Diagnostic, Span, Stage, Stages, Target, VaryingId};
+use hilsa_core::{Code, Diagnostic, Span, Stage, Stages, Target, VaryingId};
 use hilsa_interface::{EntryPoint, LocationOrder, Packing, StageSettings, Varying, VulkanEntry};
 use hilsa_sema::{Function, FunctionId, Modifiers};
 use rustc_hash::FxHashMap;
@@ -43,7 +43,11 @@ impl Describer<'_> {
         let mut seen = FxHashMap::default();
         for entry in &self.out.interface.entries {
             if let Some(earlier) = seen.insert(&entry.name, entry.span) {
-                let error = Diagnostic::error(entry.span, format!("there are two entry points named `{}`", entry.name));
+                let error = Diagnostic::error(
+                    Code::InvalidEntryPoint,
+                    entry.span,
+                    format!("there are two entry points named `{}`", entry.name),
+                );
                 self.diagnostics.report(error.related(earlier, "the first one is here"));
             }
         }
@@ -106,8 +110,8 @@ impl Entry<'_, '_> {
         self.cx.dialect.target == Target::Dxil
     }
 
-    fn error(&mut self, span: Span, message: impl Into<String>) {
-        self.cx.diagnostics.error(span, message);
+    fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.cx.diagnostics.error(code, span, message);
     }
 
     fn add(&mut self, varying: Varying) -> VaryingId {

@@ -1,6 +1,6 @@
 //! Decides what each parameter of an entry point is to its stage.
 
-use hilsa_core::{Diagnostic, Stage, VaryingId};
+use hilsa_core::{Code, Diagnostic, Stage, VaryingId};
 use hilsa_interface::{Direction, LayoutRule, Role, SignaturePoint, SystemValue, Varying, VaryingType};
 use hilsa_sema::{Attribute, ExprId, Function, Local, Modifiers, Passing, Type, TypeId, attributes};
 
@@ -66,7 +66,7 @@ impl<'a> Entry<'_, 'a> {
             _ => Ok(self.plain(Declaration::parameter(local), passing, seen.is_patch_constants)),
         };
         port.unwrap_or_else(|fault| {
-            self.error(local.span, format!("`{}` {fault}", local.name));
+            self.error(Code::StageParameter, local.span, format!("`{}` {fault}", local.name));
             Port::default()
         })
     }
@@ -87,7 +87,7 @@ impl<'a> Entry<'_, 'a> {
             Some(point) => port.outputs = self.flatten(declaration, Site::new(point)),
             None => {
                 let message = format!("a {} shader cannot give a value through `{}`", self.stage, declaration.name);
-                self.error(declaration.span, message);
+                self.error(Code::StageParameter, declaration.span, message);
             }
         }
         port
@@ -220,7 +220,11 @@ impl<'a> Entry<'_, 'a> {
             _ => (&[], "no parameters"),
         };
         if function.result.unqualified() != TypeId::VOID || function.parameters.len() != roles.len() {
-            self.error(function.span, format!("a {stage} shader takes {form} and returns nothing"));
+            self.error(
+                Code::StageParameter,
+                function.span,
+                format!("a {stage} shader takes {form} and returns nothing"),
+            );
         }
         let port = |(parameter, role): (&hilsa_sema::Parameter, &Role)| {
             let local = &self.cx.program[parameter.local];
@@ -230,7 +234,8 @@ impl<'a> Entry<'_, 'a> {
                 (_, Passing::InOut) => self.record(local, Direction::InOut, role.clone()),
                 _ => Err("must be an `inout` parameter".into()),
             };
-            port.map_err(|fault| self.error(local.span, format!("`{}` {fault}", local.name))).unwrap_or_default()
+            port.map_err(|fault| self.error(Code::StageParameter, local.span, format!("`{}` {fault}", local.name)))
+                .unwrap_or_default()
         };
         Wiring { parameters: function.parameters.iter().zip(roles).map(port).collect(), result: Port::default() }
     }
@@ -246,7 +251,7 @@ impl<'a> Entry<'_, 'a> {
             return Vec::new();
         }
         if !self.all().any(|(_, it)| it.system_value() == Some(SystemValue::Position)) {
-            self.error(self.function.span, "`clipplanes` needs an `SV_Position` output");
+            self.error(Code::StageAttribute, self.function.span, "`clipplanes` needs an `SV_Position` output");
         }
         let planes = &self.cx.program[planes];
         let site = Site::new(SignaturePoint::VertexOut);

@@ -1,6 +1,6 @@
 //! What a semantic means where it stands, and whether the type suits it.
 
-use hilsa_core::{Scalar, Span, VaryingId};
+use hilsa_core::{Code, Scalar, Span, VaryingId};
 use hilsa_interface::{
     Direction, Element, Interpretation, NumericType, Role, SignaturePoint, SystemValue, Varying, VaryingType,
     VulkanSlot,
@@ -107,9 +107,17 @@ impl<'a> Entry<'_, 'a> {
             interpretation: meaning.map_or(Interpretation::Arbitrary, |(_, interpretation)| interpretation),
         };
         if self.is_dxil() && part.ty.scalar.bits() == 64 {
-            self.error(part.span, format!("`{}` is 64 bits wide, and cannot pass between stages in DXIL", part.name));
+            self.error(
+                Code::InvalidVaryingType,
+                part.span,
+                format!("`{}` is 64 bits wide, and cannot pass between stages in DXIL", part.name),
+            );
         } else if self.is_dxil() && name.len() > MAX_DXIL_SEMANTIC_LENGTH {
-            self.error(part.span, format!("a semantic has at most {MAX_DXIL_SEMANTIC_LENGTH} characters"));
+            self.error(
+                Code::InvalidSemantic,
+                part.span,
+                format!("a semantic has at most {MAX_DXIL_SEMANTIC_LENGTH} characters"),
+            );
         } else if let Some(value) = element.system_value {
             self.check_system_value(value, part, &element);
         }
@@ -138,22 +146,30 @@ impl<'a> Entry<'_, 'a> {
                 format!("`{name}` is no {side} of a {} shader", self.stage)
             }
         };
-        self.error(part.semantic.span, fault);
+        self.error(Code::InvalidSemantic, part.semantic.span, fault);
         None
     }
 
     fn check_system_value(&mut self, value: SystemValue, part: &Part, element: &Element) {
         let (name, ty) = (value.name(), &part.ty);
         if !self.suits(value, ty, element) {
-            self.error(part.semantic.span, format!("`{name}` must be {}", value.expected_type()));
+            self.error(
+                Code::InvalidSemantic,
+                part.semantic.span,
+                format!("`{name}` must be {}", value.expected_type()),
+            );
         } else if value == SystemValue::Target && self.is_dxil() && ty.signature_size().0 > ty.elements() {
-            self.error(part.semantic.span, format!("for Direct3D, `{name}` can be an array but not a matrix"));
+            self.error(
+                Code::InvalidSemantic,
+                part.semantic.span,
+                format!("for Direct3D, `{name}` can be an array but not a matrix"),
+            );
         } else if element.is_numbered && (is_thread_id(value) || value == SystemValue::GroupIndex) {
-            self.error(part.semantic.span, format!("`{name}` takes no index"));
+            self.error(Code::InvalidSemantic, part.semantic.span, format!("`{name}` takes no index"));
         } else if let Some(last) = self.last_index(value, element)
             && element.indices.iter().any(|&index| index > last)
         {
-            self.error(part.semantic.span, format!("the index of `{name}` is at most {last}"));
+            self.error(Code::InvalidSemantic, part.semantic.span, format!("the index of `{name}` is at most {last}"));
         } else if is_thread_id(value) && (ty.scalar.is_signed() || ty.columns == 4) {
             let message = format!("`{name}` should be a `uint`, `uint2` or `uint3`");
             self.cx.diagnostics.warn(warnings::THREAD_ID_TYPE, part.semantic.span, message);

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use hilsa_core::{Diagnostic, Number, Scalar, Span, Stage, VaryingId};
+use hilsa_core::{Code, Diagnostic, Number, Scalar, Span, Stage, VaryingId};
 use hilsa_interface::{
     Domain, DomainSettings, GeometrySettings, HullSettings, InputPrimitive, MeshSettings, Partitioning, PixelSettings,
     Role, SignaturePoint, StageSettings, SystemValue, TessellatorOutput, Topology, Varying,
@@ -77,7 +77,11 @@ impl<'a> Entry<'_, 'a> {
         let chosen = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
         if chosen.is_none() {
             let words: Vec<_> = choices.iter().map(|(word, _)| format!("\"{word}\"")).collect();
-            self.error(span, format!("the `{name}` of a {} shader is one of {}", self.stage, words.join(", ")));
+            self.error(
+                Code::StageAttribute,
+                span,
+                format!("the `{name}` of a {} shader is one of {}", self.stage, words.join(", ")),
+            );
         }
         chosen.map(|&(_, meaning)| meaning)
     }
@@ -85,7 +89,11 @@ impl<'a> Entry<'_, 'a> {
     /// Direct3D fixes such limits; Vulkan leaves them to the device.
     fn limited(&mut self, what: &str, (value, span): (u32, Span), range: RangeInclusive<u32>) -> u32 {
         if self.is_dxil() && !range.contains(&value) {
-            self.error(span, format!("{what} must be from {} to {}, not {value}", range.start(), range.end()));
+            self.error(
+                Code::StageAttribute,
+                span,
+                format!("{what} must be from {} to {}, not {value}", range.start(), range.end()),
+            );
         }
         value
     }
@@ -121,16 +129,25 @@ impl<'a> Entry<'_, 'a> {
         let output_points = self.required("outputcontrolpoints", self.output_points());
         let patch_constants = self.required("patchconstantfunc", patch_constants.map(|id| (id, Span::NONE)));
         if !self.is_dxil() && !self.all().any(|(_, it)| it.system_value() == Some(SystemValue::OutputControlPointId)) {
-            self.error(self.function.span, "for SPIR-V, a hull shader needs an `SV_OutputControlPointID` parameter");
+            self.error(
+                Code::StageParameter,
+                self.function.span,
+                "for SPIR-V, a hull shader needs an `SV_OutputControlPointID` parameter",
+            );
         }
         let (domain, output) = (domain?, output?);
         let is_line = output == TessellatorOutput::Line;
         if self.is_dxil() && output != TessellatorOutput::Point && is_line != (domain == Domain::Isoline) {
-            self.error(self.function.span, "the isoline domain gives points or lines, the others points or triangles");
+            self.error(
+                Code::StageAttribute,
+                self.function.span,
+                "the isoline domain gives points or lines, the others points or triangles",
+            );
         }
         let largest = attributes!(attributes, Attribute::MaxTessFactor(it) => it.to_f64()).last();
         if let Some((_, span)) = largest.filter(|(factor, _)| self.is_dxil() && !TESS_FACTORS.contains(factor)) {
             self.error(
+                Code::StageAttribute,
                 span,
                 format!("`maxtessfactor` must be from {} to {}", TESS_FACTORS.start(), TESS_FACTORS.end()),
             );
@@ -173,7 +190,11 @@ impl<'a> Entry<'_, 'a> {
         let mut streams = [None; 4];
         streams.iter_mut().zip(declared).for_each(|(stream, topology)| *stream = Some(topology));
         if streams[1].is_some() && streams.iter().flatten().any(|&topology| topology != Topology::Point) {
-            self.error(self.function.span, "a geometry shader with several streams can only write points");
+            self.error(
+                Code::StageParameter,
+                self.function.span,
+                "a geometry shader with several streams can only write points",
+            );
         }
         Some(GeometrySettings {
             input: self.geometry_input(),
@@ -189,7 +210,11 @@ impl<'a> Entry<'_, 'a> {
             if let Some(primitive) = input_primitive(local)
                 && *input.get_or_insert(primitive) != primitive
             {
-                self.error(local.span, format!("`{}` is of another primitive than an earlier parameter", local.name));
+                self.error(
+                    Code::StageParameter,
+                    local.span,
+                    format!("`{}` is of another primitive than an earlier parameter", local.name),
+                );
             }
         }
         input.unwrap_or_else(|| {
@@ -210,11 +235,15 @@ impl<'a> Entry<'_, 'a> {
         {
             let message =
                 format!("the mesh shader has `indices` for {indices} primitives, but outputs for {primitives}");
-            self.error(self.function.span, message);
+            self.error(Code::StageParameter, self.function.span, message);
         }
         let declares = |modifier| self.parameters().any(|local| local.attributes.has(modifier));
         if !(self.is_dxil() || declares(Modifiers::VERTICES) && declares(Modifiers::INDICES)) {
-            self.error(self.function.span, "a mesh shader needs both an `out vertices` and an `out indices` array");
+            self.error(
+                Code::StageParameter,
+                self.function.span,
+                "a mesh shader needs both an `out vertices` and an `out indices` array",
+            );
         }
         self.check_indices(topology);
         Some(MeshSettings {
@@ -246,7 +275,11 @@ impl<'a> Entry<'_, 'a> {
             |it: &Varying| it.numeric().is_some_and(|ty| ty.scalar == Scalar::U32 && corners.contains(&ty.columns));
         let wrong = self.all().find(|(_, it)| it.role == Role::PrimitiveIndices && !suits(it)).map(|(_, it)| it.span);
         if let Some(span) = wrong {
-            self.error(span, format!("with this topology, each element of `indices` is a `uint{}`", corners.end()));
+            self.error(
+                Code::StageParameter,
+                span,
+                format!("with this topology, each element of `indices` is a `uint{}`", corners.end()),
+            );
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The rules that concern several elements of a signature at once.
 
-use hilsa_core::Diagnostic;
+use hilsa_core::{Code, Diagnostic};
 use hilsa_interface::{Direction, Domain, Element, Interpolation, NumericType, StageSettings, SystemValue, Varying};
 use rustc_hash::FxHashMap;
 
@@ -28,7 +28,7 @@ impl Entry<'_, '_> {
         let scalars = scalars_by_stream.into_iter().fold(0, u32::max).saturating_mul(max_vertices);
         if scalars > MAX_GEOMETRY_SCALARS {
             let message = format!("a geometry shader writes at most {MAX_GEOMETRY_SCALARS} scalars, not {scalars}");
-            self.error(self.function.span, message);
+            self.error(Code::SignatureOverflow, self.function.span, message);
         }
     }
 
@@ -54,7 +54,11 @@ impl Entry<'_, '_> {
             let message = format!("the semantic `{semantic}` of `{name}` clashes with that of `{other}`");
             // A system value that DXIL reads by an operation is a matter of the function, and of no signature.
             let is_intrinsic = self.is_dxil() && !element.interpretation.is_in_signature();
-            let error = Diagnostic::error(if is_intrinsic { self.function.span } else { varying.span }, message);
+            let error = Diagnostic::error(
+                Code::DuplicateSemantic,
+                if is_intrinsic { self.function.span } else { varying.span },
+                message,
+            );
             faults.push(error.related(earlier.span, "the first one is here"));
         }
         faults.into_iter().for_each(|fault| self.cx.diagnostics.report(fault));
@@ -70,7 +74,11 @@ impl Entry<'_, '_> {
         if let [(first, _), (second, span)] = declared[..]
             && first == second
         {
-            self.error(span, "of two `SV_Barycentrics` inputs, exactly one must be `noperspective`");
+            self.error(
+                Code::InvalidSemantic,
+                span,
+                "of two `SV_Barycentrics` inputs, exactly one must be `noperspective`",
+            );
         }
     }
 
@@ -87,6 +95,7 @@ impl Entry<'_, '_> {
             if self.is_dxil() && !is_right && self.cx.diagnostics.error_count() == 0 {
                 let span = found.map_or(self.function.span, |(_, span)| span);
                 self.error(
+                    Code::InvalidSemantic,
                     span,
                     format!("this domain needs {expected} values of `{}`, as an array of `float`", value.name()),
                 );

@@ -1,6 +1,6 @@
 //! The attributes that say how Vulkan identifies a varying: `vk::location`, `vk::index` and `vk::builtin`.
 
-use hilsa_core::{Scalar, Span};
+use hilsa_core::{Code, Scalar, Span};
 use hilsa_interface::{Decoration, Direction, InlineOperands, SignaturePoint, VulkanSlot};
 use hilsa_sema::{Attribute, attributes};
 
@@ -62,7 +62,7 @@ impl Entry<'_, '_> {
         match (attributes!(part.attributes, Attribute::VkBuiltin(it) => &**it).last(), location) {
             (Some((name, span)), _) => {
                 if location.is_some() {
-                    self.error(span, "`vk::builtin` and `vk::location` exclude each other");
+                    self.error(Code::InvalidLocation, span, "`vk::builtin` and `vk::location` exclude each other");
                 }
                 VulkanSlot::BuiltIn(self.built_in(name, span, part, point))
             }
@@ -75,20 +75,28 @@ impl Entry<'_, '_> {
     fn blend_index(&mut self, part: &Part, point: SignaturePoint, location: Option<u32>) -> Option<u32> {
         let (index, span) = attributes!(part.attributes, Attribute::VkIndex(it) => *it).last()?;
         if point != SignaturePoint::PixelOut || index > 1 || location != Some(0) {
-            self.error(span, "`vk::index` is 0 or 1, on a pixel shader's output with `vk::location(0)`");
+            self.error(
+                Code::InvalidLocation,
+                span,
+                "`vk::index` is 0 or 1, on a pixel shader's output with `vk::location(0)`",
+            );
         }
         Some(index)
     }
 
     fn built_in(&mut self, name: &str, span: Span, part: &Part, point: SignaturePoint) -> u32 {
         let Some(built_in) = BUILT_INS.iter().find(|built_in| built_in.name == name) else {
-            self.error(span, format!("`vk::builtin` does not know `{name}`"));
+            self.error(Code::InvalidLocation, span, format!("`vk::builtin` does not know `{name}`"));
             return 0;
         };
         if !built_in.scalars.contains(&part.ty.scalar) || part.ty.columns > 1 {
-            self.error(span, format!("`{}` has the wrong type for `{name}`", part.name));
+            self.error(Code::InvalidLocation, span, format!("`{}` has the wrong type for `{name}`", part.name));
         } else if !(built_in.stands_at)(point) {
-            self.error(span, format!("a {} shader has no `{name}` for `{}`", self.stage, part.name));
+            self.error(
+                Code::InvalidLocation,
+                span,
+                format!("a {} shader has no `{name}` for `{}`", self.stage, part.name),
+            );
         }
         built_in.enumerant
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hilsa_core::{ResourceClass, ResourceId, Stage};
+use hilsa_core::{Feature, ResourceClass, ResourceId, Stage, feature};
 use hilsa_interface::{Placement, Resource};
 use hilsa_ir::{Function, FunctionId, GlobalId, Op, Space, Value};
 
@@ -93,11 +93,17 @@ impl Walk<'_, '_> {
             _ => {}
         }
         if let Some(op) = DxOp::of(function, value) {
-            self.facts.model = self.facts.model.max(op.row().model);
-            self.facts.stages &= op.row().stages;
+            self.need(op.row().feature);
             self.operation(op, value, args);
             self.sampling(op, args);
             self.signature_access(op, args);
+        }
+    }
+
+    fn need(&mut self, feature: Feature) {
+        if feature != feature::ANYWHERE {
+            self.facts.model = self.facts.model.max(feature.model.0);
+            self.facts.stages &= StageMask::having(feature);
         }
     }
 
@@ -147,11 +153,11 @@ impl Walk<'_, '_> {
                 let flags = ShaderFlags::ATOMIC64_ON_TYPED.when(resource.texel().is_some())
                     | ShaderFlags::ATOMIC64_ON_HEAP.when(self.is_untraceable(resource));
                 self.facts.wide_atomics.extend((!self.is_untraceable(resource)).then_some(id));
-                self.facts.model = self.facts.model.max(6);
+                self.need(feature::ATOMIC64);
                 flags
             }
             Barrier if immediate(pool, function, args[0]) != DEVICE_BARRIER => {
-                self.facts.stages &= StageMask::GROUPED | StageMask::LIBRARY;
+                self.need(feature::THREAD_GROUP);
                 ShaderFlags::NEEDS_GROUP
             }
             _ => ShaderFlags::WAVE_OPS.when(op.is_wave()) | ShaderFlags::USES_DERIVATIVES.when(op.uses_derivatives()),

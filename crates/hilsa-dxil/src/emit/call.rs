@@ -8,7 +8,7 @@ use hilsa_ir::{Flags, FunctionId, Op, TypeId, Value};
 use super::Emitter;
 use super::function::{FunctionEmitter, Operands};
 use crate::analysis::immediate;
-use crate::ops::{DxOp, Letter};
+use crate::ops::{DxOp, Slot};
 use crate::resources::{Range, first_index, properties};
 
 /// The position of a raw load's mask among its operands.
@@ -24,23 +24,23 @@ impl Emitter<'_> {
             Some(ty) => format!("dx.op.{}.{}", row.name, self.overload_name(ty)),
             None => format!("dx.op.{}", row.name),
         };
-        let result = self.letter_type(op.result(), overload);
-        let letters = [Letter::Int(32)].into_iter().chain(op.params());
-        let params: Vec<_> = letters.map(|letter| self.letter_type(letter, overload)).collect();
+        let result = self.slot_type(op.row().result, overload);
+        let slots = [Slot::I32].iter().chain(row.params);
+        let params: Vec<_> = slots.map(|&slot| self.slot_type(slot, overload)).collect();
         let declared = self.module.declare(&name, result, &params, row.behaviour.attributes());
         self.operations.insert((row.name, overload), declared);
         declared
     }
 
-    fn aggregate(&mut self, letter: Letter, fields: &[ll::Value]) -> ll::Value {
-        let ty = self.letter_type(letter, None);
+    fn aggregate(&mut self, slot: Slot, fields: &[ll::Value]) -> ll::Value {
+        let ty = self.slot_type(slot, None);
         self.module.constant(ty, ll::Constant::Aggregate(fields.into()))
     }
 }
 
 impl FunctionEmitter<'_, '_> {
     pub fn call(&mut self, op: DxOp, overload: Option<ll::TypeId>, args: &[ll::Value]) -> ll::Value {
-        debug_assert_eq!(args.len(), op.params().len(), "{op:?}");
+        debug_assert_eq!(args.len(), op.row().params.len(), "{op:?}");
         let callee = self.out.operation(op, overload);
         let mut operands = Operands::from_slice(&[ll::Value::Function(callee), self.out.module.i32(op as u32)]);
         args.iter().for_each(|&arg| operands.push(arg));
@@ -49,21 +49,21 @@ impl FunctionEmitter<'_, '_> {
 
     pub fn operation(&mut self, op: DxOp, value: Value, args: &[Value]) -> ll::Value {
         let (function, pool) = (self.function, &self.out.program.pool);
-        let overload = match op.result() {
-            Letter::Overload => Some(function[value].ty),
-            Letter::Texels | Letter::ConstantRow | Letter::Four => Some(pool.part(function[value].ty, 0)),
-            _ => op.params().position(|letter| letter == Letter::Overload).map(|at| function[args[at]].ty),
+        let overload = match op.row().result {
+            Slot::T => Some(function[value].ty),
+            Slot::Texels | Slot::ConstantRow | Slot::Four => Some(pool.part(function[value].ty, 0)),
+            _ => op.row().params.iter().position(|&slot| slot == Slot::T).map(|at| function[args[at]].ty),
         };
         let overload = overload.map(|ty| self.out.value_type(ty));
-        let mut translate = |(letter, &arg): (Letter, &Value)| match letter {
+        let mut translate = |(&slot, &arg): (&Slot, &Value)| match slot {
             _ if function[arg].ty == TypeId::VOID => {
-                let ty = self.out.letter_type(letter, overload);
+                let ty = self.out.slot_type(slot, overload);
                 self.out.module.undef(ty)
             }
-            Letter::Int(8) => self.out.module.int(8, immediate(pool, function, arg).into()),
+            Slot::I8 => self.out.module.int(8, immediate(pool, function, arg).into()),
             _ => self.value(arg),
         };
-        let mut operands: Operands = op.params().zip(args).map(&mut translate).collect();
+        let mut operands: Operands = op.row().params.iter().zip(args).map(&mut translate).collect();
         if op == DxOp::RawBufferLoad {
             let lanes = (self.fields_used[value] & 0b1111 | 1).ilog2() + 1;
             operands[LOAD_MASK] = self.out.module.int(8, (1 << lanes) - 1);
@@ -139,7 +139,7 @@ impl FunctionEmitter<'_, '_> {
             self.call(DxOp::CreateHandleForLib, Some(ty), &[descriptor])
         } else if annotates {
             let [first, last, space] = [range.first, range.last(), range.space].map(|word| self.out.module.i32(word));
-            let binding = self.out.aggregate(Letter::Binding, &[first, last, space, class]);
+            let binding = self.out.aggregate(Slot::Binding, &[first, last, space, class]);
             self.call(DxOp::CreateHandleFromBinding, None, &[binding, index, non_uniform])
         } else {
             let range_id = self.out.module.i32(self.out.resources[&id].range_id);
@@ -151,7 +151,7 @@ impl FunctionEmitter<'_, '_> {
         let words =
             properties(program.interface, resource, program.resources.has_counter(id), self.is_coherent(handle))
                 .map(|word| self.out.module.i32(word));
-        let properties = self.out.aggregate(Letter::parse(b'A'), &words);
+        let properties = self.out.aggregate(Slot::Properties, &words);
         self.call(DxOp::AnnotateHandle, None, &[plain, properties])
     }
 

@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Denormals;
 use crate::analysis::{ShaderFlags, size_and_alignment};
-use crate::ops::Letter;
+use crate::ops::Slot;
 use crate::program::{Program, Unit};
 
 pub(crate) use debug::DebugInfo;
@@ -155,7 +155,7 @@ impl<'p> Emitter<'p> {
         let pointer = self.module.ty(ll::Type::Pointer(described, 0));
         let (description, variable) = if self.program.is_library() {
             let holds_handles = self.program.dialect.model.0 >= 6;
-            let descriptor = if holds_handles { self.letter_type(Letter::Handle, None) } else { ty };
+            let descriptor = if holds_handles { self.slot_type(Slot::Handle, None) } else { ty };
             let global = ll::Global {
                 name: self.fresh_symbol(&resource.name),
                 content: all(self, descriptor),

@@ -3,11 +3,11 @@
 use hilsa_bitcode as ll;
 use hilsa_core::{Number, Scalar};
 use hilsa_ir::{ConstId, Constant, Space, Type, TypeId};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::Emitter;
 use crate::analysis::ShaderFlags;
-use crate::ops::Letter;
+use crate::ops::Slot;
 
 const SHARED_ADDRESS_SPACE: u8 = 3;
 
@@ -59,7 +59,7 @@ impl Emitter<'_> {
             Type::Void => self.module.ty(ll::Type::Void),
             Type::Scalar(scalar) => self.scalar_type(scalar),
             Type::Vector(scalar, lanes) => self.vector_type(scalar, lanes),
-            Type::Handle => self.letter_type(Letter::Handle, None),
+            Type::Handle => self.slot_type(Slot::Handle, None),
             Type::Pointer(space, pointee) => self.pointer_type(space, pointee),
             _ => self.memory_type(ty),
         }
@@ -119,32 +119,34 @@ impl Emitter<'_> {
         }
     }
 
-    /// The type that a letter of a `dx.op` signature stands for.
-    pub(super) fn letter_type(&mut self, letter: Letter, overload: Option<ll::TypeId>) -> ll::TypeId {
+    /// The type that a slot of a `dx.op` signature stands for.
+    pub(super) fn slot_type(&mut self, slot: Slot, overload: Option<ll::TypeId>) -> ll::TypeId {
         let word = self.scalar_type(Scalar::U32);
         let overload = overload.unwrap_or(word);
-        let (name, fields): (String, SmallVec<[ll::TypeId; 8]>) = match letter {
-            Letter::Void => return self.module.ty(ll::Type::Void),
-            Letter::Overload => return overload,
-            Letter::Int(bits) => return self.module.int_type(bits),
-            Letter::Half => return self.scalar_type(Scalar::F16),
-            Letter::Float => return self.scalar_type(Scalar::F32),
-            Letter::Handle => {
+        let (name, fields): (String, SmallVec<[ll::TypeId; 8]>) = match slot {
+            Slot::Void => return self.module.ty(ll::Type::Void),
+            Slot::T => return overload,
+            Slot::I1 => return self.module.int_type(1),
+            Slot::I8 => return self.module.int_type(8),
+            Slot::I32 | Slot::Offset => return word,
+            Slot::F16 => return self.scalar_type(Scalar::F16),
+            Slot::F32 => return self.scalar_type(Scalar::F32),
+            Slot::Handle => {
                 let byte = self.module.int_type(8);
                 ("dx.types.Handle".into(), [self.module.ty(ll::Type::Pointer(byte, 0))][..].into())
             }
-            Letter::Binding => ("dx.types.ResBind".into(), [word, word, word, self.module.int_type(8)][..].into()),
-            Letter::Struct(name, count, field) => {
-                (name.into(), SmallVec::from_elem(self.letter_type(Letter::parse(field), None), count))
-            }
-            Letter::Four => {
-                (format!("dx.types.four{}", self.overload_name(overload)), SmallVec::from_elem(overload, 4))
-            }
-            Letter::Texels => {
+            Slot::Binding => ("dx.types.ResBind".into(), [word, word, word, self.module.int_type(8)][..].into()),
+            Slot::Ballot => ("dx.types.fouri32".into(), smallvec![word; 4]),
+            Slot::Properties => ("dx.types.ResourceProperties".into(), smallvec![word; 2]),
+            Slot::Dimensions => ("dx.types.Dimensions".into(), smallvec![word; 4]),
+            Slot::SamplePosition => ("dx.types.SamplePos".into(), smallvec![self.scalar_type(Scalar::F32); 2]),
+            Slot::SplitDouble => ("dx.types.splitdouble".into(), smallvec![word; 2]),
+            Slot::Four => (format!("dx.types.four{}", self.overload_name(overload)), SmallVec::from_elem(overload, 4)),
+            Slot::Texels => {
                 let name = format!("dx.types.ResRet.{}", self.overload_name(overload));
                 (name, [overload, overload, overload, overload, word][..].into())
             }
-            Letter::ConstantRow => {
+            Slot::ConstantRow => {
                 let suffix = self.overload_name(overload);
                 let (count, mark) = match &suffix[1..] {
                     "64" => (2, ""),

@@ -29,7 +29,7 @@ mod wave;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use hilsa_core::op::BinaryOp;
+use hilsa_core::{Code, op::BinaryOp};
 use hilsa_core::{Diagnostic, Dialect, ResourceClass, ResourceId, Scalar, Span, Stage};
 use hilsa_interface::{Interface, Resource};
 use hilsa_ir::{Builder, Flags, Function, Op, Pool, Rewrite, Rewriter, TypeId, Value, Values, rewrite};
@@ -39,7 +39,7 @@ use smallvec::{SmallVec, smallvec};
 use self::call::call;
 use self::scalars::{concatenate, constant_scalars, each_lane, rearrange};
 use crate::analysis::resource_of;
-use crate::ops::{DxOp, Letter};
+use crate::ops::{DxOp, Slot};
 use crate::program::Entry;
 use crate::resources::first_index;
 
@@ -205,7 +205,7 @@ impl<'f, 'a> Legalizer<'f, 'a> {
 
     /// Reports an error, and gives a value of the type with which to go on.
     fn refuse(&mut self, b: &mut Builder, ty: TypeId, message: impl Into<String>) -> Values {
-        self.context.errors.push(Diagnostic::error(b.span, message));
+        self.context.errors.push(Diagnostic::error(Code::NotInDxil, b.span, message));
         let undefined = b.pool.undef(ty);
         constant_scalars(b, undefined)
     }
@@ -236,7 +236,7 @@ impl<'f, 'a> Legalizer<'f, 'a> {
     fn read(&self, b: &mut Builder, op: DxOp, (scalar, count): (Scalar, usize), args: &[Value]) -> Value {
         let is_writable = self.resource(b, args[0]).1.class() == ResourceClass::Uav;
         let mut fields: SmallVec<[TypeId; 8]> = smallvec![TypeId::scalar(scalar); count];
-        fields.extend((op.result() == Letter::Texels).then_some(TypeId::U32));
+        fields.extend((op.row().result == Slot::Texels).then_some(TypeId::U32));
         let ty = b.pool.tuple(&fields);
         b.emit(Op::Native(op as u16, op.row().behaviour.effect(is_writable)), ty, args)
     }

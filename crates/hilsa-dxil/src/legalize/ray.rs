@@ -58,7 +58,7 @@ fn read(b: &mut Builder, (property, subject): (RayProperty, Subject), ty: TypeId
     let read_one = |position: u8| {
         let mut args = Args::from_slice(query);
         args.extend([position % columns, position / columns].map(|index| b.u32(index.into())));
-        call(b, op, TypeId::scalar(scalar), &args[..op.params().len()])
+        call(b, op, TypeId::scalar(scalar), &args[..op.row().params.len()])
     };
     (0..rows * columns).map(read_one).collect()
 }

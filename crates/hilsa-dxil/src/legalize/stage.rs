@@ -111,7 +111,7 @@ impl<'f> Legalizer<'f, '_> {
     }
 
     fn emulates_helper(&self) -> bool {
-        self.model() < DxOp::IsHelperLane.row().model && self.position.stage().is_some()
+        self.model() < DxOp::IsHelperLane.row().feature.model.0 && self.position.stage().is_some()
     }
 
     fn discarded_flag(&mut self, b: &mut Builder) -> Option<Value> {

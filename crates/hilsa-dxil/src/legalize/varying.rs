@@ -123,7 +123,7 @@ impl Legalizer<'_, '_> {
             let ty = if op == DxOp::DomainLocation { TypeId::F32 } else { TypeId::U32 };
             let component =
                 if varying.numeric().is_some_and(|ty| ty.signature_size().1 > 1) { cell.column } else { cell.row };
-            call(b, op, ty, &[component][..op.params().len()])
+            call(b, op, ty, &[component][..op.row().params.len()])
         } else if varying.direction != Direction::Input
             && (varying.count.is_none() || !self.position.is_patch_constants)
         {
@@ -160,7 +160,7 @@ impl Legalizer<'_, '_> {
                 let cell = Cell::at(b, varying, path);
                 let mut args = self.address(b, id, &cell);
                 args.extend([b.convert(scalar, carrier(varying).1), cell.vertex]);
-                perform(b, op, &args[..op.params().len()]);
+                perform(b, op, &args[..op.row().params.len()]);
             }
         }
     }

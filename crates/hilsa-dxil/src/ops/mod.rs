@@ -5,7 +5,7 @@ mod table;
 use bitflags::bitflags;
 use hilsa_bitcode::Attribute;
 use hilsa_core::op::MathOp;
-use hilsa_core::{Scalar, Stage};
+use hilsa_core::{Feature, Scalar, Stage};
 use hilsa_ir::{Effect, Function, Op, Value};
 
 pub(crate) use table::DxOp;
@@ -16,23 +16,26 @@ pub(crate) const ASSEMBLE: Op = Op::Native(u16::MAX, Effect::Pure);
 pub(crate) struct Row {
     /// The function's name between `dx.op.` and its overload. Operations with one signature may share it.
     pub name: &'static str,
-    /// One letter for the result and one for each parameter after the opcode; see [`Letter`].
-    pub signature: &'static str,
+    /// Those after the opcode.
+    pub params: &'static [Slot],
+    pub result: Slot,
     pub behaviour: Behaviour,
-    /// The first shader model that has it.
-    pub model: u8,
-    pub stages: StageMask,
+    pub feature: Feature,
 }
 
-/// A type in a [`Row::signature`].
+/// The type of an operation's parameter or result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Letter {
+pub(crate) enum Slot {
     Void,
     /// The type by which the function is overloaded.
-    Overload,
-    Int(u8),
-    Half,
-    Float,
+    T,
+    I1,
+    I8,
+    I32,
+    /// An `i32` that offsets a texel's coordinate.
+    Offset,
+    F16,
+    F32,
     Handle,
     /// Four values of the overloaded type and a status.
     Texels,
@@ -40,34 +43,12 @@ pub(crate) enum Letter {
     ConstantRow,
     /// Four values of the overloaded type.
     Four,
-    /// A struct that is not overloaded: its name, and the count and letter of its fields.
-    Struct(&'static str, usize, u8),
     Binding,
-}
-
-impl Letter {
-    pub fn parse(letter: u8) -> Self {
-        match letter {
-            b'v' => Self::Void,
-            b'o' => Self::Overload,
-            b't' => Self::Int(1),
-            b'b' => Self::Int(8),
-            b'i' => Self::Int(32),
-            b'h' => Self::Half,
-            b'f' => Self::Float,
-            b'r' => Self::Handle,
-            b'R' => Self::Texels,
-            b'C' => Self::ConstantRow,
-            b'V' => Self::Four,
-            b'B' => Self::Binding,
-            b'4' => Self::Struct("dx.types.fouri32", 4, b'i'),
-            b'A' => Self::Struct("dx.types.ResourceProperties", 2, b'i'),
-            b'D' => Self::Struct("dx.types.Dimensions", 4, b'i'),
-            b'P' => Self::Struct("dx.types.SamplePos", 2, b'f'),
-            b'S' => Self::Struct("dx.types.splitdouble", 2, b'i'),
-            _ => unreachable!("`{}` stands for no type", letter as char),
-        }
-    }
+    Ballot,
+    Properties,
+    Dimensions,
+    SamplePosition,
+    SplitDouble,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,28 +100,22 @@ bitflags! {
     /// One bit for each of DXIL's kinds of shader.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub(crate) struct StageMask: u32 {
-        const PIXEL = 1;
-        const VERTEX = 1 << 1;
-        const GEOMETRY = 1 << 2;
-        const HULL = 1 << 3;
-        const DOMAIN = 1 << 4;
-        const COMPUTE = 1 << 5;
         const LIBRARY = 1 << 6;
-        const RAY_GENERATION = 1 << 7;
-        const INTERSECTION = 1 << 8;
-        const ANY_HIT = 1 << 9;
-        const CLOSEST_HIT = 1 << 10;
-        const MISS = 1 << 11;
-        const CALLABLE = 1 << 12;
-        const MESH = 1 << 13;
-        const AMPLIFICATION = 1 << 14;
         const NODE = 1 << 15;
-        /// What has a thread group.
-        const GROUPED = Self::COMPUTE.bits() | Self::MESH.bits() | Self::AMPLIFICATION.bits() | Self::NODE.bits();
+        const _ = (1 << 16) - 1;
     }
 }
 
 impl StageMask {
+    /// Where a feature may be used.
+    pub fn having(feature: Feature) -> Self {
+        let stages = Stage::all().filter(|&stage| feature.stages.contains(stage)).map(|stage| Self::of(Some(stage)));
+        let mut mask: Self = stages.collect();
+        mask.set(Self::LIBRARY, feature.in_exports);
+        mask.set(Self::NODE, feature.stages.contains(Stage::Compute));
+        mask
+    }
+
     pub fn of(stage: Option<Stage>) -> Self {
         Self::from_bits_retain(1 << shader_kind(stage))
     }
@@ -210,14 +185,6 @@ impl DxOp {
         Some(math(op)?[usize::from(operand.is_integer()) + usize::from(operand.is_unsigned())])
     }
 
-    pub fn result(self) -> Letter {
-        Letter::parse(self.row().signature.as_bytes()[0])
-    }
-
-    pub fn params(self) -> impl ExactSizeIterator<Item = Letter> {
-        self.row().signature.as_bytes()[2..].iter().map(|&letter| Letter::parse(letter))
-    }
-
     pub fn is_wave(self) -> bool {
         self.row().behaviour == Behaviour::Wave || matches!(self, Self::WaveGetLaneIndex | Self::WaveGetLaneCount)
     }
@@ -233,12 +200,7 @@ impl DxOp {
 
     /// The positions of the three texel offsets among the operands of a sample or a load.
     pub fn offsets(self) -> Option<std::ops::Range<usize>> {
-        use DxOp::*;
-        match self {
-            TextureLoad => Some(5..8),
-            Sample | SampleBias | SampleLevel | SampleGrad => Some(6..9),
-            SampleCmp | SampleCmpBias | SampleCmpLevel | SampleCmpLevelZero | SampleCmpGrad => Some(6..9),
-            _ => None,
-        }
+        let first = self.row().params.iter().position(|&slot| slot == Slot::Offset)?;
+        Some(first..first + 3)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use hilsa_core::{Diagnostic, Diagnostics, ResourceClass, ResourceKind};
+use hilsa_core::{Code, Diagnostic, Diagnostics, ResourceClass, ResourceKind};
 use rustc_hash::FxHashMap;
 
 use super::GLOBALS_NAME;
@@ -48,8 +48,11 @@ pub(super) fn check_sizes(interface: &Interface, diagnostics: &mut Diagnostics) 
         };
         let size = resource.layout().map_or(0, |layout| interface.layouts.footprint(layout));
         if size > limit {
-            diagnostics
-                .error(resource.span, format!("{what} `{}` takes {size} bytes; the limit is {limit}", resource.name));
+            diagnostics.error(
+                Code::ResourceLimit,
+                resource.span,
+                format!("{what} `{}` takes {size} bytes; the limit is {limit}", resource.name),
+            );
         }
     }
 }
@@ -68,7 +71,8 @@ fn report_overlaps(resources: &[Resource], diagnostics: &mut Diagnostics) {
             let register = format!("{}{slot}, space{space}", resource.class().letter());
             let message = format!("`{}` overlaps `{}` at register {register}", resource.name, other.name);
             let declared = format!("`{}` is declared here", other.name);
-            diagnostics.report(Diagnostic::error(resource.span, message).related(other.span, declared));
+            diagnostics
+                .report(Diagnostic::error(Code::BindingOverlap, resource.span, message).related(other.span, declared));
         }
     }
 }
@@ -109,7 +113,7 @@ fn assign_implicit(resources: &mut [Resource], spaces: &mut Spaces, default_spac
         if slot.is_none() {
             let message = format!("no `{}` register is left for `{}` in space{space}", class.letter(), resource.name);
             let help = "an unbounded array takes all registers from its first on; give it a space of its own";
-            diagnostics.report(Diagnostic::error(resource.span, message).help(help));
+            diagnostics.report(Diagnostic::error(Code::OutOfBindings, resource.span, message).help(help));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hilsa_core::{Diagnostic, Diagnostics, ResourceClass, ResourceId, ResourceKind};
+use hilsa_core::{Code, Diagnostic, Diagnostics, ResourceClass, ResourceId, ResourceKind};
 use rustc_hash::FxHashMap;
 
 use super::occupancy::Occupancy;
@@ -125,7 +125,7 @@ impl Sets<'_> {
                 None => "give it a `register`".to_owned(),
             };
             let message = format!("`-fvk-bind-register` is in use, but gives `{name}` no binding");
-            self.diagnostics.report(Diagnostic::error(resource.span, message).help(help));
+            self.diagnostics.report(Diagnostic::error(Code::OutOfBindings, resource.span, message).help(help));
         }
         mapping.map(|mapping| mapping.binding)
     }
@@ -135,7 +135,11 @@ impl Sets<'_> {
         let set = self.set_of(resource);
         let binding = self.next(set, floor, self.width(resource));
         if binding.is_none() {
-            self.diagnostics.error(resource.span, format!("no binding is left for `{}` in set {set}", resource.name));
+            self.diagnostics.error(
+                Code::OutOfBindings,
+                resource.span,
+                format!("no binding is left for `{}` in set {set}", resource.name),
+            );
         }
         binding
     }

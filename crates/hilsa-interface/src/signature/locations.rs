@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hilsa_core::{Diagnostic, Diagnostics, EntryId, Stage, VaryingId};
+use hilsa_core::{Code, Diagnostic, Diagnostics, EntryId, Stage, VaryingId};
 
 use super::{Direction, Element, Interpretation, NumericType, SignaturePoint, SystemValue, Varying, VulkanSlot};
 use crate::Interface;
@@ -71,10 +71,13 @@ impl Interface {
             let explicit = side.iter().find(|&&id| matches!(self[id].vulkan, VulkanSlot::Location { .. }));
             if let (Some(&with), Some(&without)) = (explicit, waiting.first()) {
                 let message = format!("`{}` needs a `vk::location`, since others have one", self[without].name);
-                diagnostics.report(Diagnostic::error(self[without].span, message).related(self[with].span, "here"));
+                diagnostics.report(
+                    Diagnostic::error(Code::InvalidLocation, self[without].span, message)
+                        .related(self[with].span, "here"),
+                );
             } else if let Some(&huge) = side.iter().find(|&&id| locations(&self[id]).0 > MAX_LOCATIONS) {
                 let message = format!("`{}` takes more than {MAX_LOCATIONS} locations", self[huge].name);
-                diagnostics.error(self[huge].span, message);
+                diagnostics.error(Code::SignatureOverflow, self[huge].span, message);
             } else {
                 let is_tessellated = matches!(
                     (self[entry].stage, direction),
@@ -128,7 +131,10 @@ impl Interface {
             let key = |at| (at, component.unwrap_or(0), index.unwrap_or(0), varying.stream);
             if let Some((at, other)) = own.into_iter().find_map(|at| Some((at, owners.insert(key(at), varying)?))) {
                 let message = format!("`{}` and `{}` both take location {at}", varying.name, other.name);
-                diagnostics.report(Diagnostic::error(varying.span, message).related(other.span, "first taken here"));
+                diagnostics.report(
+                    Diagnostic::error(Code::InvalidLocation, varying.span, message)
+                        .related(other.span, "first taken here"),
+                );
             }
         }
     }

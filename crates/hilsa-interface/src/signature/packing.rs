@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use hilsa_core::{Diagnostics, EntryId, VaryingId};
+use hilsa_core::{Code, Diagnostics, EntryId, VaryingId};
 
 use super::grid::{Grid, Piece, SIGNATURE_ROWS};
 use super::{Interpretation, PackedAt, SignaturePoint};
@@ -50,7 +50,11 @@ impl Interface {
                     Interpretation::ClipCull => format!("clip and cull distances share {DISTANCE_ROWS} rows"),
                     _ => format!("it has {SIGNATURE_ROWS} rows"),
                 };
-                diagnostics.error(varying.span, format!("`{}` does not fit in the signature: {room}", varying.name));
+                diagnostics.error(
+                    Code::SignatureOverflow,
+                    varying.span,
+                    format!("`{}` does not fit in the signature: {room}", varying.name),
+                );
             }
             ids.into_iter().zip(places).for_each(|(id, place)| self[id].packed = place);
         }
@@ -59,7 +63,7 @@ impl Interface {
         if rows > SIGNATURE_ROWS {
             let message =
                 format!("a mesh shader's vertex and primitive outputs share {SIGNATURE_ROWS} rows, but take {rows}");
-            diagnostics.error(self[entry].span, message);
+            diagnostics.error(Code::SignatureOverflow, self[entry].span, message);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The system values, and what each means at each point of the pipeline.
 
-use hilsa_core::{Scalar, ShaderModel};
+use hilsa_core::{Scalar, ShaderModel, feature};
 
 use super::Direction;
 
@@ -175,14 +175,16 @@ const TABLE: [Row; 32] = {
         row(GroupThreadId, "SV_GroupThreadID", (Integer, 3), 0, THREAD),
         row(TessFactor, "SV_TessFactor", (Float, 4), 0, FACTOR),
         row(InsideTessFactor, "SV_InsideTessFactor", (Float, 2), 0, FACTOR),
-        row(ViewId, "SV_ViewID", UINT, 1,
+        row(ViewId, "SV_ViewID", UINT, feature::VIEW_ID.model.0,
             &[(NotInSignature, &[VertexIn, PatchConstantIn, HullIn, DomainIn, GeometryIn, PixelIn, MeshIn])]),
-        row(Barycentrics, "SV_Barycentrics", (Float, 3), 1, &[(NotPacked, &[PixelIn])]),
+        row(Barycentrics, "SV_Barycentrics", (Float, 3), feature::BARYCENTRICS.model.0, &[(NotPacked, &[PixelIn])]),
         row(ShadingRate, "SV_ShadingRate", UINT, 4, &[(System, BETWEEN_STAGES), (System, &[MeshPrimitiveOut])]),
         row(CullPrimitive, "SV_CullPrimitive", (BoolOrInteger, 1), 0,
             &[(NotInSignature, &[PixelIn]), (NotPacked, &[MeshPrimitiveOut])]),
-        row(StartVertexLocation, "SV_StartVertexLocation", UINT, 8, &[(NotInSignature, &[VertexIn])]),
-        row(StartInstanceLocation, "SV_StartInstanceLocation", UINT, 8, &[(NotInSignature, &[VertexIn])]),
+        row(StartVertexLocation, "SV_StartVertexLocation", UINT, feature::DRAW_PARAMETERS.model.0,
+            &[(NotInSignature, &[VertexIn])]),
+        row(StartInstanceLocation, "SV_StartInstanceLocation", UINT, feature::DRAW_PARAMETERS.model.0,
+            &[(NotInSignature, &[VertexIn])]),
     ]
 };
 

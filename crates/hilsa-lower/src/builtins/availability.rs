@@ -1,6 +1,6 @@
 //! Settles how severe the calls of unavailable functions are, by how long their instructions last.
 
-use hilsa_core::{Diagnostic, Diagnostics, Dialect, Reported, Span, Stage};
+use hilsa_core::{Code, Diagnostic, Diagnostics, Dialect, Reported, Span, Stage};
 use hilsa_ir::{Function, Module, Op};
 use hilsa_sema::Program;
 use hilsa_sema::builtins::{ErrorIf, UnavailableCall, can_import, unavailable_calls};
@@ -66,7 +66,11 @@ fn refuse_imports(optimized: &Module, diagnostics: &mut Diagnostics) {
             if let Op::Call(callee) = function[value].op
                 && optimized.functions[callee].is_import
             {
-                let error = Diagnostic::error(function[value].span, "this function is called but never defined");
+                let error = Diagnostic::error(
+                    Code::UndefinedFunction,
+                    function[value].span,
+                    "this function is called but never defined",
+                );
                 diagnostics.report(error.related(optimized.functions[callee].span, "declared here"));
             }
         });

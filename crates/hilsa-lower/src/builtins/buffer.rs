@@ -1,6 +1,6 @@
 //! Subscripts, the methods of structured buffers, and the builtins that make handles.
 
-use hilsa_core::{Access, ResourceKind, Target};
+use hilsa_core::{Access, Code, ResourceKind, Target};
 use hilsa_interface::BindingRequest;
 use hilsa_ir::{self as ir, Op, Space, Value};
 use hilsa_sema::TypeId;
@@ -136,7 +136,7 @@ impl Lowerer<'_, '_> {
         }
         let known = [1, 2, 3].map(|position| self.b.as_number(arguments[position].value()));
         let [Some(slot), Some(space), Some(range)] = known.map(|number| number.map(|it| it.to_i64())) else {
-            return Some(self.refuse(ty, "the slot, space and range of a binding must be constant"));
+            return Some(self.refuse(Code::NotConstant, ty, "the slot, space and range of a binding must be constant"));
         };
         let slot = (source == HandleSource::ExplicitBinding).then_some(slot as u32);
         let request = BindingRequest { slot, space: Some(space as u32), ..BindingRequest::default() };

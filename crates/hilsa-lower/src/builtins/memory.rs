@@ -1,7 +1,7 @@
 //! Barriers and atomic operations.
 
-use hilsa_core::Stages;
 use hilsa_core::op::{AtomicOp, Barrier};
+use hilsa_core::{Code, Stages};
 use hilsa_ir::{self as ir, Op, Space, Value, Values};
 use hilsa_sema::builtins::{BarrierFlags, BuiltinCall};
 
@@ -23,7 +23,7 @@ impl Lowerer<'_, '_> {
             _ => self.b.as_number(value).map(|flags| flags.bits()),
         };
         let (Some(memory), Some(semantics)) = (known(arguments[0].value()), known(arguments[1].value())) else {
-            return self.error("the flags of `Barrier` must be constant");
+            return self.error(Code::NotConstant, "the flags of `Barrier` must be constant");
         };
         // A library's function may serve several stages. The availability check judges each.
         let flags = BarrierFlags::new(memory, semantics);
@@ -31,7 +31,7 @@ impl Lowerer<'_, '_> {
         let has_group = needs_group || self.program.entries.iter().all(|entry| Stages::GROUPED.contains(entry.stage));
         match flags.and_then(|flags| flags.barrier(has_group)) {
             Ok(barrier) => self.barrier(barrier),
-            Err(fault) => self.error(fault),
+            Err(fault) => self.error(Code::InvalidArgument, fault),
         }
     }
 
@@ -39,10 +39,10 @@ impl Lowerer<'_, '_> {
         let pointer = self.atomic_pointer(&arguments[0].place);
         match pointer.filter(|&pointer| matches!(self.space(pointer), Space::Shared | Space::Device)) {
             Some(pointer) => self.atomic(op, pointer, &arguments[1..]),
-            None => self.error(format!(
-                "`{}` needs a `groupshared` variable, or a whole scalar in a writable resource",
-                call.name()
-            )),
+            None => self.error(
+                Code::InvalidAtomic,
+                format!("`{}` needs a `groupshared` variable, or a whole scalar in a writable resource", call.name()),
+            ),
         }
     }
 

@@ -14,7 +14,7 @@ mod texture;
 mod vulkan;
 
 pub use availability::AvailabilityCheck;
-use hilsa_core::op::StageOp;
+use hilsa_core::{Code, op::StageOp};
 use hilsa_ir::{self as ir, Op, Value, Values};
 use hilsa_sema::builtins::{BuiltinCall, Lowering};
 use hilsa_sema::{ExprKind, Qualifiers, Resource, Type, TypeId};
@@ -94,7 +94,9 @@ impl Lowerer<'_, '_> {
 
     fn removed(&mut self, call: BuiltinCall) {
         let message = format!("`{}` does not exist in shader model 6", call.name());
-        self.cx.diagnostics.report(hilsa_core::Diagnostic::error(self.b.span, message).help(call.doc()));
+        self.cx
+            .diagnostics
+            .report(hilsa_core::Diagnostic::error(Code::Unsupported, self.b.span, message).help(call.doc()));
     }
 
     /// The resource that a method's object, a slice of a texture or a handle is.
@@ -147,7 +149,7 @@ impl Lowerer<'_, '_> {
         };
         let origin = std::iter::successors(Some(argument.expr), initializer).take(program.globals.len() + 1).last()?;
         let ExprKind::String(text) = program[origin].kind else {
-            self.error("this string must be a literal");
+            self.error(Code::NotConstant, "this string must be a literal");
             return None;
         };
         Some(program[text].clone())

@@ -1,7 +1,7 @@
 //! The `Process...TessFactors` helpers, which bring factors into the form that the partitioning takes.
 
-use hilsa_core::Scalar;
 use hilsa_core::op::{BinaryOp, CompareOp, MathOp};
+use hilsa_core::{Code, Scalar};
 use hilsa_interface::{Partitioning, StageSettings};
 use hilsa_ir::{Builder, Value};
 use hilsa_sema::builtins::{Combine, Tessellation};
@@ -15,7 +15,8 @@ const MIN_ODD_INTERIOR: f64 = 3.0;
 impl Lowerer<'_, '_> {
     pub(super) fn tessellation_factors(&mut self, helper: Tessellation, arguments: &[Argument]) {
         let Some(partitioning) = self.partitioning() else {
-            return self.error("this needs to be called from hull shaders with one `partitioning`");
+            return self
+                .error(Code::StageAttribute, "this needs to be called from hull shaders with one `partitioning`");
         };
         let (inputs, outputs) = arguments.split_at(2);
         let (first, second) = (inputs[0].value(), inputs[1].value());

@@ -1,6 +1,6 @@
 //! The intrinsics that only SPIR-V has: printing, clocks, execution modes and device addresses.
 
-use hilsa_core::{Scalar, Target};
+use hilsa_core::{Code, Scalar, Target};
 use hilsa_ir::{self as ir, Foreign, ForeignOperand, Op, Space, Value};
 use hilsa_sema::{Type, TypeId};
 
@@ -19,7 +19,7 @@ const DEFAULT_ALIGNMENT: u32 = 4;
 impl Lowerer<'_, '_> {
     pub(super) fn printf(&mut self, arguments: &[Argument]) {
         if self.cx.dialect.target != Target::Spirv {
-            return self.error("`printf` exists only for SPIR-V");
+            return self.error(Code::NotInDxil, "`printf` exists only for SPIR-V");
         }
         if let Some(format) = self.text(&arguments[0]) {
             let format = self.b.pool.strings.push(format);

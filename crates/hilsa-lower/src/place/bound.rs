@@ -1,6 +1,6 @@
 //! What the host provides: resources, constants in buffers, and structs and arrays of both.
 
-use hilsa_core::op::BinaryOp;
+use hilsa_core::{Code, op::BinaryOp};
 use hilsa_core::{ResourceId, Scalar};
 use hilsa_describe::{Constants, Description};
 use hilsa_ir::{self as ir, Op, Value};
@@ -40,7 +40,7 @@ impl Lowerer<'_, '_> {
         let index = self.value(index);
         match self.cx.description.heap(self.program, ty, self.b.span) {
             Some(heap) => self.handle(heap, Some(index)),
-            None => self.refuse(ty, "a descriptor heap holds only resources and samplers"),
+            None => self.refuse(Code::InvalidResourceUse, ty, "a descriptor heap holds only resources and samplers"),
         }
     }
 
@@ -74,14 +74,16 @@ impl Lowerer<'_, '_> {
                 return Place::new(Location::Bound(bound), ty);
             }
             (_, _, Some(resource)) if types.resource(ty).is_some() => self.handle(resource, bound.index),
-            _ if types.resource(ty).is_some() => {
-                self.refuse(ty, "an array of structs needs a constant index on the way to a resource")
-            }
+            _ if types.resource(ty).is_some() => self.refuse(
+                Code::NotConstant,
+                ty,
+                "an array of structs needs a constant index on the way to a resource",
+            ),
             (_, Some(pointer), _) if !types.is_intangible(ty) && types.leaf_count(ty) > 0 => {
                 return Place::memory(pointer, ty);
             }
             _ if types.is_intangible(ty) => {
-                self.refuse(ty, format!("the host cannot provide a `{}`", types.display(ty)))
+                self.refuse(Code::InvalidResourceUse, ty, format!("the host cannot provide a `{}`", types.display(ty)))
             }
             _ => self.undefined(ty),
         };

@@ -1,6 +1,6 @@
 //! Places behind a pointer, and components of them.
 
-use hilsa_core::op::BinaryOp;
+use hilsa_core::{Code, op::BinaryOp};
 use hilsa_ir::{Op, Space, Value, Values};
 use hilsa_sema::{Shape, Swizzle};
 
@@ -15,7 +15,7 @@ impl Lowerer<'_, '_> {
     /// The checker cannot refuse all stores to constants, since any method may be called on a constant object.
     pub(super) fn store_through(&mut self, pointer: Value, value: Value) {
         if self.space(pointer).is_read_only() {
-            return self.error("cannot assign to an object in a read-only buffer");
+            return self.error(Code::NotAssignable, "cannot assign to an object in a read-only buffer");
         }
         self.b.store(pointer, value);
     }

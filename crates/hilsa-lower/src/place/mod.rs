@@ -9,6 +9,7 @@ mod parts;
 mod texel;
 mod varyings;
 
+use hilsa_core::Code;
 use hilsa_ir::Value;
 use hilsa_sema::{BitRange, Shape, Swizzle, TypeId};
 
@@ -111,8 +112,8 @@ impl Lowerer<'_, '_> {
             }
             Location::Texel(texel) => self.store_texel(texel, value),
             Location::Varyings(_) => self.scatter(place, value),
-            Location::Bound(_) => self.error("cannot assign to a resource that the host binds"),
-            Location::Value(_) => self.error("cannot assign to a constant"),
+            Location::Bound(_) => self.error(Code::NotAssignable, "cannot assign to a resource that the host binds"),
+            Location::Value(_) => self.error(Code::NotAssignable, "cannot assign to a constant"),
         }
     }
 

@@ -1,5 +1,6 @@
 //! From a place to a field, an element or some components of it.
 
+use hilsa_core::Code;
 use hilsa_ir::{Value, Values};
 use hilsa_sema::{BitRange, Shape, Swizzle, Type, TypeId};
 use smallvec::SmallVec;
@@ -46,7 +47,7 @@ impl Lowerer<'_, '_> {
             return Place { ty, ..base.clone() };
         }
         if let Type::Array(_, Some(0)) = self.program.types.get(base.ty) {
-            self.error("an array of length 0 has no element to index");
+            self.error(Code::InvalidArray, "an array of length 0 has no element to index");
             return self.temporary(ty);
         }
         let place = match &base.location {
@@ -112,9 +113,10 @@ impl Lowerer<'_, '_> {
     /// Whether an array of this length may be handled element by element; if not, that is reported.
     pub fn can_expand(&mut self, length: u32) -> bool {
         if length > MAX_EXPANDED_ELEMENTS {
-            self.error(format!(
-                "this needs each element of an array that is longer than the limit of {MAX_EXPANDED_ELEMENTS}"
-            ));
+            self.error(
+                Code::TypeTooLarge,
+                format!("this needs each element of an array that is longer than the limit of {MAX_EXPANDED_ELEMENTS}"),
+            );
         }
         length <= MAX_EXPANDED_ELEMENTS
     }
@@ -128,11 +130,14 @@ impl Lowerer<'_, '_> {
             }
             Type::Array(_, Some(length)) | Type::Patch { count: length, .. } => length,
             Type::Array(_, None) => {
-                self.error("an array without a size can be indexed or passed to a function, but not copied");
+                self.error(
+                    Code::MissingArrayLength,
+                    "an array without a size can be indexed or passed to a function, but not copied",
+                );
                 return None;
             }
             _ => {
-                self.error("a stream can be passed to a function, but not copied");
+                self.error(Code::InvalidResourceUse, "a stream can be passed to a function, but not copied");
                 return None;
             }
         };

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use hilsa_core::VaryingId;
 use hilsa_core::op::StageOp;
+use hilsa_core::{Code, VaryingId};
 use hilsa_describe::{Leaf, Step};
 use hilsa_interface::Direction;
 use hilsa_ir::{self as ir, Op, Space, Value, Values};
@@ -93,7 +93,10 @@ impl Lowerer<'_, '_> {
         }
         match self.b.as_number(index) {
             Some(position) => self.varying_part(whole, position.bits() as u32, ty),
-            None => Place::value(self.refuse(ty, "this array of stage inputs or outputs needs a constant index"), ty),
+            None => Place::value(
+                self.refuse(Code::NotConstant, ty, "this array of stage inputs or outputs needs a constant index"),
+                ty,
+            ),
         }
     }
 
@@ -111,7 +114,10 @@ impl Lowerer<'_, '_> {
     pub fn write_stream(&mut self, stream: &Place, vertex: Option<Value>) {
         let (Location::Varyings(varyings), Type::Stream(_, ty)) = (&stream.location, self.program.types.get(stream.ty))
         else {
-            return self.error("only a stream that the entry point takes as a parameter can be written to");
+            return self.error(
+                Code::InvalidResourceUse,
+                "only a stream that the entry point takes as a parameter can be written to",
+            );
         };
         let first = self.cx.leaves[varyings.selection.leaves.clone()].first();
         let number = first.map_or(0, |leaf| self.cx.description.interface[leaf.varying].stream);

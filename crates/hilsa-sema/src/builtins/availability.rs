@@ -5,10 +5,11 @@
 
 use std::collections::VecDeque;
 
-use hilsa_core::{Diagnostic, Diagnostics, Dialect, Severity, ShaderModel, Span, Stage, Stages, Target};
+use hilsa_core::{
+    Code, Diagnostic, DiagnosticKind, Diagnostics, Dialect, Severity, Span, Stage, Stages, Target, feature,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::row::Availability;
 use super::{BarrierFlags, BuiltinCall, Lowering};
 use crate::{Attribute, ExprId, ExprKind, Function, FunctionId, Program, attributes, warnings};
 
@@ -32,6 +33,7 @@ pub struct UnavailableCall {
     pub is_intrinsic: bool,
     /// A warning at the call, with the chain of calls that leads to it.
     pub diagnostic: Diagnostic,
+    code: Code,
 }
 
 /// Reports the faults that do not depend on optimisation, which under `-fhlsl-strict-availability` are all of them.
@@ -61,9 +63,13 @@ impl UnavailableCall {
     /// What to report, once it is known whether [`error_if`](Self::error_if) holds.
     pub fn settle(self, holds: bool) -> Diagnostic {
         match (holds, self.is_intrinsic) {
-            (true, true) => Diagnostic { severity: Severity::Error, warning: None, ..self.diagnostic },
+            (true, true) => {
+                Diagnostic { severity: Severity::Error, kind: DiagnosticKind::Error(self.code), ..self.diagnostic }
+            }
             (true, false) => self.diagnostic,
-            (false, _) => Diagnostic { warning: Some(warnings::UNAVAILABLE_BUT_HARMLESS), ..self.diagnostic },
+            (false, _) => {
+                Diagnostic { kind: DiagnosticKind::Warning(warnings::UNAVAILABLE_BUT_HARMLESS), ..self.diagnostic }
+            }
         }
     }
 }
@@ -157,18 +163,15 @@ impl<'p> Search<'p> {
     }
 
     fn intrinsic_fault(&self, call: BuiltinCall, arguments: &[ExprId], stage: Option<Stage>) -> Option<Fault> {
-        let Availability { stages, mut model, grouped_model, in_spirv } = call.row.get().availability;
         let is_wide = |&id: &ExprId| self.program[id].ty.numeric().is_some_and(|it| it.scalar.machine().bits() == 64);
-        if matches!(call.lowering(), Lowering::Atomic(_)) && arguments.first().is_some_and(is_wide) {
-            model = ShaderModel(6);
-        }
+        let is_atomic64 = matches!(call.lowering(), Lowering::Atomic(_)) && arguments.first().is_some_and(is_wide);
+        let feature = if is_atomic64 { feature::ATOMIC64 } else { call.row.get().feature };
+        let (model, staged_model) = (feature.model, feature.model_in(stage));
         match stage {
-            _ if !in_spirv && self.dialect.target == Target::Spirv => Some(Fault::NotInSpirv),
-            Some(stage) if !stages.contains(stage) => Some(Fault::Stage(stage)),
+            _ if !feature.in_spirv && self.dialect.target == Target::Spirv => Some(Fault::NotInSpirv),
+            Some(stage) if !feature.stages.contains(stage) => Some(Fault::Stage(stage)),
             _ if self.dialect.model < model => Some(Fault::Model { needed: (6, model.0), stage: None }),
-            Some(stage) if Stages::GROUPED.contains(stage) && self.dialect.model < grouped_model => {
-                Some(Fault::Model { needed: (6, grouped_model.0), stage: Some(stage) })
-            }
+            _ if self.dialect.model < staged_model => Some(Fault::Model { needed: (6, staged_model.0), stage }),
             Some(stage) if call.lowering() == Lowering::BarrierByFlags => self.barrier_fault(arguments, stage),
             _ => None,
         }
@@ -209,14 +212,18 @@ impl<'p> Search<'p> {
         if !self.seen.insert((span, fault)) {
             return;
         }
-        let message = match fault {
+        let (code, message) = match fault {
             Fault::Model { needed: (major, minor), stage } => {
                 let place = stage.map(|stage| format!(" in {stage} shaders")).unwrap_or_default();
-                format!("`{name}` needs shader model {major}.{minor}{place}, but the target is {}", self.dialect.model)
+                let target = self.dialect.model;
+                (
+                    Code::ShaderModel,
+                    format!("`{name}` needs shader model {major}.{minor}{place}, but the target is {target}"),
+                )
             }
-            Fault::Stage(stage) => format!("`{name}` is not available in {stage} shaders"),
-            Fault::Barrier(reason) => reason.into(),
-            Fault::NotInSpirv => format!("`{name}` has no counterpart in SPIR-V"),
+            Fault::Stage(stage) => (Code::WrongStage, format!("`{name}` is not available in {stage} shaders")),
+            Fault::Barrier(reason) => (Code::WrongStage, reason.into()),
+            Fault::NotInSpirv => (Code::NotInSpirv, format!("`{name}` has no counterpart in SPIR-V")),
         };
         let mut diagnostic = Diagnostic::warning(warnings::UNAVAILABLE, span, message);
         while let Some(inner) = caller
@@ -227,7 +234,7 @@ impl<'p> Search<'p> {
             caller = outer;
         }
         let error_if = self.error_if(intrinsic, fault);
-        self.found.push(UnavailableCall { error_if, is_intrinsic: intrinsic.is_some(), diagnostic });
+        self.found.push(UnavailableCall { error_if, is_intrinsic: intrinsic.is_some(), diagnostic, code });
     }
 }
 

@@ -1,7 +1,10 @@
 //! The rules of single intrinsics and methods that their patterns cannot express.
 
-use hilsa_core::op::{AtomicOp, TextureOperands};
-use hilsa_core::{Diagnostic, Dialect, LanguageVersion, Legacy, ResourceClass, ResourceKind, ShaderModel, Span};
+use hilsa_core::{
+    Code,
+    op::{AtomicOp, TextureOperands},
+};
+use hilsa_core::{Diagnostic, Dialect, LanguageVersion, Legacy, ResourceClass, ResourceKind, Span, feature};
 
 use super::{BarrierFlags, BufferMethod, Call, Lowering, Signature};
 use crate::{Category, Numeric, Passing, ScalarType, Shape, TemplateArgument, Type, TypeId, Types};
@@ -9,7 +12,7 @@ use crate::{Category, Numeric, Passing, ScalarType, Shape, TemplateArgument, Typ
 type Checked = Result<(), Box<Diagnostic>>;
 
 fn require(holds: bool, span: Span, message: impl FnOnce() -> String) -> Checked {
-    if holds { Ok(()) } else { Err(Diagnostic::error(span, message()).into()) }
+    if holds { Ok(()) } else { Err(Diagnostic::error(Code::InvalidArgument, span, message()).into()) }
 }
 
 pub(super) fn word_pairs(_: &mut Types, _: &Dialect, call: &Call, signature: &mut Signature) -> Checked {
@@ -48,7 +51,9 @@ pub(super) fn atomic_destination(
 
 pub(super) fn barrier_flags(_: &mut Types, _: &Dialect, call: &Call, _: &mut Signature) -> Checked {
     let known = |position: usize| call.arguments[position].constant.map_or(0, |flags| flags.bits());
-    BarrierFlags::new(known(0), known(1)).map(drop).map_err(|fault| Diagnostic::error(call.span, fault).into())
+    BarrierFlags::new(known(0), known(1))
+        .map(drop)
+        .map_err(|fault| Diagnostic::error(Code::InvalidArgument, call.span, fault).into())
 }
 
 fn texel(types: &Types, call: &Call) -> TypeId {
@@ -65,7 +70,8 @@ pub(super) fn filterable(types: &mut Types, dialect: &Dialect, call: &Call, sign
     let message = || format!("`{}` cannot sample a texture of `{}`", signature.call.name(), types.display(texel));
     let compares = signature.call.roles().any(|role| role == TextureOperands::COMPARE);
     require(scalar.is_integer() && !compares, call.span, message)?;
-    require(dialect.model >= ShaderModel(7), call.span, || format!("{} before shader model 6.7", message()))
+    let model = feature::ADVANCED_TEXTURE_OPS.model;
+    require(dialect.model >= model, call.span, || format!("{} before shader model {model}", message()))
 }
 
 pub(super) fn raw_texel(types: &mut Types, _: &Dialect, call: &Call, _: &mut Signature) -> Checked {
@@ -124,7 +130,7 @@ fn pointer_cast(
         }
         _ => {
             let message = format!("`{}` takes a type and at most an alignment", signature.call.name());
-            return Err(Diagnostic::error(call.span, message).into());
+            return Err(Diagnostic::error(Code::NoMatchingFunction, call.span, message).into());
         }
     };
     require(known == 0 || alignment <= known, call.span, || {

@@ -34,7 +34,7 @@ use crate::{Category, Passing, Qualifiers, TemplateArgument, TypeId, Types};
 pub mod tables {
     pub use super::owners::Owners;
     pub use super::pattern::{Element, Extent, Form, Letter, Object, Pattern, Scalars};
-    pub use super::row::{Availability, Parameter, Row, SUBSCRIPT, Table};
+    pub use super::row::{Parameter, Row, SUBSCRIPT, Table};
     pub use super::rows::TABLES;
 }
 

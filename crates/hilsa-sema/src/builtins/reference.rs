@@ -145,14 +145,14 @@ fn conditions(row: &Row) -> Vec<String> {
     let shapes = (row.owners & Owners::SHAPES).iter().map(|shape| SHAPES[shape.bits().trailing_zeros() as usize]);
     let is_generic = row.parameters.iter().any(|it| matches!(it.pattern, Pattern::Numeric(Element::Common, _)));
     let only = if row.scalars.converts { "" } else { " only" };
-    let (stages, model, grouped) = (row.availability.stages, row.availability.model, row.availability.grouped_model);
+    let (stages, model, grouped) = (row.feature.stages, row.feature.model, row.feature.grouped_model);
     let stage_names = Stage::all().filter(|&stage| stages != Stages::ALL && stages.contains(stage)).map(Stage::name);
     [
         list(kinds.collect()),
         list(shapes.collect()),
         is_generic.then(|| format!("{}{only}", row.scalars.description)),
         list(stage_names.collect()).map(|names| format!("{names} shaders")),
-        (!row.availability.in_spirv).then(|| "DXIL only".into()),
+        (!row.feature.in_spirv).then(|| "DXIL only".into()),
         (model > ShaderModel(0)).then(|| format!("from {model}")),
         (grouped > model).then(|| format!("outside pixel shaders from {grouped}")),
     ]

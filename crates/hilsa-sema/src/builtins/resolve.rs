@@ -3,7 +3,7 @@
 //! As in DXC, overloads are not ranked: the first row that the arguments fit is taken. The arguments settle the row's
 //! unknowns (one element type, one shape, three extents), and the patterns are then filled in from those.
 
-use hilsa_core::{Access, Diagnostic, Dialect, Number, ResourceKind, TextureShape};
+use hilsa_core::{Access, Code, Diagnostic, Dialect, Number, ResourceKind, TextureShape};
 use smallvec::SmallVec;
 
 use super::index::{self, RowId};
@@ -354,7 +354,9 @@ fn check_16_bit_types(dialect: &Dialect, call: &Call, signature: &Signature) -> 
     let is_16_bit = |ty: TypeId| ty.numeric().is_some_and(|numeric| numeric.scalar.machine().bits() == 16);
     if !dialect.native_16bit && (is_16_bit(signature.result) || signature.parameters.iter().any(|it| is_16_bit(it.0))) {
         let message = format!("`{}` works on 16-bit types", signature.call.name());
-        return Err(Diagnostic::error(call.span, message).help("compile with `-enable-16bit-types`").into());
+        return Err(Diagnostic::error(Code::ShaderModel, call.span, message)
+            .help("compile with `-enable-16bit-types`")
+            .into());
     }
     Ok(())
 }
@@ -376,5 +378,6 @@ fn explain(types: &Types, call: &Call, owner: Owners, mismatch: Option<Mismatch>
     };
     let shape = call.object.and_then(|object| types.resource(object)?.kind.shape());
     let forms: Vec<_> = index::overloads(owner, name).map(|id| reference::form(id.get(), Some(owner), shape)).collect();
-    Diagnostic::error(call.span, message).help(format!("it is declared as `{}`", forms.join("` and as `")))
+    Diagnostic::error(Code::NoMatchingFunction, call.span, message)
+        .help(format!("it is declared as `{}`", forms.join("` and as `")))
 }

@@ -1,7 +1,7 @@
 //! What a row of the tables holds, and the vocabulary for writing one.
 
 use hilsa_core::op::TextureOperands;
-use hilsa_core::{Diagnostic, Dialect, ShaderModel, Stage, Stages};
+use hilsa_core::{Diagnostic, Dialect, Feature, feature};
 
 use super::owners::Owners;
 use super::pattern::{Object, Pattern, Scalars};
@@ -10,10 +10,6 @@ use crate::{Passing, Types};
 
 /// The name of the rows for `object[index]`.
 pub const SUBSCRIPT: &str = "operator[]";
-
-pub(super) const PIXEL: Stages = Stages::of(&[Stage::Pixel]);
-/// The stages whose lanes form quads.
-pub(super) const QUAD_STAGES: Stages = PIXEL.union(Stages::GROUPED);
 
 /// A rule that patterns cannot express. It sees a call that has matched, and may complete the signature.
 pub type Check = fn(&mut Types, &Dialect, &Call, &mut Signature) -> Result<(), Box<Diagnostic>>;
@@ -33,19 +29,10 @@ pub struct Row {
     pub is_variadic: bool,
     pub result: Pattern,
     pub scalars: Scalars,
-    pub availability: Availability,
+    pub feature: Feature,
     pub check: Option<Check>,
     pub lowering: Lowering,
     pub doc: &'static str,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Availability {
-    pub stages: Stages,
-    pub model: ShaderModel,
-    /// What the stages that run in thread groups need, if that is more.
-    pub grouped_model: ShaderModel,
-    pub in_spirv: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,12 +62,7 @@ impl Row {
             is_variadic: false,
             result,
             scalars: Scalars::REAL,
-            availability: Availability {
-                stages: Stages::ALL,
-                model: ShaderModel(0),
-                grouped_model: ShaderModel(0),
-                in_spirv: true,
-            },
+            feature: feature::ANYWHERE,
             check: None,
             lowering,
             doc: "",
@@ -100,22 +82,8 @@ impl Row {
         Self { is_variadic: true, ..self }
     }
 
-    pub const fn stages(self, stages: Stages) -> Self {
-        Self { availability: Availability { stages, ..self.availability }, ..self }
-    }
-
-    /// Exists from shader model 6.`minor`.
-    pub const fn since(self, minor: u8) -> Self {
-        Self { availability: Availability { model: ShaderModel(minor), ..self.availability }, ..self }
-    }
-
-    pub const fn dxil_only(self) -> Self {
-        Self { availability: Availability { in_spirv: false, ..self.availability }, ..self }
-    }
-
-    pub const fn takes_derivatives(self) -> Self {
-        let availability = Availability { stages: QUAD_STAGES, grouped_model: ShaderModel(6), ..self.availability };
-        Self { availability, ..self }
+    pub const fn needs(self, feature: Feature) -> Self {
+        Self { feature, ..self }
     }
 
     pub const fn check(self, check: Check) -> Self {

@@ -3,7 +3,7 @@
 //! Operations on scalar constants are folded as they are built. Vectors, arrays and structs are evaluated here, and
 //! only where the language asks for a constant.
 
-use hilsa_core::op::BinaryOp;
+use hilsa_core::{Code, op::BinaryOp};
 use hilsa_core::{Id, Number, eval};
 use hilsa_syntax::ast;
 use smallvec::{SmallVec, smallvec};
@@ -50,11 +50,11 @@ impl Checker<'_> {
     pub(super) fn integral_value(&mut self, id: ExprId, what: &str) -> Checked<Number> {
         let (ty, span) = (self.program[id].ty, self.program[id].span);
         if self.integral_scalar(ty).is_none() {
-            fail!(self, span, "{what} must be an integer, not {}", self.show(ty));
+            fail!(self, Code::TypeMismatch, span, "{what} must be an integer, not {}", self.show(ty));
         }
         match self.constant(id) {
             Some(number) => Ok(number),
-            None => fail!(self, span, "{what} must be a constant"),
+            None => fail!(self, Code::NotConstant, span, "{what} must be a constant"),
         }
     }
 

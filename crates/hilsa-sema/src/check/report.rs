@@ -1,6 +1,6 @@
 //! Reporting mistakes, once each.
 
-use hilsa_core::{Diagnostic, Span, Warning};
+use hilsa_core::{Code, Diagnostic, Span, Warning};
 use hilsa_syntax::Symbol;
 
 use super::Checker;
@@ -19,11 +19,11 @@ pub type Checked<T> = Result<T, Failed>;
 
 /// Reports an error with a formatted message and returns from the function.
 macro_rules! fail {
-    ($checker:expr, $span:expr, $($message:tt)+) => {
+    ($checker:expr, $code:expr, $span:expr, $($message:tt)+) => {
         return Err(match $checker.is_silent() {
             true => $crate::check::Failed,
             false => {
-                let error = hilsa_core::Diagnostic::error($span, format!($($message)+));
+                let error = hilsa_core::Diagnostic::error($code, $span, format!($($message)+));
                 $checker.report(error)
             }
         })
@@ -35,7 +35,7 @@ impl Checker<'_> {
     #[cold]
     pub(super) fn report(&mut self, mut diagnostic: Diagnostic) -> Failed {
         if let Some(reason) = self.reason.as_mut().filter(|_| self.context.tentative) {
-            if diagnostic.warning.is_none() {
+            if diagnostic.kind.warning().is_none() {
                 *reason = diagnostic.message;
             }
         } else if !self.context.tentative && !self.halted {
@@ -63,8 +63,8 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub(super) fn error(&mut self, span: Span, message: impl Into<String>) -> Failed {
-        self.report(Diagnostic::error(span, message))
+    pub(super) fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> Failed {
+        self.report(Diagnostic::error(code, span, message))
     }
 
     #[cold]
@@ -73,9 +73,9 @@ impl Checker<'_> {
     }
 
     /// Reports that a limit has been passed, and ends all checking.
-    pub(super) fn halt(&mut self, span: Span, message: String) -> Failed {
+    pub(super) fn halt(&mut self, code: Code, span: Span, message: String) -> Failed {
         self.context.tentative = false;
-        self.error(span, message);
+        self.error(code, span, message);
         self.halted = true;
         Failed
     }

@@ -1,6 +1,6 @@
 //! The call graph: no recursion, and a definition for whatever can run.
 
-use hilsa_core::{Diagnostic, SideTable, Span};
+use hilsa_core::{Code, Diagnostic, SideTable, Span};
 
 use super::Selector;
 use crate::{Function, FunctionId, builtins};
@@ -64,7 +64,8 @@ impl Selector<'_> {
 
     fn report_recursion(&mut self, id: FunctionId, call: Span) {
         let Function { name, span, .. } = &self.program[id];
-        let error = Diagnostic::error(*span, format!("`{name}` is recursive, which a shader cannot be"));
+        let error =
+            Diagnostic::error(Code::Recursion, *span, format!("`{name}` is recursive, which a shader cannot be"));
         self.diagnostics.report(error.related(call, "called again here"));
     }
 
@@ -76,7 +77,11 @@ impl Selector<'_> {
             && !builtins::can_import(&self.dialect)
             && !builtins::states_availability(function)
         {
-            let error = Diagnostic::error(call, format!("`{}` is called but never defined", function.name));
+            let error = Diagnostic::error(
+                Code::UndefinedFunction,
+                call,
+                format!("`{}` is called but never defined", function.name),
+            );
             self.diagnostics.report(error.related(function.span, "declared here"));
         }
     }

@@ -1,6 +1,6 @@
 //! Which functions are entry points, and which a library exports.
 
-use hilsa_core::{Diagnostic, Reported, Span, Stage};
+use hilsa_core::{Code, Diagnostic, Reported, Span, Stage};
 
 use super::Selector;
 use crate::suggest::suggest;
@@ -65,13 +65,19 @@ impl Selector<'_> {
         let error = match *self.functions_named(name) {
             [only] => return Ok(only),
             [] => {
-                let error = Diagnostic::error(Span::NONE, format!("the entry point `{name}` is not defined"));
+                let error = Diagnostic::error(
+                    Code::InvalidEntryPoint,
+                    Span::NONE,
+                    format!("the entry point `{name}` is not defined"),
+                );
                 suggest(error, name, self.defined_functions().map(|(_, function)| &*function.name.base))
             }
-            [first, second, ..] => {
-                Diagnostic::error(self.program[second].span, format!("the entry point `{name}` is overloaded"))
-                    .related(self.program[first].span, "also defined here")
-            }
+            [first, second, ..] => Diagnostic::error(
+                Code::InvalidEntryPoint,
+                self.program[second].span,
+                format!("the entry point `{name}` is overloaded"),
+            )
+            .related(self.program[first].span, "also defined here"),
         };
         Err(self.diagnostics.fail(error))
     }
@@ -82,9 +88,11 @@ impl Selector<'_> {
             Some((name, span)) => match self.patch_constant_function(name) {
                 Some(found) => Some(found),
                 None => {
-                    return Err(self
-                        .diagnostics
-                        .error(span, format!("the patch constant function `{name}` is not defined")));
+                    return Err(self.diagnostics.error(
+                        Code::InvalidEntryPoint,
+                        span,
+                        format!("the patch constant function `{name}` is not defined"),
+                    ));
                 }
             },
             None => None,
@@ -94,6 +102,7 @@ impl Selector<'_> {
         {
             let (entry, other) = (&self.program[function], &self.program[other].name);
             return Err(self.diagnostics.error(
+                Code::Recursion,
                 entry.span,
                 format!(
                     "the hull shader `{}` and its patch constant function `{other}` cannot call each other",

@@ -1,6 +1,6 @@
 //! `-exports`: which functions a library offers, and under which names.
 
-use hilsa_core::{Reported, Span};
+use hilsa_core::{Code, Reported, Span};
 use rustc_hash::FxHashSet;
 
 use super::Selector;
@@ -18,7 +18,11 @@ impl Selector<'_> {
         let mut names = FxHashSet::default();
         for (name, source) in &self.options.exports {
             if !names.insert(name) {
-                return Err(self.diagnostics.error(Span::NONE, format!("`-exports` gives the name `{name}` twice")));
+                return Err(self.diagnostics.error(
+                    Code::InvalidExport,
+                    Span::NONE,
+                    format!("`-exports` gives the name `{name}` twice"),
+                ));
             }
             let before = self.program.functions.len();
             for &entry in &entries {
@@ -30,9 +34,11 @@ impl Selector<'_> {
                 self.program.exports.extend(copy);
             }
             if self.program.functions.len() == before {
-                return Err(self
-                    .diagnostics
-                    .error(Span::NONE, format!("`-exports` names `{source}`, which is not defined")));
+                return Err(self.diagnostics.error(
+                    Code::InvalidExport,
+                    Span::NONE,
+                    format!("`-exports` names `{source}`, which is not defined"),
+                ));
             }
         }
         Ok(())

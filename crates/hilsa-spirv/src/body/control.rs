@@ -4,7 +4,7 @@
 //! few branches: an arm that only exits is an edge and no block, and where one arm of an `if` never comes back, the
 //! other simply goes on after it.
 
-use hilsa_core::{SideTable, Span};
+use hilsa_core::{Code, SideTable, Span};
 use hilsa_ir::{BlockId, Case, Exit, ExitKind, Function, Hint, Region, RegionId, RegionKind, TypeId, Value};
 use spirv::{Op as Opcode, SelectionControl, Word};
 
@@ -215,7 +215,8 @@ impl Body<'_, '_> {
             operands.extend(case.labels.iter().flat_map(|&number| literal(number).into_iter().chain([label])));
         }
         if cases.iter().map(|case| case.labels.len()).sum::<usize>() > MAX_LABELS {
-            self.module.error(format!("this `switch` exceeds SPIR-V's limit of {MAX_LABELS} cases"));
+            self.module
+                .error(Code::CodeTooLarge, format!("this `switch` exceeds SPIR-V's limit of {MAX_LABELS} cases"));
         }
         self.statement(Opcode::SelectionMerge, &[merge, selection_control(*hint).bits()]);
         self.terminate_merged(Opcode::Switch, &operands);
@@ -232,7 +233,8 @@ impl Body<'_, '_> {
         self.leave_loop_header();
         self.flow.depth += 1;
         if self.flow.depth == MAX_NESTING + 1 {
-            self.module.error(format!("control flow nests deeper than SPIR-V's limit of {MAX_NESTING}"));
+            self.module
+                .error(Code::NestingLimit, format!("control flow nests deeper than SPIR-V's limit of {MAX_NESTING}"));
         }
         let label = self.module.out.new_id();
         self.flow.joins.push(Join { exit, label, edges: Vec::new() });

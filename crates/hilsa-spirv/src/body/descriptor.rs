@@ -1,6 +1,6 @@
 //! Handles: finding a resource's descriptor, and what lies in a buffer.
 
-use hilsa_core::{Access, ResourceId, ResourceKind, Scalar};
+use hilsa_core::{Access, Code, ResourceId, ResourceKind, Scalar};
 use hilsa_interface::{Placement, Resource};
 use hilsa_ir::{Flags, Op, TypeId, Value};
 use spirv::{Capability, Op as Opcode, StorageClass, Word};
@@ -40,13 +40,13 @@ impl<'a> Body<'_, 'a> {
     pub(super) fn descriptor(&mut self, handle: Value, facet: Facet) -> (Descriptor, Place) {
         let (resource, mut index) = (self.resource(handle), self.function.args(handle).first().copied());
         if resource.placement == Placement::ShaderRecord && !self.module.entry.is_ray_tracing() {
-            self.module.error("only a ray-tracing shader has a shader record");
+            self.module.error(Code::WrongStage, "only a ray-tracing shader has a shader record");
         }
         let mut element = None;
         if let Some(index) = index.take_if(|_| self.module.is_flattened(resource)) {
             element = self.known(index).filter(|&element| Some(element) < resource.count()).or_else(|| {
                 let message = "`-fspv-flatten-resource-arrays` needs a constant index within the array";
-                self.module.diagnostics.error(self.function[handle].span, message);
+                self.module.diagnostics.error(Code::NotConstant, self.function[handle].span, message);
                 Some(0)
             });
         }

@@ -1,6 +1,6 @@
 //! What runs outside the shader's own code: inline SPIR-V and `printf`.
 
-use hilsa_core::{Id, Scalar};
+use hilsa_core::{Code, Id, Scalar};
 use hilsa_ir::{Foreign, ForeignOperand, TypeId, Value};
 use spirv::{Capability, NonsemanticDebugprintfOp, Op as Opcode, Word};
 
@@ -53,9 +53,10 @@ impl Body<'_, '_> {
                 ForeignOperand::Argument => words.push(self.id(next())),
                 ForeignOperand::LiteralArgument => match self.function.number(self.module.pool, next()) {
                     Some(number) => words.extend(literal(number)),
-                    None => {
-                        self.module.error("the argument for a `vk::ext_literal` parameter must be a constant scalar")
-                    }
+                    None => self.module.error(
+                        Code::NotConstant,
+                        "the argument for a `vk::ext_literal` parameter must be a constant scalar",
+                    ),
                 },
                 fixed => words.extend(self.module.fixed_operand(fixed)),
             }

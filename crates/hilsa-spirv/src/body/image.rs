@@ -1,6 +1,9 @@
 //! Sampling, reading, writing and querying images.
 
-use hilsa_core::op::{TextureOp, TextureOperands as With};
+use hilsa_core::{
+    Code,
+    op::{TextureOp, TextureOperands as With},
+};
 use hilsa_core::{Number, ResourceKind, Scalar, Stage, Stages};
 use hilsa_ir::{TextureArgs, TypeId, Value};
 use spirv::{Capability, Dim, ImageFormat, ImageOperands as Operand, Op as Opcode, Scope, StorageClass, Word};
@@ -119,7 +122,10 @@ impl Body<'_, '_> {
         let (Some(sampler), Some(image)) = (args.get(With::SAMPLER), descriptor.image) else { return loaded };
         if self.resource(sampler).vulkan.combined {
             if !image.is_combined || self.resource(sampler).binding != texture.binding {
-                self.module.error("a combined sampler can only sample the texture at its own binding");
+                self.module.error(
+                    Code::InvalidResourceUse,
+                    "a combined sampler can only sample the texture at its own binding",
+                );
             }
             return loaded;
         }
@@ -149,7 +155,8 @@ impl Body<'_, '_> {
             }
         }
         if !self.add_constant_offset(args, &mut operands) {
-            self.module.error("in Vulkan, only a gather or a load may have an offset that is not constant");
+            self.module
+                .error(Code::NotConstant, "in Vulkan, only a gather or a load may have an offset that is not constant");
         }
         if let Some(min_level) = self.operand(args, With::MIN_LEVEL) {
             self.module.require(Capability::MinLod);
@@ -201,7 +208,7 @@ impl Body<'_, '_> {
             operands.add(Operand::LOD, &[self.level(args)]);
         }
         if !self.add_constant_offset(args, &mut operands) {
-            self.module.error("the offset of a load must be constant before shader model 6.7");
+            self.module.error(Code::NotConstant, "the offset of a load must be constant before shader model 6.7");
         }
         self.add_sample(args, image, &mut operands);
         if !image.is_storage {
@@ -210,7 +217,7 @@ impl Body<'_, '_> {
         if image.dim != Dim::DimSubpassData {
             self.storage_access(args, image, false, &mut operands);
         } else if self.module.entry.is_outside(Stages::of(&[Stage::Pixel])) {
-            self.module.error("only a pixel shader can read a subpass input");
+            self.module.error(Code::WrongStage, "only a pixel shader can read a subpass input");
         }
         (Opcode::ImageRead, operands)
     }

@@ -3,7 +3,7 @@
 //! A pointer of the IR becomes a [`Place`], which costs nothing. Only an access computes an address, with one
 //! `OpAccessChain` from the variable.
 
-use hilsa_core::{Id, ResourceId};
+use hilsa_core::{Code, Id, ResourceId};
 use hilsa_ir::{Op, Type, TypeId, Value};
 use spirv::{Decoration, MemoryAccess, Op as Opcode, Scope, StorageClass, Word};
 
@@ -227,7 +227,10 @@ impl Body<'_, '_> {
 
     fn parts(&mut self, place: &Place) -> Vec<Place> {
         let Some(count) = self.module.pool.part_count(place.ty) else {
-            self.module.error("a `vk::SpirvType` in a buffer cannot be read or written; store it as integers");
+            self.module.error(
+                Code::NotInSpirv,
+                "a `vk::SpirvType` in a buffer cannot be read or written; store it as integers",
+            );
             return Vec::new();
         };
         let part = |index| {

@@ -1,7 +1,6 @@
 //! Translates the body of one function. Each topic has a file; this one dispatches and holds what they share.
 
 mod arithmetic;
-mod code;
 mod composite;
 mod control;
 mod conventions;
@@ -11,18 +10,19 @@ mod image;
 mod loops;
 mod math;
 mod memory;
+mod pending;
 mod ray;
 mod stage;
 mod stores;
 mod sync;
 mod wave;
 
-use hilsa_core::{SideTable, Span};
+use hilsa_core::{Code, SideTable, Span};
 use hilsa_ir::{Block, BlockId, Effect, Flags, Function, Inst, Op, TypeId, Value};
 use rustc_hash::FxHashMap;
 use spirv::{FunctionControl, Op as Opcode, StorageClass, Word};
 
-use code::{Code, Marks};
+use pending::{Marks, PendingCode};
 
 use crate::module::{ModuleEmitter, Variable};
 use crate::writer::{Section, Words};
@@ -42,7 +42,7 @@ struct Body<'m, 'a> {
     id: Word,
     params: Words,
     first_label: Word,
-    code: Code,
+    code: PendingCode,
     /// The local variables, which must open the first block.
     variables: Section,
     /// 0 for a value that has no id yet. Handles and most pointers never get one.
@@ -77,7 +77,7 @@ impl<'m, 'a> Body<'m, 'a> {
             id,
             params,
             first_label,
-            code: Code::with_capacity(function.insts.len()),
+            code: PendingCode::with_capacity(function.insts.len()),
             variables: Section::default(),
             ids: SideTable::new(&function.insts, 0),
             flow: control::Flow::new(function, first_label),
@@ -271,7 +271,7 @@ impl<'m, 'a> Body<'m, 'a> {
 
     /// Reports what Vulkan cannot do, and gives something to stand for the result.
     fn refuse(&mut self, ty: TypeId, message: impl Into<String>) -> Word {
-        self.module.error(message);
+        self.module.error(Code::NotInSpirv, message);
         self.module.undef(ty)
     }
 }

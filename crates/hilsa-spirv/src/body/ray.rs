@@ -1,7 +1,7 @@
 //! Ray tracing, ray queries, and the payloads that one shader hands to another.
 
-use hilsa_core::Stage;
 use hilsa_core::op::{RayProperty, RayQueryOp, StageOp};
+use hilsa_core::{Code, Stage};
 use hilsa_ir::{Op, TypeId, Value};
 use spirv::{BuiltIn, Capability, Decoration, Op as Opcode, RayFlags, StorageClass, Word};
 
@@ -133,7 +133,8 @@ impl Body<'_, '_> {
             self.module.require(Capability::RayTraversalPrimitiveCullingKHR);
         }
         if flags.is_some_and(|flags| flags & RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT.bits() != 0) {
-            self.module.error("these ray flags ask for opacity micromaps, which hilsa does not support");
+            self.module
+                .error(Code::Unsupported, "these ray flags ask for opacity micromaps, which hilsa does not support");
         }
     }
 

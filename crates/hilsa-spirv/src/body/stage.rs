@@ -1,6 +1,9 @@
 //! Operations of the pixel, geometry, hull, mesh and amplification stages.
 
-use hilsa_core::op::{InterpolateOp, StageOp};
+use hilsa_core::{
+    Code,
+    op::{InterpolateOp, StageOp},
+};
 use hilsa_core::{Number, Scalar, Stage};
 use hilsa_ir::{TypeId, Value};
 use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, MemorySemantics, Op as Opcode, Scope, StorageClass, Word};
@@ -51,7 +54,7 @@ impl Body<'_, '_> {
 
     fn discard(&mut self) {
         if self.module.entry.stage().is_some_and(|stage| stage != Stage::Pixel) {
-            self.module.error("only a pixel shader can discard");
+            self.module.error(Code::WrongStage, "only a pixel shader can discard");
         } else if self.module.entry.demotes {
             self.module.require(Capability::DemoteToHelperInvocation);
             self.statement(Opcode::DemoteToHelperInvocation, &[]);

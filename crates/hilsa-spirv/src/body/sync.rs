@@ -1,7 +1,10 @@
 //! Atomics, barriers, and the critical section that orders a pixel shader's accesses.
 
-use hilsa_core::op::{AtomicOp, Barrier};
 use hilsa_core::{Access, Stage, Stages};
+use hilsa_core::{
+    Code,
+    op::{AtomicOp, Barrier},
+};
 use hilsa_ir::{Op, TypeId, Value};
 use spirv::{Capability, MemorySemantics as Semantics, Op as Opcode, Scope, StorageClass, Word};
 
@@ -74,7 +77,9 @@ impl Body<'_, '_> {
         }
         let has_group = !self.module.entry.is_outside(Stages::GROUPED);
         if barrier.contains(Barrier::SYNC) && !has_group {
-            return self.module.error("only compute, mesh and amplification shaders can wait for their group");
+            return self
+                .module
+                .error(Code::WrongStage, "only compute, mesh and amplification shaders can wait for their group");
         }
         let mut memory = Semantics::empty();
         memory.set(Semantics::WORKGROUP_MEMORY, has_group && barrier.contains(Barrier::SHARED_MEMORY));

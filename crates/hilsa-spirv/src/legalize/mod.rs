@@ -10,9 +10,9 @@ mod hull;
 mod rows;
 mod textures;
 
-use hilsa_core::Scalar;
 use hilsa_core::ShaderModel;
 use hilsa_core::op::{MathOp, TextureOp, TextureOperands};
+use hilsa_core::{Scalar, feature};
 use hilsa_interface::{Interface, StageSettings};
 use hilsa_ir::{Builder, Entry, Function, GlobalId, Module, Op, Pool, Rewrite, Rewriter, TextureArgs, TypeId, Value};
 
@@ -87,7 +87,7 @@ impl Legalizer<'_> {
                 match op {
                     TextureOp::Gather(lane) if varies(TextureOperands::OFFSETS) => Some(Need::SeparateGathers(lane)),
                     TextureOp::Fetch | TextureOp::Read
-                        if varies(TextureOperands::OFFSET) && self.model >= ShaderModel(7) =>
+                        if varies(TextureOperands::OFFSET) && self.model >= feature::ADVANCED_TEXTURE_OPS.model =>
                     {
                         Some(Need::AddedOffset(op))
                     }

@@ -1,6 +1,9 @@
 //! Entry points and exported functions.
 
-use hilsa_core::op::{InterpolateOp, StageOp};
+use hilsa_core::{
+    Code,
+    op::{InterpolateOp, StageOp},
+};
 use hilsa_core::{Stage, Stages, VaryingId};
 use hilsa_interface::EntryPoint;
 use hilsa_ir::{Entry, Export, Function, Op, Type, TypeId};
@@ -87,7 +90,7 @@ impl<'a> ModuleEmitter<'a> {
 
     fn write_entry_point(&mut self, function: Word, model: ExecutionModel, name: &'a str) {
         if !self.entry_names.insert((model, name)) {
-            self.error(format!("two entry points of one stage would both be named `{name}`"));
+            self.error(Code::InvalidEntryPoint, format!("two entry points of one stage would both be named `{name}`"));
         }
         let is_listed = |class| self.has_version(4) || matches!(class, StorageClass::Input | StorageClass::Output);
         let mut listed: Words =
@@ -129,7 +132,10 @@ impl<'a> ModuleEmitter<'a> {
         if self.options.target_env == TargetEnv::Universal1_5 {
             self.require(Capability::Linkage);
         } else {
-            self.error("a library for Vulkan needs an entry point; mark one with `[shader(\"...\")]`");
+            self.error(
+                Code::InvalidEntryPoint,
+                "a library for Vulkan needs an entry point; mark one with `[shader(\"...\")]`",
+            );
         }
     }
 
@@ -142,7 +148,7 @@ impl<'a> ModuleEmitter<'a> {
             _ => None,
         });
         if written.chain([function.result]).any(|ty| self.pool.holds_opaque(ty)) {
-            return self.error("a resource or a ray query cannot be passed between libraries");
+            return self.error(Code::InvalidExport, "a resource or a ray query cannot be passed between libraries");
         }
         self.entry = EntryState { demotes: self.options.demotes(), ..EntryState::default() };
         self.require(Capability::Linkage);

@@ -1,6 +1,6 @@
 //! Capabilities, the extensions that bring them, and which of those the command line allows.
 
-use hilsa_core::Diagnostic;
+use hilsa_core::{Code, Diagnostic};
 use spirv::{Capability, Op as Opcode, Word};
 
 use super::ModuleEmitter;
@@ -186,7 +186,7 @@ impl ModuleEmitter<'_> {
         let Some((_, feature, first)) = lacked else { return true };
         let message = format!("{feature} is not available in {}", self.options.target_env.name());
         let help = format!("compile with `-fspv-target-env={}`", first.name());
-        self.diagnostics.report(Diagnostic::error(self.span, message).help(help));
+        self.diagnostics.report(Diagnostic::error(Code::SpirvEnvironment, self.span, message).help(help));
         false
     }
 
@@ -203,7 +203,7 @@ impl ModuleEmitter<'_> {
         {
             let message = format!("this needs `{}`, which is not among the allowed extensions", extension.name);
             let help = format!("add `-fspv-extension={}`", extension.name);
-            self.diagnostics.report(Diagnostic::error(self.span, message).help(help));
+            self.diagnostics.report(Diagnostic::error(Code::SpirvEnvironment, self.span, message).help(help));
         }
     }
 

@@ -1,6 +1,6 @@
 //! The image types of textures, typed buffers and subpass inputs.
 
-use hilsa_core::{Access, ResourceKind, Scalar, TextureShape};
+use hilsa_core::{Access, Code, ResourceKind, Scalar, TextureShape};
 use hilsa_interface::{Resource, Texel};
 use hilsa_ir::TypeId;
 use spirv::{Capability, Dim, ImageFormat as Format, Op as Opcode, Word};
@@ -110,7 +110,7 @@ impl ModuleEmitter<'_> {
         /// Whether a texture holds depth is not known until it is sampled.
         const UNKNOWN_DEPTH: Word = 2;
         if texel.scalar == Scalar::F64 {
-            self.error(format!("Vulkan has no images of `double`, which `{}` holds", resource.name));
+            self.error(Code::NotInSpirv, format!("Vulkan has no images of `double`, which `{}` holds", resource.name));
         }
         let (dim, shape) = (dim_of(resource.kind), resource.kind.shape());
         let is_arrayed = shape.is_some_and(TextureShape::is_arrayed);

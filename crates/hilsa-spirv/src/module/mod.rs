@@ -15,7 +15,7 @@ mod system_values;
 mod types;
 mod varyings;
 
-use hilsa_core::{Arena, Diagnostics, Dialect, Reported, Sources, Span};
+use hilsa_core::{Arena, Code, Diagnostics, Dialect, Reported, Sources, Span};
 use hilsa_interface::Interface;
 use hilsa_ir::{Function, GlobalId, Module, Pool};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -112,8 +112,8 @@ impl<'a> ModuleEmitter<'a> {
     }
 
     /// Reports an error at the current place. Translation goes on, to find others.
-    pub fn error(&mut self, message: impl Into<String>) {
-        self.diagnostics.error(self.span, message);
+    pub fn error(&mut self, code: Code, message: impl Into<String>) {
+        self.diagnostics.error(code, self.span, message);
     }
 
     /// Runs `declare` with errors reported at `span`.
@@ -132,11 +132,11 @@ impl<'a> ModuleEmitter<'a> {
         self.diagnostics.check()?;
         if self.out.bound() > MAX_BOUND {
             let message = format!("the shader needs more than SPIR-V's limit of {MAX_BOUND} ids");
-            return Err(self.diagnostics.error(self.span, message));
+            return Err(self.diagnostics.error(Code::CodeTooLarge, self.span, message));
         }
         self.out.finish(self.options.target_env.minor_version()).ok_or_else(|| {
             let message = format!("a table, struct or name exceeds SPIR-V's limit of {MAX_INSTRUCTION_WORDS} words");
-            self.diagnostics.error(self.span, message)
+            self.diagnostics.error(Code::CodeTooLarge, self.span, message)
         })
     }
 }

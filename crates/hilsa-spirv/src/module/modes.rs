@@ -1,6 +1,6 @@
 //! Execution modes: the fixed-function settings of each stage.
 
-use hilsa_core::Stage;
+use hilsa_core::{Code, Stage};
 use hilsa_interface::{
     Domain, EntryPoint, GeometrySettings, HullSettings, InlineOperands, InputPrimitive, MeshSettings, Partitioning,
     StageSettings, SystemValue, TessellatorOutput, Topology,
@@ -81,7 +81,7 @@ impl ModuleEmitter<'_> {
         let has = |other: &&Mode| self.entry.modes.iter().any(|mode| mode.1[0] == **other as Word);
         let rivals = EXCLUSIVE.iter().find(|modes| modes.iter().any(is_it));
         if let Some(rival) = rivals.and_then(|modes| modes.iter().find(has)) {
-            self.error(format!("this execution mode contradicts the entry point's `{rival:?}`"));
+            self.error(Code::StageAttribute, format!("this execution mode contradicts the entry point's `{rival:?}`"));
         }
         self.entry.modes.push(mode);
     }
@@ -144,8 +144,12 @@ impl ModuleEmitter<'_> {
             InputPrimitive::Triangle => Mode::Triangles,
             InputPrimitive::LineAdjacent => Mode::InputLinesAdjacency,
             InputPrimitive::TriangleAdjacent => Mode::InputTrianglesAdjacency,
-            InputPrimitive::Undefined => return self.error("in Vulkan, a geometry shader must take a primitive"),
-            InputPrimitive::Patch(_) => return self.error("in Vulkan, a geometry shader cannot take a patch"),
+            InputPrimitive::Undefined => {
+                return self.error(Code::StageParameter, "in Vulkan, a geometry shader must take a primitive");
+            }
+            InputPrimitive::Patch(_) => {
+                return self.error(Code::NotInSpirv, "in Vulkan, a geometry shader cannot take a patch");
+            }
         };
         self.mode(input, &[]);
         let output = match geometry.streams.into_iter().flatten().next() {
@@ -162,7 +166,7 @@ impl ModuleEmitter<'_> {
             Partitioning::Integer => self.mode(Mode::SpacingEqual, &[]),
             Partitioning::FractionalOdd => self.mode(Mode::SpacingFractionalOdd, &[]),
             Partitioning::FractionalEven => self.mode(Mode::SpacingFractionalEven, &[]),
-            Partitioning::Pow2 => self.error("Vulkan has no `pow2` partitioning"),
+            Partitioning::Pow2 => self.error(Code::NotInSpirv, "Vulkan has no `pow2` partitioning"),
         }
         match hull.output {
             TessellatorOutput::Point => self.mode(Mode::PointMode, &[]),
@@ -188,17 +192,23 @@ impl ModuleEmitter<'_> {
     pub fn require_derivatives(&mut self) {
         let Some(point) = self.entry.point.filter(|point| point.stage != Stage::Pixel) else { return };
         match point.threads {
-            None => self.error(format!("a {} shader has no derivatives", point.stage)),
+            None => self.error(Code::WrongStage, format!("a {} shader has no derivatives", point.stage)),
             Some(_) if point.stage != Stage::Compute && self.options.uses_nv_mesh() => {
                 self.refuse_nv_mesh("derivatives");
             }
             Some(_) if self.arrange_quads() => {}
-            Some(_) => self.error("derivatives need a row of threads in fours, or an even width and height"),
+            Some(_) => self.error(
+                Code::ThreadGroupSize,
+                "derivatives need a row of threads in fours, or an even width and height",
+            ),
         }
     }
 
     pub(super) fn refuse_nv_mesh(&mut self, lack: &str) {
-        self.error(format!("`SPV_NV_mesh_shader` has no {lack}; `SPV_EXT_mesh_shader` has, in Vulkan 1.2 or later"));
+        self.error(
+            Code::NotInSpirv,
+            format!("`SPV_NV_mesh_shader` has no {lack}; `SPV_EXT_mesh_shader` has, in Vulkan 1.2 or later"),
+        );
     }
 
     /// Makes a thread group's quads those that Direct3D defines. Tells whether the group divides into quads.

@@ -1,5 +1,6 @@
 //! The variables through which whole structs pass between shaders: payloads, hit attributes and callable data.
 
+use hilsa_core::Code;
 use hilsa_interface::{LayoutId, Role, Varying, VulkanSlot};
 use hilsa_ir::{Type, TypeId};
 use spirv::{Decoration, StorageClass};
@@ -11,7 +12,7 @@ impl ModuleEmitter<'_> {
     pub(super) fn declare_record(&mut self, varying: &Varying, layout: LayoutId, seen: TypeId) -> Variable {
         let class = match (&varying.role, varying.vulkan) {
             (_, VulkanSlot::StorageClass(class)) => StorageClass::from_u32(class).unwrap_or_else(|| {
-                self.error(format!("SPIR-V has no storage class {class}"));
+                self.error(Code::InvalidVulkanResource, format!("SPIR-V has no storage class {class}"));
                 StorageClass::Private
             }),
             (Role::RayPayload, _) => StorageClass::IncomingRayPayloadKHR,
@@ -31,7 +32,7 @@ impl ModuleEmitter<'_> {
             return known;
         }
         if class == StorageClass::HitAttributeKHR && self.entry.outgoing.keys().any(|key| key.0 == class) {
-            self.error("in Vulkan, an intersection shader can report only one type of attributes");
+            self.error(Code::NotInSpirv, "in Vulkan, an intersection shader can report only one type of attributes");
         }
         let variable = match (class, self.pool.ty(ty)) {
             (StorageClass::Output, Type::Struct(id)) => {

@@ -1,6 +1,6 @@
 //! The variables of resources, with their bindings.
 
-use hilsa_core::{Access, ResourceId, ResourceKind, Scalar, TextureShape};
+use hilsa_core::{Access, Code, ResourceId, ResourceKind, Scalar, TextureShape};
 use hilsa_interface::{Binding, Content, Placement, Resource, Shape};
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Op as Opcode, StorageClass, Word};
@@ -186,7 +186,10 @@ impl ModuleEmitter<'_> {
             }
             (None, kind) => {
                 if matches!(kind, ResourceKind::FeedbackTexture(_)) {
-                    self.error(format!("Vulkan has no sampler feedback, which `{}` records", resource.name));
+                    self.error(
+                        Code::NotInSpirv,
+                        format!("Vulkan has no sampler feedback, which `{}` records", resource.name),
+                    );
                 }
                 self.out.ty(Opcode::TypeSampler, &[])
             }

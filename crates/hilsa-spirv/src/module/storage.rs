@@ -4,7 +4,7 @@
 //! an integer and the other as a stretch of a shared array. A [`Form`] records such differences, so that one piece of
 //! code loads and stores everything.
 
-use hilsa_core::{Id, Scalar, Stages};
+use hilsa_core::{Code, Id, Scalar, Stages};
 use hilsa_interface::{Decoration as InlineDecoration, InlineOperands};
 use hilsa_ir::{GlobalId, Space, TypeId};
 use spirv::{Decoration, Op as Opcode, StorageClass, Word};
@@ -113,7 +113,7 @@ impl ModuleEmitter<'_> {
     pub fn global(&mut self, id: GlobalId, demanded: Option<StorageClass>) -> Variable {
         let global = &self.pool.globals[id];
         if global.space == Space::Shared && self.entry.is_outside(Stages::GROUPED) {
-            self.error("only compute, mesh and amplification shaders have `groupshared` memory");
+            self.error(Code::WrongStage, "only compute, mesh and amplification shaders have `groupshared` memory");
         }
         if let Some(&known) = self.globals.get(&id) {
             return self.entry.mention(known);

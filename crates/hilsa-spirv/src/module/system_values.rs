@@ -1,6 +1,6 @@
 //! Varyings that are built-in variables: which one each is, and how its declared type lies in Vulkan's.
 
-use hilsa_core::{Scalar, Stage};
+use hilsa_core::{Code, Scalar, Stage};
 use hilsa_interface::{Direction, NumericType, Role, SystemValue, Varying, VulkanSlot};
 use hilsa_ir::TypeId;
 use spirv::{BuiltIn, Decoration, StorageClass, Word};
@@ -50,7 +50,7 @@ impl ModuleEmitter<'_> {
     pub(super) fn declare_builtin(&mut self, varying: &Varying, ty: &NumericType) -> Variable {
         let class = class_of(varying);
         let Some((builtin, demanded)) = self.builtin_of(varying, ty) else {
-            self.error(format!("Vulkan has no counterpart of `{}` here", semantic_of(varying)));
+            self.error(Code::NotInSpirv, format!("Vulkan has no counterpart of `{}` here", semantic_of(varying)));
             return Variable { id: 0, class, form: Form::Plain };
         };
         if self.entry.stage() == Some(Stage::Mesh)
@@ -138,7 +138,10 @@ impl ModuleEmitter<'_> {
                 (self.ty(stored), Form::stored_as(stored, TypeId::vector(ty.scalar, ty.rows * ty.columns)))
             }
             Some(Demanded::Vector(..)) => {
-                self.error(format!("for Vulkan, `{}` must be a scalar or a vector", semantic_of(varying)));
+                self.error(
+                    Code::InvalidSemantic,
+                    format!("for Vulkan, `{}` must be a scalar or a vector", semantic_of(varying)),
+                );
                 self.numeric_type(ty, scalar)
             }
             None => self.numeric_type(ty, scalar),

@@ -1,6 +1,6 @@
 //! What follows a `:` after a declarator: semantics, `register`, `packoffset` and payload access.
 
-use hilsa_core::{Diagnostic, Stage};
+use hilsa_core::{Code, Diagnostic, Stage};
 use smallvec::SmallVec;
 
 use super::{Grammar, Parsed};
@@ -28,7 +28,7 @@ impl Grammar<'_, '_> {
                 (sym::PACKOFFSET, _) => self.parenthesized(Self::pack_offset)?,
                 (sym::READ | sym::WRITE, Kind::OpenParen) => Some(self.payload_access()?),
                 (_, Kind::OpenParen) => {
-                    let error = Diagnostic::error(start, "a semantic takes no arguments");
+                    let error = Diagnostic::error(Code::Syntax, start, "a semantic takes no arguments");
                     return Err(self.syntax_error(error.help("`register(..)` and `packoffset(..)` do")));
                 }
                 _ => Some(AnnotationKind::Semantic(self.ident("a semantic")?.symbol)),
@@ -52,7 +52,7 @@ impl Grammar<'_, '_> {
     /// An identifier, as `read` understands its text.
     fn coded<T>(&mut self, what: &str, read: impl FnOnce(&str) -> Result<T, String>) -> Parsed<T> {
         let Ident { symbol, span } = self.ident(what)?;
-        read(&self.ast[symbol]).map_err(|message| self.diagnostics.error(span, message))
+        read(&self.ast[symbol]).map_err(|message| self.diagnostics.error(Code::Syntax, span, message))
     }
 
     /// Like `coded`, for a letter and a number.

@@ -1,6 +1,6 @@
 //! Moving through tokens, reporting what was expected, and finding a place to go on after an error.
 
-use hilsa_core::{Diagnostic, LanguageVersion, Reported, Span};
+use hilsa_core::{Code, Diagnostic, LanguageVersion, Reported, Span};
 use smallvec::SmallVec;
 
 use super::{Grammar, Parsed};
@@ -133,7 +133,7 @@ impl Grammar<'_, '_> {
             return Err(self.expected("`;`"));
         }
         let end = self.previous_span().end;
-        self.syntax_error(Diagnostic::error(Span { start: end, end }, "expected `;`"));
+        self.syntax_error(Diagnostic::error(Code::Syntax, Span { start: end, end }, "expected `;`"));
         Ok(())
     }
 
@@ -141,7 +141,7 @@ impl Grammar<'_, '_> {
         if self.eat(Kind::CloseBrace) {
             return Ok(());
         }
-        let error = Diagnostic::error(self.last_real_span(), "expected `}`, found the end of the file");
+        let error = Diagnostic::error(Code::Syntax, self.last_real_span(), "expected `}`, found the end of the file");
         Err(self.syntax_error(error.related(open, "to close this `{`")))
     }
 
@@ -171,7 +171,8 @@ impl Grammar<'_, '_> {
     /// Reports that `what` came with HLSL 2021, if an earlier version is being compiled.
     pub(super) fn require_2021(&mut self, span: Span, what: &str) {
         if self.version() < LanguageVersion::V2021 {
-            let error = Diagnostic::error(span, format!("{what} are not available before HLSL 2021"));
+            let error =
+                Diagnostic::error(Code::LanguageVersion, span, format!("{what} are not available before HLSL 2021"));
             self.diagnostics.fail(error.help("compile with `-HV 2021`"));
         }
     }
@@ -219,7 +220,7 @@ impl Grammar<'_, '_> {
     #[cold]
     pub(super) fn too_deep(&mut self) -> Reported {
         let message = format!("nesting exceeds the limit of {} levels", limits::NESTING);
-        let reported = self.syntax_error(Diagnostic::error(self.token().span, message));
+        let reported = self.syntax_error(Diagnostic::error(Code::NestingLimit, self.token().span, message));
         self.stop();
         reported
     }
@@ -249,7 +250,7 @@ impl Grammar<'_, '_> {
     /// Reports a construct of C++ that starts at the current token.
     #[cold]
     pub(super) fn unsupported(&mut self, what: &str) -> Reported {
-        self.syntax_error(Diagnostic::error(self.token().span, format!("HLSL has no {what}")))
+        self.syntax_error(Diagnostic::error(Code::NotInHlsl, self.token().span, format!("HLSL has no {what}")))
     }
 
     #[cold]
@@ -270,7 +271,7 @@ impl Grammar<'_, '_> {
             _ => format!("expected {what}, found `{text}`"),
         };
         let span = if token.kind == Kind::End { self.last_real_span() } else { token.span };
-        self.syntax_error(Diagnostic::error(span, message))
+        self.syntax_error(Diagnostic::error(Code::Syntax, span, message))
     }
 
     fn last_real_span(&self) -> Span {

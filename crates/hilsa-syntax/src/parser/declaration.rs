@@ -1,6 +1,6 @@
 //! Declarations that may stand anywhere: variables, aliases, `using` and static assertions.
 
-use hilsa_core::{Diagnostic, Id, LanguageVersion, Span};
+use hilsa_core::{Code, Diagnostic, Id, LanguageVersion, Span};
 use smallvec::SmallVec;
 
 use super::name::Place;
@@ -30,7 +30,11 @@ impl Grammar<'_, '_> {
             return self.plain_declaration(site, attributes, List::EMPTY, decls);
         }
         if matches!(site, Site::Block) {
-            return Err(self.syntax_error(Diagnostic::error(self.token().span, "a template cannot be local")));
+            return Err(self.syntax_error(Diagnostic::error(
+                Code::MisplacedDeclaration,
+                self.token().span,
+                "a template cannot be local",
+            )));
         }
         if self.peek(1).kind != Kind::Less {
             return self.explicit_instantiation();
@@ -83,7 +87,8 @@ impl Grammar<'_, '_> {
                 return self.typedefs(specifiers, decls);
             }
             sym::OPERATOR => {
-                let error = Diagnostic::error(self.token().span, "conversion operators cannot be overloaded");
+                let error =
+                    Diagnostic::error(Code::NotInHlsl, self.token().span, "conversion operators cannot be overloaded");
                 return Err(self.syntax_error(error.help("write a method that returns the converted value")));
             }
             _ if self.at_static_assert() => self.static_assert()?,
@@ -142,7 +147,11 @@ impl Grammar<'_, '_> {
                     && self.ast[record].name.symbol == sym::EMPTY
                     && !matches!(site, Site::Record(_))
                 {
-                    self.diagnostics.error(tag.span, "a struct without a name needs a variable");
+                    self.diagnostics.error(
+                        Code::MisplacedDeclaration,
+                        tag.span,
+                        "a struct without a name needs a variable",
+                    );
                 }
                 return self.expect_semicolon();
             }
@@ -200,7 +209,11 @@ impl Grammar<'_, '_> {
             }
             Kind::OpenParen if matches!(site, Site::Record(_)) => return Err(self.unsupported("constructors")),
             Kind::OpenParen | Kind::Eq | Kind::Semicolon if self.is_name_not_type(specifiers.ty) => {
-                return Err(self.syntax_error(Diagnostic::error(specifiers.ty.span, "this declaration has no type")));
+                return Err(self.syntax_error(Diagnostic::error(
+                    Code::Syntax,
+                    specifiers.ty.span,
+                    "this declaration has no type",
+                )));
             }
             _ if !self.at_name() && !self.at_word(sym::OPERATOR) => return Err(self.expected("a name to declare")),
             _ => {}
@@ -247,7 +260,11 @@ impl Grammar<'_, '_> {
             self.require_2021(colon, "bit-fields");
             bit_width = Some(self.conditional()?);
             if !annotations.is_empty() || !self.annotations()?.is_empty() {
-                self.diagnostics.error(span, "a bit-field cannot have a semantic or another annotation");
+                self.diagnostics.error(
+                    Code::InvalidBitField,
+                    span,
+                    "a bit-field cannot have a semantic or another annotation",
+                );
                 annotations = List::EMPTY;
             }
         }
@@ -273,7 +290,7 @@ impl Grammar<'_, '_> {
         }
         let init = self.initializer_or_error();
         if matches!(site, Site::Record(_)) && !variable.modifiers.intersects(Modifiers::STATIC) {
-            self.diagnostics.error(self.ast[init].span, "a field cannot have a default value");
+            self.diagnostics.error(Code::NotInHlsl, self.ast[init].span, "a field cannot have a default value");
         } else {
             variable.init = Some(init);
         }
@@ -357,7 +374,7 @@ impl Grammar<'_, '_> {
     fn namespace_alias(&mut self) -> Parsed<(DeclKind, Span)> {
         if self.peek(2).kind != Kind::Eq {
             let message = "a namespace can only be defined at file scope or in another namespace";
-            return Err(self.syntax_error(Diagnostic::error(self.token().span, message)));
+            return Err(self.syntax_error(Diagnostic::error(Code::MisplacedDeclaration, self.token().span, message)));
         }
         self.bump();
         let name = self.ident("a name for the namespace")?;

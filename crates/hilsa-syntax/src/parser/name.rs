@@ -1,6 +1,6 @@
 //! Qualified names, and whether a `<` after a name opens template arguments.
 
-use hilsa_core::{Diagnostic, Id, Span};
+use hilsa_core::{Code, Diagnostic, Id, Span};
 
 use super::{Grammar, NameKind, Parsed};
 use crate::ast::{BinaryOp, Name, Qualifier};
@@ -163,7 +163,8 @@ impl Grammar<'_, '_> {
         if start > 0 && tokens[start - 1].symbol == sym::TYPENAME && !is_own && self.has_dependent_qualifier(start) {
             let text = &self.ast[name.symbol];
             let message = format!("`{text}` depends on a template parameter, so it is not known to be a template");
-            self.diagnostics.fail(Diagnostic::error(span, message).help(format!("write `template {text}`")));
+            self.diagnostics
+                .fail(Diagnostic::error(Code::Syntax, span, message).help(format!("write `template {text}`")));
         }
     }
 
@@ -189,7 +190,7 @@ impl Grammar<'_, '_> {
                 None => {
                     let message =
                         format!("`operator {}` cannot be overloaded", self.token().spelling(&self.ast.symbols));
-                    return Err(self.syntax_error(Diagnostic::error(keyword, message)));
+                    return Err(self.syntax_error(Diagnostic::error(Code::NotInHlsl, keyword, message)));
                 }
             },
         };

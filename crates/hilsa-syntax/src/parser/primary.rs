@@ -1,6 +1,6 @@
 //! Literals, names and the other expressions that operators are applied to.
 
-use hilsa_core::{Diagnostic, Id, Span};
+use hilsa_core::{Code, Diagnostic, Id, Span};
 
 use super::name::Place;
 use super::{Grammar, Parsed};
@@ -31,7 +31,7 @@ impl Grammar<'_, '_> {
                 self.bump();
                 let value = literal::character(&self.ast[token.symbol]);
                 value
-                    .map_err(|message| self.diagnostics.error(token.span, message))
+                    .map_err(|message| self.diagnostics.error(Code::InvalidLiteral, token.span, message))
                     .map_or(ExprKind::Error, ExprKind::Char)
             }
             (_, sym::TRUE | sym::FALSE) => ExprKind::Bool(self.bump().symbol == sym::TRUE),
@@ -44,7 +44,8 @@ impl Grammar<'_, '_> {
             (_, sym::IS_LAYOUT_COMPATIBLE) => self.type_trait(TypeTrait::IsScalarizedLayoutCompatible, 2)?,
             (_, sym::UNSIGNED | sym::TYPENAME | sym::DECLTYPE | sym::GNU_DECLTYPE) => self.construction()?,
             (Kind::OpenBrace, _) => {
-                let error = Diagnostic::error(token.span, "a list in braces can only initialise a variable");
+                let error =
+                    Diagnostic::error(Code::Syntax, token.span, "a list in braces can only initialise a variable");
                 return Err(self.syntax_error(error));
             }
             _ => return Err(self.expected("an expression")),
@@ -74,7 +75,7 @@ impl Grammar<'_, '_> {
             }
             Err(message) => message,
         };
-        self.diagnostics.error(span, fault);
+        self.diagnostics.error(Code::InvalidLiteral, span, fault);
         self.ast.push(Expr { kind: ExprKind::Error, span })
     }
 
@@ -91,7 +92,7 @@ impl Grammar<'_, '_> {
                     self.diagnostics.warn(warnings::UNKNOWN_ESCAPE, token.span, format!("unknown escape `\\{escape}`"));
                 }
                 Some(literal::BadEscape::OutOfRange) => {
-                    _ = self.diagnostics.error(token.span, "an escape's code must fit a byte")
+                    _ = self.diagnostics.error(Code::InvalidLiteral, token.span, "an escape's code must fit a byte")
                 }
                 None => {}
             }
@@ -107,7 +108,7 @@ impl Grammar<'_, '_> {
             return Ok(ExprKind::Trait(which, types));
         }
         let wanted = if arity == 1 { "one type" } else { "two types" };
-        self.diagnostics.error(span, format!("`{}` takes {wanted}", &self.ast[symbol]));
+        self.diagnostics.error(Code::Syntax, span, format!("`{}` takes {wanted}", &self.ast[symbol]));
         Ok(ExprKind::Error)
     }
 

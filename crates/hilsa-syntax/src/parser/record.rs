@@ -1,6 +1,6 @@
 //! Structs, classes, interfaces, unions and enums.
 
-use hilsa_core::{Diagnostic, Id, LanguageVersion};
+use hilsa_core::{Code, Diagnostic, Id, LanguageVersion};
 
 use super::declaration::{Decls, Site};
 use super::name::Place;
@@ -138,7 +138,7 @@ impl Grammar<'_, '_> {
     pub(super) fn enumeration(&mut self) -> Parsed<(TypeKind, Option<Decl>)> {
         let keyword = self.bump().span;
         if self.version() < LanguageVersion::V2017 {
-            let error = Diagnostic::error(keyword, "enums are not available before HLSL 2017");
+            let error = Diagnostic::error(Code::LanguageVersion, keyword, "enums are not available before HLSL 2017");
             self.diagnostics.fail(error.help("compile with `-HV 2021`"));
         }
         let scoped = self.eat_word(sym::CLASS) || self.eat_word(sym::STRUCT);

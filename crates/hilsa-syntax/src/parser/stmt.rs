@@ -1,6 +1,6 @@
 //! Statements.
 
-use hilsa_core::{Diagnostic, Id};
+use hilsa_core::{Code, Diagnostic, Id};
 use smallvec::SmallVec;
 
 use super::declaration::{Decls, Site};
@@ -211,7 +211,7 @@ impl Grammar<'_, '_> {
             if self.bump().symbol == sym::CASE { StmtKind::Case(self.conditional()?) } else { StmtKind::Default };
         let colon = self.expect(Kind::Colon)?;
         if self.at(Kind::CloseBrace) {
-            let error = Diagnostic::error(colon, "a label must be followed by a statement");
+            let error = Diagnostic::error(Code::Syntax, colon, "a label must be followed by a statement");
             self.diagnostics.fail(error.help("add `break;`"));
         }
         Ok(kind)

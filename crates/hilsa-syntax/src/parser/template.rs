@@ -1,6 +1,6 @@
 //! Template parameters and arguments.
 
-use hilsa_core::{Diagnostic, LanguageVersion, Span};
+use hilsa_core::{Code, Diagnostic, LanguageVersion, Span};
 use smallvec::SmallVec;
 
 use super::name::Place;
@@ -132,7 +132,8 @@ impl Grammar<'_, '_> {
         };
         if token.kind != Kind::Shr || self.version() < LanguageVersion::V202x {
             let (joined, rest) = (token.spelling(&self.ast.symbols), rest.punctuation().unwrap_or_default());
-            let error = Diagnostic::error(token.span, format!("`{joined}` cannot close template arguments"));
+            let error =
+                Diagnostic::error(Code::Syntax, token.span, format!("`{joined}` cannot close template arguments"));
             self.diagnostics.fail(error.help(format!("write `> {rest}`, with a space")));
         }
         self.rewrite(Token { kind: rest, span: Span { start: token.span.start + 1, ..token.span }, ..token });

@@ -1,6 +1,6 @@
 //! Types and modifiers, and telling a type from an expression.
 
-use hilsa_core::{Diagnostic, Id, Span};
+use hilsa_core::{Code, Diagnostic, Id, Span};
 use smallvec::SmallVec;
 
 use super::name::Place;
@@ -165,7 +165,9 @@ impl Grammar<'_, '_> {
     }
 
     pub(super) fn refuse_tag(&mut self, tag: Option<Decl>) -> Parsed<()> {
-        tag.map_or(Ok(()), |tag| Err(self.diagnostics.error(tag.span, "a type cannot be defined here")))
+        tag.map_or(Ok(()), |tag| {
+            Err(self.diagnostics.error(Code::MisplacedDeclaration, tag.span, "a type cannot be defined here"))
+        })
     }
 
     /// Reports a `*` or `&` after a type, and goes on as if it were not there.
@@ -181,7 +183,7 @@ impl Grammar<'_, '_> {
         if self.at(Kind::Star) {
             self.unsupported("pointers");
         } else {
-            let error = Diagnostic::error(self.token().span, "HLSL has no references");
+            let error = Diagnostic::error(Code::NotInHlsl, self.token().span, "HLSL has no references");
             self.syntax_error(error.help("an `inout` parameter passes a change back to the caller"));
         }
         while matches!(self.kind(), Kind::Star | Kind::Amp | Kind::AmpAmp) {
@@ -260,7 +262,7 @@ impl Grammar<'_, '_> {
             match modifier(self.token().symbol).filter(|_| self.token().symbol.is_keyword()) {
                 Some(modifier) if TRAILING.contains(modifier) => self.add_modifier(&mut modifiers, modifier),
                 Some(modifier) if self.peek(1).is_name() => {
-                    self.diagnostics.error(self.token().span, "this modifier must come before the type");
+                    self.diagnostics.error(Code::Syntax, self.token().span, "this modifier must come before the type");
                     self.add_modifier(&mut modifiers, modifier);
                 }
                 _ if self.at_double_bracket() => type_attributes = self.more_attributes(type_attributes)?,
@@ -287,7 +289,11 @@ impl Grammar<'_, '_> {
         let repeated = *modifiers & modifier;
         if repeated.intersects(Modifiers::IN | Modifiers::OUT) {
             let word = &self.ast[self.cursor.tokens[self.cursor.at - 1].symbol];
-            self.diagnostics.error(span, format!("`{word}` repeats a direction that this parameter already has"));
+            self.diagnostics.error(
+                Code::Syntax,
+                span,
+                format!("`{word}` repeats a direction that this parameter already has"),
+            );
         } else if !repeated.is_empty() {
             self.diagnostics.warn(warnings::DUPLICATE_MODIFIER, span, format!("duplicate `{}`", repeated.spelling()));
         }

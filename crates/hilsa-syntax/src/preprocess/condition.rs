@@ -1,6 +1,6 @@
 //! Evaluates the condition of an `#if`.
 
-use hilsa_core::{Diagnostic, Span};
+use hilsa_core::{Code, Diagnostic, Span};
 
 use super::{Context, Preprocessor};
 use crate::ast::{BinaryOp, ExprKind, IntSuffix};
@@ -73,7 +73,7 @@ impl From<bool> for Value {
 type Evaluated<T> = Result<T, Box<Diagnostic>>;
 
 fn fault(token: Token, message: impl Into<String>) -> Box<Diagnostic> {
-    Box::new(Diagnostic::error(token.span, message))
+    Box::new(Diagnostic::error(Code::InvalidIfExpression, token.span, message))
 }
 
 /// Each `counts` parameter is false inside an operand that `&&`, `||` or `?:` leaves out, where dividing by 0 is fine.

@@ -1,6 +1,6 @@
 //! Directives: definitions, conditionals, `#line` and messages.
 
-use hilsa_core::{Diagnostic, Span};
+use hilsa_core::{Code, Diagnostic, Span};
 
 use super::{Context, Preprocessor};
 use crate::token::{self, Kind, Token};
@@ -44,19 +44,23 @@ impl Preprocessor<'_> {
             sym::ERROR | sym::WARNING => {
                 let text = token::spell(&self.rest_of_line(cx), cx.symbols);
                 cx.diagnostics.report(match name.symbol {
-                    sym::ERROR => Diagnostic::error(span, text),
+                    sym::ERROR => Diagnostic::error(Code::ErrorDirective, span, text),
                     _ => Diagnostic::warning(warnings::USER_WARNING, span, text),
                 });
             }
             _ if name.kind == Kind::Number => self.line(span, Some(name), cx),
             _ if name.kind == Kind::End => {}
             _ => {
-                cx.diagnostics.error(span, format!("unknown directive `#{}`", name.spelling(cx.symbols)));
+                cx.diagnostics.error(
+                    Code::InvalidDirective,
+                    span,
+                    format!("unknown directive `#{}`", name.spelling(cx.symbols)),
+                );
                 self.current.lexer.skip_line();
             }
         }
         if cx.diagnostics.is_full() {
-            self.stop(Diagnostic::error(span, "too many errors"), cx);
+            self.stop(Diagnostic::error(Code::TooManyErrors, span, "too many errors"), cx);
         }
     }
 
@@ -73,7 +77,7 @@ impl Preprocessor<'_> {
         if token.kind == Kind::Word && token.symbol != sym::DEFINED {
             return Some(token);
         }
-        cx.diagnostics.error(token.span, "expected the name of a macro");
+        cx.diagnostics.error(Code::InvalidDirective, token.span, "expected the name of a macro");
         self.current.lexer.skip_line();
         None
     }
@@ -113,12 +117,12 @@ impl Preprocessor<'_> {
     fn next_branch(&mut self, directive: Symbol, span: Span, cx: &mut Context) -> bool {
         let name = if directive == sym::ELSE { "#else" } else { "#elif" };
         let Some(conditional) = self.conditionals[self.current.outer_conditionals..].last_mut() else {
-            cx.diagnostics.error(span, format!("`{name}` without `#if`"));
+            cx.diagnostics.error(Code::InvalidDirective, span, format!("`{name}` without `#if`"));
             self.current.lexer.skip_line();
             return false;
         };
         if conditional.has_else {
-            cx.diagnostics.error(span, format!("`{name}` after `#else`"));
+            cx.diagnostics.error(Code::InvalidDirective, span, format!("`{name}` after `#else`"));
         }
         conditional.has_else |= directive == sym::ELSE;
         conditional.guard = None;
@@ -128,7 +132,7 @@ impl Preprocessor<'_> {
     fn close_conditional(&mut self, span: Span, cx: &mut Context) {
         self.end_directive(cx);
         if self.conditionals.len() == self.current.outer_conditionals {
-            cx.diagnostics.error(span, "`#endif` without `#if`");
+            cx.diagnostics.error(Code::InvalidDirective, span, "`#endif` without `#if`");
         } else if let Some(guard) = self.conditionals.pop().and_then(|conditional| conditional.guard)
             && !self.current.lexer.skip_to_token()
         {
@@ -167,13 +171,15 @@ impl Preprocessor<'_> {
         let tokens: Vec<_> = number.into_iter().chain(self.rest_of_line(cx)).collect();
         let tokens = self.expand_all(&tokens, cx);
         let Some(number) = tokens.first().and_then(|token| cx.symbols[token.symbol].parse().ok()) else {
-            cx.diagnostics.error(span, "expected a line number after `#line`");
+            cx.diagnostics.error(Code::InvalidDirective, span, "expected a line number after `#line`");
             return;
         };
         let mut name = String::new();
         match tokens.get(1) {
             Some(token) if token.kind == Kind::String => _ = literal::unescape(&cx.symbols[token.symbol], &mut name),
-            Some(token) => _ = cx.diagnostics.error(token.span, "expected a file name in quotes"),
+            Some(token) => {
+                _ = cx.diagnostics.error(Code::InvalidDirective, token.span, "expected a file name in quotes")
+            }
             None => {}
         }
         if !self.options.ignore_line_directives {

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use hilsa_core::{Diagnostic, Span};
+use hilsa_core::{Code, Diagnostic, Span};
 use smallvec::SmallVec;
 
 use super::macros::{Definition, Piece, Role, State};
@@ -130,7 +130,14 @@ impl Preprocessor<'_> {
             self.pending.clear();
             return false;
         };
-        self.stop(Diagnostic::error(span, format!("macro expansion exceeds the limit of {limit} {what}")), cx);
+        self.stop(
+            Diagnostic::error(
+                Code::ExpansionLimit,
+                span,
+                format!("macro expansion exceeds the limit of {limit} {what}"),
+            ),
+            cx,
+        );
         false
     }
 
@@ -156,7 +163,8 @@ impl Preprocessor<'_> {
             let (wanted, found) = (params.len() - usize::from(definition.is_variadic), arguments.len());
             let message = format!("macro `{}` takes {wanted} arguments, not {found}", &cx.symbols[name.symbol]);
             let defined_at = self.macros.defined_at(name.symbol).unwrap_or_default();
-            cx.diagnostics.fail(Diagnostic::error(name.span, message).related(defined_at, "defined here"));
+            cx.diagnostics
+                .fail(Diagnostic::error(Code::MacroArguments, name.span, message).related(defined_at, "defined here"));
             return None;
         }
         for (argument, param) in arguments.iter_mut().zip(params) {
@@ -191,7 +199,7 @@ impl Preprocessor<'_> {
                 Kind::Word if self.macros.state(token.symbol) == State::Active => token.flags |= Flags::INERT,
                 Kind::End => {
                     let message = format!("this call of macro `{}` has no `)`", &cx.symbols[name.symbol]);
-                    self.stop(Diagnostic::error(name.span, message), cx);
+                    self.stop(Diagnostic::error(Code::MacroArguments, name.span, message), cx);
                     return None;
                 }
                 _ => {}
@@ -281,7 +289,7 @@ impl Preprocessor<'_> {
         let text = [left.spelling(cx.symbols), self.scratch[right].spelling(cx.symbols)].concat();
         self.usage.text_bytes += text.len();
         let Some(kind) = scan::whole(&text) else {
-            cx.diagnostics.error(span, format!("`##` gives `{text}`, which is not one token"));
+            cx.diagnostics.error(Code::InvalidMacro, span, format!("`##` gives `{text}`, which is not one token"));
             return;
         };
         let symbol = if kind.is_punctuation() { sym::EMPTY } else { cx.symbols.intern(&text) };

@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use hilsa_core::{Arena, Diagnostic, Id, Span};
+use hilsa_core::{Arena, Code, Diagnostic, Id, Span};
 use rustc_hash::FxHashMap;
 
 use super::{Context, OpenFile, Preprocessor};
@@ -151,7 +151,7 @@ impl Preprocessor<'_> {
             (token::spell(&self.expand_all(&line, cx), cx.symbols), directive)
         };
         match self.find_header(&written) {
-            Err(message) => self.stop(Diagnostic::error(span, message), cx),
+            Err(message) => self.stop(Diagnostic::error(Code::IncludeFailed, span, message), cx),
             Ok(id)
                 if self.headers[id].is_once
                     || self.headers[id].guard.is_some_and(|guard| self.macros.is_defined(guard)) => {}
@@ -171,13 +171,13 @@ impl Preprocessor<'_> {
     pub(super) fn enter(&mut self, id: FileId, included_at: Span, cx: &mut Context) {
         if self.includers.len() >= limits::INCLUDE_DEPTH {
             let message = format!("`#include` exceeds the limit of {} nested files", limits::INCLUDE_DEPTH);
-            return self.stop(Diagnostic::error(included_at, message), cx);
+            return self.stop(Diagnostic::error(Code::NestingLimit, included_at, message), cx);
         }
         let Header { file, name, .. } = &self.headers[id];
         let Some(base) = self.sources.add(name.clone(), file.clone(), included_at) else {
             let (inclusions, bytes) = (limits::INCLUSIONS, limits::SOURCE_BYTES);
             let message = format!("the source exceeds the limit of {inclusions} inclusions or {bytes} bytes");
-            return self.stop(Diagnostic::error(included_at, message), cx);
+            return self.stop(Diagnostic::error(Code::ExpansionLimit, included_at, message), cx);
         };
         let mut lexer = Lexer::open(file, base);
         lexer.skip_to_token();
@@ -190,11 +190,11 @@ impl Preprocessor<'_> {
     #[cold]
     pub(super) fn leave(&mut self, cx: &mut Context) -> bool {
         if let Some(span) = self.current.lexer.open_comment() {
-            self.stop(Diagnostic::error(span, "this comment has no `*/`"), cx);
+            self.stop(Diagnostic::error(Code::Syntax, span, "this comment has no `*/`"), cx);
         }
         for conditional in self.conditionals.drain(self.current.outer_conditionals..) {
             if self.progress != super::Progress::Stopped {
-                cx.diagnostics.error(conditional.span, "this conditional has no `#endif`");
+                cx.diagnostics.error(Code::InvalidDirective, conditional.span, "this conditional has no `#endif`");
             }
         }
         let Some(includer) = self.includers.pop() else { return false };

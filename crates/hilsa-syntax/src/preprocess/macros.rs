@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hilsa_core::{Diagnostic, Span};
+use hilsa_core::{Code, Diagnostic, Span};
 
 use super::Context;
 use crate::lexer::Lexer;
@@ -190,7 +190,7 @@ pub(super) enum Role {
 type Read<T> = Result<T, Box<Diagnostic>>;
 
 fn fault<T>(token: Token, message: &str) -> Read<T> {
-    Err(Box::new(Diagnostic::error(token.span, message)))
+    Err(Box::new(Diagnostic::error(Code::InvalidMacro, token.span, message)))
 }
 
 impl Definition {

@@ -14,7 +14,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hilsa_core::{Diagnostic, Diagnostics, Dialect, PragmaState, Span};
+use hilsa_core::{Code, Diagnostic, Diagnostics, Dialect, PragmaState, Span};
 
 use crate::lexer::Lexer;
 use crate::token::{Flags, Kind, Token};
@@ -209,7 +209,11 @@ impl<'f> Preprocessor<'f> {
         let span = self.macros.defined_at(symbol)?;
         let tokens = self.expand_all(&[Token::new(Kind::Word, symbol, span)], cx);
         if tokens.is_empty() || tokens.iter().any(|token| token.kind != Kind::String) {
-            cx.diagnostics.error(span, format!("the root signature's macro `{name}` must expand to a string"));
+            cx.diagnostics.error(
+                Code::InvalidRootSignature,
+                span,
+                format!("the root signature's macro `{name}` must expand to a string"),
+            );
             return None;
         }
         let mut text = String::new();

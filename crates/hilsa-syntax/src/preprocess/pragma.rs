@@ -1,6 +1,6 @@
 //! `#pragma` and `_Pragma`. Unknown pragmas are for other compilers, and pass in silence.
 
-use hilsa_core::{Severity, Span};
+use hilsa_core::{Code, Severity, Span};
 
 use super::{Context, Preprocessor};
 use crate::lexer::Lexer;
@@ -10,7 +10,7 @@ use crate::{literal, warnings};
 impl Preprocessor<'_> {
     pub(super) fn pragma_operator(&mut self, span: Span, operand: &[Token], cx: &mut Context) {
         let [Token { kind: Kind::String, symbol, .. }] = *operand else {
-            cx.diagnostics.error(span, "`_Pragma` takes one string");
+            cx.diagnostics.error(Code::InvalidDirective, span, "`_Pragma` takes one string");
             return;
         };
         let mut text = String::new();
@@ -51,7 +51,13 @@ impl Preprocessor<'_> {
         match words(&operands, cx)[..] {
             ["(", "row_major", ")", ..] => self.pack_matrix = Flags::ROW_MAJOR,
             ["(", "column_major", ")", ..] => self.pack_matrix = Flags::COLUMN_MAJOR,
-            _ => _ = cx.diagnostics.error(span, "`#pragma pack_matrix` takes `(row_major)` or `(column_major)`"),
+            _ => {
+                _ = cx.diagnostics.error(
+                    Code::InvalidDirective,
+                    span,
+                    "`#pragma pack_matrix` takes `(row_major)` or `(column_major)`",
+                )
+            }
         }
     }
 

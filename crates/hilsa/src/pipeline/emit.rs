@@ -1,6 +1,6 @@
 //! The last phase: each back end, with its own options made from the compile's.
 
-use hilsa_core::{Diagnostics, Majorness, Reported, Span, Stage};
+use hilsa_core::{Code, Diagnostics, Majorness, Reported, Span, Stage};
 use hilsa_interface::Interface;
 use hilsa_ir::Module;
 use hilsa_rootsig::{RootSignature, Scope, Version};
@@ -85,7 +85,7 @@ impl Compile<'_> {
 fn debug_options(options: &Options) -> hilsa_dxil::DebugOptions {
     let (dxil, dialect) = (&options.dxil, options.dialect());
     let profile = format!("{}_6_{}", dialect.stage.and_then(Stage::profile_prefix).unwrap_or("lib"), dialect.model.0);
-    let version = format!("{:?}", dialect.version).replace('V', "");
+    let version = dialect.version.name().into();
     let mut arguments =
         vec!["-T".into(), profile, "-E".into(), options.entry.clone(), "-HV".into(), version, "-Zi".into()];
     let switches = [
@@ -118,7 +118,11 @@ pub(super) fn root_signature_alone(
     preprocessor.print(diagnostics);
     diagnostics.check()?;
     let Some((text, span)) = preprocessor.root_signature() else {
-        return Err(diagnostics.error(Span::NONE, format!("the root signature's macro `{name}` is not defined")));
+        return Err(diagnostics.error(
+            Code::InvalidRootSignature,
+            Span::NONE,
+            format!("the root signature's macro `{name}` is not defined"),
+        ));
     };
     let version = if minor == 0 { Version::V1_0 } else { Version::V1_1 };
     let binary = hilsa_dxil::root_signature_container(

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, Target, WarningPolicy, stack};
+use hilsa_core::{Code, Diagnostics, Dialect, LanguageVersion, Reported, Target, WarningPolicy, stack};
 use hilsa_interface::{Interface, RootSignatureText};
 use hilsa_ir::Module;
 use hilsa_lower::Lowered;
@@ -17,7 +17,8 @@ use hilsa_syntax::{FileSystem, Preprocessor};
 use crate::{Artifacts, Diagnostic, Failure, Goal, Options, Output, Profile};
 
 pub fn run(options: &Options, files: &dyn FileSystem) -> Output {
-    let conflicts: Vec<_> = options.conflicts().map(Diagnostic::error).collect();
+    let conflicts: Vec<_> =
+        options.conflicts().map(|message| Diagnostic::without_location(Code::InvalidOptions, message)).collect();
     if !conflicts.is_empty() {
         return Output::failed(Failure::Input, conflicts);
     }
@@ -26,7 +27,7 @@ pub fn run(options: &Options, files: &dyn FileSystem) -> Output {
         Ok(input) => input,
         Err(error) => {
             let message = format!("cannot read `{}`: {error}", options.input.display());
-            return Output::failed(Failure::Input, vec![Diagnostic::error(message)]);
+            return Output::failed(Failure::Input, vec![Diagnostic::without_location(Code::UnreadableInput, message)]);
         }
     };
     let preprocessing = preprocessor_options(options);

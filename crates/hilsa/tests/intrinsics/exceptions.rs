@@ -41,7 +41,7 @@ pub fn is_part_of_others(row: &Row) -> bool {
 
 /// Derivatives in mesh and amplification shaders came to SPIR-V after the oldest validator that the tests run with.
 pub fn is_too_new(row: &Row, target: Target, stage: Stage) -> bool {
-    let takes_derivatives = row.availability.grouped_model > ShaderModel(0);
+    let takes_derivatives = row.feature.grouped_model > ShaderModel(0);
     target == Target::Spirv && takes_derivatives && matches!(stage, Stage::Mesh | Stage::Amplification)
 }
 
@@ -57,7 +57,7 @@ pub fn error(instance: &Instance, target: Target, stage: Stage) -> Option<&'stat
     let errors = [
         (!is_spirv && is_subpass, "unknown type name `SubpassInput"),
         (row.lowering == Lowering::Removed, "does not exist in shader model 6"),
-        (is_spirv && !row.availability.in_spirv, "has no counterpart in SPIR-V"),
+        (is_spirv && !row.feature.in_spirv, "has no counterpart in SPIR-V"),
         (!is_spirv && is_in_vk, "the namespace `vk` exists only with `-spirv`"),
         (!is_spirv && row.lowering == Lowering::Printf, "`printf` exists only for SPIR-V"),
         (!is_spirv && is_interpolation && instance.has_scalar(&[Double, Int64, Uint64]), "is 64 bits wide"),

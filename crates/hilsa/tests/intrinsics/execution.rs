@@ -29,8 +29,7 @@ const CONSTANT_ROUNDS: usize = 4;
 
 pub fn is_arithmetic(row: &Row) -> bool {
     use Lowering::*;
-    matches!(row.lowering, Math(_) | Binary(_) | Bitcast | Select | Formula(_))
-        && row.availability.stages == Stages::ALL
+    matches!(row.lowering, Math(_) | Binary(_) | Bitcast | Select | Formula(_)) && row.feature.stages == Stages::ALL
 }
 
 /// Has `run` run the test, and says which call each wrong value is from.

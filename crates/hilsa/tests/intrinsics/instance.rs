@@ -178,7 +178,7 @@ impl Instance {
 
     /// The stages to try it in. What every stage has is tried in one.
     pub fn stages(&self) -> Vec<Stage> {
-        match self.row.availability.stages {
+        match self.row.feature.stages {
             _ if self.object.owner == Owners::STREAM => vec![Stage::Geometry],
             Stages::ALL => vec![Stage::Compute],
             stages => Stage::all().filter(|&stage| stages.contains(stage)).collect(),
@@ -187,11 +187,11 @@ impl Instance {
 
     /// The oldest shader model that has it in `stage`.
     pub fn model(&self, stage: Stage) -> ShaderModel {
-        let (availability, lowering) = (self.row.availability, self.row.lowering);
+        let (feature, lowering) = (self.row.feature, self.row.lowering);
         let has_integer_texels = self.content.scalar().is_some_and(ScalarType::is_integer);
         let needs = [
-            (true, availability.model.0),
-            (Stages::GROUPED.contains(stage), availability.grouped_model.0),
+            (true, feature.model.0),
+            (Stages::GROUPED.contains(stage), feature.grouped_model.0),
             (self.needs_16_bit_types(), 2),
             (matches!(stage, Stage::Mesh | Stage::Amplification), 5),
             (matches!(lowering, Lowering::Atomic(_)) && self.has_scalar(&[Int64, Uint64]), 6),

@@ -51,7 +51,7 @@ impl Setting {
         };
         // SPIR-V has no shader models, so fewer shaders do.
         let model = if target == Target::Dxil { instance.model(stage) } else { ShaderModel::LATEST };
-        let stages = instance.row.availability.stages;
+        let stages = instance.row.feature.stages;
         let has_grouped_quads =
             Stages::GROUPED.contains(stage) && stages != Stages::ALL && stages.contains(Stage::Pixel);
         let is_quad_vote = matches!(instance.row.lowering, Lowering::Wave(WaveOp::QuadAny | WaveOp::QuadAll));

@@ -1,13 +1,15 @@
 //! The rules about single instructions.
 
-use hilsa_core::{Diagnostic, ResourceKind, ShaderModel, Stage, Stages};
+use std::fmt::Display;
+
+use hilsa_core::{Code, Diagnostic, Feature, ResourceKind, Stage, feature};
 use hilsa_interface::{Domain, Interpolation, Placement, Resource, StageSettings, SystemValue};
 use hilsa_ir::{Op, Pool, Space, Type, TypeId, Value};
 
 use super::Checker;
 use crate::analysis::facts::DEVICE_BARRIER;
 use crate::analysis::{immediate, resource_of};
-use crate::ops::{DxOp, StageMask};
+use crate::ops::DxOp;
 use crate::resources::texel_scalar;
 use crate::signature::Side;
 
@@ -23,35 +25,45 @@ impl Checker<'_> {
         self.entry.map(|entry| entry.point.stage)
     }
 
-    fn needs_model(&mut self, value: Value, model: u8, what: &str) {
-        if self.program.dialect.model.0 < model {
-            self.error(value, format!("{what} needs shader model {} or later", ShaderModel(model)));
-        }
-    }
-
-    fn needs_group(&mut self, value: Value, what: &str) {
-        if let Some(stage) = self.stage().filter(|&stage| !Stages::GROUPED.contains(stage)) {
-            self.error(value, format!("{what} is not available in {stage} shaders, which have no thread group"));
-        }
+    /// Reports what the checker could not see: a feature that a statement, a system value or an operand brings in, and
+    /// one that an exported function uses. Gives whether it is available.
+    fn needs(&mut self, value: Value, feature: Feature, what: impl Display) -> bool {
+        let (stage, model) = (self.stage(), feature.model_in(self.stage()));
+        let (code, fault) = match stage {
+            _ if self.program.dialect.model < model => {
+                (Code::ShaderModel, format!("needs shader model {model} or later"))
+            }
+            Some(stage) if !feature.stages.contains(stage) => {
+                (Code::WrongStage, format!("is not available in {stage} shaders"))
+            }
+            None if !feature.in_exports => (Code::WrongStage, "is not available in exported functions".into()),
+            _ => return true,
+        };
+        self.error(code, value, format!("{what} {fault}"));
+        false
     }
 
     pub(super) fn instruction(&mut self, value: Value) {
         let (function, pool) = (self.function, &self.program.pool);
         let args = function.args(value);
         match function[value].op {
-            Op::Region(id) if function.is_endless(id) => self.error(value, "this loop never ends"),
+            Op::Region(id) if function.is_endless(id) => self.error(Code::EndlessLoop, value, "this loop never ends"),
             Op::Load | Op::Store if pool.pointee(function[args[0]].ty).0 == Space::Shared => {
-                self.needs_group(value, "`groupshared` memory");
+                self.needs(value, feature::THREAD_GROUP, "`groupshared` memory");
             }
             Op::Handle(id) if self.program.interface[id].placement == Placement::Heap => {
-                self.needs_model(value, DxOp::CreateHandleFromHeap.row().model, "a descriptor heap");
+                self.needs(value, feature::DYNAMIC_RESOURCES, "a descriptor heap");
             }
             // All other variables have been flattened.
             Op::Local(_) if is_nested_array(pool, pool.pointee(function[value].ty).1) => {
-                self.error(value, "an array of arrays can be handed to an imported function only within a struct");
+                self.error(
+                    Code::InvalidExport,
+                    value,
+                    "an array of arrays can be handed to an imported function only within a struct",
+                );
             }
             Op::Atomic(_) => {
-                self.needs_group(value, "`groupshared` memory");
+                self.needs(value, feature::THREAD_GROUP, "`groupshared` memory");
                 self.atomic(value);
             }
             _ => {}
@@ -64,30 +76,26 @@ impl Checker<'_> {
 
     fn atomic(&mut self, value: Value) {
         if self.function[value].ty.component().bits() == 64 {
-            self.needs_model(value, 6, "a 64-bit atomic operation");
+            self.needs(value, feature::ATOMIC64, "a 64-bit atomic operation");
         }
     }
 
     fn availability(&mut self, op: DxOp, value: Value) {
-        let (row, stage) = (op.row(), self.stage());
-        let what = || if op.uses_derivatives() { "taking derivatives".into() } else { format!("`{}`", row.name) };
-        if self.program.dialect.model.0 < row.model {
-            self.needs_model(value, row.model, &what());
-        } else if !row.stages.intersects(StageMask::of(stage)) {
-            let place = stage.map_or("exported functions".into(), |stage| format!("{stage} shaders"));
-            self.error(value, format!("{} is not available in {place}", what()));
-        } else if let Some(threads) = self.entry.and_then(|entry| entry.point.threads).filter(|_| op.uses_derivatives())
+        let row = op.row();
+        if !op.uses_derivatives() {
+            self.needs(value, row.feature, format_args!("`{}`", row.name));
+        } else if self.needs(value, row.feature, "taking derivatives")
+            && let Some(threads) = self.entry.and_then(|entry| entry.point.threads)
         {
             self.needs_quads(value, threads);
         }
     }
 
     fn needs_quads(&mut self, value: Value, [x, y, z]: [u32; 3]) {
-        self.needs_model(value, 6, "taking derivatives in a thread group");
         let has_quads = if (y, z) == (1, 1) { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 };
         if !has_quads {
             let message = format!("derivatives need a group made of quads, which {x} x {y} x {z} threads is not");
-            self.error(value, message);
+            self.error(Code::ThreadGroupSize, value, message);
         }
     }
 
@@ -96,31 +104,45 @@ impl Checker<'_> {
         let (function, pool) = (self.function, &self.program.pool);
         match op {
             AtomicBinOp | AtomicCompareExchange => self.atomic(value),
-            Barrier if immediate(pool, function, args[0]) != DEVICE_BARRIER => self.needs_group(value, "this barrier"),
+            Barrier if immediate(pool, function, args[0]) != DEVICE_BARRIER => {
+                self.needs(value, feature::THREAD_GROUP, "this barrier");
+            }
             LoadOutputControlPoint if self.program.is_library() => {
-                self.error(value, "in a library, a patch-constant function cannot read the output patch");
+                self.error(
+                    Code::WrongStage,
+                    value,
+                    "in a library, a patch-constant function cannot read the output patch",
+                );
             }
             ViewId
                 if self.stage() == Some(Stage::Pixel)
                     && self.entry.is_some_and(|it| it.signatures.rows(Side::Input, 0) >= INPUT_ROWS) =>
             {
-                self.error(value, "the inputs leave no row of the signature for `SV_ViewID`");
+                self.error(Code::SignatureOverflow, value, "the inputs leave no row of the signature for `SV_ViewID`");
             }
             DomainLocation if immediate(pool, function, args[0]) == 2 && !self.has_triangle_domain() => {
-                self.error(value, "`SV_DomainLocation` has a third component only in a triangle");
+                self.error(
+                    Code::InvalidSemantic,
+                    value,
+                    "`SV_DomainLocation` has a third component only in a triangle",
+                );
             }
             BufferUpdateCounter => self.counter(value, args),
             EvalCentroid | EvalSampleIndex | EvalSnapped | AttributeAtVertex => self.interpolation(op, value, args[0]),
             CalculateLod if self.resource(args[1]).kind == ResourceKind::ComparisonSampler => {
-                self.needs_model(value, 8, "a level of detail from a comparison sampler");
+                self.needs(value, feature::COMPARISON_DERIVATIVES, "a level of detail from a comparison sampler");
             }
             Sample | SampleBias | SampleLevel | SampleGrad if self.holds_integers(args[0]) => {
-                self.needs_model(value, 7, "sampling a texture of integers");
+                self.needs(value, feature::ADVANCED_TEXTURE_OPS, "sampling a texture of integers");
             }
             SampleCmp | SampleCmpBias | SampleCmpGrad | SampleCmpLevel | SampleCmpLevelZero
                 if self.holds_integers(args[0]) =>
             {
-                self.error(value, "a texture of integers cannot be sampled with a comparison");
+                self.error(
+                    Code::InvalidResourceUse,
+                    value,
+                    "a texture of integers cannot be sampled with a comparison",
+                );
             }
             _ => {}
         }
@@ -129,7 +151,7 @@ impl Checker<'_> {
             None => function.is_undef(pool, offset),
         };
         if op.offsets().is_some_and(|offsets| !args[offsets].iter().all(fits)) {
-            self.needs_model(value, 7, "a texel offset that is not a constant from -8 to 7");
+            self.needs(value, feature::ADVANCED_TEXTURE_OPS, "a texel offset that is not a constant from -8 to 7");
         }
     }
 
@@ -156,7 +178,9 @@ impl Checker<'_> {
         if step != first_step {
             let message =
                 format!("the counter of `{}` is both incremented and decremented", self.program.interface[id].name);
-            self.errors.push(Diagnostic::error(span, message).related(first, "it goes the other way here"));
+            self.errors.push(
+                Diagnostic::error(Code::InvalidResourceUse, span, message).related(first, "it goes the other way here"),
+            );
         }
     }
 
@@ -165,9 +189,17 @@ impl Checker<'_> {
         let element = &entry.signatures.list(Side::Input)[immediate(&self.program.pool, self.function, id) as usize];
         let (name, is_flat) = (&element.varying.name, element.varying.interpolation == Interpolation::Flat);
         if op == DxOp::AttributeAtVertex && !is_flat {
-            self.error(value, format!("`{name}` must be `nointerpolation` to be read at a vertex"));
+            self.error(
+                Code::InvalidInterpolation,
+                value,
+                format!("`{name}` must be `nointerpolation` to be read at a vertex"),
+            );
         } else if op != DxOp::AttributeAtVertex && (is_flat || element.system_value == Some(SystemValue::Position)) {
-            self.error(value, format!("`{name}` cannot be evaluated at another place in the pixel"));
+            self.error(
+                Code::InvalidInterpolation,
+                value,
+                format!("`{name}` cannot be evaluated at another place in the pixel"),
+            );
         }
     }
 }

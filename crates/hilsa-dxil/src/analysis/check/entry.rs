@@ -1,6 +1,6 @@
 //! The rules about an entry point as a whole.
 
-use hilsa_core::{Diagnostic, Stage};
+use hilsa_core::{Code, Diagnostic, Stage};
 use hilsa_interface::{Interpolation, StageSettings, SystemValue};
 use hilsa_ir::{BlockId, ExitKind, Op, RegionId, Value};
 
@@ -18,6 +18,7 @@ impl Checker<'_> {
     fn limit(&mut self, what: &str, bytes: u32, limit: u32) {
         if bytes > limit {
             self.errors.push(Diagnostic::error(
+                Code::ResourceLimit,
                 self.function.span,
                 format!("{what} takes {bytes} bytes, but the limit is {limit}"),
             ));
@@ -58,7 +59,7 @@ impl Checker<'_> {
             if element.system_value.is_some_and(|it| it != SystemValue::Target) && element.used != element.all_columns()
             {
                 let message = format!("not every component of the output `{}` is written", element.name);
-                self.errors.push(Diagnostic::error(element.varying.span, message));
+                self.errors.push(Diagnostic::error(Code::UnwrittenOutput, element.varying.span, message));
             }
         }
     }
@@ -72,6 +73,7 @@ impl Checker<'_> {
             && !signatures.runs_per_sample()
         {
             let error = Diagnostic::error(
+                Code::InvalidInterpolation,
                 position.varying.span,
                 "with a conservative depth output, `SV_Position` cannot be at the pixel's centre",
             );
@@ -86,14 +88,18 @@ impl Checker<'_> {
             calls.extend((DxOp::of(function, value) == Some(op)).then_some(value))
         });
         if let Some(&second) = calls.get(1) {
-            self.error(second, format!("`{name}` may be called in one place only"));
+            self.error(Code::MeshCall, second, format!("`{name}` may be called in one place only"));
         }
         calls.first().copied()
     }
 
     fn dispatch(&mut self) {
         let Some(call) = self.at_most_once(DxOp::DispatchMesh, "DispatchMesh") else {
-            self.errors.push(Diagnostic::error(self.function.span, "an amplification shader must call `DispatchMesh`"));
+            self.errors.push(Diagnostic::error(
+                Code::MeshCall,
+                self.function.span,
+                "an amplification shader must call `DispatchMesh`",
+            ));
             return;
         };
         let mut missed = false;
@@ -101,7 +107,7 @@ impl Checker<'_> {
             missed |= value.is_none() && !passed;
         });
         if missed {
-            self.error(call, "every path through an amplification shader must call `DispatchMesh`");
+            self.error(Code::MeshCall, call, "every path through an amplification shader must call `DispatchMesh`");
         }
     }
 
@@ -115,7 +121,7 @@ impl Checker<'_> {
             }
         });
         if let Some(store) = early {
-            self.error(store, "`SetMeshOutputCounts` must be called on every path to this output");
+            self.error(Code::MeshCall, store, "`SetMeshOutputCounts` must be called on every path to this output");
         }
     }
 

@@ -7,7 +7,7 @@ mod entry;
 
 use std::collections::BTreeSet;
 
-use hilsa_core::{Access, Diagnostic, ResourceClass, ResourceId, Span, Stage};
+use hilsa_core::{Access, Code, Diagnostic, ResourceClass, ResourceId, Span, Stage, feature};
 use hilsa_ir::{Function, GlobalId, Value};
 use rustc_hash::FxHashMap;
 
@@ -30,7 +30,7 @@ pub(crate) fn check(program: &Program, errors: &mut Vec<Diagnostic>) {
     for (_, id) in program.resources.all() {
         if let Some(fault) = resource_fault(program, id) {
             let resource = &program.interface[id];
-            errors.push(Diagnostic::error(resource.span, format!("`{}` {fault}", resource.name)));
+            errors.push(Diagnostic::error(Code::NotInDxil, resource.span, format!("`{}` {fault}", resource.name)));
         }
     }
     if program.is_library() {
@@ -49,7 +49,7 @@ fn shared_memory_fault(program: &Program) -> Option<Diagnostic> {
     let message = format!(
         "with this, the library's `groupshared` memory takes {bytes} bytes, but the limit is {MAX_SHARED_BYTES}"
     );
-    Some(Diagnostic::error(last.span, message))
+    Some(Diagnostic::error(Code::ResourceLimit, last.span, message))
 }
 
 fn resource_fault(program: &Program, id: ResourceId) -> Option<&'static str> {
@@ -60,7 +60,7 @@ fn resource_fault(program: &Program, id: ResourceId) -> Option<&'static str> {
         Some("cannot both have a counter and be `globallycoherent`")
     } else if resource.class() == ResourceClass::Uav
         && resource.kind.shape().is_some_and(|shape| shape.is_multisampled())
-        && program.dialect.model.0 < 7
+        && program.dialect.model < feature::ADVANCED_TEXTURE_OPS.model
     {
         Some("is multisampled and writable, which needs shader model 6.7 or later")
     } else {
@@ -79,8 +79,8 @@ struct Checker<'c> {
 }
 
 impl Checker<'_> {
-    fn error(&mut self, value: Value, message: impl Into<String>) {
+    fn error(&mut self, code: Code, value: Value, message: impl Into<String>) {
         let span = Some(self.function[value].span).filter(|&span| span != Span::NONE).unwrap_or(self.function.span);
-        self.errors.push(Diagnostic::error(span, message));
+        self.errors.push(Diagnostic::error(code, span, message));
     }
 }

@@ -62,11 +62,13 @@ const FOUR: &[Parameter] = &[input("v", common_vector(4))];
 const PACKED_BYTES: &[Parameter] = &[input("bytes", UINT)];
 
 const fn pack(name: &'static str, from: Scalars, to: ScalarType, op: MathOp) -> Row {
-    Row::new(name, FOUR, scalar(to), Lowering::Math(op)).over(from).since(6)
+    Row::new(name, FOUR, scalar(to), Lowering::Math(op)).over(from).needs(feature::PACKED_BYTES)
 }
 
 const fn unpack(name: &'static str, to: ScalarType) -> Row {
-    Row::new(name, PACKED_BYTES, vector(to, 4), Lowering::Math(UnpackBytes)).since(6).doc("Widens four bytes.")
+    Row::new(name, PACKED_BYTES, vector(to, 4), Lowering::Math(UnpackBytes))
+        .needs(feature::PACKED_BYTES)
+        .doc("Widens four bytes.")
 }
 
 pub(super) const PACKED: &[Row] = &[
@@ -86,7 +88,7 @@ pub(super) const PACKED: &[Row] = &[
         INT,
         Lowering::Math(Dot4AddPacked),
     )
-    .since(4)
+    .needs(feature::PACKED_DOT_PRODUCTS)
     .doc("Adds the dot product of four signed bytes to a sum."),
     Row::new(
         "dot4add_u8packed",
@@ -94,7 +96,7 @@ pub(super) const PACKED: &[Row] = &[
         UINT,
         Lowering::Math(Dot4AddPacked),
     )
-    .since(4)
+    .needs(feature::PACKED_DOT_PRODUCTS)
     .doc("Adds the dot product of four unsigned bytes to a sum."),
     Row::new(
         "dot2add",
@@ -102,7 +104,7 @@ pub(super) const PACKED: &[Row] = &[
         FLOAT,
         Lowering::Math(Dot2Add),
     )
-    .since(4)
+    .needs(feature::PACKED_DOT_PRODUCTS)
     .doc("Adds the dot product of two pairs of halves to a sum."),
     Row::new(
         "msad4",

@@ -76,7 +76,7 @@ const fn atomic(name: &'static str, parameters: &'static [Parameter], op: Atomic
 }
 
 const fn wide_atomic(name: &'static str, parameters: &'static [Parameter], op: AtomicOp) -> Row {
-    atomic(name, parameters, op).over(DOUBLE_WORD).since(6)
+    atomic(name, parameters, op).over(DOUBLE_WORD).needs(feature::ATOMIC64)
 }
 
 const UINT64: Pattern = scalar(Uint64);

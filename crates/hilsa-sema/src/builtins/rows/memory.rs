@@ -8,7 +8,7 @@ use super::vocabulary::*;
 const ALL_MEMORY: Barrier = Barrier::SHARED_MEMORY.union(Barrier::DEVICE_RESOURCES);
 
 const fn barrier(name: &'static str, orders: Barrier) -> Row {
-    Row::new(name, &[], VOID, Lowering::Barrier(orders)).stages(Stages::GROUPED)
+    Row::new(name, &[], VOID, Lowering::Barrier(orders)).needs(feature::THREAD_GROUP)
 }
 
 const fn waiting(name: &'static str, orders: Barrier) -> Row {
@@ -19,13 +19,13 @@ pub(super) const BARRIERS: &[Row] = &[
     barrier("GroupMemoryBarrier", Barrier::SHARED_MEMORY).doc("Completes accesses to `groupshared` memory."),
     waiting("GroupMemoryBarrierWithGroupSync", Barrier::SHARED_MEMORY),
     barrier("DeviceMemoryBarrier", Barrier::DEVICE_RESOURCES)
-        .stages(Stages::ALL)
+        .needs(feature::ANYWHERE)
         .doc("Completes accesses to resources."),
     waiting("DeviceMemoryBarrierWithGroupSync", Barrier::DEVICE_RESOURCES),
     barrier("AllMemoryBarrier", ALL_MEMORY).doc("Completes accesses to both."),
     waiting("AllMemoryBarrierWithGroupSync", ALL_MEMORY),
     Row::new("Barrier", &[input("memory", UINT), input("semantics", UINT)], VOID, Lowering::BarrierByFlags)
-        .since(8)
+        .needs(feature::BARRIER_FLAGS)
         .check(checks::barrier_flags)
         .doc("A barrier described by two constant sets of flags."),
     Row::new(
@@ -34,7 +34,7 @@ pub(super) const BARRIERS: &[Row] = &[
         VOID,
         Lowering::BarrierByFlags,
     )
-    .since(8)
+    .needs(feature::BARRIER_FLAGS)
     .check(checks::barrier_flags)
     .doc("The same, for at least one resource."),
 ];

@@ -12,7 +12,7 @@ mod wave;
 
 /// What every table is written with.
 mod vocabulary {
-    pub(super) use hilsa_core::{Stage, Stages};
+    pub(super) use hilsa_core::{Feature, feature};
 
     pub(super) use crate::Passing;
     pub(super) use crate::ScalarType::*;

@@ -5,11 +5,6 @@ use hilsa_core::op::{RayQueryOp, StageOp};
 
 use super::vocabulary::*;
 
-const HIT: Stages = Stages::of(&[Stage::Intersection, Stage::AnyHit, Stage::ClosestHit]);
-const IN_FLIGHT: Stages = HIT.union(Stages::of(&[Stage::Miss]));
-const TRACING: Stages = Stages::of(&[Stage::RayGeneration, Stage::ClosestHit, Stage::Miss]);
-const ANY_HIT: Stages = Stages::of(&[Stage::AnyHit]);
-
 const SCENE: Parameter = object("scene", Object::AccelerationStructure);
 const FLAGS: Parameter = input("flags", UINT);
 const MASK: Parameter = input("instance_mask", UINT);
@@ -46,11 +41,11 @@ const fn describe(property: RayProperty) -> &'static str {
 }
 
 const fn stage(name: &'static str, parameters: &'static [Parameter], result: Pattern, op: StageOp) -> Row {
-    Row::new(name, parameters, result, Lowering::Stage(op)).since(3)
+    Row::new(name, parameters, result, Lowering::Stage(op))
 }
 
-const fn property(name: &'static str, result: Pattern, property: RayProperty, stages: Stages) -> Row {
-    stage(name, &[], result, StageOp::Ray(property)).stages(stages).doc(describe(property))
+const fn property(name: &'static str, result: Pattern, property: RayProperty, feature: Feature) -> Row {
+    stage(name, &[], result, StageOp::Ray(property)).needs(feature).doc(describe(property))
 }
 
 pub(super) const PIPELINE: &[Row] = &[
@@ -69,10 +64,10 @@ pub(super) const PIPELINE: &[Row] = &[
         VOID,
         StageOp::TraceRay,
     )
-    .stages(TRACING)
+    .needs(feature::TRACE_RAY)
     .doc("Traces a ray, running the shaders of what it hits or misses."),
     stage("CallShader", &[input("index", UINT), PAYLOAD], VOID, StageOp::CallShader)
-        .stages(TRACING.union(Stages::of(&[Stage::Callable])))
+        .needs(feature::CALL_SHADER)
         .doc("Runs a callable shader."),
     stage(
         "ReportHit",
@@ -80,36 +75,38 @@ pub(super) const PIPELINE: &[Row] = &[
         BOOL,
         StageOp::ReportHit,
     )
-    .stages(Stages::of(&[Stage::Intersection]))
+    .needs(feature::REPORT_HIT)
     .doc("Reports an intersection, and says whether it was accepted."),
-    stage("IgnoreHit", &[], VOID, StageOp::IgnoreHit).stages(ANY_HIT).doc("Rejects the hit and ends the shader."),
+    stage("IgnoreHit", &[], VOID, StageOp::IgnoreHit)
+        .needs(feature::ANY_HIT)
+        .doc("Rejects the hit and ends the shader."),
     stage("AcceptHitAndEndSearch", &[], VOID, StageOp::AcceptHitAndEndSearch)
-        .stages(ANY_HIT)
+        .needs(feature::ANY_HIT)
         .doc("Takes the hit as the closest and ends the shader."),
-    property("DispatchRaysIndex", vector(Uint, 3), DispatchIndex, Stages::RAY_TRACING),
-    property("DispatchRaysDimensions", vector(Uint, 3), DispatchDimensions, Stages::RAY_TRACING),
-    property("WorldRayOrigin", FLOAT3, WorldOrigin, IN_FLIGHT),
-    property("WorldRayDirection", FLOAT3, WorldDirection, IN_FLIGHT),
-    property("RayTMin", FLOAT, TMin, IN_FLIGHT),
-    property("RayTCurrent", FLOAT, RayProperty::T, IN_FLIGHT),
-    property("RayFlags", UINT, Flags, IN_FLIGHT),
-    property("ObjectRayOrigin", FLOAT3, ObjectOrigin, HIT),
-    property("ObjectRayDirection", FLOAT3, ObjectDirection, HIT),
-    property("PrimitiveIndex", UINT, PrimitiveIndex, HIT),
-    property("InstanceID", UINT, InstanceId, HIT),
-    property("InstanceIndex", UINT, InstanceIndex, HIT),
-    property("GeometryIndex", UINT, GeometryIndex, HIT).since(5),
-    property("HitKind", UINT, HitKind, HIT),
-    property("ObjectToWorld", WIDE, ObjectToWorld, HIT),
-    property("ObjectToWorld3x4", WIDE, ObjectToWorld, HIT),
-    property("ObjectToWorld4x3", TALL, ObjectToWorld, HIT),
-    property("WorldToObject", WIDE, WorldToObject, HIT),
-    property("WorldToObject3x4", WIDE, WorldToObject, HIT),
-    property("WorldToObject4x3", TALL, WorldToObject, HIT),
+    property("DispatchRaysIndex", vector(Uint, 3), DispatchIndex, feature::RAY_DISPATCH),
+    property("DispatchRaysDimensions", vector(Uint, 3), DispatchDimensions, feature::RAY_DISPATCH),
+    property("WorldRayOrigin", FLOAT3, WorldOrigin, feature::CURRENT_RAY),
+    property("WorldRayDirection", FLOAT3, WorldDirection, feature::CURRENT_RAY),
+    property("RayTMin", FLOAT, TMin, feature::CURRENT_RAY),
+    property("RayTCurrent", FLOAT, RayProperty::T, feature::CURRENT_RAY),
+    property("RayFlags", UINT, Flags, feature::CURRENT_RAY),
+    property("ObjectRayOrigin", FLOAT3, ObjectOrigin, feature::CURRENT_HIT),
+    property("ObjectRayDirection", FLOAT3, ObjectDirection, feature::CURRENT_HIT),
+    property("PrimitiveIndex", UINT, PrimitiveIndex, feature::CURRENT_HIT),
+    property("InstanceID", UINT, InstanceId, feature::CURRENT_HIT),
+    property("InstanceIndex", UINT, InstanceIndex, feature::CURRENT_HIT),
+    property("GeometryIndex", UINT, GeometryIndex, feature::GEOMETRY_INDEX),
+    property("HitKind", UINT, HitKind, feature::CURRENT_HIT),
+    property("ObjectToWorld", WIDE, ObjectToWorld, feature::CURRENT_HIT),
+    property("ObjectToWorld3x4", WIDE, ObjectToWorld, feature::CURRENT_HIT),
+    property("ObjectToWorld4x3", TALL, ObjectToWorld, feature::CURRENT_HIT),
+    property("WorldToObject", WIDE, WorldToObject, feature::CURRENT_HIT),
+    property("WorldToObject3x4", WIDE, WorldToObject, feature::CURRENT_HIT),
+    property("WorldToObject4x3", TALL, WorldToObject, feature::CURRENT_HIT),
 ];
 
 const fn query(name: &'static str, parameters: &'static [Parameter], result: Pattern, op: RayQueryOp) -> Row {
-    Row::new(name, parameters, result, Lowering::RayQuery(op)).on(Owners::RAY_QUERY).since(5)
+    Row::new(name, parameters, result, Lowering::RayQuery(op)).on(Owners::RAY_QUERY).needs(feature::RAY_QUERY)
 }
 
 const fn of_ray(name: &'static str, result: Pattern, property: RayProperty) -> Row {

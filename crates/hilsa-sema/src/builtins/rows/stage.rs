@@ -7,11 +7,11 @@ use crate::builtins::Combine::*;
 use crate::builtins::Tessellation::{self, *};
 
 const fn derivative(name: &'static str, op: DerivativeOp) -> Row {
-    Row::new(name, X, T, Lowering::Derivative(op)).takes_derivatives()
+    Row::new(name, X, T, Lowering::Derivative(op)).needs(feature::DERIVATIVES)
 }
 
 const fn interpolate(name: &'static str, parameters: &'static [Parameter], op: InterpolateOp) -> Row {
-    Row::new(name, parameters, T, Lowering::Interpolate(op)).over(Scalars::NUMBER).stages(PIXEL)
+    Row::new(name, parameters, T, Lowering::Interpolate(op)).over(Scalars::NUMBER).needs(feature::PIXEL)
 }
 
 const ATTRIBUTE: Parameter = input("input", T);
@@ -24,10 +24,10 @@ pub(super) const PIXELS: &[Row] = &[
     derivative("ddx_fine", DerivativeOp::FineX).doc("`ddx` within this row of the quad."),
     derivative("ddy_fine", DerivativeOp::FineY).doc("`ddy` within this column of the quad."),
     Row::new("fwidth", X, T, Lowering::Formula(Formula::FilterWidth))
-        .takes_derivatives()
+        .needs(feature::DERIVATIVES)
         .doc("`abs(ddx(x)) + abs(ddy(x))`."),
     Row::new("clip", &[input("x", shaped(Float))], VOID, Lowering::Clip)
-        .stages(PIXEL)
+        .needs(feature::PIXEL)
         .doc("Discards the pixel if a component is negative."),
     Row::new("IsHelperLane", &[], BOOL, Lowering::Stage(StageOp::IsHelperLane))
         .doc("Whether this lane runs only for its neighbours' derivatives."),
@@ -39,11 +39,10 @@ pub(super) const PIXELS: &[Row] = &[
         .doc("An input at an offset from the pixel's centre, in sixteenths of a pixel."),
     interpolate("GetAttributeAtVertex", &[ATTRIBUTE, input("vertex", UINT)], InterpolateOp::Vertex)
         .over(Scalars::ANY)
-        .since(1)
+        .needs(feature::BARYCENTRICS)
         .doc("A `nointerpolation` input at one vertex of the primitive."),
     Row::new("GetRenderTargetSampleCount", &[], UINT, Lowering::Stage(StageOp::RenderTargetSampleCount))
-        .stages(PIXEL)
-        .dxil_only()
+        .needs(feature::RENDER_TARGET_SAMPLES)
         .doc("The number of samples in each pixel."),
     Row::new(
         "GetRenderTargetSamplePosition",
@@ -51,8 +50,7 @@ pub(super) const PIXELS: &[Row] = &[
         vector(Float, 2),
         Lowering::Stage(StageOp::RenderTargetSamplePosition),
     )
-    .stages(PIXEL)
-    .dxil_only()
+    .needs(feature::RENDER_TARGET_SAMPLES)
     .doc("Where a sample lies, relative to the centre of its pixel."),
 ];
 
@@ -77,13 +75,11 @@ const ISOLINE: &[Parameter] = &[
 ];
 
 const fn tessellation(name: &'static str, parameters: &'static [Parameter], helper: Tessellation) -> Row {
-    Row::new(name, parameters, VOID, Lowering::Tessellation(helper)).stages(Stages::of(&[Stage::Hull])).doc(
-        match helper {
-            Isoline => "Limits and rounds the factors as the partitioning asks.",
-            Uniform(_) => "Limits and rounds the edge factors, and derives the inside from all of them.",
-            PerAxis(_) => "Limits and rounds the edge factors, and derives each inside factor from one pair of them.",
-        },
-    )
+    Row::new(name, parameters, VOID, Lowering::Tessellation(helper)).needs(feature::HULL).doc(match helper {
+        Isoline => "Limits and rounds the factors as the partitioning asks.",
+        Uniform(_) => "Limits and rounds the edge factors, and derives the inside from all of them.",
+        PerAxis(_) => "Limits and rounds the edge factors, and derives each inside factor from one pair of them.",
+    })
 }
 
 pub(super) const PRIMITIVES: &[Row] = &[
@@ -97,8 +93,7 @@ pub(super) const PRIMITIVES: &[Row] = &[
         VOID,
         Lowering::Stage(StageOp::SetMeshOutputCounts),
     )
-    .stages(Stages::of(&[Stage::Mesh]))
-    .since(5)
+    .needs(feature::MESH)
     .doc("Says how much the group outputs."),
     Row::new(
         "DispatchMesh",
@@ -106,8 +101,7 @@ pub(super) const PRIMITIVES: &[Row] = &[
         VOID,
         Lowering::Stage(StageOp::DispatchMesh),
     )
-    .stages(Stages::of(&[Stage::Amplification]))
-    .since(5)
+    .needs(feature::AMPLIFICATION)
     .doc("Launches groups of the mesh shader."),
     tessellation("ProcessIsolineTessFactors", ISOLINE, Isoline),
     tessellation("ProcessTriTessFactorsAvg", TRIANGLE, Uniform(Average)),

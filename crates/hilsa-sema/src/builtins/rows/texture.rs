@@ -42,40 +42,39 @@ const fn level_of_detail(parameters: &'static [Parameter], clamped: bool) -> Row
     };
     Row::new(name, parameters, FLOAT, Lowering::Texture(TextureOp::Lod { clamped }))
         .on(MIPPED)
-        .takes_derivatives()
+        .needs(feature::DERIVATIVES)
         .doc(doc)
 }
 
 pub(super) const SAMPLING: &[Row] = &[
     sample("Sample", &[SAMPLER, LOCATION, OFFSET, CLAMP, STATUS])
-        .takes_derivatives()
+        .needs(feature::DERIVATIVES)
         .doc("Filters the texture at the mip level that the neighbouring lanes imply."),
     sample("SampleBias", &[SAMPLER, LOCATION, BIAS, OFFSET, CLAMP, STATUS])
-        .takes_derivatives()
+        .needs(feature::DERIVATIVES)
         .doc("Samples with a bias added to that level."),
     sample("SampleLevel", &[SAMPLER, LOCATION, LEVEL, OFFSET, STATUS]).doc("Samples at a given level."),
     sample("SampleGrad", &[SAMPLER, LOCATION, DDX, DDY, OFFSET, CLAMP, STATUS]).doc("Samples with given gradients."),
     compare("SampleCmp", &[COMPARER, LOCATION, REFERENCE, OFFSET, CLAMP, STATUS])
-        .takes_derivatives()
+        .needs(feature::DERIVATIVES)
         .doc("Compares texels with a reference and filters the outcomes."),
     compare("SampleCmpBias", &[COMPARER, LOCATION, REFERENCE, BIAS, OFFSET, CLAMP, STATUS])
-        .takes_derivatives()
-        .since(8)
+        .needs(feature::COMPARISON_DERIVATIVES)
         .doc("Compares with a bias added to the level."),
     Row {
         lowering: Lowering::SampleLevelZero,
         ..compare("SampleCmpLevelZero", &[COMPARER, LOCATION, REFERENCE, OFFSET, STATUS]).doc("Compares at level 0.")
     },
     compare("SampleCmpLevel", &[COMPARER, LOCATION, REFERENCE, LEVEL, OFFSET, STATUS])
-        .since(7)
+        .needs(feature::ADVANCED_TEXTURE_OPS)
         .doc("Compares at a given level."),
     compare("SampleCmpGrad", &[COMPARER, LOCATION, REFERENCE, DDX, DDY, OFFSET, CLAMP, STATUS])
-        .since(8)
+        .needs(feature::COMPARISON_GRADIENTS)
         .doc("Compares with given gradients."),
     level_of_detail(&[SAMPLER, UNLAYERED], true),
-    level_of_detail(&[COMPARER, UNLAYERED], true).since(8),
+    level_of_detail(&[COMPARER, UNLAYERED], true).needs(feature::COMPARISON_DERIVATIVES),
     level_of_detail(&[SAMPLER, UNLAYERED], false),
-    level_of_detail(&[COMPARER, UNLAYERED], false).since(8),
+    level_of_detail(&[COMPARER, UNLAYERED], false).needs(feature::COMPARISON_DERIVATIVES),
 ];
 
 const FOUR_TEXELS: Pattern = Pattern::Numeric(Element::Texel, Form::Vector(Extent::Exactly(4)));
@@ -112,16 +111,15 @@ pub(super) const GATHERING: &[Row] = &[
     gather_compared("GatherCmp", 0),
     gather_compared("GatherCmpRed", 0),
     corners("GatherCmpRed", COMPARED_CORNERS, 0),
-    gather_compared("GatherCmpGreen", 1).dxil_only(),
-    corners("GatherCmpGreen", COMPARED_CORNERS, 1).dxil_only(),
-    gather_compared("GatherCmpBlue", 2).dxil_only(),
-    corners("GatherCmpBlue", COMPARED_CORNERS, 2).dxil_only(),
-    gather_compared("GatherCmpAlpha", 3).dxil_only(),
-    corners("GatherCmpAlpha", COMPARED_CORNERS, 3).dxil_only(),
+    gather_compared("GatherCmpGreen", 1).needs(feature::GATHER_COMPARE_CHANNELS),
+    corners("GatherCmpGreen", COMPARED_CORNERS, 1).needs(feature::GATHER_COMPARE_CHANNELS),
+    gather_compared("GatherCmpBlue", 2).needs(feature::GATHER_COMPARE_CHANNELS),
+    corners("GatherCmpBlue", COMPARED_CORNERS, 2).needs(feature::GATHER_COMPARE_CHANNELS),
+    gather_compared("GatherCmpAlpha", 3).needs(feature::GATHER_COMPARE_CHANNELS),
+    corners("GatherCmpAlpha", COMPARED_CORNERS, 3).needs(feature::GATHER_COMPARE_CHANNELS),
     Row::new("GatherRaw", PLAIN, FOUR_TEXELS, Lowering::Texture(TextureOp::GatherRaw))
         .on(READ_ONLY.union(FLAT))
-        .since(7)
-        .dxil_only()
+        .needs(feature::RAW_GATHER)
         .check(checks::raw_texel)
         .doc("The unconverted bits of those four texels."),
 ];
@@ -161,9 +159,9 @@ pub(super) const TEXELS: &[Row] = &[
     .doc("Reads a sample. A writable texture takes no offset."),
     load("Load", &[POSITION, STATUS], Owners::RW_TEXTURE.union(ADDRESSABLE).difference(Owners::MULTISAMPLED))
         .doc("Reads a texel."),
-    load("SubpassLoad", &[], Owners::SUBPASS).stages(PIXEL).doc("Reads the attachment at this pixel."),
+    load("SubpassLoad", &[], Owners::SUBPASS).needs(feature::PIXEL).doc("Reads the attachment at this pixel."),
     load("SubpassLoad", &[SAMPLE_INDEX], Owners::SUBPASS_MS)
-        .stages(PIXEL)
+        .needs(feature::PIXEL)
         .doc("Reads a sample of the attachment at this pixel."),
     Row::new("GetDimensions", &[WIDTH, HEIGHT, DEPTH, LAYERS, SAMPLES], VOID, Lowering::Dimensions)
         .on(ANY_ACCESS.union(Owners::SHAPES))
@@ -186,16 +184,15 @@ const PAIRED: Parameter = object("texture", Object::PairedTexture).role(Role::VA
 const fn feedback(name: &'static str, parameters: &'static [Parameter]) -> Row {
     Row::new(name, parameters, VOID, Lowering::Texture(TextureOp::WriteFeedback))
         .on(Owners::FEEDBACK_TEXTURE.union(FLAT))
-        .since(5)
-        .dxil_only()
+        .needs(feature::SAMPLER_FEEDBACK)
 }
 
 pub(super) const FEEDBACK: &[Row] = &[
     feedback("WriteSamplerFeedback", &[PAIRED, SAMPLER, LOCATION, CLAMP])
-        .stages(PIXEL)
+        .needs(feature::IMPLICIT_SAMPLER_FEEDBACK)
         .doc("Records what `Sample` would touch."),
     feedback("WriteSamplerFeedbackBias", &[PAIRED, SAMPLER, LOCATION, BIAS, CLAMP])
-        .stages(PIXEL)
+        .needs(feature::IMPLICIT_SAMPLER_FEEDBACK)
         .doc("Records what `SampleBias` would touch."),
     feedback("WriteSamplerFeedbackGrad", &[PAIRED, SAMPLER, LOCATION, DDX, DDY, CLAMP])
         .doc("Records what `SampleGrad` would touch."),

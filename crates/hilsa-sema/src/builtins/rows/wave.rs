@@ -16,11 +16,11 @@ const fn wave(name: &'static str, parameters: &'static [Parameter], result: Patt
 }
 
 const fn partitioned(name: &'static str, op: WaveOp) -> Row {
-    wave(name, X_MASK, T, op).since(5)
+    wave(name, X_MASK, T, op).needs(feature::WAVE_PARTITIONS)
 }
 
 const fn quad(name: &'static str, parameters: &'static [Parameter], result: Pattern, op: WaveOp) -> Row {
-    wave(name, parameters, result, op).over(Scalars::ANY).stages(QUAD_STAGES)
+    wave(name, parameters, result, op).over(Scalars::ANY).needs(feature::QUADS)
 }
 
 pub(super) const WAVE: &[Row] = &[
@@ -44,9 +44,11 @@ pub(super) const WAVE: &[Row] = &[
     wave("WavePrefixCountBits", CONDITION, UINT, Prefix(CountBits)).doc("How many lower lanes the condition holds in."),
     wave("WavePrefixSum", X, T, Prefix(Sum)).doc("The sum over the lower active lanes."),
     wave("WavePrefixProduct", X, T, Prefix(Product)).doc("The product over the lower active lanes."),
-    wave("WaveMatch", X, vector(Uint, 4), Match).since(5).doc("The mask of lanes that have this lane's value."),
+    wave("WaveMatch", X, vector(Uint, 4), Match)
+        .needs(feature::WAVE_PARTITIONS)
+        .doc("The mask of lanes that have this lane's value."),
     wave("WaveMultiPrefixCountBits", &[input("condition", BOOL), MASK], UINT, MultiPrefix(CountBits))
-        .since(5)
+        .needs(feature::WAVE_PARTITIONS)
         .doc("How many lower lanes of the mask the condition holds in."),
     partitioned("WaveMultiPrefixSum", MultiPrefix(Sum)).doc("The sum over the lower lanes of the mask."),
     partitioned("WaveMultiPrefixProduct", MultiPrefix(Product)).doc("The product over the lower lanes of the mask."),

@@ -3,7 +3,7 @@
 mod table;
 
 use bitflags::bitflags;
-use hilsa_core::{Id, Number, Scalar, Span, Stage, Stages};
+use hilsa_core::{Code, Id, Number, Scalar, Span, Stage, Stages};
 use hilsa_syntax::ast::{self, AnnotationKind, List};
 use hilsa_syntax::sym;
 
@@ -67,7 +67,7 @@ impl Arguments<'_, '_> {
         let number = self.number(index)?;
         let is_literal = matches!(self.checker.ast[self.at(index)].kind, ast::ExprKind::Float { .. });
         if number.scalar().is_float() && !(is_literal && number.to_f64().fract() == 0.0) {
-            fail!(self.checker, self.span, "this attribute's arguments must be integers");
+            fail!(self.checker, Code::InvalidAttribute, self.span, "this attribute's arguments must be integers");
         }
         Ok(number.convert(Scalar::I64).to_i64())
     }
@@ -77,7 +77,12 @@ impl Arguments<'_, '_> {
         match u32::try_from(value) {
             Ok(value) => Ok(value),
             Err(_) => {
-                fail!(self.checker, self.span, "an attribute's argument must fit a `uint`, which {value} does not")
+                fail!(
+                    self.checker,
+                    Code::InvalidAttribute,
+                    self.span,
+                    "an attribute's argument must fit a `uint`, which {value} does not"
+                )
             }
         }
     }
@@ -87,7 +92,9 @@ impl Arguments<'_, '_> {
         let value = self.checker.settle_alone(value);
         match self.checker.constant(value) {
             Some(number) => Ok(number),
-            None => fail!(self.checker, self.span, "an attribute's argument must be a constant"),
+            None => {
+                fail!(self.checker, Code::InvalidAttribute, self.span, "an attribute's argument must be a constant")
+            }
         }
     }
 
@@ -105,7 +112,13 @@ impl Arguments<'_, '_> {
         let value = self.expr(index)?;
         let (ty, span) = (self.checker.program[value].ty, self.checker.program[value].span);
         if !ty.numeric().is_some_and(|numeric| numeric.shape == Shape::Vector(4) && numeric.scalar.is_float()) {
-            fail!(self.checker, span, "a clip plane must be a `float4`, not {}", self.checker.show(ty));
+            fail!(
+                self.checker,
+                Code::InvalidAttribute,
+                span,
+                "a clip plane must be a `float4`, not {}",
+                self.checker.show(ty)
+            );
         }
         self.checker.convert(value, TypeId::FLOAT4)
     }
@@ -133,7 +146,12 @@ impl Checker<'_> {
     fn add_attribute(&mut self, attributes: &mut Attributes, written: ast::Attribute, site: Sites) -> Checked<()> {
         let (name, span) = (self.text(written.name), written.span);
         if self.is_handle_attribute(&written) {
-            fail!(self, span, "`{name}` belongs after `__hlsl_resource_t`, not on a declaration");
+            fail!(
+                self,
+                Code::InvalidAttribute,
+                span,
+                "`{name}` belongs after `__hlsl_resource_t`, not on a declaration"
+            );
         }
         let Some(row) = table::find(written.namespace.map(|namespace| self.text(namespace)), name) else {
             self.warn(warnings::UNKNOWN_ATTRIBUTE, span, format!("unknown attribute `{name}` is ignored"));
@@ -145,19 +163,21 @@ impl Checker<'_> {
             self.warn(warnings::IGNORED_ATTRIBUTE, span, format!("`vk::{name}` is ignored without `-spirv`"));
             return Ok(());
         } else if !row.sites.contains(site) && is_vulkan {
-            fail!(self, span, "`vk::{name}` cannot stand on {}", site.name());
+            fail!(self, Code::InvalidAttribute, span, "`vk::{name}` cannot stand on {}", site.name());
         } else if row.sites == Sites::FUNCTION && site != Sites::FUNCTION {
-            fail!(self, span, "`{name}` belongs on a function, not on {}", site.name());
+            fail!(self, Code::InvalidAttribute, span, "`{name}` belongs on a function, not on {}", site.name());
         } else if !row.sites.contains(site) {
             self.warn(warnings::IGNORED_ATTRIBUTE, span, format!("`{name}` is ignored on {}", site.name()));
             return Ok(());
         } else if !row.arity.contains(&written.args.len()) {
-            fail!(self, span, "`{name}` cannot take {} argument(s)", written.args.len());
+            fail!(self, Code::InvalidAttribute, span, "`{name}` cannot take {} argument(s)", written.args.len());
         }
         match row.effect {
             Effect::None => {}
             Effect::Flag(modifier) => attributes.modifiers |= modifier,
-            Effect::WorkGraphs => fail!(self, span, "`{name}` belongs to work graphs, which hilsa does not support"),
+            Effect::WorkGraphs => {
+                fail!(self, Code::Unsupported, span, "`{name}` belongs to work graphs, which hilsa does not support")
+            }
             Effect::Read(read) => {
                 let mut arguments = Arguments { checker: self, written: written.args, span };
                 let attribute = read(&mut arguments)?;
@@ -186,12 +206,14 @@ impl Checker<'_> {
         Ok(match written.kind {
             AnnotationKind::Semantic(_) if site == Sites::BLOCK => None,
             AnnotationKind::Semantic(_) if site == Sites::LOCAL => {
-                fail!(self, span, "{} cannot have a semantic", site.name())
+                fail!(self, Code::InvalidAnnotation, span, "{} cannot have a semantic", site.name())
             }
             AnnotationKind::Semantic(name) => Some(Attribute::Semantic(self.text(name).into())),
-            AnnotationKind::Register(_) if site == Sites::FUNCTION => fail!(self, span, "a function has no register"),
+            AnnotationKind::Register(_) if site == Sites::FUNCTION => {
+                fail!(self, Code::InvalidAnnotation, span, "a function has no register")
+            }
             AnnotationKind::Register(ast::Register { profile: Some(_), .. }) if site == Sites::BLOCK => {
-                fail!(self, span, "the register of a buffer block cannot name a profile")
+                fail!(self, Code::InvalidAnnotation, span, "the register of a buffer block cannot name a profile")
             }
             AnnotationKind::Register(_) if site == Sites::LOCAL => {
                 self.warn(warnings::IGNORED_REGISTER, span, "`register` is ignored on a local variable");
@@ -202,7 +224,7 @@ impl Checker<'_> {
                 if let Some(subscript) = subscript.map(|written| self.expr(written)).transpose()?
                     && self.constant(subscript).is_some_and(|number| number.to_f64() < 0.0)
                 {
-                    fail!(self, span, "a register's subscript cannot be negative");
+                    fail!(self, Code::InvalidAnnotation, span, "a register's subscript cannot be negative");
                 }
                 (!self.is_overridden(register, span, all)).then_some(Attribute::Register(Register { slot, space }))
             }
@@ -210,13 +232,13 @@ impl Checker<'_> {
                 Some(Attribute::PackOffset { row, component: component.unwrap_or(0) })
             }
             AnnotationKind::PackOffset { .. } => {
-                fail!(self, span, "`packoffset` belongs on a variable in a buffer block")
+                fail!(self, Code::InvalidAnnotation, span, "`packoffset` belongs on a variable in a buffer block")
             }
             AnnotationKind::PayloadAccess { write, stages } if site == Sites::FIELD => {
                 Some(self.payload_access(write, stages)?)
             }
             AnnotationKind::PayloadAccess { .. } => {
-                fail!(self, span, "only a field can have payload access qualifiers")
+                fail!(self, Code::InvalidAnnotation, span, "only a field can have payload access qualifiers")
             }
         })
     }
@@ -242,7 +264,12 @@ impl Checker<'_> {
             match PAYLOAD_STAGES.into_iter().find(|stage| stage.name() == name) {
                 Some(stage) => stages = stages.union(Stages::of(&[stage])),
                 None if name == "caller" => caller = true,
-                None => fail!(self, self.ast[id].span, "`{name}` is not `caller`, `anyhit`, `closesthit` or `miss`"),
+                None => fail!(
+                    self,
+                    Code::InvalidAnnotation,
+                    self.ast[id].span,
+                    "`{name}` is not `caller`, `anyhit`, `closesthit` or `miss`"
+                ),
             }
         }
         Ok(Attribute::PayloadAccess { write, caller, stages })

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use hilsa_core::Stage;
+use hilsa_core::{Code, Stage};
 use hilsa_syntax::ast::{Expr, ExprKind};
 
 use super::{Arguments, Sites};
@@ -156,7 +156,12 @@ fn shader(arguments: &mut Arguments) -> Checked<Option<A>> {
     let name = arguments.text(0)?;
     let stage = Stage::all().find(|stage| stage.name().eq_ignore_ascii_case(&name));
     if &*name == "node" {
-        fail!(arguments.checker, arguments.span, "node shaders belong to work graphs, which hilsa does not support");
+        fail!(
+            arguments.checker,
+            Code::Unsupported,
+            arguments.span,
+            "node shaders belong to work graphs, which hilsa does not support"
+        );
     } else if stage.is_none() {
         arguments.checker.warn(
             warnings::IGNORED_ATTRIBUTE,
@@ -180,7 +185,12 @@ fn availability(arguments: &mut Arguments) -> Checked<Option<A>> {
     let tenths = match setting("introduced").map(|version| version.kind) {
         Some(ExprKind::Float { value, .. }) => (value * 10.0).round() as u8,
         Some(ExprKind::Int { value, .. }) => value.saturating_mul(10) as u8,
-        _ => fail!(arguments.checker, arguments.span, "`availability` needs a version, such as `introduced = 6.5`"),
+        _ => fail!(
+            arguments.checker,
+            Code::InvalidAttribute,
+            arguments.span,
+            "`availability` needs a version, such as `introduced = 6.5`"
+        ),
     };
     let stage = setting("environment").map(|name| Stage::all().find(|stage| Some(stage.name()) == word(name)));
     if word(&ast[arguments.at(0)]) != Some("shadermodel") || stage == Some(None) {

@@ -1,6 +1,6 @@
 //! When the body of a function is checked: at once, when its struct is complete, or when a template's is called.
 
-use hilsa_core::{Id, Span};
+use hilsa_core::{Code, Id, Span};
 use hilsa_syntax::ast;
 use smallvec::SmallVec;
 
@@ -93,7 +93,13 @@ impl Checker<'_> {
             self.nested(span, |this| this.instantiate_body(id))?;
         }
         if self.program[id].result.is_error() {
-            fail!(self, span, "`{}` is called before its result type is deduced", self.program[id].name);
+            fail!(
+                self,
+                Code::CannotDeduce,
+                span,
+                "`{}` is called before its result type is deduced",
+                self.program[id].name
+            );
         }
         Ok(())
     }

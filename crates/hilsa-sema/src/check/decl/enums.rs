@@ -1,6 +1,6 @@
 //! Enums.
 
-use hilsa_core::{Id, Legacy, Number};
+use hilsa_core::{Code, Id, Legacy, Number};
 use hilsa_syntax::ast::{self, List};
 
 use crate::check::names::{Entity, ScopeKind};
@@ -47,7 +47,13 @@ impl Checker<'_> {
         let ty = self.ty(written)?;
         match self.integral_scalar(ty) {
             Some(scalar) if ty.numeric().is_some() => Ok(scalar),
-            _ => fail!(self, self.ast[written].span, "an enum is based on an integer type, not on {}", self.show(ty)),
+            _ => fail!(
+                self,
+                Code::InvalidBase,
+                self.ast[written].span,
+                "an enum is based on an integer type, not on {}",
+                self.show(ty)
+            ),
         }
     }
 
@@ -57,6 +63,7 @@ impl Checker<'_> {
         if !matches!(i128::from(value) >> underlying.machine().bits(), 0 | -1) {
             fail!(
                 self,
+                Code::TypeMismatch,
                 self.ast[written].span,
                 "{value} does not fit this enum, which is based on `{}`",
                 underlying.name()

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use hilsa_core::{Diagnostic, Id, LanguageVersion, Span};
+use hilsa_core::{Code, Diagnostic, Id, LanguageVersion, Span};
 use hilsa_syntax::ast::{self, Modifiers as Keywords, TypeKind};
 use hilsa_syntax::sym;
 use smallvec::SmallVec;
@@ -41,7 +41,7 @@ impl Checker<'_> {
     pub(super) fn function_decl(&mut self, id: Id<ast::Function>) -> Checked<()> {
         let ast::Function { name, span, .. } = self.ast[id];
         if name.args.is_some() {
-            fail!(self, span, "a specialisation needs `template<>` before it");
+            fail!(self, Code::InvalidSpecialization, span, "a specialisation needs `template<>` before it");
         }
         let scope = self.declaring_scope(name, span)?;
         self.within(Context { block: None, ..Context::at(scope) }, |this| {
@@ -51,7 +51,13 @@ impl Checker<'_> {
             let function = match this.earlier_declaration(&function, id)? {
                 Some(earlier) => this.redeclare(earlier, function, id)?,
                 None if name.qualifier.is_some() => {
-                    fail!(this, span, "no function `{}` with these parameters was declared there", function.name)
+                    fail!(
+                        this,
+                        Code::UndeclaredName,
+                        span,
+                        "no function `{}` with these parameters was declared there",
+                        function.name
+                    )
                 }
                 None => {
                     let function = this.new_function(function, id, None);
@@ -72,16 +78,16 @@ impl Checker<'_> {
         let is_member = matches!(self.names.scopes[self.owner()].kind, ScopeKind::Record(_));
         let operands = params.len() + usize::from(is_member);
         let takes_operands = match name.symbol {
-            sym::OPERATOR_CONVERSION => fail!(self, span, "HLSL has no conversion operators"),
+            sym::OPERATOR_CONVERSION => fail!(self, Code::NotInHlsl, span, "HLSL has no conversion operators"),
             sym::OPERATOR_CALL => true,
             sym::OPERATOR_ADD | sym::OPERATOR_SUB | sym::OPERATOR_MUL => matches!(operands, 1 | 2),
             sym::OPERATOR_NOT | sym::OPERATOR_BIT_NOT => operands == 1,
             _ => operands == 2,
         };
         if !is_member && !self.since(LanguageVersion::V202x) {
-            fail!(self, span, "`{}` must be a member of a struct", self.text(name.symbol));
+            fail!(self, Code::MisplacedDeclaration, span, "`{}` must be a member of a struct", self.text(name.symbol));
         } else if !takes_operands {
-            fail!(self, span, "`{}` cannot have {operands} operand(s)", self.text(name.symbol));
+            fail!(self, Code::InvalidFunction, span, "`{}` cannot have {operands} operand(s)", self.text(name.symbol));
         }
         Ok(())
     }
@@ -94,7 +100,7 @@ impl Checker<'_> {
             // The first `return` replaces it.
             TypeKind::Auto => Ok(TypeId::ERROR),
             TypeKind::Record(_) | TypeKind::Enum(_) => {
-                Err(self.error(written.span, "a result type cannot be defined here"))
+                Err(self.error(Code::MisplacedDeclaration, written.span, "a result type cannot be defined here"))
             }
             _ => self.declaration_type(written.result),
         };
@@ -105,7 +111,7 @@ impl Checker<'_> {
         }
         let (modifiers, result) = self.recorded_modifiers(written.modifiers, result?, written.span)?;
         if result.unqualified() == TypeId::STRING {
-            fail!(self, written.span, "a function cannot return a string");
+            fail!(self, Code::InvalidFunction, written.span, "a function cannot return a string");
         }
         let mut attributes = self.attributes(written.attributes, Sites::FUNCTION);
         attributes.modifiers |= modifiers;
@@ -113,20 +119,32 @@ impl Checker<'_> {
         let takes_shared =
             self.ast.slice(written.params).iter().any(|parameter| parameter.modifiers.contains(Keywords::GROUPSHARED));
         if takes_shared && attributes.has(Modifiers::EXPORT | Modifiers::NO_INLINE) {
-            fail!(self, written.span, "a function with a `groupshared` parameter must be inlined");
+            fail!(
+                self,
+                Code::InvalidFunction,
+                written.span,
+                "a function with a `groupshared` parameter must be inlined"
+            );
         }
         if attributes.has(Modifiers::EXPORT)
             && parameters
                 .iter()
                 .any(|parameter: &Parameter| self.program.types.lacks_length(self.program[parameter.local].ty))
         {
-            fail!(self, written.span, "the array parameters of an exported function need a length");
+            fail!(
+                self,
+                Code::MissingArrayLength,
+                written.span,
+                "the array parameters of an exported function need a length"
+            );
         }
         let this = match self.names.scopes[self.owner()].kind {
             ScopeKind::Record(record) if !written.modifiers.contains(Keywords::STATIC) => {
                 Some(self.program.types.intern(Type::Struct(record)))
             }
-            _ if written.is_const => fail!(self, written.span, "only a method that is not static can be `const`"),
+            _ if written.is_const => {
+                fail!(self, Code::InvalidModifier, written.span, "only a method that is not static can be `const`")
+            }
             _ => None,
         };
         Ok(Function {
@@ -155,27 +173,36 @@ impl Checker<'_> {
             _ => Passing::In,
         };
         match self.program.types.get(variable.ty) {
-            Type::Void => fail!(self, span, "a parameter cannot have the type `void`"),
+            Type::Void => fail!(self, Code::InvalidFunction, span, "a parameter cannot have the type `void`"),
             Type::Array(..)
                 if self.program.types.lacks_length(variable.ty)
                     && !matches!(self.ast[variable.written.ty].kind, TypeKind::Array { .. }) =>
             {
-                fail!(self, span, "an array parameter whose type is an alias needs a length")
+                fail!(self, Code::MissingArrayLength, span, "an array parameter whose type is an alias needs a length")
             }
-            Type::Stream(..) if passing != Passing::InOut => fail!(self, span, "a stream parameter must be `inout`"),
-            Type::Patch { .. } if passing != Passing::In => fail!(self, span, "a patch cannot be an output"),
+            Type::Stream(..) if passing != Passing::InOut => {
+                fail!(self, Code::InvalidFunction, span, "a stream parameter must be `inout`")
+            }
+            Type::Patch { .. } if passing != Passing::In => {
+                fail!(self, Code::InvalidFunction, span, "a patch cannot be an output")
+            }
             _ => {}
         }
         if let Some(default) = variable.written.init.map(|init| self.ast[init])
             && matches!(default.kind, ast::ExprKind::InitList(_))
             && !self.since(LanguageVersion::V202x)
         {
-            fail!(self, default.span, "a default argument in braces needs HLSL 202x; use a constructor");
+            fail!(
+                self,
+                Code::LanguageVersion,
+                default.span,
+                "a default argument in braces needs HLSL 202x; use a constructor"
+            );
         }
         let role = keywords & Keywords::MESH;
         let (needed, keyword) = if role == Keywords::PAYLOAD { (Keywords::IN, "in") } else { (Keywords::OUT, "out") };
         if !role.is_empty() && !keywords.contains(needed) {
-            fail!(self, span, "a `{}` parameter must be marked `{keyword}`", role.spelling());
+            fail!(self, Code::InvalidFunction, span, "a `{}` parameter must be marked `{keyword}`", role.spelling());
         }
         Ok(Parameter { local: self.new_local(&mut variable), passing })
     }
@@ -208,7 +235,7 @@ impl Checker<'_> {
         let required = parameters.iter().rposition(|parameter| parameter.init.is_none()).map_or(0, |last| last + 1);
         if parameters[..required].iter().any(|parameter| parameter.init.is_some()) {
             let span = parameters[required - 1].span;
-            self.error(span, "a parameter after one with a default argument needs one too");
+            self.error(Code::InvalidFunction, span, "a parameter after one with a default argument needs one too");
         }
         required
     }
@@ -259,7 +286,11 @@ impl Checker<'_> {
         let ast::Function { name, span, body, .. } = self.ast[written];
         let (info, earlier): (_, Span) = (self.decls.functions[id.index()], self.program[id].span);
         if self.program[id].result.unqualified() != new.result.unqualified() && !new.result.is_error() {
-            let error = Diagnostic::error(span, format!("`{}` differs from another only in its result", new.name));
+            let error = Diagnostic::error(
+                Code::Redefinition,
+                span,
+                format!("`{}` differs from another only in its result", new.name),
+            );
             return Err(self.report(error.related(earlier, "the other one")));
         }
         if let Some(definition) = info.definition.filter(|_| body.is_some()) {

@@ -1,6 +1,6 @@
 //! Variables that outlive a call: globals, static members and static locals.
 
-use hilsa_core::{Diagnostic, Id, ShaderModel, Span};
+use hilsa_core::{Code, Diagnostic, Id, Span, feature};
 use hilsa_syntax::ast::{self, Modifiers as Keywords};
 
 use super::modifiers::Place;
@@ -29,11 +29,17 @@ impl Checker<'_> {
                 _ if in_struct && variable.written.init.is_none() => _ = this.complete(variable.ty, span)?,
                 _ => this.require_complete(variable.ty, span)?,
             }
-            if this.dialect.model >= ShaderModel(6)
+            if this.dialect.model >= feature::DYNAMIC_RESOURCES.model
                 && this.owner() == GLOBAL
                 && let Some(Entity::Heap { .. }) = this.names.builtin(&this.ast.symbols, PREDECLARED, name.symbol)
             {
-                fail!(this, span, "`{}` is built in from shader model 6.6 on", this.text(name.symbol));
+                fail!(
+                    this,
+                    Code::Redefinition,
+                    span,
+                    "`{}` is built in from shader model 6.6 on",
+                    this.text(name.symbol)
+                );
             }
             if this.repeats_extern(&variable) {
                 return Ok(());
@@ -83,11 +89,24 @@ impl Checker<'_> {
         let ast::Variable { name, span, init, .. } = variable.written;
         let Some(Entity::Global(global)) = self.names.binding(self.owner(), name.symbol).map(|binding| binding.entity)
         else {
-            fail!(self, span, "no static member or variable `{}` was declared there", self.text(name.symbol))
+            fail!(
+                self,
+                Code::UndeclaredName,
+                span,
+                "no static member or variable `{}` was declared there",
+                self.text(name.symbol)
+            )
         };
         let Global { ty, span: earlier, initializer, .. } = self.program[global];
         if self.program.types.innermost(ty).unqualified() != self.program.types.innermost(variable.ty).unqualified() {
-            fail!(self, span, "`{}` was declared with the type {}", self.text(name.symbol), self.show(ty));
+            fail!(
+                self,
+                Code::Redefinition,
+                span,
+                "`{}` was declared with the type {}",
+                self.text(name.symbol),
+                self.show(ty)
+            );
         } else if initializer.is_some() && init.is_some() {
             return Err(self.redefinition(name.symbol, span, earlier));
         }
@@ -124,13 +143,18 @@ impl Checker<'_> {
         }
         match self.program[id].storage {
             _ if value.is_some() && self.program[id].attributes.storage_class().is_some() => {
-                fail!(self, span, "a variable with `vk::ext_storage_class` cannot have an initializer")
+                fail!(
+                    self,
+                    Code::InvalidAttribute,
+                    span,
+                    "a variable with `vk::ext_storage_class` cannot have an initializer"
+                )
             }
             Storage::Uniform => return self.define_uniform(id, &variable),
             Storage::GroupShared
                 if self.program.types.is_intangible(variable.ty) && !self.is_spirv_object(variable.ty) =>
             {
-                fail!(self, span, "{} cannot be `groupshared`", self.show(variable.ty))
+                fail!(self, Code::InvalidModifier, span, "{} cannot be `groupshared`", self.show(variable.ty))
             }
             Storage::GroupShared if value.is_some() => {
                 self.warn(
@@ -166,6 +190,7 @@ impl Checker<'_> {
         if matches!(types.get(element), Type::RayQuery { .. }) {
             fail!(
                 self,
+                Code::InvalidResourceUse,
                 span,
                 "the host cannot provide the ray query `{}`; make it local or `static`",
                 self.text(name.symbol)
@@ -174,7 +199,7 @@ impl Checker<'_> {
         // Each element of an array of structs has resources of its own, so only other objects form an open range.
         let is_range = is_intangible && (types.as_struct(element).is_none() || types.user_resource(element).is_some());
         if !is_range && types.element_count(variable.ty).is_none() {
-            fail!(self, span, "the array `{}` needs a length", self.text(name.symbol));
+            fail!(self, Code::MissingArrayLength, span, "the array `{}` needs a length", self.text(name.symbol));
         }
         if self.options.writable_uniforms && !is_intangible && !variable.ty.is_const() {
             let value = self.push(ExprKind::Global(id), variable.ty, Category::ReadOnly, span);
@@ -203,10 +228,16 @@ impl Checker<'_> {
             return Ok(false);
         }
         if self.program.types.arithmetic(ty).is_none_or(|numeric| numeric.shape != Shape::Scalar) {
-            fail!(self, span, "a specialisation constant is a scalar or an enum, not {}", self.show(ty));
+            fail!(
+                self,
+                Code::TypeMismatch,
+                span,
+                "a specialisation constant is a scalar or an enum, not {}",
+                self.show(ty)
+            );
         }
         let Some(default) = value.and_then(|value| self.constant(value)) else {
-            fail!(self, span, "a specialisation constant needs a constant initializer")
+            fail!(self, Code::NotConstant, span, "a specialisation constant needs a constant initializer")
         };
         if !ty.is_const() {
             self.warn(warnings::SPEC_CONSTANT, span, "a variable with `constant_id` should be `const`");

@@ -11,7 +11,7 @@ mod variable;
 
 use std::collections::VecDeque;
 
-use hilsa_core::{Id, Span};
+use hilsa_core::{Code, Id, Span};
 use hilsa_syntax::ast::{self, DeclKind};
 use hilsa_syntax::{Item, Symbol, sym};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -180,7 +180,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<TypeId> {
         if self.context.block.is_some() && self.names.scopes[self.owner()].kind == ScopeKind::Namespace {
-            fail!(self, span, "a buffer block cannot hold a `typedef`");
+            fail!(self, Code::MisplacedDeclaration, span, "a buffer block cannot hold a `typedef`");
         }
         self.check_modifiers(modifiers, Place::Alias, span)?;
         let mut ty = self.ty(written)?;
@@ -200,7 +200,7 @@ impl Checker<'_> {
     fn namespace_named(&mut self, name: ast::Name, span: Span) -> Checked<ScopeId> {
         match self.find(name, Wanted::Type, span)? {
             Some(Entity::Namespace(scope)) => Ok(scope),
-            _ => fail!(self, span, "`{}` is not a namespace", self.text(name.symbol)),
+            _ => fail!(self, Code::WrongKindOfName, span, "`{}` is not a namespace", self.text(name.symbol)),
         }
     }
 
@@ -212,7 +212,9 @@ impl Checker<'_> {
                 let mut new = brought.into_iter().filter(|overload| !own.contains(overload));
                 new.try_for_each(|overload| self.declare_overload(name.symbol, overload, span))
             }
-            Entity::Namespace(_) => fail!(self, span, "write `using namespace {}` to use it", self.text(name.symbol)),
+            Entity::Namespace(_) => {
+                fail!(self, Code::WrongKindOfName, span, "write `using namespace {}` to use it", self.text(name.symbol))
+            }
             // Calls find an intrinsic in any case, and its name must stay free for overloads.
             Entity::Intrinsic(callee)
                 if self.names.builtin(&self.ast.symbols, PREDECLARED, name.symbol)
@@ -228,9 +230,9 @@ impl Checker<'_> {
         let condition = self.condition(condition)?;
         match (self.constant(condition), message.map(|message| self.text(message))) {
             (Some(value), _) if value.is_true() => Ok(()),
-            (Some(_), None | Some("")) => fail!(self, span, "static assertion failed"),
-            (Some(_), Some(message)) => fail!(self, span, "static assertion failed: {message}"),
-            (None, _) => fail!(self, span, "the condition of a static assertion must be a constant"),
+            (Some(_), None | Some("")) => fail!(self, Code::StaticAssertion, span, "static assertion failed"),
+            (Some(_), Some(message)) => fail!(self, Code::StaticAssertion, span, "static assertion failed: {message}"),
+            (None, _) => fail!(self, Code::NotConstant, span, "the condition of a static assertion must be a constant"),
         }
     }
 }

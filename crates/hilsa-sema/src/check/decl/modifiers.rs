@@ -1,6 +1,6 @@
 //! Which keywords may stand on which declarations, and beside each other.
 
-use hilsa_core::{ResourceClass, Span};
+use hilsa_core::{Code, ResourceClass, Span};
 use hilsa_syntax::ast::Modifiers as Keywords;
 
 use crate::check::{Checked, Checker, fail};
@@ -86,19 +86,26 @@ impl Checker<'_> {
         allowed.set(Keywords::VOLATILE, matches!(place, Place::Local | Place::Alias));
         allowed.set(Keywords::CONST, place != Place::Field);
         if !allowed.contains(keywords) {
-            fail!(self, span, "`{}` is not allowed on {name}", (keywords - allowed).spelling());
+            fail!(self, Code::InvalidModifier, span, "`{}` is not allowed on {name}", (keywords - allowed).spelling());
         }
         // DXC ignores `uniform` beside `inout`.
         let keywords =
             if keywords.contains(Keywords::IN | Keywords::OUT) { keywords - Keywords::UNIFORM } else { keywords };
         for (first, second) in CONFLICTS.map(|(first, second)| (first & keywords, second & keywords)) {
             if !first.is_empty() && !second.is_empty() {
-                fail!(self, span, "`{}` and `{}` cannot be used together", first.spelling(), second.spelling());
+                fail!(
+                    self,
+                    Code::InvalidModifier,
+                    span,
+                    "`{}` and `{}` cannot be used together",
+                    first.spelling(),
+                    second.spelling()
+                );
             }
         }
         for group in [Keywords::PRIMITIVE & keywords, Keywords::MESH & keywords] {
             if group.bits().count_ones() > 1 {
-                fail!(self, span, "only one of `{}` is allowed", group.spelling());
+                fail!(self, Code::InvalidModifier, span, "only one of `{}` is allowed", group.spelling());
             }
         }
         Ok(())
@@ -125,7 +132,13 @@ impl Checker<'_> {
             modifiers |= Modifiers::GLOBALLY_COHERENT;
             let resource = self.program.types.resource(self.program.types.innermost(ty));
             if resource.is_none_or(|resource| resource.class() != ResourceClass::Uav) {
-                fail!(self, span, "`globallycoherent` applies to writable resources, not to {}", self.show(ty));
+                fail!(
+                    self,
+                    Code::InvalidModifier,
+                    span,
+                    "`globallycoherent` applies to writable resources, not to {}",
+                    self.show(ty)
+                );
             }
         }
         Ok((modifiers, ty.without(carried)))

@@ -1,6 +1,6 @@
 //! Structs, classes and interfaces.
 
-use hilsa_core::{Id, Number, Span};
+use hilsa_core::{Code, Id, Number, Span};
 use hilsa_syntax::ast::{self, DeclKind, List, Modifiers as Keywords, RecordKind, TypeKind};
 use hilsa_syntax::sym;
 
@@ -44,7 +44,7 @@ impl Checker<'_> {
     pub(super) fn record_decl(&mut self, id: Id<ast::Record>) -> Checked<()> {
         let ast::Record { name, span, members, .. } = self.ast[id];
         if name.args.is_some() {
-            fail!(self, span, "a specialisation needs `template<>` before it");
+            fail!(self, Code::InvalidSpecialization, span, "a specialisation needs `template<>` before it");
         }
         let scope = self.declaring_scope(name, span)?;
         self.in_scope(scope, |this| {
@@ -132,19 +132,19 @@ impl Checker<'_> {
 
     fn inherit(&mut self, id: StructId, scope: ScopeId, bases: List<ast::Type>) -> Checked<()> {
         if let Some(base) = bases.first().filter(|_| self.decls.record_mut(id).is_interface) {
-            fail!(self, self.ast[base].span, "an interface cannot have a base");
+            fail!(self, Code::InvalidBase, self.ast[base].span, "an interface cannot have a base");
         }
         for written in bases {
             let (base, span) = (self.ty(written)?.unqualified(), self.ast[written].span);
             let Type::Struct(base_id) = self.program.types.get(base) else {
-                fail!(self, span, "{} cannot be a base", self.show(base))
+                fail!(self, Code::InvalidBase, span, "{} cannot be a base", self.show(base))
             };
             self.require_complete(base, span)?;
             if self.decls.record_mut(base_id).is_interface {
                 continue;
             }
             if self.program.types.structs[id].base.replace(base).is_some() {
-                fail!(self, span, "a struct can have only one base that is not an interface");
+                fail!(self, Code::InvalidBase, span, "a struct can have only one base that is not an interface");
             }
             self.program.types.structs[id].slots.push(base);
             self.names.scopes[scope].base = self.record_scope(base_id, span)?;
@@ -220,11 +220,11 @@ impl Checker<'_> {
         let (ast::Variable { name, span, init, bit_width, .. }, ty) = (variable.written, variable.ty);
         self.require_complete(ty, span)?;
         if init.is_some() {
-            fail!(self, span, "a field cannot have an initializer");
+            fail!(self, Code::NotInHlsl, span, "a field cannot have an initializer");
         } else if self.program.types.element_count(ty).is_none() {
-            fail!(self, span, "an array in a struct needs a length");
+            fail!(self, Code::MissingArrayLength, span, "an array in a struct needs a length");
         } else if bit_width.is_some() && !variable.written.annotations.is_empty() {
-            fail!(self, span, "a bit-field cannot have annotations");
+            fail!(self, Code::InvalidBitField, span, "a bit-field cannot have annotations");
         }
         let bits = match bit_width {
             Some(width) => Some(self.allocate_bits(owner, ty, width, name.symbol == sym::EMPTY, unit)?),
@@ -261,7 +261,7 @@ impl Checker<'_> {
     ) -> Checked<BitRange> {
         let span = self.ast[written].span;
         let Some(scalar) = self.integral_scalar(ty) else {
-            fail!(self, span, "a bit-field is an integer or an enum, not {}", self.show(ty))
+            fail!(self, Code::InvalidBitField, span, "a bit-field is an integer or an enum, not {}", self.show(ty))
         };
         let storage = if scalar == ScalarType::Bool { ScalarType::Uint } else { scalar };
         let capacity = storage.machine().bits() as u8;
@@ -271,7 +271,13 @@ impl Checker<'_> {
                 return Ok(BitRange { offset: 0, width: 0 });
             }
             width if (1..=capacity.into()).contains(&width) => width as u8,
-            width => fail!(self, span, "a bit-field of type {} has 1 to {capacity} bits, not {width}", self.show(ty)),
+            width => fail!(
+                self,
+                Code::InvalidBitField,
+                span,
+                "a bit-field of type {} has 1 to {capacity} bits, not {width}",
+                self.show(ty)
+            ),
         };
         if unit.width != capacity || unit.used + width > capacity {
             *unit = OpenUnit { width: capacity, used: 0 };

@@ -1,6 +1,6 @@
 //! Global strings, and the subobjects of a ray-tracing library that are made of them.
 
-use hilsa_core::Id;
+use hilsa_core::{Code, Id};
 use hilsa_syntax::ast;
 
 use crate::check::names::Entity;
@@ -44,12 +44,20 @@ impl Checker<'_> {
         let value = self.expr(written)?;
         match self.program[value].kind {
             ExprKind::String(text) => Ok(text),
-            _ => fail!(self, self.program[value].span, "expected a string, not {}", self.show(self.program[value].ty)),
+            _ => fail!(
+                self,
+                Code::InvalidSubobject,
+                self.program[value].span,
+                "expected a string, not {}",
+                self.show(self.program[value].ty)
+            ),
         }
     }
 
     pub(super) fn string_decl(&mut self, variable: &ast::Variable) -> Checked<()> {
-        let Some(init) = variable.init else { fail!(self, variable.span, "a string needs an initializer") };
+        let Some(init) = variable.init else {
+            fail!(self, Code::InvalidSubobject, variable.span, "a string needs an initializer")
+        };
         let text = self.string_constant(init)?;
         self.declare(variable.name.symbol, Entity::Text(text), variable.span)
     }
@@ -58,7 +66,13 @@ impl Checker<'_> {
         let (_, type_name, sorts) = SUBOBJECTS[kind as usize];
         let written = match variable.init.map(|init| self.ast[init].kind) {
             Some(ast::ExprKind::InitList(written)) if written.len() == sorts.len() => written,
-            _ => fail!(self, variable.span, "a `{type_name}` needs an initializer list of {} value(s)", sorts.len()),
+            _ => fail!(
+                self,
+                Code::InvalidSubobject,
+                variable.span,
+                "a `{type_name}` needs an initializer list of {} value(s)",
+                sorts.len()
+            ),
         };
         let mut values = Vec::new();
         for (id, sort) in written.iter().zip(sorts) {
@@ -66,7 +80,12 @@ impl Checker<'_> {
                 Sort::Number => SubobjectValue::Number(self.integer_constant(id, "a subobject's value")? as u32),
                 Sort::Text => match self.ast[id].kind {
                     ast::ExprKind::String(text) => SubobjectValue::Text(self.text(text).into()),
-                    _ => fail!(self, self.ast[id].span, "a `{type_name}` takes a string literal here"),
+                    _ => fail!(
+                        self,
+                        Code::InvalidSubobject,
+                        self.ast[id].span,
+                        "a `{type_name}` takes a string literal here"
+                    ),
                 },
             };
             values.push((value, self.ast[id].span));

@@ -1,6 +1,6 @@
 //! What all variables share, and local variables.
 
-use hilsa_core::Id;
+use hilsa_core::{Code, Id};
 use hilsa_syntax::ast::{self, Modifiers as Keywords, TypeKind};
 
 use super::modifiers::Place;
@@ -58,12 +58,18 @@ impl Checker<'_> {
             _ => Sites::GLOBAL,
         };
         if written.bit_width.is_some() && place != Place::Field {
-            fail!(self, written.span, "only a field can be a bit-field");
+            fail!(self, Code::InvalidBitField, written.span, "only a field can be a bit-field");
         }
         if (place != Place::Global || self.owner() != GLOBAL)
             && matches!(self.program.types.get(ty), Type::String | Type::Subobject(_))
         {
-            fail!(self, written.span, "a variable of type {} must be in the global namespace", self.show(ty));
+            fail!(
+                self,
+                Code::MisplacedDeclaration,
+                written.span,
+                "a variable of type {} must be in the global namespace",
+                self.show(ty)
+            );
         }
         let (modifiers, ty) = self.recorded_modifiers(written.modifiers, ty, written.span)?;
         let mut attributes = self.attributes(written.attributes, site);
@@ -79,7 +85,7 @@ impl Checker<'_> {
         if let Type::String | Type::Slices { .. } | Type::Heap { .. } | Type::HeapEntry { .. } =
             self.program.types.get(ty)
         {
-            fail!(self, span, "`auto` cannot stand for {}", self.show(ty));
+            fail!(self, Code::CannotDeduce, span, "`auto` cannot stand for {}", self.show(ty));
         }
         self.convert(value, concrete(ty))
     }
@@ -125,7 +131,12 @@ impl Checker<'_> {
     pub(super) fn check_storable(&mut self, variable: &Declarator) -> Checked<()> {
         if let Type::Array(_, None) = self.program.types.get(variable.ty) {
             let name = self.text(variable.written.name.symbol);
-            fail!(self, variable.written.span, "the array `{name}` needs a length or an initializer");
+            fail!(
+                self,
+                Code::MissingArrayLength,
+                variable.written.span,
+                "the array `{name}` needs a length or an initializer"
+            );
         }
         self.check_variable_size(variable.ty, variable.written.span)
     }

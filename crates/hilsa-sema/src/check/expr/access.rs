@@ -1,6 +1,6 @@
 //! Parts of values: fields, swizzles and subscripts.
 
-use hilsa_core::{Access, Diagnostic, Id, LanguageVersion, Number, ResourceKind, Span};
+use hilsa_core::{Access, Code, Diagnostic, Id, LanguageVersion, Number, ResourceKind, Span};
 use hilsa_syntax::{ast, sym};
 
 use crate::check::names::{Entity, Wanted};
@@ -36,7 +36,7 @@ impl Checker<'_> {
         match (self.program.types.get(ty), self.text(name.symbol)) {
             (Type::Numeric(numeric), text) => match parse_swizzle(text, numeric.shape) {
                 Some(components) => Ok(self.swizzle(base, numeric.scalar, components, span)),
-                None => fail!(self, span, "`{text}` is not a swizzle of {}", self.show(ty)),
+                None => fail!(self, Code::NoSuchMember, span, "`{text}` is not a swizzle of {}", self.show(ty)),
             },
             (Type::Struct(_), _) => {
                 let entity = self.struct_member(ty, name, span)?;
@@ -147,6 +147,7 @@ impl Checker<'_> {
             else {
                 fail!(
                     self,
+                    Code::NoSuchMember,
                     span,
                     "{} does not derive from `{}`",
                     self.show(whole.ty),
@@ -166,7 +167,8 @@ impl Checker<'_> {
         let own = self.attempt(|this| this.member_scope(ty, span)).flatten();
         let scopes: Vec<_> = std::iter::successors(own, |&scope| self.names.scopes[scope].base).collect();
         let text = self.text(name.symbol);
-        let mut error = Diagnostic::error(span, format!("{} has no member named `{text}`", self.show(ty)));
+        let mut error =
+            Diagnostic::error(Code::NoSuchMember, span, format!("{} has no member named `{text}`", self.show(ty)));
         if self.wants_suggestions() {
             let declared = self.names.symbols_in(&scopes).map(|symbol| self.text(symbol));
             error = suggest(error, text, declared.chain(builtins::names(&self.program.types, Some(ty))));
@@ -206,10 +208,17 @@ impl Checker<'_> {
             Type::Struct(_) => return self.operator_call(sym::OPERATOR_INDEX, &[base, index], span),
             _ => match builtins::subscript(&mut self.program.types, ty) {
                 Some(signature) if self.is_too_long(index, signature.parameters[0].0) => {
-                    fail!(self, span, "{} cannot be indexed by {}", self.show(ty), self.show(self.program[index].ty))
+                    fail!(
+                        self,
+                        Code::InvalidIndex,
+                        span,
+                        "{} cannot be indexed by {}",
+                        self.show(ty),
+                        self.show(self.program[index].ty)
+                    )
                 }
                 Some(signature) => return self.apply_signature(&signature, Some(base), &[index], span),
-                None => fail!(self, span, "{} cannot be indexed", self.show(ty)),
+                None => fail!(self, Code::InvalidIndex, span, "{} cannot be indexed", self.show(ty)),
             },
         };
         let index = self.index(index, length)?;
@@ -225,7 +234,7 @@ impl Checker<'_> {
     fn index(&mut self, index: ExprId, length: Option<u32>) -> Checked<ExprId> {
         let Expr { ty, span, .. } = self.program[index];
         let Some(numeric) = self.program.types.arithmetic(ty).filter(|numeric| numeric.shape.count() == 1) else {
-            fail!(self, span, "an index must be a scalar, not {}", self.show(ty))
+            fail!(self, Code::InvalidIndex, span, "an index must be a scalar, not {}", self.show(ty))
         };
         let is_signed = numeric.scalar.machine().is_signed();
         let index = self.cast(index, if is_signed { TypeId::INT } else { TypeId::UINT }, span)?;

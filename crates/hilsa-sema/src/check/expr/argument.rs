@@ -1,6 +1,6 @@
 //! Passing arguments: by value, by copy in and out, or by reference.
 
-use hilsa_core::Span;
+use hilsa_core::{Code, Span};
 
 use super::convert::{Route, reshape};
 use crate::check::{Checked, Checker, Context, fail};
@@ -53,7 +53,7 @@ impl Checker<'_> {
             && !modifiers.contains(Modifiers::VK_EXT_REFERENCE)
             && !self.is_shared(argument)
         {
-            fail!(self, span, "a `groupshared` parameter takes a `groupshared` variable");
+            fail!(self, Code::InvalidArgument, span, "a `groupshared` parameter takes a `groupshared` variable");
         }
         if parameter.passing != Passing::In && self.is_stand_in(function, argument) {
             let value = self.convert(argument, ty)?;
@@ -72,7 +72,9 @@ impl Checker<'_> {
         }
         match self.constant(argument) {
             Some(number) => Ok(self.number(number, ty, span)),
-            None => fail!(self, span, "the argument of a `vk::ext_literal` parameter must be a constant"),
+            None => {
+                fail!(self, Code::NotConstant, span, "the argument of a `vk::ext_literal` parameter must be a constant")
+            }
         }
     }
 
@@ -97,16 +99,25 @@ impl Checker<'_> {
                 }
                 self.output_argument(place, ty, passing)
             }
-            Passing::Reference if !category.is_place() => fail!(self, span, "this argument must be a variable"),
+            Passing::Reference if !category.is_place() => {
+                fail!(self, Code::InvalidArgument, span, "this argument must be a variable")
+            }
             Passing::Reference if matches!(self.program[argument].kind, ExprKind::BitField { .. }) => {
-                fail!(self, span, "a bit-field cannot be passed by reference")
+                fail!(self, Code::InvalidArgument, span, "a bit-field cannot be passed by reference")
             }
             Passing::Reference => {
                 self.mark_written(argument);
                 match self.reference_route(own, ty) {
                     Some(Route::Base(base, _)) => self.as_base(argument, base, span),
                     Some(_) => Ok(argument),
-                    None => fail!(self, span, "a reference to {} cannot be given a {}", self.show(ty), self.show(own)),
+                    None => fail!(
+                        self,
+                        Code::TypeMismatch,
+                        span,
+                        "a reference to {} cannot be given a {}",
+                        self.show(ty),
+                        self.show(own)
+                    ),
                 }
             }
         }
@@ -116,7 +127,7 @@ impl Checker<'_> {
         let declaration = self.decls.functions[function.index()].declaration;
         let parameter = self.program[function].parameters[index];
         let Some(default) = self.ast.slice(self.ast[declaration.written].params)[index].init else {
-            fail!(self, span, "too few arguments")
+            fail!(self, Code::NoMatchingFunction, span, "too few arguments")
         };
         let ty = self.program[parameter.local].ty;
         let context = Context { scope: declaration.scope, this: None, ..self.context };
@@ -156,7 +167,14 @@ impl Checker<'_> {
                     (conversion, reshape(parameter.shape, argument.shape).unwrap_or(Conversion::Leading));
             }
             (Some(_), _) => {}
-            (None, _) => fail!(self, span, "an output of type {} cannot go to {}", self.show(ty), self.show(own)),
+            (None, _) => fail!(
+                self,
+                Code::TypeMismatch,
+                span,
+                "an output of type {} cannot go to {}",
+                self.show(ty),
+                self.show(own)
+            ),
         }
         Ok(self.value(
             ExprKind::Output { place, copy_in: (passing == Passing::InOut).then_some(copy_in), copy_out },

@@ -1,6 +1,6 @@
 //! Writing to places: assignments, increments, and `out` arguments.
 
-use hilsa_core::op::BinaryOp;
+use hilsa_core::{Code, op::BinaryOp};
 use hilsa_core::{Diagnostic, Id, Number, Span};
 use hilsa_syntax::ast;
 
@@ -28,7 +28,7 @@ impl Checker<'_> {
         match op {
             Some(op) => self.compound_assignment(op, target, value, span),
             None if matches!(self.program.types.get(ty), Type::Array(_, None)) => {
-                fail!(self, span, "an array without a length cannot be assigned to")
+                fail!(self, Code::MissingArrayLength, span, "an array without a length cannot be assigned to")
             }
             None => {
                 self.lint_store(value, ty);
@@ -58,11 +58,12 @@ impl Checker<'_> {
         let op = match classify(written) {
             Class::Bitwise(op) => op,
             Class::Arithmetic(op) | Class::Shift(op) if own.scalar != ScalarType::Bool => op,
-            _ => fail!(self, span, "`{spelling}=` cannot be applied to {}", self.show(ty)),
+            _ => fail!(self, Code::InvalidOperands, span, "`{spelling}=` cannot be applied to {}", self.show(ty)),
         };
         if ty.numeric().is_none() && self.program[value].ty != ty {
             fail!(
                 self,
+                Code::TypeMismatch,
                 span,
                 "cannot convert {} to {} without a cast",
                 self.show(self.program[value].ty),
@@ -79,7 +80,7 @@ impl Checker<'_> {
         let target = self.as_place(target);
         let ty = self.program[target].ty;
         let Some(numeric) = ty.numeric().filter(|numeric| numeric.scalar != ScalarType::Bool) else {
-            fail!(self, span, "`{}` cannot be applied to {}", written.spelling(), self.show(ty))
+            fail!(self, Code::InvalidOperands, span, "`{}` cannot be applied to {}", written.spelling(), self.show(ty))
         };
         self.write_to(target)?;
         let one = self.number(Number::int(numeric.scalar.machine(), 1), TypeId::scalar(numeric.scalar), span);
@@ -150,7 +151,7 @@ impl Checker<'_> {
             return Ok(());
         }
         let (span, root) = (self.program[place].span, self.program[self.root_of(place)]);
-        let error = |reason: &str| Diagnostic::error(span, format!("cannot write to {reason}"));
+        let error = |reason: &str| Diagnostic::error(Code::NotAssignable, span, format!("cannot write to {reason}"));
         let error = match (root.kind, root.category) {
             (ExprKind::Constant(_), _) => error("a constant"),
             (_, Category::Value) => error("a temporary value"),

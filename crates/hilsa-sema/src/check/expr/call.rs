@@ -1,6 +1,6 @@
 //! Calls: finding what is called, and passing arguments.
 
-use hilsa_core::{Id, LanguageVersion, Number, Span};
+use hilsa_core::{Code, Id, LanguageVersion, Number, Span};
 use hilsa_syntax::ast::{self, List};
 use hilsa_syntax::{Symbol, sym};
 use smallvec::SmallVec;
@@ -50,7 +50,13 @@ impl Checker<'_> {
     fn call_object(&mut self, object: ExprId, written: List<ast::Expr>, span: Span) -> Checked<ExprId> {
         let mut operands = self.operands(written)?;
         if self.program.types.as_struct(self.program[object].ty).is_none() {
-            fail!(self, span, "a value of type {} cannot be called", self.show(self.program[object].ty));
+            fail!(
+                self,
+                Code::NoMatchingFunction,
+                span,
+                "a value of type {} cannot be called",
+                self.show(self.program[object].ty)
+            );
         }
         operands.insert(0, object);
         self.operator_call(sym::OPERATOR_CALL, &operands, span)
@@ -234,7 +240,14 @@ impl Checker<'_> {
                 }
             }
             _ if free.is_empty() => {
-                fail!(self, span, "{} has no `{}`", self.show(self.program[object].ty), self.text(name))
+                fail!(
+                    self,
+                    Code::NoSuchMember,
+                    span,
+                    "{} has no `{}`",
+                    self.show(self.program[object].ty),
+                    self.text(name)
+                )
             }
             _ => {}
         }

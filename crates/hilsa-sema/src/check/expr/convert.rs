@@ -1,6 +1,6 @@
 //! Which types convert to which, and the expressions that do it.
 
-use hilsa_core::{LanguageVersion, ResourceClass, Span};
+use hilsa_core::{Code, LanguageVersion, ResourceClass, Span};
 
 use crate::check::types::concrete;
 use crate::check::{Checked, Checker, fail};
@@ -159,7 +159,7 @@ impl Checker<'_> {
         self.complete_for_conversion(from, to, span)?;
         let Some(route) = self.implicit_route(from, to) else {
             let how = if self.explicit_route(from, to).is_some() { " without a cast" } else { "" };
-            fail!(self, span, "cannot convert {} to {}{how}", self.show(from), self.show(to))
+            fail!(self, Code::TypeMismatch, span, "cannot convert {} to {}{how}", self.show(from), self.show(to))
         };
         if let (Some(source), Some(target)) = (from.numeric(), to.numeric())
             && source.shape.count() > target.shape.count()
@@ -187,7 +187,7 @@ impl Checker<'_> {
         }
         match self.implicit_route(from, to).or_else(|| self.explicit_route(from, to)) {
             Some(route) => self.follow(route, id, to, span),
-            None => fail!(self, span, "cannot convert {} to {}", self.show(from), self.show(to)),
+            None => fail!(self, Code::TypeMismatch, span, "cannot convert {} to {}", self.show(from), self.show(to)),
         }
     }
 

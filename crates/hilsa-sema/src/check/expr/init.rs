@@ -1,6 +1,6 @@
 //! Initializers and constructors, which flatten their operands to leaves.
 
-use hilsa_core::{Id, Span};
+use hilsa_core::{Code, Id, Span};
 use hilsa_syntax::ast::{self, List};
 use smallvec::SmallVec;
 
@@ -48,11 +48,18 @@ impl Checker<'_> {
         let operands = self.operands(written)?;
         let has_components = ty.numeric().is_some_and(|numeric| numeric.shape != Shape::Scalar);
         match *operands {
-            [] => fail!(self, span, "{} cannot be constructed from nothing", self.show(ty)),
+            [] => fail!(self, Code::InvalidInitializer, span, "{} cannot be constructed from nothing", self.show(ty)),
             [only] if self.program[only].ty == ty.unqualified() => Ok(only),
             _ if has_components => self.flatten(ty, operands, span),
             [only] => self.cast(only, ty, span),
-            _ => fail!(self, span, "{} has no constructor that takes {} arguments", self.show(ty), operands.len()),
+            _ => fail!(
+                self,
+                Code::InvalidInitializer,
+                span,
+                "{} has no constructor that takes {} arguments",
+                self.show(ty),
+                operands.len()
+            ),
         }
     }
 
@@ -113,7 +120,13 @@ impl Checker<'_> {
         if let Type::Array(element, None) = self.program.types.get(ty) {
             let each = self.program.types.leaf_count(element);
             if each == 0 {
-                fail!(self, span, "no list can give the length of an array of the empty {}", self.show(element));
+                fail!(
+                    self,
+                    Code::InvalidArray,
+                    span,
+                    "no list can give the length of an array of the empty {}",
+                    self.show(element)
+                );
             }
             let length = u32::try_from(count.div_ceil(each).max(1)).unwrap_or(u32::MAX);
             ty = self.array_of(element, Some(length), span)?;
@@ -123,6 +136,7 @@ impl Checker<'_> {
             let how = if count < expected { "few" } else { "many" };
             fail!(
                 self,
+                Code::InvalidInitializer,
                 span,
                 "too {how} values for {}: expected {expected}, found {count}",
                 self.show(ty.unqualified())
@@ -151,7 +165,9 @@ impl Checker<'_> {
         let mismatch = types.leaves(ty).zip(&mut targets).find(|&(from, to)| !self.leaf_initializes(from, to));
         match mismatch {
             Some((from, _)) if from.is_error() => Err(Failed),
-            Some((from, to)) => fail!(self, span, "cannot convert {} to {}", self.show(from), self.show(to)),
+            Some((from, to)) => {
+                fail!(self, Code::TypeMismatch, span, "cannot convert {} to {}", self.show(from), self.show(to))
+            }
             None => Ok(self.settle_for_leaves(operand, first)),
         }
     }

@@ -12,7 +12,7 @@ mod operator;
 mod overload;
 mod settle;
 
-use hilsa_core::{Diagnostic, Id, LanguageVersion, Number, Span};
+use hilsa_core::{Code, Diagnostic, Id, LanguageVersion, Number, Span};
 use hilsa_syntax::Symbol;
 use hilsa_syntax::ast::{self, FloatSuffix, IntSuffix, List};
 use smallvec::SmallVec;
@@ -108,8 +108,10 @@ impl Checker<'_> {
                 let holds = self.type_trait(which, types)?;
                 Ok(self.number(Number::bool(holds), TypeId::BOOL, span))
             }
-            Written::InitList(_) => fail!(self, span, "an initializer list can only initialise a variable"),
-            Written::Type(_) => fail!(self, span, "expected a value, not a type"),
+            Written::InitList(_) => {
+                fail!(self, Code::Syntax, span, "an initializer list can only initialise a variable")
+            }
+            Written::Type(_) => fail!(self, Code::Syntax, span, "expected a value, not a type"),
             Written::Error => Err(Failed),
             _ => unreachable!("the common kinds have their own methods"),
         }
@@ -137,7 +139,11 @@ impl Checker<'_> {
     pub(super) fn truth(&mut self, value: ExprId) -> Checked<ExprId> {
         let Expr { ty, span, .. } = self.program[value];
         if ty.numeric().is_some_and(|numeric| numeric.shape.count() > 1) {
-            let error = Diagnostic::error(span, format!("a condition must be a scalar, not {}", self.show(ty)));
+            let error = Diagnostic::error(
+                Code::TypeMismatch,
+                span,
+                format!("a condition must be a scalar, not {}", self.show(ty)),
+            );
             return Err(self.report(error.help("reduce it with `any` or `all`")));
         }
         self.convert(value, TypeId::BOOL)
@@ -181,7 +187,7 @@ impl Checker<'_> {
 
     fn this(&mut self, span: Span) -> Checked<ExprId> {
         let Some(ty) = self.context.this else {
-            fail!(self, span, "`this` exists only in a method that is not static")
+            fail!(self, Code::WrongKindOfName, span, "`this` exists only in a method that is not static")
         };
         Ok(self.push(ExprKind::This, ty, place(!ty.is_const()), span))
     }
@@ -207,9 +213,9 @@ impl Checker<'_> {
                 Ok(self.value(ExprKind::Heap, ty, span))
             }
             Entity::Functions(_) | Entity::Intrinsic(_) => {
-                fail!(self, span, "the function `{}` can only be called", self.text(name.symbol))
+                fail!(self, Code::WrongKindOfName, span, "the function `{}` can only be called", self.text(name.symbol))
             }
-            _ => fail!(self, span, "`{}` is not a value", self.text(name.symbol)),
+            _ => fail!(self, Code::WrongKindOfName, span, "`{}` is not a value", self.text(name.symbol)),
         }
     }
 
@@ -231,7 +237,7 @@ impl Checker<'_> {
 
     #[cold]
     fn foreign_local(&mut self, name: Symbol, span: Span) -> Failed {
-        self.error(span, format!("`{}` belongs to another function", self.text(name)))
+        self.error(Code::WrongKindOfName, span, format!("`{}` belongs to another function", self.text(name)))
     }
 
     #[inline(never)]
@@ -256,7 +262,7 @@ impl Checker<'_> {
     /// The object of a member that is named without one.
     fn implicit_object(&mut self, name: Symbol, span: Span) -> Checked<ExprId> {
         if self.context.this.is_none() {
-            fail!(self, span, "the member `{}` needs an object", self.text(name));
+            fail!(self, Code::WrongKindOfName, span, "the member `{}` needs an object", self.text(name));
         }
         self.this(span)
     }
@@ -276,7 +282,7 @@ impl Checker<'_> {
 
     fn size_expr(&mut self, ty: TypeId, span: Span) -> Checked<ExprId> {
         if concrete(ty) != ty {
-            fail!(self, span, "{} has no size; give the literal a suffix", self.show(ty));
+            fail!(self, Code::IncompleteType, span, "{} has no size; give the literal a suffix", self.show(ty));
         }
         let size = self.size_of(ty, span)?;
         Ok(self.number(Number::u32(size), TypeId::UINT, span))

@@ -1,6 +1,9 @@
 //! Unary, binary and conditional operators.
 
-use hilsa_core::op::{BinaryOp, CompareOp, UnaryOp};
+use hilsa_core::{
+    Code,
+    op::{BinaryOp, CompareOp, UnaryOp},
+};
 use hilsa_core::{Diagnostic, Id, LanguageVersion, Legacy, Number, Span, eval};
 use hilsa_syntax::ast::{self, List};
 
@@ -61,7 +64,13 @@ impl Checker<'_> {
         let ty = self.program[id].ty;
         match self.program.types.promoted(ty) {
             Some(numeric) => Ok(numeric),
-            None => fail!(self, span, "`{spelling}` takes scalars, vectors and matrices, not {}", self.show(ty)),
+            None => fail!(
+                self,
+                Code::InvalidOperands,
+                span,
+                "`{spelling}` takes scalars, vectors and matrices, not {}",
+                self.show(ty)
+            ),
         }
     }
 
@@ -92,7 +101,14 @@ impl Checker<'_> {
         }
         let (written_type, numeric) = (self.program[operand].ty, self.operand_type(operand, op.spelling(), span)?);
         if self.is_scoped_enum(operand) || (op == ast::UnaryOp::BitNot && numeric.scalar.is_float()) {
-            fail!(self, span, "`{}` cannot be applied to {}", op.spelling(), self.show(written_type));
+            fail!(
+                self,
+                Code::InvalidOperands,
+                span,
+                "`{}` cannot be applied to {}",
+                op.spelling(),
+                self.show(written_type)
+            );
         }
         let scalar = if op == ast::UnaryOp::Not { ScalarType::Bool } else { bool_as_int(numeric.scalar) };
         let ty = TypeId::new(scalar, numeric.shape);
@@ -151,7 +167,11 @@ impl Checker<'_> {
             && self.since(LanguageVersion::V2021)
             && (a.shape.count() > 1 || b.shape.count() > 1)
         {
-            let error = Diagnostic::error(span, format!("`{}` takes scalars, since it short-circuits", op.spelling()));
+            let error = Diagnostic::error(
+                Code::InvalidOperands,
+                span,
+                format!("`{}` takes scalars, since it short-circuits", op.spelling()),
+            );
             let intrinsic = if op == ast::BinaryOp::And { "and" } else { "or" };
             return Err(self.report(error.help(format!("use `{intrinsic}(a, b)` for vectors"))));
         }
@@ -209,6 +229,7 @@ impl Checker<'_> {
         if is_refused {
             fail!(
                 self,
+                Code::InvalidOperands,
                 span,
                 "`{}` cannot be applied to {} and {}",
                 op.spelling(),
@@ -237,10 +258,10 @@ impl Checker<'_> {
         };
         match (class, scalar) {
             (Class::Arithmetic(BinaryOp::Rem), ScalarType::Double) => {
-                fail!(self, span, "`%` cannot be applied to `double`")
+                fail!(self, Code::InvalidOperands, span, "`%` cannot be applied to `double`")
             }
             (Class::Arithmetic(BinaryOp::Div | BinaryOp::Rem), ScalarType::Min12Int | ScalarType::Min16Int) => {
-                fail!(self, span, "`min16int` cannot be divided; use `int` or `min16uint`")
+                fail!(self, Code::InvalidOperands, span, "`min16int` cannot be divided; use `int` or `min16uint`")
             }
             _ => Ok(scalar),
         }
@@ -281,7 +302,11 @@ impl Checker<'_> {
         let tested = self.operand_type(condition, "?:", span)?.shape;
         let short_circuits = self.since(LanguageVersion::V2021);
         if short_circuits && tested.count() > 1 {
-            let error = Diagnostic::error(span, "the condition of `?:` must be a scalar, since it short-circuits");
+            let error = Diagnostic::error(
+                Code::InvalidOperands,
+                span,
+                "the condition of `?:` must be a scalar, since it short-circuits",
+            );
             return Err(self.report(error.help("use `select(condition, a, b)` for vectors")));
         }
         let ty = self.choice_type(then, otherwise, tested, span)?;
@@ -311,7 +336,14 @@ impl Checker<'_> {
         };
         match ty {
             Some(ty) => Ok(ty),
-            None => fail!(self, span, "`?:` cannot choose between {} and {} here", self.show(first), self.show(second)),
+            None => fail!(
+                self,
+                Code::InvalidOperands,
+                span,
+                "`?:` cannot choose between {} and {} here",
+                self.show(first),
+                self.show(second)
+            ),
         }
     }
 }

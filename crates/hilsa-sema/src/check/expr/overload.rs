@@ -3,7 +3,7 @@
 //! DXC does not compare candidates argument by argument as C++ does. It adds up a cost for each conversion, in which
 //! any number of milder ones weighs less than a single worse one, and takes the cheapest.
 
-use hilsa_core::{Diagnostic, Span};
+use hilsa_core::{Code, Diagnostic, Span};
 use hilsa_syntax::Symbol;
 use smallvec::SmallVec;
 
@@ -105,12 +105,15 @@ impl Checker<'_> {
         match best.iter().find(|viable| wins(viable)) {
             Some(winner) => Ok(winner.function),
             None if self.context.tentative || self.halted => {
-                fail!(self, call.span, "no one `{}` fits the call", self.text(call.name))
+                fail!(self, Code::NoMatchingFunction, call.span, "no one `{}` fits the call", self.text(call.name))
             }
             None if best.is_empty() => Err(self.no_overload(candidates, call)),
             None => {
-                let error =
-                    Diagnostic::error(call.span, format!("the call to `{}` is ambiguous", self.text(call.name)));
+                let error = Diagnostic::error(
+                    Code::AmbiguousCall,
+                    call.span,
+                    format!("the call to `{}` is ambiguous", self.text(call.name)),
+                );
                 let places = best.iter().take(SHOWN_CANDIDATES).map(|viable| self.program[viable.function].span);
                 let error = places.fold(error, |error, place| error.related(place, "this one fits"));
                 Err(self.report(error))
@@ -223,7 +226,7 @@ impl Checker<'_> {
         let types: Vec<_> =
             call.arguments.iter().map(|&id| self.program.types.display(self.program[id].ty).to_string()).collect();
         let message = format!("no matching function for the call `{}({})`", self.text(call.name), types.join(", "));
-        let mut error = Diagnostic::error(call.span, message);
+        let mut error = Diagnostic::error(Code::NoMatchingFunction, call.span, message);
         for &candidate in candidates.iter().take(SHOWN_CANDIDATES) {
             let (Err(refusal), reason) = self.reason_for(|this| this.assess(candidate, call)) else { continue };
             let place = match candidate {

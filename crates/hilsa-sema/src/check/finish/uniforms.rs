@@ -1,6 +1,6 @@
 //! Writes to what the host provides, which DXC lets pass in two cases.
 
-use hilsa_core::{Diagnostic, Span};
+use hilsa_core::{Code, Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::Checker;
@@ -26,7 +26,8 @@ impl Checker<'_> {
         let mut seen = FxHashSet::default();
         for (function, index, span) in std::mem::take(&mut self.decls.lent_resources) {
             if let Some(assignment) = self.assignment_to(function, index, &mut seen) {
-                let error = Diagnostic::error(span, "cannot write to a resource that the host provides");
+                let error =
+                    Diagnostic::error(Code::NotAssignable, span, "cannot write to a resource that the host provides");
                 self.report(error.related(assignment, "it would be assigned to here"));
             }
         }

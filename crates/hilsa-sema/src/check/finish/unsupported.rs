@@ -1,6 +1,6 @@
 //! What the checker understands but no later phase could honour.
 
-use hilsa_core::SideTable;
+use hilsa_core::{Code, SideTable};
 use rustc_hash::FxHashSet;
 
 use crate::check::Checker;
@@ -19,7 +19,7 @@ impl Checker<'_> {
         let exprs = program.exprs.values().iter().map(|expr| (expr.ty, expr.span));
         let first = globals.chain(locals).chain(results).chain(exprs).find(|&(ty, _)| self.leads_to_union(ty));
         if let Some((_, span)) = first {
-            self.error(span, "values of a union are not supported");
+            self.error(Code::Unsupported, span, "values of a union are not supported");
         }
     }
 

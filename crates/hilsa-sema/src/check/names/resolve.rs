@@ -1,6 +1,6 @@
 //! Declaring names, and resolving them as they are written: qualified, and with template arguments.
 
-use hilsa_core::{Diagnostic, Id, Span};
+use hilsa_core::{Code, Diagnostic, Id, Span};
 use hilsa_syntax::ast::{self, Qualifier};
 use hilsa_syntax::{Symbol, sym};
 use smallvec::SmallVec;
@@ -27,7 +27,7 @@ impl Checker<'_> {
         match self.names.binding(scope, symbol) {
             _ if symbol == sym::EMPTY => {}
             _ if self.is_taken(scope, symbol, entity) => {
-                fail!(self, span, "`{}` is built in, and cannot be declared", self.text(symbol))
+                fail!(self, Code::Redefinition, span, "`{}` is built in, and cannot be declared", self.text(symbol))
             }
             None => _ = self.names.bind(scope, symbol, entity, span),
             Some(&earlier) => self.declare_again(symbol, entity, span, earlier)?,
@@ -82,7 +82,7 @@ impl Checker<'_> {
     }
 
     pub fn redefinition(&mut self, symbol: Symbol, span: Span, earlier: Span) -> Failed {
-        let error = Diagnostic::error(span, format!("redefinition of `{}`", self.text(symbol)));
+        let error = Diagnostic::error(Code::Redefinition, span, format!("redefinition of `{}`", self.text(symbol)));
         self.report(error.related(earlier, "first declared here"))
     }
 
@@ -118,7 +118,7 @@ impl Checker<'_> {
         match found {
             Some(Entity::Broken) => Err(Failed),
             Some(Entity::Ambiguous) => {
-                fail!(self, span, "`{}` is declared in several namespaces", self.text(name.symbol))
+                fail!(self, Code::AmbiguousName, span, "`{}` is declared in several namespaces", self.text(name.symbol))
             }
             _ => Ok(found),
         }
@@ -161,7 +161,9 @@ impl Checker<'_> {
     #[inline(never)]
     fn instance_of(&mut self, entity: Entity, name: ast::Name, span: Span) -> Checked<Entity> {
         match (entity, name.args) {
-            (Entity::Undeduced(_), _) => fail!(self, span, "`{}` is not known yet", self.text(name.symbol)),
+            (Entity::Undeduced(_), _) => {
+                fail!(self, Code::UndeclaredName, span, "`{}` is not known yet", self.text(name.symbol))
+            }
             (Entity::BuiltinStruct(which), None) => Ok(Entity::Type(self.program.types.builtin_struct(which))),
             (Entity::Promoted(scalar, shape), None) => {
                 let ty = TypeId::new(scalar, shape);
@@ -180,7 +182,7 @@ impl Checker<'_> {
             (_, None) if !matches!(entity, Entity::Template(_)) => Ok(entity),
             (_, written) => {
                 let Some(template) = self.template_named_by(entity) else {
-                    fail!(self, span, "`{}` is not a template", self.text(name.symbol))
+                    fail!(self, Code::WrongKindOfName, span, "`{}` is not a template", self.text(name.symbol))
                 };
                 let arguments = self.template_arguments(template, written.unwrap_or_default(), span)?;
                 self.instantiate(template, arguments, span)
@@ -196,12 +198,18 @@ impl Checker<'_> {
             Qualifier::Name(name, span) => match self.resolve(name, Wanted::Type, span)? {
                 Entity::Namespace(scope) => return Ok(scope),
                 Entity::Type(ty) => (ty, span),
-                _ => fail!(self, span, "`{}` is not a namespace, struct or enum", self.text(name.symbol)),
+                _ => fail!(
+                    self,
+                    Code::WrongKindOfName,
+                    span,
+                    "`{}` is not a namespace, struct or enum",
+                    self.text(name.symbol)
+                ),
             },
         };
         match self.member_scope(ty, span)? {
             Some(scope) => Ok(scope),
-            None => fail!(self, span, "{} has no members to name with `::`", self.show(ty)),
+            None => fail!(self, Code::WrongKindOfName, span, "{} has no members to name with `::`", self.show(ty)),
         }
     }
 
@@ -227,7 +235,11 @@ impl Checker<'_> {
             None if wanted == Wanted::Type => format!("unknown type name `{text}`"),
             None => format!("use of undeclared identifier `{text}`"),
         };
-        let mut error = Diagnostic::error(span, predeclared::explain_absence(&self.dialect, text).unwrap_or(message));
+        let mut error = Diagnostic::error(
+            Code::UndeclaredName,
+            span,
+            predeclared::explain_absence(&self.dialect, text).unwrap_or(message),
+        );
         if self.wants_suggestions() {
             let scopes = qualifier.map_or_else(|| self.names.chain(self.context.scope).collect(), |scope| vec![scope]);
             let declared = self.names.symbols_in(&scopes).map(|symbol| self.text(symbol));

@@ -1,5 +1,6 @@
 //! The attributes of statements.
 
+use hilsa_core::Code;
 use hilsa_syntax::ast::{self, List};
 use smallvec::SmallVec;
 
@@ -43,7 +44,11 @@ impl Checker<'_> {
         let (name, hint) = table[first];
         if let Some(other) = rows.iter().map(|entry| table[entry.0].0).find(|&other| OPPOSITES.contains(&(name, other)))
         {
-            self.error(attribute.span, format!("a statement cannot have both `{name}` and `{other}`"));
+            self.error(
+                Code::InvalidAttribute,
+                attribute.span,
+                format!("a statement cannot have both `{name}` and `{other}`"),
+            );
         }
         Some((hint, attribute))
     }
@@ -71,7 +76,12 @@ impl Checker<'_> {
         }
         match u32::try_from(self.integral_value(count, "the argument of `unroll`")?.to_i64()) {
             Ok(limit) if attribute.args.len() == 1 => Ok(Some(limit).filter(|&limit| limit > 0)),
-            _ => fail!(self, attribute.span, "`unroll` takes one count, which cannot be negative"),
+            _ => fail!(
+                self,
+                Code::InvalidAttribute,
+                attribute.span,
+                "`unroll` takes one count, which cannot be negative"
+            ),
         }
     }
 }

@@ -4,7 +4,7 @@ mod flow;
 mod hint;
 mod switch;
 
-use hilsa_core::{Id, LanguageVersion, Span};
+use hilsa_core::{Code, Id, LanguageVersion, Span};
 use hilsa_syntax::ast::{self, Condition, DeclKind, List};
 use smallvec::SmallVec;
 
@@ -110,10 +110,14 @@ impl Checker<'_> {
                 return self.in_new_block(|this| this.switch(selector, body, hint, sequence)).map(Some);
             }
             Written::Case(_) | Written::Default => {
-                fail!(self, span, "a label must stand in a `switch`, outside any `if` or loop in it")
+                fail!(self, Code::InvalidJump, span, "a label must stand in a `switch`, outside any `if` or loop in it")
             }
-            Written::Break if !self.context.can_break => fail!(self, span, "`break` is outside any loop or `switch`"),
-            Written::Continue if !self.context.can_continue => fail!(self, span, "`continue` is outside any loop"),
+            Written::Break if !self.context.can_break => {
+                fail!(self, Code::InvalidJump, span, "`break` is outside any loop or `switch`")
+            }
+            Written::Continue if !self.context.can_continue => {
+                fail!(self, Code::InvalidJump, span, "`continue` is outside any loop")
+            }
             Written::Break => return Ok(Some(StmtKind::Break)),
             Written::Continue => return Ok(Some(StmtKind::Continue)),
             Written::Discard => return Ok(Some(StmtKind::Discard)),
@@ -225,7 +229,14 @@ impl Checker<'_> {
         let result = self.program[function].result.unqualified();
         match written {
             None if result == TypeId::VOID || result.is_error() => Ok(None),
-            None => fail!(self, span, "`{}` must return a {}", self.program[function].name, self.show(result)),
+            None => fail!(
+                self,
+                Code::InvalidReturn,
+                span,
+                "`{}` must return a {}",
+                self.program[function].name,
+                self.show(result)
+            ),
             Some(written) if result.is_error() => {
                 let value = self.deduced_value(written)?;
                 self.program.functions[function].result = self.program[value].ty;
@@ -234,7 +245,13 @@ impl Checker<'_> {
             Some(written) => {
                 let value = self.expr(written)?;
                 if result == TypeId::VOID && self.program[value].ty != result {
-                    fail!(self, span, "`{}` returns `void`, so it cannot return a value", self.program[function].name);
+                    fail!(
+                        self,
+                        Code::InvalidReturn,
+                        span,
+                        "`{}` returns `void`, so it cannot return a value",
+                        self.program[function].name
+                    );
                 }
                 self.convert(value, result).map(Some)
             }

@@ -1,6 +1,6 @@
 //! `switch` statements.
 
-use hilsa_core::{Diagnostic, Id, Number, Span};
+use hilsa_core::{Code, Diagnostic, Id, Number, Span};
 use hilsa_syntax::ast::{self, Condition, List};
 use rustc_hash::FxHashMap;
 
@@ -55,7 +55,7 @@ impl Checker<'_> {
             Some(numeric) if matches!(numeric.scalar, ScalarType::Int64 | ScalarType::Uint64) => numeric.scalar,
             Some(numeric) if numeric.scalar.is_unsigned() => ScalarType::Uint,
             Some(_) => ScalarType::Int,
-            None => fail!(self, span, "a `switch` needs an integer, not {}", self.show(ty)),
+            None => fail!(self, Code::TypeMismatch, span, "a `switch` needs an integer, not {}", self.show(ty)),
         };
         self.cast(value, TypeId::scalar(scalar), span)
     }
@@ -94,8 +94,11 @@ impl Checker<'_> {
 
     fn add_label(&mut self, value: Option<Id<ast::Expr>>, span: Span, switch: &mut OpenSwitch) {
         if let Some(local) = switch.initialized.take() {
-            let error =
-                Diagnostic::error(span, format!("this label skips the initializer of `{}`", self.program[local].name));
+            let error = Diagnostic::error(
+                Code::InvalidJump,
+                span,
+                format!("this label skips the initializer of `{}`", self.program[local].name),
+            );
             self.report(error.related(self.program[local].span, "declared here").help("put braces around its case"));
         }
         if switch.cases.is_empty() || !switch.sequence.is_empty() {
@@ -134,6 +137,9 @@ impl Checker<'_> {
         let value = value.map(|value| Number::int(machine, value));
         let Some(earlier) = labels.insert(value, span) else { return Ok(value) };
         let label = value.map_or("`default`".into(), |value| format!("`case {value}`"));
-        Err(self.report(Diagnostic::error(span, format!("{label} appears twice")).related(earlier, "first here")))
+        Err(self.report(
+            Diagnostic::error(Code::DuplicateCase, span, format!("{label} appears twice"))
+                .related(earlier, "first here"),
+        ))
     }
 }

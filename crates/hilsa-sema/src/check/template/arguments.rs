@@ -1,6 +1,6 @@
 //! Template arguments: evaluating them, filling in defaults, and binding them to parameters.
 
-use hilsa_core::{Id, Span};
+use hilsa_core::{Code, Id, Span};
 use hilsa_syntax::ast::{self, List, TemplateArg, TemplateParam, TemplateParamKind};
 
 use super::{Arguments, Generic, TemplateId};
@@ -81,7 +81,13 @@ impl Checker<'_> {
         }
         if given.len() > parameters.len() {
             let name = self.text(self.templates[template].name);
-            fail!(self, span, "too many template arguments: `{name}` takes {}", parameters.len());
+            fail!(
+                self,
+                Code::TemplateArguments,
+                span,
+                "too many template arguments: `{name}` takes {}",
+                parameters.len()
+            );
         }
         Ok(self.bind_parameters(generic, |index| given.get(index).copied(), span)?.1)
     }
@@ -115,9 +121,17 @@ impl Checker<'_> {
             TemplateParamKind::Value { default: Some(value), .. } => self.written_argument(TemplateArg::Value(value)),
             TemplateParamKind::Template { default: Some(name), .. } => match self.look_up(name, Wanted::Type, span)? {
                 Entity::Template(id) => Ok(TemplateArgument::Template(id.index() as u32)),
-                _ => fail!(self, parameter.span, "`{}` is not a template", self.text(name.symbol)),
+                _ => {
+                    fail!(self, Code::WrongKindOfName, parameter.span, "`{}` is not a template", self.text(name.symbol))
+                }
             },
-            _ => fail!(self, span, "the template parameter `{}` has no argument", self.text(parameter.name)),
+            _ => fail!(
+                self,
+                Code::TemplateArguments,
+                span,
+                "the template parameter `{}` has no argument",
+                self.text(parameter.name)
+            ),
         }
     }
 
@@ -136,7 +150,13 @@ impl Checker<'_> {
             (TemplateParamKind::Value { ty, .. }, TemplateArgument::Value(value)) => {
                 let ty: TypeId = self.ty(ty)?.unqualified();
                 let Some(scalar) = self.integral_scalar(ty) else {
-                    fail!(self, parameter.span, "a template parameter cannot have the type {}", self.show(ty))
+                    fail!(
+                        self,
+                        Code::InvalidTemplate,
+                        parameter.span,
+                        "a template parameter cannot have the type {}",
+                        self.show(ty)
+                    )
                 };
                 let value = value.convert(scalar.machine());
                 return Ok((TemplateArgument::Value(value), Entity::Constant(value, ty)));
@@ -154,6 +174,12 @@ impl Checker<'_> {
             (TemplateParamKind::Value { .. }, _) => "a constant",
             (TemplateParamKind::Template { .. }, _) => "a template",
         };
-        fail!(self, span, "the argument for the template parameter `{}` must be {wanted}", self.text(parameter.name))
+        fail!(
+            self,
+            Code::TemplateArguments,
+            span,
+            "the argument for the template parameter `{}` must be {wanted}",
+            self.text(parameter.name)
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! Function templates: deducing their arguments from a call, and ordering them.
 
-use hilsa_core::{Id, Span};
+use hilsa_core::{Code, Id, Span};
 use hilsa_syntax::Symbol;
 use hilsa_syntax::ast::{self, DeclKind, TypeKind};
 
@@ -150,7 +150,13 @@ impl Checker<'_> {
         match best {
             Some((_, instance)) => self.define_specialization(instance, id),
             None => {
-                fail!(self, written.span, "no template `{}` fits this specialisation", self.text(written.name.symbol))
+                fail!(
+                    self,
+                    Code::InvalidSpecialization,
+                    written.span,
+                    "no template `{}` fits this specialisation",
+                    self.text(written.name.symbol)
+                )
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Instantiating struct, alias and variable templates.
 
-use hilsa_core::{Diagnostic, Id, Span, stack};
+use hilsa_core::{Code, Diagnostic, Id, Span, stack};
 use hilsa_syntax::ast::{self, DeclKind};
 
 use super::pattern::Pattern;
@@ -30,9 +30,17 @@ impl Checker<'_> {
         if self.halted {
             return Err(Failed);
         } else if self.templates.active.len() >= MAX_DEPTH {
-            return Err(self.halt(span, format!("template instantiations nest deeper than the limit of {MAX_DEPTH}")));
+            return Err(self.halt(
+                Code::NestingLimit,
+                span,
+                format!("template instantiations nest deeper than the limit of {MAX_DEPTH}"),
+            ));
         } else if self.templates.instantiations > MAX_INSTANTIATIONS {
-            return Err(self.halt(span, format!("more template instantiations than the limit of {MAX_INSTANTIATIONS}")));
+            return Err(self.halt(
+                Code::ExpansionLimit,
+                span,
+                format!("more template instantiations than the limit of {MAX_INSTANTIATIONS}"),
+            ));
         }
         self.templates.active.push(span);
         let result = stack::with_room(stack::NESTING_BYTES, || step(self));
@@ -76,7 +84,12 @@ impl Checker<'_> {
             DeclKind::Variable(variable) => Ok(self.within(Context::at(scope), |this| {
                 this.variable_instance(variable).map_or(Entity::Broken, Entity::Global)
             })),
-            _ => fail!(self, self.ast[decl].span, "this specialisation is not of the same kind as its template"),
+            _ => fail!(
+                self,
+                Code::InvalidSpecialization,
+                self.ast[decl].span,
+                "this specialisation is not of the same kind as its template"
+            ),
         }
     }
 
@@ -95,7 +108,13 @@ impl Checker<'_> {
         let Entity::Type(ty) = self.instantiate(id, arguments, span)? else { return Err(Failed) };
         let Type::Struct(record) = self.program.types.get(ty) else { return Err(Failed) };
         if self.decls.record_mut(record).scope.is_some() {
-            fail!(self, span, "{} is specialised after it was instantiated or defined", self.show(ty));
+            fail!(
+                self,
+                Code::InvalidSpecialization,
+                span,
+                "{} is specialised after it was instantiated or defined",
+                self.show(ty)
+            );
         }
         self.decls.record_mut(record).is_specialized = true;
         if self.ast[written].members.is_some() {
@@ -141,7 +160,11 @@ impl Checker<'_> {
             return Ok(viable.swap_remove(best));
         }
         let name = self.text(self.templates[id].name);
-        let error = Diagnostic::error(span, format!("several partial specialisations of `{name}` fit equally well"));
+        let error = Diagnostic::error(
+            Code::InvalidSpecialization,
+            span,
+            format!("several partial specialisations of `{name}` fit equally well"),
+        );
         let places = viable.iter().map(|choice| self.ast[choice.generic.decl].span);
         let error = places.fold(error, |error, place| error.related(place, "this one fits"));
         Err(self.report(error))

@@ -8,7 +8,7 @@ mod pattern;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
-use hilsa_core::{Arena, Id, Span};
+use hilsa_core::{Arena, Code, Id, Span};
 use hilsa_syntax::ast::{self, DeclKind, List, TemplateParam, TemplateParamKind};
 use hilsa_syntax::{NameKind, Symbol, sym};
 use rustc_hash::FxHashMap;
@@ -113,10 +113,15 @@ impl Checker<'_> {
     pub(super) fn templated_decl(&mut self, id: Id<ast::Decl>, head: usize) -> Checked<()> {
         let decl = self.ast[id];
         let Some((kind, name)) = self.templated_name(decl.kind) else {
-            fail!(self, decl.span, "only a struct, function, variable or alias can be a template")
+            fail!(
+                self,
+                Code::InvalidTemplate,
+                decl.span,
+                "only a struct, function, variable or alias can be a template"
+            )
         };
         if self.names.scopes[self.owner()].kind == ScopeKind::Body {
-            fail!(self, decl.span, "a template cannot be declared inside a function");
+            fail!(self, Code::MisplacedDeclaration, decl.span, "a template cannot be declared inside a function");
         }
         let parameters = self.ast.slice(decl.templates)[head].params;
         self.check_parameters(parameters)?;
@@ -131,9 +136,13 @@ impl Checker<'_> {
         self.in_scope(generic.scope, |this| match (kind, name.args) {
             (TemplateKind::Function, _) if parameters.is_empty() => this.specialize_function(id),
             (TemplateKind::Function, None) => this.declare_function_template(generic, name.symbol, decl.span),
-            (TemplateKind::Function, Some(_)) => fail!(this, decl.span, "a function cannot be partially specialised"),
+            (TemplateKind::Function, Some(_)) => {
+                fail!(this, Code::InvalidSpecialization, decl.span, "a function cannot be partially specialised")
+            }
             (_, Some(written)) => this.specialize(generic, name.symbol, written, decl.span),
-            (_, None) if parameters.is_empty() => fail!(this, decl.span, "a specialisation needs template arguments"),
+            (_, None) if parameters.is_empty() => {
+                fail!(this, Code::InvalidSpecialization, decl.span, "a specialisation needs template arguments")
+            }
             (_, None) => this.declare_template(generic, kind, name.symbol, decl.span),
         })
     }
@@ -150,7 +159,7 @@ impl Checker<'_> {
                 && let ast::TypeKind::Named(ast::Name { symbol: sym::FLOAT | sym::HALF | sym::DOUBLE, .. }) =
                     self.ast[ty].kind
             {
-                fail!(self, span, "a template parameter cannot be a floating-point number");
+                fail!(self, Code::InvalidTemplate, span, "a template parameter cannot be a floating-point number");
             }
         }
         Ok(())
@@ -220,6 +229,7 @@ impl Checker<'_> {
         if generic.parameters.len() != primary.parameters.len() {
             fail!(
                 self,
+                Code::InvalidTemplate,
                 span,
                 "`{}` was declared with {} template parameters",
                 self.text(name),
@@ -258,7 +268,7 @@ impl Checker<'_> {
     ) -> Checked<()> {
         let entity = self.look_up(ast::Name::plain(name), Wanted::Type, span)?;
         let Some(id) = self.template_named_by(entity) else {
-            fail!(self, span, "`{}` is not a template", self.text(name))
+            fail!(self, Code::WrongKindOfName, span, "`{}` is not a template", self.text(name))
         };
         if generic.parameters.is_empty() {
             let arguments = self.template_arguments(id, written, span)?;

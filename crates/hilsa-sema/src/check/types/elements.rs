@@ -1,6 +1,6 @@
 //! What resources may hold, and the traits that let a shader ask.
 
-use hilsa_core::{ResourceKind, Span};
+use hilsa_core::{Code, ResourceKind, Span};
 use hilsa_syntax::ast::{self, List, TypeTrait};
 
 use crate::check::{Checked, Checker, fail};
@@ -23,14 +23,26 @@ impl Checker<'_> {
         let is_intangible = self.program.types.is_intangible(element);
         if matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer) {
             if self.program.types.as_struct(element).is_none() {
-                fail!(self, span, "a constant or texture buffer holds a struct, not {}", self.show(element));
+                fail!(
+                    self,
+                    Code::InvalidElementType,
+                    span,
+                    "a constant or texture buffer holds a struct, not {}",
+                    self.show(element)
+                );
             } else if is_intangible {
                 let message = format!("the resources in {} are left out of the buffer", self.show(element));
                 self.warn(warnings::ELEMENT_TYPE, span, message);
             }
         } else if kind.is_structured() {
             if is_intangible || self.program.types.element_count(element).is_none() {
-                fail!(self, span, "a structured buffer cannot hold {}, which has no size", self.show(element));
+                fail!(
+                    self,
+                    Code::InvalidElementType,
+                    span,
+                    "a structured buffer cannot hold {}, which has no size",
+                    self.show(element)
+                );
             }
         } else if let Some(numeric) = element.numeric().filter(|&numeric| fits_texel(numeric)) {
             if numeric.scalar == ScalarType::Bool {
@@ -38,7 +50,12 @@ impl Checker<'_> {
             }
         } else {
             let shown = self.show(element);
-            fail!(self, span, "a typed buffer or texture holds a scalar or a vector of up to 16 bytes, not {shown}");
+            fail!(
+                self,
+                Code::InvalidElementType,
+                span,
+                "a typed buffer or texture holds a scalar or a vector of up to 16 bytes, not {shown}"
+            );
         }
         Ok(())
     }

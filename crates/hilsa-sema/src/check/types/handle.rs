@@ -1,6 +1,6 @@
 //! Attributes that are part of a type: those of `__hlsl_resource_t`, and what a SPIR-V type needs.
 
-use hilsa_core::{Id, ResourceClass, Span};
+use hilsa_core::{Code, Id, ResourceClass, Span};
 use hilsa_syntax::ast::{self, List};
 use hilsa_syntax::sym;
 
@@ -52,7 +52,12 @@ impl Checker<'_> {
             }
             (Some(first), _) => {
                 let (name, shown) = (self.text(first.name), self.show(ty));
-                fail!(self, first.span, "`{name}` applies to a bare `__hlsl_resource_t`, not to {shown}")
+                fail!(
+                    self,
+                    Code::InvalidHandle,
+                    first.span,
+                    "`{name}` applies to a bare `__hlsl_resource_t`, not to {shown}"
+                )
             }
             (None, kind) => {
                 let attributes = self.attributes(written, Sites::TYPE);
@@ -86,7 +91,13 @@ impl Checker<'_> {
             let Some((property, arity)) = self.handle_property(&attribute) else { continue };
             let name = PROPERTIES[property as usize].0;
             if attribute.args.len() != arity {
-                fail!(self, attribute.span, "`{name}` takes {}", ["no arguments", "one argument"][arity]);
+                fail!(
+                    self,
+                    Code::InvalidHandle,
+                    attribute.span,
+                    "`{name}` takes {}",
+                    ["no arguments", "one argument"][arity]
+                );
             }
             if property != Property::Rows && seen.contains(&property) {
                 self.warn(warnings::IGNORED_ATTRIBUTE, attribute.span, format!("`{name}` is given twice"));
@@ -101,9 +112,9 @@ impl Checker<'_> {
         }
         let has = |property| seen.contains(&property);
         if has(Property::Raw) && has(Property::Rows) {
-            fail!(self, span, "a handle cannot have both `row_access` and `raw_buffer`");
+            fail!(self, Code::InvalidHandle, span, "a handle cannot have both `row_access` and `raw_buffer`");
         } else if class.is_none() && seen != [Property::Class] {
-            fail!(self, span, "a handle with attributes needs a `resource_class`");
+            fail!(self, Code::InvalidHandle, span, "a handle with attributes needs a `resource_class`");
         }
         let (is_rov, raw_buffer, row_access) = (has(Property::Ordered), has(Property::Raw), has(Property::Rows));
         Ok(class.map(|class| HandleAttributes { class, contained, is_rov, raw_buffer, row_access }))
@@ -111,7 +122,12 @@ impl Checker<'_> {
 
     fn resource_class(&mut self, argument: ast::Expr) -> Checked<Option<ResourceClass>> {
         let ast::ExprKind::Name(name) = argument.kind else {
-            fail!(self, argument.span, "`resource_class` takes one of `SRV`, `UAV`, `CBuffer` and `Sampler`")
+            fail!(
+                self,
+                Code::InvalidHandle,
+                argument.span,
+                "`resource_class` takes one of `SRV`, `UAV`, `CBuffer` and `Sampler`"
+            )
         };
         let class = CLASSES.iter().find(|row| row.0 == self.text(name.symbol)).map(|row| row.1);
         if class.is_none() {
@@ -123,12 +139,12 @@ impl Checker<'_> {
 
     fn contained_type(&mut self, argument: ast::Expr) -> Checked<TypeId> {
         let ast::ExprKind::Type(written) = argument.kind else {
-            fail!(self, argument.span, "`contained_type` takes a type")
+            fail!(self, Code::InvalidHandle, argument.span, "`contained_type` takes a type")
         };
         let ty = self.declaration_type(written)?;
         self.require_complete(ty, argument.span)?;
         if self.program.types.element_count(ty).is_none() {
-            fail!(self, argument.span, "the type {} is incomplete", self.show(ty));
+            fail!(self, Code::IncompleteType, argument.span, "the type {} is incomplete", self.show(ty));
         }
         Ok(ty)
     }

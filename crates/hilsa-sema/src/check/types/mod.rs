@@ -5,7 +5,7 @@ mod handle;
 mod objects;
 mod size;
 
-use hilsa_core::{Id, Majorness, Span};
+use hilsa_core::{Code, Id, Majorness, Span};
 use hilsa_syntax::ast::{self, Modifiers, TypeKind};
 
 pub use self::objects::{ObjectTemplate, ObjectTypes};
@@ -57,7 +57,13 @@ impl Checker<'_> {
                 .as_struct(ty)
                 .map_or(ty.numeric().is_some(), |it| name.args.is_none() && *it.name.base != *self.text(name.symbol))
         {
-            fail!(self, written.span, "`{}` is not the name of a struct", self.text(name.symbol));
+            fail!(
+                self,
+                Code::WrongKindOfName,
+                written.span,
+                "`{}` is not the name of a struct",
+                self.text(name.symbol)
+            );
         }
         let ty = if written.attributes.is_empty() { ty } else { self.attributed_type(ty, written.attributes)? };
         let ty = self.modified_type(ty, written.modifiers, written.span)?;
@@ -76,7 +82,7 @@ impl Checker<'_> {
         Ok(match written.kind {
             TypeKind::Named(name) => match self.resolve(name, Wanted::Type, written.span)? {
                 Entity::Type(ty) => ty,
-                _ => fail!(self, written.span, "`{}` is not a type", self.text(name.symbol)),
+                _ => fail!(self, Code::WrongKindOfName, written.span, "`{}` is not a type", self.text(name.symbol)),
             },
             TypeKind::Array { element, length } => {
                 let element = self.ty(element)?;
@@ -86,7 +92,9 @@ impl Checker<'_> {
             TypeKind::Record(record) => *self.decls.inline_records.get(&record).ok_or(Failed)?,
             TypeKind::Enum(definition) => *self.decls.inline_enums.get(&definition).ok_or(Failed)?,
             TypeKind::Decltype(value) => self.declared_type(value)?,
-            TypeKind::Auto => fail!(self, written.span, "`auto` needs an initializer to take its type from"),
+            TypeKind::Auto => {
+                fail!(self, Code::CannotDeduce, written.span, "`auto` needs an initializer to take its type from")
+            }
             TypeKind::Error => return Err(Failed),
         })
     }
@@ -122,31 +130,48 @@ impl Checker<'_> {
         }
         let added: Qualifiers = QUALIFIERS.iter().filter(|row| modifiers.contains(row.0)).map(|row| row.1).collect();
         if (added | ty.qualifiers()).contains(MAJORNESS) {
-            fail!(self, span, "a matrix cannot be both `row_major` and `column_major`");
+            fail!(self, Code::InvalidModifier, span, "a matrix cannot be both `row_major` and `column_major`");
         } else if added.contains(NORMALIZATION) {
-            fail!(self, span, "a type cannot be both `unorm` and `snorm`");
+            fail!(self, Code::InvalidModifier, span, "a type cannot be both `unorm` and `snorm`");
         }
         if added.intersects(MAJORNESS) {
             if !ty.numeric().is_some_and(|numeric| numeric.shape.is_matrix()) {
-                fail!(self, span, "`row_major` and `column_major` apply to matrices, not to {}", self.show(ty));
+                fail!(
+                    self,
+                    Code::InvalidModifier,
+                    span,
+                    "`row_major` and `column_major` apply to matrices, not to {}",
+                    self.show(ty)
+                );
             }
             ty = ty.without(Qualifiers::IMPLIED_ORDER);
         }
         if added.intersects(NORMALIZATION) {
             if !self.program.types.innermost(ty).numeric().is_some_and(|numeric| numeric.scalar.is_float()) {
-                fail!(self, span, "`unorm` and `snorm` apply to floating-point types, not to {}", self.show(ty));
+                fail!(
+                    self,
+                    Code::InvalidModifier,
+                    span,
+                    "`unorm` and `snorm` apply to floating-point types, not to {}",
+                    self.show(ty)
+                );
             }
             ty = ty.without(NORMALIZATION);
         }
         if modifiers.contains(Modifiers::REORDERCOHERENT) {
-            fail!(self, span, "`reordercoherent` belongs to shader model 6.9, which hilsa does not support");
+            fail!(
+                self,
+                Code::Unsupported,
+                span,
+                "`reordercoherent` belongs to shader model 6.9, which hilsa does not support"
+            );
         }
         Ok(ty.qualified(added))
     }
 
     fn signed_type(&mut self, ty: TypeId, modifiers: Modifiers, span: Span) -> Checked<TypeId> {
         let Some(unsigned) = ty.numeric().and_then(|numeric| numeric.scalar.to_unsigned()) else {
-            fail!(self, span, "{} cannot be signed or unsigned", self.show(ty))
+            fail!(self, Code::InvalidModifier, span, "{} cannot be signed or unsigned", self.show(ty))
         };
         Ok(if modifiers.contains(Modifiers::UNSIGNED) { ty.with_scalar(unsigned) } else { ty })
     }
@@ -156,18 +181,24 @@ impl Checker<'_> {
         let span = self.ast[written].span;
         match u32::try_from(length) {
             Ok(length) => Ok(length),
-            Err(_) if length < 0 => fail!(self, span, "an array cannot have the negative length {length}"),
-            Err(_) => fail!(self, span, "an array of {length} elements is too large"),
+            Err(_) if length < 0 => {
+                fail!(self, Code::InvalidArray, span, "an array cannot have the negative length {length}")
+            }
+            Err(_) => fail!(self, Code::TypeTooLarge, span, "an array of {length} elements is too large"),
         }
     }
 
     pub(super) fn array_of(&mut self, element: TypeId, length: Option<u32>, span: Span) -> Checked<TypeId> {
         match self.program.types.get(element) {
             _ if element.qualifiers().contains(Qualifiers::REFERENCE) => {
-                fail!(self, span, "an array cannot hold references")
+                fail!(self, Code::InvalidArray, span, "an array cannot hold references")
             }
-            Type::Void | Type::String => fail!(self, span, "an array cannot hold {}", self.show(element)),
-            Type::Array(_, None) => fail!(self, span, "only the first dimension of an array can lack a length"),
+            Type::Void | Type::String => {
+                fail!(self, Code::InvalidArray, span, "an array cannot hold {}", self.show(element))
+            }
+            Type::Array(_, None) => {
+                fail!(self, Code::InvalidArray, span, "only the first dimension of an array can lack a length")
+            }
             _ => {}
         }
         let array = self.program.types.intern(Type::Array(element, length));
@@ -205,7 +236,7 @@ impl Checker<'_> {
             Type::Enum(id) => Ok(Some(self.decls.enum_scopes[id.index()])),
             Type::Struct(id) => match self.record_scope(id, span)? {
                 Some(scope) => Ok(Some(scope)),
-                None => fail!(self, span, "{} is declared but not defined", self.show(ty)),
+                None => fail!(self, Code::IncompleteType, span, "{} is declared but not defined", self.show(ty)),
             },
             _ => Ok(None),
         }
@@ -221,7 +252,7 @@ impl Checker<'_> {
     fn require_complete_object(&mut self, ty: TypeId, span: Span) -> Checked<()> {
         let element = self.program.types.innermost(ty);
         if !self.complete(element, span)? || element.unqualified() == TypeId::VOID {
-            fail!(self, span, "the type {} is incomplete", self.show(element));
+            fail!(self, Code::IncompleteType, span, "the type {} is incomplete", self.show(element));
         }
         if let Type::Resource(Resource { kind, element: Some(held), .. }) = self.program.types.get(element)
             && kind.is_structured()

@@ -1,6 +1,6 @@
 //! The built-in types that are spelled like structs or templates: `vector`, resources, patches, Vulkan's types.
 
-use hilsa_core::{Access, Id, Number, ResourceKind, Span, TextureShape};
+use hilsa_core::{Access, Code, Id, Number, ResourceKind, Span, TextureShape};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -225,7 +225,13 @@ impl Checker<'_> {
         let parameters = template.parameters();
         let is_variadic = matches!(template, ObjectTemplate::Spirv { .. });
         if given.len() > parameters.len() && !is_variadic {
-            fail!(self, span, "too many template arguments: this type takes {}", parameters.len());
+            fail!(
+                self,
+                Code::TemplateArguments,
+                span,
+                "too many template arguments: this type takes {}",
+                parameters.len()
+            );
         }
         let mut sorted = Sorted::default();
         for index in 0..parameters.len().max(given.len()) {
@@ -237,9 +243,15 @@ impl Checker<'_> {
                     sorted.counts.push(value.to_i64() as u64)
                 }
                 (Parameter::Count(Some(default)), None) => sorted.counts.push(default),
-                (_, None) => fail!(self, span, "this type needs {} template argument(s)", index + 1),
-                (Parameter::Element(_), _) => fail!(self, span, "template argument {} must be a type", index + 1),
-                (Parameter::Count(_), _) => fail!(self, span, "template argument {} must be an integer", index + 1),
+                (_, None) => {
+                    fail!(self, Code::TemplateArguments, span, "this type needs {} template argument(s)", index + 1)
+                }
+                (Parameter::Element(_), _) => {
+                    fail!(self, Code::TemplateArguments, span, "template argument {} must be a type", index + 1)
+                }
+                (Parameter::Count(_), _) => {
+                    fail!(self, Code::TemplateArguments, span, "template argument {} must be an integer", index + 1)
+                }
             }
         }
         Ok(sorted)
@@ -248,10 +260,16 @@ impl Checker<'_> {
     fn shaped_type(&mut self, arguments: &Sorted, span: Span) -> Checked<TypeId> {
         let element = arguments.types[0];
         let Some(numeric) = element.numeric().filter(|numeric| numeric.shape == Shape::Scalar) else {
-            fail!(self, span, "a vector or matrix holds scalars, not {}", self.show(element))
+            fail!(self, Code::InvalidElementType, span, "a vector or matrix holds scalars, not {}", self.show(element))
         };
         if let Some(&extent) = arguments.counts.iter().find(|extent| !(1..=4).contains(*extent)) {
-            fail!(self, span, "a vector or matrix has extents from 1 to 4, not {}", extent as i64);
+            fail!(
+                self,
+                Code::TemplateArguments,
+                span,
+                "a vector or matrix has extents from 1 to 4, not {}",
+                extent as i64
+            );
         }
         let shape = match *arguments.counts {
             [rows, columns] => Shape::Matrix { rows: rows as u8, columns: columns as u8 },
@@ -279,7 +297,12 @@ impl Checker<'_> {
             ObjectTemplate::Patch { output } => Type::Patch { output, element: self.varying(element, span)?, count },
             ObjectTemplate::Stream(topology) => Type::Stream(topology, self.varying(element, span)?),
             ObjectTemplate::RayQuery if arguments.counts[1] != 0 => {
-                fail!(self, span, "opacity micromaps belong to shader model 6.9, which hilsa does not support")
+                fail!(
+                    self,
+                    Code::Unsupported,
+                    span,
+                    "opacity micromaps belong to shader model 6.9, which hilsa does not support"
+                )
             }
             ObjectTemplate::RayQuery => Type::RayQuery { flags: count },
             ObjectTemplate::Subobject(kind) => Type::Subobject(kind),
@@ -291,7 +314,13 @@ impl Checker<'_> {
             ObjectTemplate::IntegralConstant => Type::SpirvConstant { ty: element, bits, literal: false },
             ObjectTemplate::Literal => match self.program.types.get(element) {
                 Type::SpirvConstant { ty, bits, .. } => Type::SpirvConstant { ty, bits, literal: true },
-                _ => fail!(self, span, "`vk::Literal` takes a `vk::integral_constant`, not {}", self.show(element)),
+                _ => fail!(
+                    self,
+                    Code::TemplateArguments,
+                    span,
+                    "`vk::Literal` takes a `vk::integral_constant`, not {}",
+                    self.show(element)
+                ),
             },
             ObjectTemplate::DefinedSpirv => Type::Spirv(self.defined_spirv_type(bits)),
             ObjectTemplate::SpirvResult => Type::SpirvResult(element),
@@ -303,7 +332,7 @@ impl Checker<'_> {
     fn varying(&mut self, element: TypeId, span: Span) -> Checked<TypeId> {
         self.require_complete(element, span)?;
         if self.program.types.is_intangible(element) {
-            fail!(self, span, "{} cannot pass between stages", self.show(element));
+            fail!(self, Code::InvalidElementType, span, "{} cannot pass between stages", self.show(element));
         }
         Ok(element)
     }

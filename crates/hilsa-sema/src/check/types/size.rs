@@ -1,6 +1,6 @@
 //! How large types are: for `sizeof`, and for the limits that keep later phases in proportion.
 
-use hilsa_core::Span;
+use hilsa_core::{Code, Span};
 
 use crate::check::{Checked, Checker, fail};
 use crate::{Type, TypeId};
@@ -72,10 +72,14 @@ impl Checker<'_> {
 
     pub fn check_footprint(&mut self, footprint: Footprint, span: Span) -> Checked<()> {
         if footprint.depth > MAX_TYPE_DEPTH {
-            return Err(self.halt(span, format!("structs and arrays nest deeper than the limit of {MAX_TYPE_DEPTH}")));
+            return Err(self.halt(
+                Code::NestingLimit,
+                span,
+                format!("structs and arrays nest deeper than the limit of {MAX_TYPE_DEPTH}"),
+            ));
         }
         if footprint.parts > MAX_TYPE_PARTS {
-            fail!(self, span, "this type is larger than the limit of {MAX_TYPE_PARTS} scalars");
+            fail!(self, Code::TypeTooLarge, span, "this type is larger than the limit of {MAX_TYPE_PARTS} scalars");
         }
         Ok(())
     }
@@ -83,7 +87,13 @@ impl Checker<'_> {
     /// For a variable or temporary that is not in a buffer.
     pub fn check_variable_size(&mut self, ty: TypeId, span: Span) -> Checked<()> {
         if ty.numeric().is_none() && self.footprint(ty).parts > MAX_VARIABLE_PARTS {
-            fail!(self, span, "{} is larger than the limit of {MAX_VARIABLE_PARTS} scalars", self.show(ty));
+            fail!(
+                self,
+                Code::TypeTooLarge,
+                span,
+                "{} is larger than the limit of {MAX_VARIABLE_PARTS} scalars",
+                self.show(ty)
+            );
         }
         Ok(())
     }
@@ -92,13 +102,13 @@ impl Checker<'_> {
         self.require_complete(ty, span)?;
         let types = &self.program.types;
         if types.is_intangible(ty) || types.element_count(ty).is_none() {
-            fail!(self, span, "{} has no size", self.show(ty));
+            fail!(self, Code::IncompleteType, span, "{} has no size", self.show(ty));
         } else if types.holds_union(ty) {
-            fail!(self, span, "the size of a union is not supported");
+            fail!(self, Code::Unsupported, span, "the size of a union is not supported");
         }
         match u32::try_from(self.footprint(ty).size) {
             Ok(size) => Ok(size),
-            Err(_) => fail!(self, span, "the size of {} does not fit a `uint`", self.show(ty)),
+            Err(_) => fail!(self, Code::TypeTooLarge, span, "the size of {} does not fit a `uint`", self.show(ty)),
         }
     }
 }

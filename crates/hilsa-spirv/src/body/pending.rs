@@ -37,14 +37,14 @@ struct Record {
 }
 
 #[derive(Default)]
-pub(super) struct Code {
+pub(super) struct PendingCode {
     section: Section,
     records: Vec<Record>,
     /// Ids that were patched into an instruction before their own.
     used_early: Vec<Word>,
 }
 
-impl Code {
+impl PendingCode {
     pub fn with_capacity(instructions: usize) -> Self {
         let section = Section { words: Vec::with_capacity(instructions * 5), has_overflowed: false };
         Self { section, records: Vec::with_capacity(instructions), used_early: Vec::new() }
