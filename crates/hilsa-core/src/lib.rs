@@ -26,5 +26,5 @@ pub use dialect::{Dialect, LanguageVersion, Majorness, ShaderModel, Stage, Stage
 pub use feature::Feature;
 pub use legacy::Legacy;
 pub use resource::{Access, EntryId, ResourceClass, ResourceId, ResourceKind, SpecConstantId, TextureShape, VaryingId};
-pub use scalar::{Number, Scalar};
+pub use scalar::{MAX_LANES, Number, Scalar};
 pub use sources::{Location, Sources};

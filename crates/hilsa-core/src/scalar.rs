@@ -4,6 +4,9 @@ use std::fmt;
 
 use half::f16;
 
+/// The most components that a vector can have.
+pub const MAX_LANES: u16 = 1024;
+
 /// A machine type. The minimum-precision types compute like their 32-bit counterparts, but let a driver use less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scalar {

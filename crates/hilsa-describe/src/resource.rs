@@ -32,7 +32,7 @@ fn texel(types: &Types, element: TypeId) -> Option<Texel> {
     let normalized = [(Qualifiers::UNORM, Normalized::Unorm), (Qualifiers::SNORM, Normalized::Snorm)]
         .into_iter()
         .find_map(|(qualifier, kind)| element.qualifiers().contains(qualifier).then_some(kind));
-    let lanes = types.leaf_count(element).min(4) as u8;
+    let lanes = types.leaf_count(element).min(4) as u16;
     Some(Texel { scalar: scalar.machine(), lanes, normalized, is_half: scalar == ScalarType::Half })
 }
 

@@ -45,7 +45,7 @@ pub enum Content {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Texel {
     pub scalar: Scalar,
-    pub lanes: u8,
+    pub lanes: u16,
     pub normalized: Option<Normalized>,
     /// Declared `half` where that is 32 bits wide, which still picks a 16-bit image format.
     pub is_half: bool,

@@ -107,7 +107,8 @@ impl<'t> Body<'_, 't> {
             return self.lexer().error(second.span, "only a region has several results");
         }
         let (op, args, result) = (self.operation()?, self.operands()?, results.pop());
-        let value = self.function.create(op, result.as_ref().map_or(TypeId::VOID, |result| result.ty), span, &args);
+        let value =
+            self.function.create(op, result.as_ref().map_or(TypeId::VOID, |result| result.ty), span.into(), &args);
         self.function.insts[value].flags = self.attribute("flags")?;
         result.map_or(Ok(value), |result| self.bind(result, value))
     }
@@ -160,7 +161,7 @@ impl<'t> Body<'_, 't> {
             "loop" => bracketed(self, ["(", ")"], Self::loop_parameter)?.into_iter().unzip(),
             _ => (Vec::new(), vec![self.operand()?]),
         };
-        let value = self.function.create(Op::Region(id), TypeId::VOID, span, &args);
+        let value = self.function.create(Op::Region(id), TypeId::VOID, span.into(), &args);
         let (params, results) = (self.merged(id, params)?, self.merged(id, results)?);
         self.open()?;
         let kind = match keyword.as_str() {
@@ -188,7 +189,7 @@ impl<'t> Body<'_, 't> {
 
     fn merged(&mut self, region: RegionId, bindings: Vec<Binding>) -> Result<Values> {
         let define = |binding: Binding| {
-            let value = self.function.create(Op::Merged(region), binding.ty, binding.span, &[]);
+            let value = self.function.create(Op::Merged(region), binding.ty, binding.span.into(), &[]);
             self.bind(binding, value)
         };
         bindings.into_iter().map(define).collect()
@@ -252,7 +253,7 @@ impl<'t> Body<'_, 't> {
             }
             _ => parser.constant().map(|id| (Op::Const(id), parser.module.pool.constant_type(id)))?,
         };
-        Ok(*self.floating.entry((op, ty)).or_insert_with(|| self.function.create(op, ty, Span::NONE, &[])))
+        Ok(*self.floating.entry((op, ty)).or_insert_with(|| self.function.create(op, ty, Span::NONE.into(), &[])))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Parses types and constants.
 
-use hilsa_core::{Id, Number, Scalar};
+use hilsa_core::{Id, MAX_LANES, Number, Scalar};
 use hilsa_ir::text::Named;
 use hilsa_ir::{ConstId, Foreign, Op, Type, TypeId};
 
@@ -65,7 +65,7 @@ impl Parser<'_> {
         let types: Vec<_> = parts.iter().map(|&part| self.module.pool.constant_type(part)).collect();
         let ty = match types[..] {
             [first, _, ..] if types.len() <= 4 && first.is_scalar() && self.lexer.peek() != ":" => {
-                TypeId::vector(first.component(), types.len() as u8)
+                TypeId::vector(first.component(), types.len() as u16)
             }
             _ => self.annotation()?,
         };
@@ -80,17 +80,17 @@ impl Parser<'_> {
 
 fn builtin_type(word: &str) -> Option<Type> {
     let scalar = |name| Scalar::ALL.into_iter().find(|scalar| scalar.name() == name);
-    let extent = |digit: &str| digit.parse().ok().filter(|extent| (2..=4).contains(extent));
+    let extent = |digits: &str, max: u16| digits.parse().ok().filter(|extent| (2..=max).contains(extent));
     Some(match word.split('x').collect::<Vec<_>>()[..] {
         ["void"] => Type::Void,
         ["handle"] => Type::Handle,
-        ["rayquery"] => Type::RayQuery,
+        ["rayquery"] => Type::Object(hilsa_ir::Object::RayQuery),
         [name] => Type::Scalar(scalar(name)?),
-        [name, lanes] => Type::Vector(scalar(name)?, extent(lanes)?),
+        [name, lanes] => Type::Vector(scalar(name)?, extent(lanes, MAX_LANES)?),
         [name, rows, columns] => Type::Matrix {
             scalar: scalar(name).filter(|it| it.is_float())?,
-            rows: extent(rows)?,
-            columns: extent(columns)?,
+            rows: extent(rows, 4)?,
+            columns: extent(columns, 4)?,
         },
         _ => return None,
     })

@@ -17,7 +17,7 @@ fn a_mistake_is_named_and_placed() {
     let cases = [
         ("%x: u32 = frobnicate 1u32", "2:11: expected an operation, found `frobnicate`"),
         ("%x: u32 = const.0", "2:11: expected an operation, found `const.0`"),
-        ("%x: u32x5 = neg 1u32", "2:5: expected a type, found `u32x5`"),
+        ("%x: u32x1025 = neg 1u32", "2:5: expected a type, found `u32x1025`"),
         ("%x: Light = local", "2:5: the struct `Light` is not declared"),
         ("%x: u32 = neg %y", "2:15: `%y` is not defined"),
         ("%x: u16 = neg 65536u16", "2:15: expected a value, found `65536u16`"),

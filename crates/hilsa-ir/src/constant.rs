@@ -55,12 +55,15 @@ impl Pool {
     }
 
     /// A scalar or vector with `number` in each lane.
-    pub fn splat(&mut self, number: Number, lanes: u8) -> ConstId {
+    pub fn splat(&mut self, number: Number, lanes: u16) -> ConstId {
         let lane = self.number(number);
         if lanes == 1 {
             lane
         } else {
-            self.composite(TypeId::vector(number.scalar(), lanes), &[lane; 4][..lanes.into()])
+            self.composite(
+                TypeId::vector(number.scalar(), lanes),
+                &smallvec::SmallVec::<[_; 4]>::from_elem(lane, lanes.into()),
+            )
         }
     }
 
@@ -106,7 +109,7 @@ impl Pool {
     }
 
     /// The number in one lane of a vector, or a scalar's own number.
-    pub fn lane(&self, id: ConstId, lane: u8) -> Option<Number> {
+    pub fn lane(&self, id: ConstId, lane: u16) -> Option<Number> {
         match self.constant(id) {
             Constant::Scalar(number) => Some(*number),
             Constant::Composite(parts) if self.constant_type(id).is_vector() => self.lane(parts[usize::from(lane)], 0),

@@ -6,7 +6,7 @@ use bitflags::bitflags;
 use hilsa_core::{Arena, Id, Number, Span};
 use smallvec::{SmallVec, smallvec};
 
-use crate::{ConstId, Constant, Effect, Op, Pool, Type, TypeId, Values};
+use crate::{ConstId, Constant, Effect, Location, Op, Pool, Type, TypeId, Values};
 
 /// An instruction, standing for its result.
 pub type Value = Id<Inst>;
@@ -17,7 +17,7 @@ pub type RegionId = Id<Region>;
 pub struct Inst {
     pub op: Op,
     pub ty: TypeId,
-    pub span: Span,
+    pub location: Location,
     pub flags: Flags,
     /// The range of its operands in the function's shared list.
     args: (u32, u32),
@@ -188,9 +188,9 @@ impl Function {
 
     /// Makes an instruction that is in no block yet.
     #[inline(always)]
-    pub fn create(&mut self, op: Op, ty: TypeId, span: Span, args: &[Value]) -> Value {
+    pub fn create(&mut self, op: Op, ty: TypeId, location: Location, args: &[Value]) -> Value {
         let args = self.store_args(args);
-        self.insts.push(Inst { op, ty, span, flags: Flags::empty(), args })
+        self.insts.push(Inst { op, ty, location, flags: Flags::empty(), args })
     }
 
     #[inline(always)]
@@ -265,7 +265,7 @@ impl Function {
         self.insts.values().iter().any(|inst| test(inst.op))
     }
 
-    /// Whether a handle or a ray query goes in or out, directly or behind a pointer.
+    /// Whether a handle or an object goes in or out, directly or behind a pointer.
     pub fn passes_opaque(&self, pool: &Pool) -> bool {
         self.params.iter().chain([&self.result]).any(|&ty| match pool.ty(ty) {
             Type::Pointer(_, pointee) => pool.holds_opaque(pointee),

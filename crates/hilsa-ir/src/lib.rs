@@ -24,6 +24,7 @@ mod builder;
 mod constant;
 mod expand;
 mod function;
+mod location;
 mod module;
 mod op;
 mod rewrite;
@@ -38,13 +39,14 @@ pub use expand::expand_math;
 pub use function::{
     Block, BlockId, Case, Exit, ExitKind, Flags, Function, Hint, Inst, Region, RegionId, RegionKind, Value,
 };
+pub use location::{Location, Scope, ScopeId};
 pub use module::{
     Entry, Export, Foreign, ForeignOperand, FunctionId, Global, GlobalId, MemberDecoration, Module, Pool,
 };
 pub use op::{Effect, Op};
 pub use rewrite::{Rewrite, Rewriter, rewrite};
 pub use texture::TextureArgs;
-pub use types::{Field, Space, Struct, StructId, Type, TypeId};
+pub use types::{Field, Object, Space, Struct, StructId, Type, TypeId};
 pub use verify::{Malformed, verify, verify_module};
 
 /// A short list of values, such as the operands of an instruction.

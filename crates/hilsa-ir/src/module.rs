@@ -3,7 +3,7 @@
 use hilsa_core::{Arena, EntryId, Id, Number, Span};
 use rustc_hash::FxHashMap;
 
-use crate::{ConstId, Constant, Function, Space, Struct, Type, TypeId, types};
+use crate::{ConstId, Constant, Function, Scope, Space, Struct, Type, TypeId, types};
 
 pub type FunctionId = Id<Function>;
 pub type GlobalId = Id<Global>;
@@ -102,6 +102,7 @@ pub struct Pool {
     pub foreign: Arena<Foreign>,
     /// The names of local variables, and `printf` formats.
     pub strings: Arena<Box<str>>,
+    pub scopes: Arena<Scope>,
     pub(crate) types: Vec<Type>,
     pub(crate) contents: Vec<types::Contents>,
     pub(crate) type_ids: FxHashMap<Type, TypeId>,
@@ -116,13 +117,14 @@ pub struct Pool {
 
 impl Default for Pool {
     fn default() -> Self {
-        let types: Vec<_> = types::predefined().collect();
+        let types: Vec<_> = types::predefined().map(|(ty, _)| ty).collect();
         Self {
             structs: Arena::default(),
             globals: Arena::default(),
             foreign: Arena::default(),
             strings: Arena::default(),
-            type_ids: types.iter().copied().zip((0..).map(TypeId)).collect(),
+            scopes: Arena::default(),
+            type_ids: types::predefined().collect(),
             contents: types.iter().copied().map(types::Contents::of_leaf).collect(),
             types,
             tuples: FxHashMap::default(),

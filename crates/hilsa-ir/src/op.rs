@@ -39,7 +39,7 @@ pub enum Op {
     /// `[condition, if true, if false]`: a scalar condition picks a whole value of any type, a vector picks lanes.
     Select,
 
-    /// `[parts...]`, one for each part. A vector may also be joined from shorter vectors.
+    /// `[parts...]`, one for each part. A short vector may also be joined from shorter vectors.
     Construct,
     /// `[composite]`: a component, row, element or field.
     Extract(u32),
@@ -50,6 +50,7 @@ pub enum Op {
     /// `[vector, component, index]`.
     InsertDynamic,
     /// `[vector]` or `[vector, vector]`: picks the result's lanes from the operands laid end to end. Spare lanes are 0.
+    /// All are short vectors, since HLSL has no swizzles of longer ones.
     Shuffle([u8; 4]),
 
     /// A pointer to a new variable, with its name, whose content is undefined each time that this runs.

@@ -1,6 +1,6 @@
 //! The types of IR values.
 
-use hilsa_core::{Id, Scalar};
+use hilsa_core::{Id, MAX_LANES, Scalar};
 use smol_str::SmolStr;
 
 use crate::{Foreign, Pool};
@@ -15,14 +15,14 @@ pub type StructId = Id<Struct>;
 pub enum Type {
     Void,
     Scalar(Scalar),
-    /// Of two to four components; HLSL's vector of one is a scalar.
-    Vector(Scalar, u8),
+    /// Of two to [`MAX_LANES`] components; HLSL's vector of one is a scalar.
+    Vector(Scalar, u16),
     /// Floating-point, two to four each way, and made of its rows. Any other HLSL matrix is a scalar, a vector or an
     /// array of rows; see [`Pool::matrix`].
     Matrix {
         scalar: Scalar,
-        rows: u8,
-        columns: u8,
+        rows: u16,
+        columns: u16,
     },
     Array(TypeId, u32),
     /// The elements of a structured buffer. Only ever a pointee.
@@ -30,10 +30,27 @@ pub enum Type {
     Struct(StructId),
     /// Names a resource. What kind it is shows once optimisation has traced it to its [`Op::Handle`](crate::Op).
     Handle,
-    RayQuery,
+    Object(Object),
     Pointer(Space, TypeId),
     /// A type that the shader spells in the target's own terms, or that a back end brings in.
     Foreign(Id<Foreign>),
+}
+
+/// A type whose values have an identity and state that only their own operations see. A copy names the same object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Object {
+    RayQuery,
+}
+
+impl Object {
+    pub const ALL: [Self; 1] = [Self::RayQuery];
+
+    /// What messages call it.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::RayQuery => "ray query",
+        }
+    }
 }
 
 /// Where a pointer points.
@@ -89,13 +106,15 @@ pub(crate) struct Contents {
 
 impl Contents {
     pub(crate) fn of_leaf(ty: Type) -> Self {
-        let scalars = if let Type::Vector(_, lanes) = ty { lanes.into() } else { 1 };
-        Self { leaves: 1, scalars, is_opaque: matches!(ty, Type::Handle | Type::RayQuery) }
+        Self { leaves: 1, scalars: 1, is_opaque: matches!(ty, Type::Handle | Type::Object(_)) }
     }
 }
 
 const MAX_LEAVES_OF_SMALL_TYPE: u32 = 32;
-const NUMERIC_TYPES: u32 = Scalar::ALL.len() as u32 * 4;
+const NUMERIC_TYPES: u32 = Scalar::ALL.len() as u32 * MAX_LANES as u32;
+/// After the numeric types and before the objects.
+const FIXED_TYPES: [Type; 2] = [Type::Void, Type::Handle];
+const FIRST_OBJECT: u32 = NUMERIC_TYPES + FIXED_TYPES.len() as u32;
 
 /// Scalars and vectors have fixed ids, so that the commonest questions need no [`Pool`].
 impl TypeId {
@@ -105,22 +124,35 @@ impl TypeId {
     pub const F32: Self = Self::scalar(Scalar::F32);
     pub const VOID: Self = Self(NUMERIC_TYPES);
     pub const HANDLE: Self = Self(NUMERIC_TYPES + 1);
-    pub const RAY_QUERY: Self = Self(NUMERIC_TYPES + 2);
+    pub const RAY_QUERY: Self = Self::object(Object::RayQuery);
+
+    pub const fn object(object: Object) -> Self {
+        Self(FIRST_OBJECT + object as u32)
+    }
+
+    pub fn as_object(self) -> Option<Object> {
+        Object::ALL.get(self.0.checked_sub(FIRST_OBJECT)? as usize).copied()
+    }
 
     pub const fn scalar(scalar: Scalar) -> Self {
         Self::vector(scalar, 1)
     }
 
     /// A vector, or a scalar if `lanes` is one.
-    pub const fn vector(scalar: Scalar, lanes: u8) -> Self {
-        debug_assert!(lanes >= 1 && lanes <= 4);
-        Self(scalar as u32 * 4 + lanes as u32 - 1)
+    pub const fn vector(scalar: Scalar, lanes: u16) -> Self {
+        debug_assert!(lanes >= 1 && lanes <= MAX_LANES);
+        Self(scalar as u32 * MAX_LANES as u32 + lanes as u32 - 1)
     }
 
     /// The component type and count of a scalar or vector.
     #[inline]
-    pub const fn numeric(self) -> Option<(Scalar, u8)> {
-        if self.0 < NUMERIC_TYPES { Some((Scalar::ALL[self.0 as usize / 4], self.0 as u8 % 4 + 1)) } else { None }
+    pub const fn numeric(self) -> Option<(Scalar, u16)> {
+        const LANES: u32 = MAX_LANES as u32;
+        if self.0 < NUMERIC_TYPES {
+            Some((Scalar::ALL[(self.0 / LANES) as usize], (self.0 % LANES) as u16 + 1))
+        } else {
+            None
+        }
     }
 
     /// The component type of what is known to be a scalar or vector.
@@ -133,7 +165,7 @@ impl TypeId {
     /// The component count of what is known to be a scalar or vector.
     #[inline]
     #[track_caller]
-    pub const fn lanes(self) -> u8 {
+    pub const fn lanes(self) -> u16 {
         self.numeric().expect("a scalar or vector").1
     }
 
@@ -151,32 +183,49 @@ impl TypeId {
         matches!(self.numeric(), Some((_, 2..)))
     }
 
-    pub const fn index(self) -> usize {
-        self.0 as usize
+    /// A vector of up to four components, which alone can be shuffled. Longer ones are taken apart like arrays.
+    pub const fn is_short_vector(self) -> bool {
+        matches!(self.numeric(), Some((_, 2..=4)))
+    }
+
+    /// The position in the pool's tables of what is no scalar or vector.
+    const fn index(self) -> usize {
+        (self.0 - NUMERIC_TYPES) as usize
     }
 }
 
-/// The types with fixed ids, in the order of those ids.
-pub(crate) fn predefined() -> impl Iterator<Item = Type> {
-    let of = |scalar| [Type::Scalar(scalar), Type::Vector(scalar, 2), Type::Vector(scalar, 3), Type::Vector(scalar, 4)];
-    Scalar::ALL.into_iter().flat_map(of).chain([Type::Void, Type::Handle, Type::RayQuery])
+/// The types in the pool's tables that have fixed ids, in the order of those ids.
+pub(crate) fn predefined() -> impl Iterator<Item = (Type, TypeId)> {
+    FIXED_TYPES.into_iter().chain(Object::ALL.map(Type::Object)).zip((NUMERIC_TYPES..).map(TypeId))
 }
 
 impl Pool {
     #[inline]
     pub fn ty(&self, id: TypeId) -> Type {
-        self.types[id.index()]
+        match id.numeric() {
+            Some((scalar, 1)) => Type::Scalar(scalar),
+            Some((scalar, lanes)) => Type::Vector(scalar, lanes),
+            None => self.types[id.index()],
+        }
     }
 
-    pub fn type_count(&self) -> usize {
-        self.types.len()
+    fn contents(&self, id: TypeId) -> Contents {
+        match id.numeric() {
+            Some((_, lanes)) => Contents { leaves: 1, scalars: lanes.into(), is_opaque: false },
+            None => self.contents[id.index()],
+        }
     }
 
     pub fn intern(&mut self, ty: Type) -> TypeId {
+        match ty {
+            Type::Scalar(scalar) => return TypeId::scalar(scalar),
+            Type::Vector(scalar, lanes) => return TypeId::vector(scalar, lanes),
+            _ => {}
+        }
         if let Some(&known) = self.type_ids.get(&ty) {
             return known;
         }
-        let id = TypeId(self.types.len() as u32);
+        let id = TypeId(NUMERIC_TYPES + self.types.len() as u32);
         self.contents.push(self.contents_of(ty));
         self.types.push(ty);
         self.type_ids.insert(ty, id);
@@ -186,7 +235,7 @@ impl Pool {
     fn contents_of(&self, ty: Type) -> Contents {
         match ty {
             Type::Array(element, length) => {
-                let each = self.contents[element.index()];
+                let each = self.contents(element);
                 Contents {
                     leaves: each.leaves.max(1).saturating_mul(length),
                     scalars: each.scalars.saturating_mul(length),
@@ -194,7 +243,7 @@ impl Pool {
                 }
             }
             Type::Struct(id) => {
-                let fields = self.structs[id].fields.iter().map(|field| self.contents[field.ty.index()]);
+                let fields = self.structs[id].fields.iter().map(|field| self.contents(field.ty));
                 fields.fold(Contents::default(), |all, field| Contents {
                     leaves: all.leaves.saturating_add(field.leaves),
                     scalars: all.scalars.saturating_add(field.scalars),
@@ -205,9 +254,9 @@ impl Pool {
         }
     }
 
-    /// Whether a handle or a ray query is somewhere in the type, so that it cannot be kept in memory.
+    /// Whether a handle or an object is somewhere in the type, so that it cannot be kept in memory.
     pub fn holds_opaque(&self, ty: TypeId) -> bool {
-        self.contents[ty.index()].is_opaque
+        self.contents(ty).is_opaque
     }
 
     /// Whether the type is an array that is copied by a loop instead of element by element.
@@ -217,12 +266,12 @@ impl Pool {
 
     /// How many scalars and objects the type holds, up to `u32::MAX`.
     pub fn scalar_count(&self, ty: TypeId) -> u32 {
-        self.contents[ty.index()].scalars
+        self.contents(ty).scalars
     }
 
     /// Whether the type has so few leaves that handling each costs no more than a loop would.
     pub fn is_small(&self, ty: TypeId) -> bool {
-        self.contents[ty.index()].leaves <= MAX_LEAVES_OF_SMALL_TYPE
+        self.contents(ty).leaves <= MAX_LEAVES_OF_SMALL_TYPE
     }
 
     pub fn array(&mut self, element: TypeId, length: u32) -> TypeId {
@@ -234,7 +283,7 @@ impl Pool {
     }
 
     /// The type that holds an HLSL matrix. One with a single row or column is a vector.
-    pub fn matrix(&mut self, scalar: Scalar, rows: u8, columns: u8) -> TypeId {
+    pub fn matrix(&mut self, scalar: Scalar, rows: u16, columns: u16) -> TypeId {
         if rows == 1 || columns == 1 {
             TypeId::vector(scalar, rows * columns)
         } else if scalar.is_float() {

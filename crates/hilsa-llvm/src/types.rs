@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::rc::Rc;
 
 use hilsa_core::Scalar;
-use hilsa_ir::{Space, Type, TypeId};
+use hilsa_ir::{Object, Space, Type, TypeId};
 
 use crate::Printer;
 use crate::text::{commas, identifier};
@@ -14,7 +14,7 @@ pub enum Ty {
     Void,
     Int(u32),
     Float(u32),
-    Vector(Rc<Ty>, u8),
+    Vector(Rc<Ty>, u16),
     Array(Rc<Ty>, u32),
     /// Into this address space.
     Pointer(u32),
@@ -49,7 +49,7 @@ impl Ty {
     }
 
     /// A vector of this type, or itself for one lane.
-    pub fn lanes(self, lanes: u8) -> Self {
+    pub fn lanes(self, lanes: u16) -> Self {
         if lanes == 1 { self } else { Self::Vector(self.into(), lanes) }
     }
 
@@ -117,7 +117,7 @@ impl Printer<'_> {
             Type::Array(element, length) => self.ty(element).array(length),
             Type::RuntimeArray(element) => self.ty(element).array(0),
             Type::Pointer(space, _) => Ty::pointer(space),
-            Type::RayQuery => Ty::I32,
+            Type::Object(Object::RayQuery) => Ty::I32,
             Type::Handle | Type::Foreign(_) => Ty::Struct { packed: false, fields: [].into() },
             Type::Struct(id) if self.structs.contains_key(&id) => self.structs[&id].clone(),
             Type::Struct(id) => {

@@ -114,7 +114,7 @@ pub struct Lowerer<'a, 'p> {
 impl Lowerer<'_, '_> {
     /// Reports an error at the current expression or statement.
     pub fn error(&mut self, code: Code, message: impl Into<String>) {
-        self.cx.diagnostics.report(Diagnostic::error(code, self.b.span, message));
+        self.cx.diagnostics.report(Diagnostic::error(code, self.b.location.span, message));
     }
 
     /// Reports an error, and gives a stand-in for the value that could not be made.
@@ -130,9 +130,9 @@ impl Lowerer<'_, '_> {
 
     /// Gives `span` to the instructions and errors that `lower` makes.
     pub fn at<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.b.span, span);
+        let outer = std::mem::replace(&mut self.b.location.span, span);
         let outcome = lower(self);
-        self.b.span = outer;
+        self.b.location.span = outer;
         outcome
     }
 }

@@ -22,20 +22,20 @@ impl Lowerer<'_, '_> {
     ///
     /// Chains such as `a + b + c` and `a.b.c` lean to the left, so first operands are reached by a loop.
     pub fn place(&mut self, id: ExprId) -> Place {
-        let outer = self.b.span;
+        let outer = self.b.location.span;
         let mut chain = SmallVec::<[ExprId; 8]>::new();
         let mut innermost = id;
         while let Some(first) = first_operand(self.program[innermost].kind) {
             chain.push(innermost);
             innermost = first;
         }
-        self.b.span = self.program[innermost].span;
+        self.b.location.span = self.program[innermost].span;
         let mut place = self.start(innermost);
         for &link in chain.iter().rev() {
-            self.b.span = self.program[link].span;
+            self.b.location.span = self.program[link].span;
             place = self.extend(link, &place);
         }
-        self.b.span = outer;
+        self.b.location.span = outer;
         place
     }
 

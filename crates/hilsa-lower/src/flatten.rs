@@ -152,13 +152,13 @@ impl Lowerer<'_, '_> {
         pieces.pop().expect("the checker counted the leaves").value
     }
 
-    fn take_vector(&mut self, pieces: &mut Pieces, scalar: Scalar, mut missing: u8) -> Value {
+    fn take_vector(&mut self, pieces: &mut Pieces, scalar: Scalar, mut missing: u16) -> Value {
         let mut runs = Values::new();
         while missing > 0 {
             while self.open(pieces) {}
             let next = pieces.last_mut().expect("the checker counted the leaves");
             let (_, shape) = self.arithmetic(next.ty);
-            let (start, length) = (next.taken as u8, row_length(shape));
+            let (start, length) = (next.taken as u16, row_length(shape));
             let count = missing.min(length - start % length);
             let row =
                 if length == shape.count() { next.value } else { self.b.extract(next.value, (start / length).into()) };

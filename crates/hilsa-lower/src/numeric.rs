@@ -19,7 +19,7 @@ impl<'a> Lowerer<'a, '_> {
     /// The inverse of [`rows`](Self::rows).
     pub fn join_rows(&mut self, rows: &[Value]) -> Value {
         let row = self.b.type_of(rows[0]);
-        let ty = self.b.pool.matrix(row.component(), rows.len() as u8, row.lanes());
+        let ty = self.b.pool.matrix(row.component(), rows.len() as u16, row.lanes());
         self.b.construct(ty, rows)
     }
 
@@ -55,6 +55,7 @@ impl<'a> Lowerer<'a, '_> {
             return self.b.swizzle(value, positions);
         }
         let component = |&position: &u8| {
+            let position = u16::from(position);
             let row = self.b.extract(value, (position / length).into());
             self.b.extract(row, (position % length).into())
         };
@@ -97,7 +98,11 @@ impl<'a> Lowerer<'a, '_> {
             let rows: Values = rows[..to.extents().0.into()].iter().map(|&row| self.b.truncate(row, length)).collect();
             return self.join_rows(&rows);
         }
-        let positions: SmallVec<[u8; 16]> = (0..to.count()).map(|index| conversion.source(from, to, index)).collect();
+        if row_length(from) == from.count() && length == to.count() {
+            return self.b.truncate(value, length);
+        }
+        let positions: SmallVec<[u8; 16]> =
+            (0..to.count()).map(|index| conversion.source(from, to, index) as u8).collect();
         let rows: Values = positions.chunks(length.into()).map(|row| self.pick(value, from, row)).collect();
         self.join_rows(&rows)
     }
@@ -117,7 +122,7 @@ impl<'a> Lowerer<'a, '_> {
 }
 
 /// The length of the vectors that the IR holds a shape in. A single column is one vector.
-pub fn row_length(shape: Shape) -> u8 {
+pub fn row_length(shape: Shape) -> u16 {
     match shape.extents() {
         (rows, 1) => rows,
         (_, columns) => columns,

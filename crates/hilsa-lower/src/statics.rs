@@ -99,7 +99,7 @@ impl Lowerer<'_, '_> {
     pub fn initialize_statics(&mut self, root: ir::FunctionId) {
         for id in self.cx.reached_statics(root) {
             let Some(&Some(Variable::Stored(stored))) = self.cx.variables.get(&id) else { continue };
-            self.b.span = self.program[id].span;
+            self.b.location.span = self.program[id].span;
             match stored.start {
                 Start::Computed(initializer) => self.store_once(stored, |this| this.call_ir(initializer, &[])),
                 Start::Constant(constant) if !self.cx.statics_outlive_calls() => {

@@ -26,7 +26,7 @@ impl Lowerer<'_, '_> {
             return;
         }
         let program = self.program;
-        self.b.span = program[id].span;
+        self.b.location.span = program[id].span;
         match program[id].kind {
             StmtKind::Block(list) => self.statements(&program[list]),
             StmtKind::Expr(expr) => drop(self.place(expr)),

@@ -15,7 +15,7 @@ pub(crate) fn check(pool: &Pool, function: &Function, diagnostics: &mut Diagnost
             && index >= ty.lanes().into()
         {
             let message = format!("the index {index} is out of bounds for a vector of {}", ty.lanes());
-            outcome = Err(diagnostics.error(Code::InvalidIndex, function[value].span, message));
+            outcome = Err(diagnostics.fail(pool.error_at(Code::InvalidIndex, function[value].location, message)));
         }
     });
     outcome

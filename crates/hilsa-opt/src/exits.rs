@@ -102,13 +102,13 @@ impl Relay<'_> {
     }
 
     fn add_result(&mut self, region: RegionId, ty: TypeId) -> Value {
-        let result = self.function.create(Op::Merged(region), ty, self.function.span, &[]);
+        let result = self.function.create(Op::Merged(region), ty, self.function.span.into(), &[]);
         self.function.regions[region].results.push(result);
         result
     }
 
     fn constant(&mut self, constant: ConstId) -> Value {
-        self.function.create(Op::Const(constant), self.pool.constant_type(constant), self.function.span, &[])
+        self.function.create(Op::Const(constant), self.pool.constant_type(constant), self.function.span.into(), &[])
     }
 
     fn truth(&mut self, is_true: bool) -> Value {
@@ -133,7 +133,7 @@ impl Relay<'_> {
             results: Values::new(),
             hint: Hint::None,
         });
-        let guard = self.function.create(Op::Region(id), TypeId::VOID, self.function.span, &[flag]);
+        let guard = self.function.create(Op::Region(id), TypeId::VOID, self.function.span.into(), &[flag]);
         self.function.blocks[block].insts.push(guard);
         then
     }

@@ -10,7 +10,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hilsa_core::{Code, op::RayQueryOp};
+use hilsa_core::Code;
 use hilsa_core::{Diagnostic, Diagnostics, Number, Reported, ResourceId};
 use hilsa_ir::{Effect, Flags, Function, Hint, Op, Pool, Rewrite, Rewriter, Type, TypeId, Value, Values, rewrite};
 use rustc_hash::FxHashMap;
@@ -35,15 +35,13 @@ pub(crate) fn resolve(
     function.visit_insts(function.body, &mut |value| {
         for &arg in function.args(value) {
             has_choice |= function[arg].ty == TypeId::HANDLE && !matches!(function[arg].op, Op::Handle(_));
-            if function[arg].ty == TypeId::RAY_QUERY
-                && function[arg].op != Op::RayQuery(RayQueryOp::New)
+            if let Some(object) = function[arg].ty.as_object()
+                && !function[arg].op.makes_new_object()
                 && outcome.is_ok()
             {
-                outcome = Err(diagnostics.error(
-                    Code::InvalidResourceUse,
-                    function[value].span,
-                    "this must always be the same ray query",
-                ));
+                let message = format!("this must always be the same {}", object.description());
+                outcome =
+                    Err(diagnostics.fail(pool.error_at(Code::InvalidResourceUse, function[value].location, message)));
             }
         }
     });
@@ -150,7 +148,7 @@ impl Resolver<'_> {
         let candidates = self.candidates(handle);
         let is_convergent = inst.op.effect() == Effect::Convergent;
         let Some((&last, rest)) = candidates.split_last().filter(|(_, rest)| rest.is_empty() || !is_convergent) else {
-            self.errors.push(unresolvable(self.function, handle, user, &candidates));
+            self.errors.push(unresolvable(cx.b.pool, self.function, handle, user, &candidates));
             return cx.b.undef(inst.ty);
         };
         let mut access = |cx: &mut Rewriter, candidate| {
@@ -200,21 +198,22 @@ fn make_handle(cx: &mut Rewriter, old: Value, candidate: Candidate) -> Value {
     handle
 }
 
-fn unresolvable(function: &Function, handle: Value, user: Value, candidates: &[Candidate]) -> Diagnostic {
-    let span = function[user].span;
+fn unresolvable(pool: &Pool, function: &Function, handle: Value, user: Value, candidates: &[Candidate]) -> Diagnostic {
+    let location = function[user].location;
     match function[handle].op {
-        _ if !candidates.is_empty() => Diagnostic::error(
-            Code::InvalidResourceUse,
-            span,
-            "this needs derivatives, so it cannot use a resource that differs between paths",
-        )
-        .help("put the resources in one array, or give the level of detail or the gradients explicitly"),
+        _ if !candidates.is_empty() => pool
+            .error_at(
+                Code::InvalidResourceUse,
+                location,
+                "this needs derivatives, so it cannot use a resource that differs between paths",
+            )
+            .help("put the resources in one array, or give the level of detail or the gradients explicitly"),
         Op::Const(_) | Op::Merged(_) | Op::Select => {
-            Diagnostic::error(Code::UnassignedResource, span, "this uses a resource variable that was never assigned")
+            pool.error_at(Code::UnassignedResource, location, "this uses a resource variable that was never assigned")
         }
-        _ => Diagnostic::error(
+        _ => pool.error_at(
             Code::Unsupported,
-            span,
+            location,
             "a resource that comes from another library or from memory is not supported",
         ),
     }

@@ -6,8 +6,8 @@
 //! %r = interpolate.centroid %s
 //! ```
 
-use hilsa_core::{Code, Diagnostic, Diagnostics, Reported, Span, stack};
-use hilsa_ir::{Builder, Function, Op, Pool, Rewrite, Rewriter, Space, Value, Values, rewrite};
+use hilsa_core::{Code, Diagnostics, Reported, stack};
+use hilsa_ir::{Builder, Function, Location, Op, Pool, Rewrite, Rewriter, Space, Value, Values, rewrite};
 
 /// `None` if the function interpolates nothing.
 pub(crate) fn find_inputs(
@@ -20,10 +20,10 @@ pub(crate) fn find_inputs(
     }
     let mut tracer = Tracer { untraced: None };
     let function = rewrite(pool, function, false, &mut tracer);
-    let Some(span) = tracer.untraced else { return Ok(Some(function)) };
-    let error = Diagnostic::error(
+    let Some(location) = tracer.untraced else { return Ok(Some(function)) };
+    let error = pool.error_at(
         Code::InvalidArgument,
-        span,
+        location,
         "only an input of the pixel shader can be evaluated at another place",
     );
     Err(diagnostics.fail(error.help("pass the input itself, and compute with the result")))
@@ -34,7 +34,7 @@ pub(crate) fn interpolates(pool: &Pool, op: Op) -> bool {
 }
 
 struct Tracer {
-    untraced: Option<Span>,
+    untraced: Option<Location>,
 }
 
 impl<'f> Rewrite<'f> for Tracer {
@@ -46,7 +46,7 @@ impl<'f> Rewrite<'f> for Tracer {
         }
         let result = interpolate(&mut cx.b, op, args[0], args.get(1).copied());
         if result.is_none() {
-            self.untraced.get_or_insert(cx.old[value].span);
+            self.untraced.get_or_insert(cx.old[value].location);
         }
         cx.define(value, &[result.unwrap_or(args[0])]);
     }

@@ -100,6 +100,6 @@ impl Nester<'_> {
 
     fn result_like(&mut self, model: Value, region: RegionId) -> Value {
         let model = self.function[model];
-        self.function.create(Op::Merged(region), model.ty, model.span, &[])
+        self.function.create(Op::Merged(region), model.ty, model.location, &[])
     }
 }

@@ -1,7 +1,6 @@
 //! Checks what [`optimize`](crate::optimize) promises the back ends. Debug builds do so for every root.
 
 use hilsa_core::SideTable;
-use hilsa_core::op::RayQueryOp;
 use hilsa_ir::{Effect, Function, Inst, Malformed, Module, Op, Space, Type, TypeId, Value};
 
 use crate::interpolation::interpolates;
@@ -48,7 +47,7 @@ impl Checker<'_> {
         let (Inst { op, ty, .. }, args) = (function[value], function.args(value));
         let is_untraced = |&arg: &Value| match function[arg].ty {
             TypeId::HANDLE => !matches!(function[arg].op, Op::Handle(_)),
-            TypeId::RAY_QUERY => function[arg].op != Op::RayQuery(RayQueryOp::New),
+            ty if ty.as_object().is_some() => !function[arg].op.makes_new_object(),
             _ => false,
         };
         let is_input = |&arg: &Value| matches!(pool.ty(function[arg].ty), Type::Pointer(Space::Input, _));

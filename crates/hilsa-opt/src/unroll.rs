@@ -108,7 +108,7 @@ impl Unroller {
         let count = Simulation { cx, the_loop: value, known: known.collect() }.count(params, *body, latch, most)?;
         self.added += count as usize * content.size;
         if self.added > MAX_UNROLLED_INSTRUCTIONS {
-            self.too_large.get_or_insert(cx.old[value].span);
+            self.too_large.get_or_insert(cx.old[value].location.span);
         }
         self.too_large.is_none().then_some(count)
     }

@@ -116,7 +116,7 @@ pub struct Binding {
 pub struct Texel {
     #[serde(serialize_with = "names::word")]
     pub scalar: Scalar,
-    pub components: u8,
+    pub components: u16,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -152,13 +152,13 @@ pub enum TypeKind {
     Vector {
         #[serde(serialize_with = "names::word")]
         scalar: Scalar,
-        components: u8,
+        components: u16,
     },
     Matrix {
         #[serde(serialize_with = "names::word")]
         scalar: Scalar,
-        rows: u8,
-        columns: u8,
+        rows: u16,
+        columns: u16,
         #[serde(serialize_with = "names::word")]
         majorness: Majorness,
         /// The distance between rows if row-major, else between columns.
@@ -233,7 +233,7 @@ impl Type {
 }
 
 /// How many runs of adjacent elements a matrix has, and how long each is.
-pub(crate) fn matrix_vectors(rows: u8, columns: u8, majorness: Majorness) -> (u32, u32) {
+pub(crate) fn matrix_vectors(rows: u16, columns: u16, majorness: Majorness) -> (u32, u32) {
     match majorness {
         Majorness::Row => (rows.into(), columns.into()),
         Majorness::Column => (columns.into(), rows.into()),

@@ -100,3 +100,19 @@ fn a_panic_comes_back_as_an_internal_error() {
     assert_eq!(error.failure, Failure::Internal);
     assert!(error.to_string().contains("internal compiler error") && error.to_string().contains("planted"));
 }
+
+#[test]
+fn an_error_in_inlined_code_names_the_calls_that_lead_to_it() {
+    let source = "void clear(RWBuffer<uint> target) { target[0] = 0; }
+        void reset(RWBuffer<uint> target) { clear(target); }
+        RWBuffer<uint> Bound;
+        [numthreads(1, 1, 1)] void main() {
+            RWBuffer<uint> unassigned;
+            reset(Bound);
+            reset(unassigned);
+        }";
+    let output = hilsa::compile(&options(Target::Dxil), &Memory::from_iter([("shaders/main.hlsl", source)]));
+    let error = output.diagnostics.iter().find(|it| it.code == "unassigned-resource").unwrap();
+    let lines: Vec<_> = error.notes.iter().map(|note| note.location.as_ref().unwrap().line).collect();
+    assert_eq!((error.location.as_ref().unwrap().line, lines), (1, vec![2, 7]));
+}

@@ -81,7 +81,8 @@ impl Describer<'_> {
     pub(crate) fn numeric_type(&self, ty: TypeId) -> Option<NumericType> {
         let types = &self.program.types;
         let numeric = types.arithmetic(types.innermost(ty))?;
-        let (rows, columns) = numeric.shape.extents();
+        let (rows @ ..=4, columns @ ..=4) = numeric.shape.extents() else { return None };
+        let (rows, columns) = (rows as u8, columns as u8);
         let majorness = numeric.shape.is_matrix().then(|| ty.majorness().unwrap_or(self.dialect.majorness));
         Some(NumericType { scalar: numeric.scalar.machine(), rows, columns, majorness, extents: extents(types, ty) })
     }

@@ -200,7 +200,7 @@ impl FunctionEmitter<'_, '_> {
     }
 
     pub fn instruction(&mut self, value: Value) {
-        self.locate(self.function[value].span);
+        self.locate(self.function[value].location.span);
         let args = self.function.args(value);
         let result = match self.function[value].op {
             Op::Unary(op) => self.unary(op, value, args[0]),

@@ -49,9 +49,9 @@ impl Emitter<'_> {
         })
     }
 
-    pub(crate) fn vector_type(&mut self, scalar: Scalar, lanes: u8) -> ll::TypeId {
+    pub(crate) fn vector_type(&mut self, scalar: Scalar, lanes: u16) -> ll::TypeId {
         let component = self.scalar_type(scalar);
-        self.module.ty(ll::Type::Vector(component, lanes))
+        self.module.ty(ll::Type::Vector(component, lanes as u8))
     }
 
     pub(super) fn value_type(&mut self, ty: TypeId) -> ll::TypeId {

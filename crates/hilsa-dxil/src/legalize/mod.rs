@@ -30,9 +30,9 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use hilsa_core::{Code, op::BinaryOp};
-use hilsa_core::{Diagnostic, Dialect, ResourceClass, ResourceId, Scalar, Span, Stage};
+use hilsa_core::{Diagnostic, Dialect, ResourceClass, ResourceId, Scalar, Stage};
 use hilsa_interface::{Interface, Resource};
-use hilsa_ir::{Builder, Flags, Function, Op, Pool, Rewrite, Rewriter, TypeId, Value, Values, rewrite};
+use hilsa_ir::{Builder, Flags, Function, Location, Op, Pool, Rewrite, Rewriter, TypeId, Value, Values, rewrite};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -99,7 +99,7 @@ struct Legalizer<'f, 'a> {
     /// What each old variable has become.
     variables: FxHashMap<Value, memory::Root>,
     /// The place and flags of the composite function whose expansion is being copied.
-    expanding: Option<(Span, Flags)>,
+    expanding: Option<(Location, Flags)>,
     returns_by_pointer: bool,
     asks_for_helper: bool,
     /// Before shader model 6.6, a variable that says whether the pixel has been discarded.
@@ -111,10 +111,10 @@ impl<'f> Rewrite<'f> for Legalizer<'f, '_> {
 
     fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
         if let Some(origin) = self.expanding {
-            (cx.b.span, cx.b.flags) = origin;
+            (cx.b.location, cx.b.flags) = origin;
         }
         if let Some(expansion) = self.expansions.of(cx.old, value) {
-            let outer = self.expanding.replace((cx.b.span, cx.b.flags));
+            let outer = self.expanding.replace((cx.b.location, cx.b.flags));
             cx.inline(self, value, expansion, false);
             self.expanding = outer;
         } else {
@@ -205,7 +205,7 @@ impl<'f, 'a> Legalizer<'f, 'a> {
 
     /// Reports an error, and gives a value of the type with which to go on.
     fn refuse(&mut self, b: &mut Builder, ty: TypeId, message: impl Into<String>) -> Values {
-        self.context.errors.push(Diagnostic::error(Code::NotInDxil, b.span, message));
+        self.context.errors.push(b.pool.error_at(Code::NotInDxil, b.location, message));
         let undefined = b.pool.undef(ty);
         constant_scalars(b, undefined)
     }

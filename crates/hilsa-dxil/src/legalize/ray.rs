@@ -55,7 +55,7 @@ fn read(b: &mut Builder, (property, subject): (RayProperty, Subject), ty: TypeId
         Type::Matrix { scalar, rows, columns } => (scalar, rows, columns),
         _ => (ty.component(), 1, ty.lanes()),
     };
-    let read_one = |position: u8| {
+    let read_one = |position: u16| {
         let mut args = Args::from_slice(query);
         args.extend([position % columns, position / columns].map(|index| b.u32(index.into())));
         call(b, op, TypeId::scalar(scalar), &args[..op.row().params.len()])

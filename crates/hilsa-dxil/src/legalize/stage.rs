@@ -96,7 +96,7 @@ impl<'f> Legalizer<'f, '_> {
         }
         let condition = cx.value(old.args(value)[0]);
         let condition = if is_negated { cx.b.unary(UnaryOp::Not, condition) } else { condition };
-        cx.b.span = old[only].span;
+        cx.b.location = cx.location_of(only);
         self.discard(&mut cx.b, condition);
         true
     }

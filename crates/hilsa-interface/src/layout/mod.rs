@@ -82,7 +82,7 @@ impl Layout {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape {
     Scalar(Scalar),
-    Vector(Scalar, u8),
+    Vector(Scalar, u16),
     Matrix(MatrixLayout),
     /// One dimension. Without a length, the elements of a structured buffer.
     Array {
@@ -98,8 +98,8 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MatrixLayout {
     pub scalar: Scalar,
-    pub rows: u8,
-    pub columns: u8,
+    pub rows: u16,
+    pub columns: u16,
     pub majorness: Majorness,
     /// The distance between rows if row-major, else between columns.
     pub stride: u32,
@@ -145,7 +145,7 @@ impl Layout {
 
 impl MatrixLayout {
     /// How many runs of adjacent elements there are, and how long each is.
-    pub fn vectors(self) -> (u8, u8) {
+    pub fn vectors(self) -> (u16, u16) {
         match self.majorness {
             Majorness::Row => (self.rows, self.columns),
             Majorness::Column => (self.columns, self.rows),

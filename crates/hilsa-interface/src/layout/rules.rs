@@ -64,7 +64,7 @@ impl LayoutRule {
         matches!(self, Self::RelaxedStd140 | Self::RelaxedStd430)
     }
 
-    fn vector_align(self, scalar: Scalar, lanes: u8) -> u32 {
+    fn vector_align(self, scalar: Scalar, lanes: u16) -> u32 {
         match self {
             Self::Rows | Self::Natural => scalar.bytes(),
             _ => scalar.bytes() * u32::from(lanes).next_power_of_two(),
@@ -135,7 +135,7 @@ impl Layouts {
         self.add(name, Shape::Scalar(scalar), scalar.bytes(), scalar.bytes())
     }
 
-    pub fn vector(&mut self, rule: LayoutRule, name: impl Into<SmolStr>, scalar: Scalar, lanes: u8) -> LayoutId {
+    pub fn vector(&mut self, rule: LayoutRule, name: impl Into<SmolStr>, scalar: Scalar, lanes: u16) -> LayoutId {
         let size = scalar.bytes() * u32::from(lanes);
         self.add(name, Shape::Vector(scalar, lanes), size, rule.vector_align(scalar, lanes))
     }
@@ -145,7 +145,7 @@ impl Layouts {
         rule: LayoutRule,
         name: impl Into<SmolStr>,
         scalar: Scalar,
-        (rows, columns): (u8, u8),
+        (rows, columns): (u16, u16),
         majorness: Majorness,
     ) -> LayoutId {
         let mut matrix = MatrixLayout { scalar, rows, columns, majorness, stride: 0 };

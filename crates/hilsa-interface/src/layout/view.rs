@@ -11,7 +11,7 @@ pub enum View {
     /// Two lanes or more. They lie apart if this is a row of a column-major matrix.
     Vector {
         scalar: Scalar,
-        lanes: u8,
+        lanes: u16,
         stride: u32,
     },
     /// At least two by two, of any scalar. Its parts are its rows.
@@ -25,7 +25,7 @@ pub enum View {
 }
 
 impl View {
-    fn vector(scalar: Scalar, lanes: u8, stride: u32) -> Self {
+    fn vector(scalar: Scalar, lanes: u16, stride: u32) -> Self {
         if lanes == 1 { Self::Scalar(scalar) } else { Self::Vector { scalar, lanes, stride } }
     }
 

@@ -30,10 +30,11 @@ impl Builder<'_> {
         if index >= self.pool.part_count(ty)? {
             return Some(self.undef(self.pool.part(ty, 0)));
         }
-        if ty.is_vector() {
+        if ty.is_short_vector() {
             return Some(self.component(composite, index as u8));
         }
         match self.function[composite].op {
+            Op::Insert(_) => Some(self.extract_past_inserts(composite, index)),
             Op::Const(constant) => {
                 let part = self.pool.constant_part(constant, index);
                 Some(self.constant(part))
@@ -45,6 +46,16 @@ impl Builder<'_> {
             }
             _ => None,
         }
+    }
+
+    fn extract_past_inserts(&mut self, mut vector: Value, index: u32) -> Value {
+        while let Some((Op::Insert(position), [earlier, component])) = self.view(vector) {
+            if position == index {
+                return component;
+            }
+            vector = earlier;
+        }
+        self.extract(vector, index)
     }
 
     #[inline(never)]

@@ -1,4 +1,4 @@
-//! Gives every rearrangement of vector components its shortest form.
+//! Gives every rearrangement of a short vector's components its shortest form.
 //!
 //! `Construct`, `Insert` and `Shuffle` are all taken apart into where each lane comes from, and put together again:
 //!
@@ -47,7 +47,7 @@ impl Builder<'_> {
         match inst.op {
             Op::Const(constant) if inst.ty.is_scalar() => Lane::Constant(constant),
             Op::Const(constant) => Lane::Constant(self.pool.constant_part(constant, lane.into())),
-            Op::Extract(index) if self.type_of(self.function.args(value)[0]).is_vector() => {
+            Op::Extract(index) if self.type_of(self.function.args(value)[0]).is_short_vector() => {
                 Lane::Of(self.function.args(value)[0], index as u8)
             }
             _ if inst.ty.is_scalar() => Lane::Scalar(value),
@@ -68,13 +68,17 @@ impl Builder<'_> {
             _ => lane,
         };
         for &arg in args {
-            let width = self.type_of(arg).lanes();
+            let width = self.width(arg);
             if position < width {
                 return (arg, position);
             }
             position -= width;
         }
         panic!("{op:?} has no lane {lane}")
+    }
+
+    fn width(&self, short: Value) -> u8 {
+        self.type_of(short).lanes() as u8
     }
 
     fn lane_value(&mut self, lane: Lane) -> Value {
@@ -115,7 +119,7 @@ impl Builder<'_> {
             if source == sources.len() {
                 sources.push(vector);
             }
-            picks[position] = index + if source == 0 { 0 } else { self.type_of(sources[0]).lanes() };
+            picks[position] = index + if source == 0 { 0 } else { self.width(sources[0]) };
         }
         match sources[..] {
             [only] if self.type_of(only) == ty && picks[..lanes.len()] == [0, 1, 2, 3][..lanes.len()] => Some(only),
@@ -141,7 +145,7 @@ impl Builder<'_> {
         let parts: Values = runs
             .map(|run| match *run {
                 [lane] => self.lane_value(lane),
-                _ => self.as_shuffle(TypeId::vector(ty.component(), run.len() as u8), run).expect("one source"),
+                _ => self.as_shuffle(TypeId::vector(ty.component(), run.len() as u16), run).expect("one source"),
             })
             .collect();
         self.emit_as_is(Op::Construct, ty, &parts)

@@ -12,17 +12,16 @@ mod memory;
 mod numbering;
 mod values;
 
-use hilsa_core::Span;
 use rustc_hash::FxHashMap;
 
-use crate::{Block, BlockId, ConstId, Effect, Flags, Function, Op, Pool, TypeId, Value};
+use crate::{Block, BlockId, ConstId, Effect, Flags, Function, Location, Op, Pool, TypeId, Value};
 pub use memory::Memory;
 
 pub struct Builder<'p> {
     pub pool: &'p mut Pool,
     pub function: Function,
     /// The place in the source that new instructions get.
-    pub span: Span,
+    pub location: Location,
     /// The flags that new instructions get.
     pub flags: Flags,
     /// Allows rewrites that may change a floating-point result, except under [`Flags::PRECISE`]. It must stay off
@@ -54,7 +53,7 @@ impl<'p> Builder<'p> {
         is_visible.resize(function.blocks.len(), true);
         Self {
             pool,
-            span: function.span,
+            location: function.span.into(),
             flags: Flags::empty(),
             fast_math: false,
             block: Some(function.body),
@@ -115,9 +114,13 @@ impl<'p> Builder<'p> {
             (Op::Convert, &[value]) => self.simplify_convert(value, ty),
             (Op::Bitcast, &[value]) => self.simplify_bitcast(value, ty),
             (Op::Select, &[condition, if_true, if_false]) => self.simplify_select(condition, if_true, if_false),
-            (Op::Construct | Op::Insert(_) | Op::Shuffle(_), _) if ty.is_vector() => Some(self.regroup(op, ty, args)),
+            (Op::Construct | Op::Insert(_) | Op::Shuffle(_), _) if ty.is_short_vector() => {
+                Some(self.regroup(op, ty, args))
+            }
             (Op::Construct, _) => self.simplify_construct(ty, args),
             (Op::Extract(index), &[composite]) => self.simplify_extract(composite, index),
+            // Rebuilding it for each component would take quadratic time.
+            (Op::Insert(_), _) if ty.is_vector() => None,
             (Op::Insert(index), &[composite, part]) => Some(self.rebuild_with(composite, index, part)),
             (Op::ExtractDynamic, &[composite, index]) => self.simplify_extract_dynamic(ty, composite, index),
             (Op::InsertDynamic, &[vector, component, index]) => self.simplify_insert_dynamic(vector, index, component),
@@ -168,14 +171,14 @@ impl<'p> Builder<'p> {
     #[inline(never)]
     fn create_floating(&mut self, op: Op, ty: TypeId) -> Value {
         self.homes.push(Some(self.prologue));
-        self.function.create(op, ty, Span::NONE, &[])
+        self.function.create(op, ty, Location::default(), &[])
     }
 
     /// Makes an instruction that `home` can see but does not list.
     #[inline(always)]
     fn create(&mut self, op: Op, ty: TypeId, args: &[Value], home: Option<BlockId>) -> Value {
         self.homes.push(home);
-        let value = self.function.create(op, ty, self.span, args);
+        let value = self.function.create(op, ty, self.location, args);
         self.function.insts[value].flags = self.flags;
         value
     }

@@ -124,14 +124,19 @@ impl Builder<'_> {
         }
     }
 
-    /// Joins scalars and vectors, four components at most.
+    /// Joins scalars and vectors.
     pub fn vector(&mut self, parts: &[Value]) -> Value {
         let lanes = parts.iter().map(|&part| self.type_of(part).lanes()).sum();
-        self.construct(TypeId::vector(self.type_of(parts[0]).component(), lanes), parts)
+        let ty = TypeId::vector(self.type_of(parts[0]).component(), lanes);
+        if lanes <= 4 {
+            return self.construct(ty, parts);
+        }
+        let components: Values = parts.iter().flat_map(|&part| self.parts(part)).collect();
+        self.construct(ty, &components)
     }
 
-    pub fn splat(&mut self, scalar: Value, lanes: u8) -> Value {
-        self.vector(&[scalar; 4][..lanes.into()])
+    pub fn splat(&mut self, scalar: Value, lanes: u16) -> Value {
+        self.vector(&Values::from_elem(scalar, lanes.into()))
     }
 
     /// A part of a composite; the only part of a scalar is itself.
@@ -170,17 +175,25 @@ impl Builder<'_> {
         let ty = self.type_of(value);
         match lanes {
             &[lane] => self.extract(value, lane.into()),
-            _ if ty.is_scalar() => self.splat(value, lanes.len() as u8),
+            _ if ty.is_scalar() => self.splat(value, lanes.len() as u16),
+            _ if !ty.is_short_vector() => {
+                let components: Values = lanes.iter().map(|&lane| self.extract(value, lane.into())).collect();
+                self.vector(&components)
+            }
             _ => {
                 let picks = std::array::from_fn(|lane| lanes.get(lane).copied().unwrap_or(0));
-                self.emit(Op::Shuffle(picks), TypeId::vector(ty.component(), lanes.len() as u8), &[value])
+                self.emit(Op::Shuffle(picks), TypeId::vector(ty.component(), lanes.len() as u16), &[value])
             }
         }
     }
 
     /// The first `lanes` lanes of a vector.
-    pub fn truncate(&mut self, vector: Value, lanes: u8) -> Value {
-        self.swizzle(vector, &[0, 1, 2, 3][..lanes.into()])
+    pub fn truncate(&mut self, vector: Value, lanes: u16) -> Value {
+        if let Some(picks) = [0, 1, 2, 3].get(..lanes.into()) {
+            return self.swizzle(vector, picks);
+        }
+        let components: Values = (0..lanes).map(|lane| self.extract(vector, lane.into())).collect();
+        self.vector(&components)
     }
 
     /// A pointer to a new, nameless variable.

@@ -82,7 +82,7 @@ impl<'f> Rewriter<'f, '_> {
             if self.b.is_reachable() {
                 self.b.continue_(new, &state(self, pass));
             }
-            self.b.span = old[value].span;
+            self.b.location = self.location_of(value);
             let results = self.b.end();
             self.b.break_(whole, &results);
         }

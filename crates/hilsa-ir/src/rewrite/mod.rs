@@ -6,10 +6,12 @@
 mod loops;
 
 use hilsa_core::SideTable;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::{
-    BlockId, Builder, Exit, ExitKind, Function, Inst, Op, Pool, Region, RegionId, RegionKind, TypeId, Value, Values,
+    BlockId, Builder, Exit, ExitKind, Function, Inst, Location, Op, Pool, Region, RegionId, RegionKind, Scope, ScopeId,
+    TypeId, Value, Values,
 };
 
 /// A pass over a function that lives for `'f`. Every method has a default that changes nothing.
@@ -18,7 +20,7 @@ pub trait Rewrite<'f>: Sized {
     const MERGES_RETURNS: bool = false;
 
     /// Builds what `value` becomes and [defines](Rewriter::define) it. Its operands have been through here already,
-    /// the floating ones too. The builder has its span and flags.
+    /// the floating ones too. The builder has its location and flags.
     fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
         cx.copy(value);
     }
@@ -77,6 +79,10 @@ struct Frame {
     call: Option<Call>,
     /// What a return breaks from, if it is not to be a return or simply the end of an inlined body.
     return_scope: Option<RegionId>,
+    /// That of the call being inlined, if any.
+    scope: Option<ScopeId>,
+    /// The copies, within `scope`, of the calls that had been inlined into the callee before.
+    nested_scopes: FxHashMap<ScopeId, ScopeId>,
 }
 
 #[derive(Clone, Copy)]
@@ -105,7 +111,7 @@ struct Target {
 impl Frame {
     fn new(function: &Function, call: Option<Call>, return_scope: Option<RegionId>) -> Self {
         let (values, regions) = (SideTable::new(&function.insts, None), SideTable::new(&function.regions, None));
-        Self { values, regions, call, return_scope }
+        Self { values, regions, call, return_scope, scope: None, nested_scopes: FxHashMap::default() }
     }
 
     #[inline]
@@ -234,7 +240,7 @@ impl<'f, 'p> Rewriter<'f, 'p> {
                 return;
             }
             self.define_floating(pass, old.args(value));
-            (self.b.span, self.b.flags) = (old[value].span, old[value].flags);
+            (self.b.location, self.b.flags) = (self.location_of(value), old[value].flags);
             match old[value].op {
                 Op::Region(_) => pass.region(self, value),
                 _ => pass.inst(self, value),
@@ -358,7 +364,7 @@ impl<'f, 'p> Rewriter<'f, 'p> {
                 self.copy_block(pass, *body);
             }
         }
-        self.b.span = self.old[value].span;
+        self.b.location = self.location_of(value);
         self.end(pass, id);
     }
 
@@ -367,12 +373,39 @@ impl<'f, 'p> Rewriter<'f, 'p> {
     pub fn inline(&mut self, pass: &mut impl Rewrite<'f>, value: Value, callee: &'f Function, returns_early: bool) {
         let args = self.old.args(value).iter().map(|&arg| self.frame.values[arg]).collect();
         let scope = returns_early.then(|| self.b.begin_scope());
-        let frame = Frame::new(callee, Some(Call { args, result: Values::new() }), scope);
+        let mut frame = Frame::new(callee, Some(Call { args, result: Values::new() }), scope);
+        let call = self.location_of(value);
+        frame.scope = Some(self.b.pool.scopes.push(Scope { callee: callee.span, call }));
         let caller = (std::mem::replace(&mut self.old, callee), std::mem::replace(&mut self.frame, frame));
         self.copy_block(pass, callee.body);
         let call = self.frame.call.take().expect("the frame is the call's");
         (self.old, self.frame) = caller;
         let result = if returns_early { self.b.end() } else { call.result };
         self.define(value, &result);
+    }
+
+    /// The location that the copy of an old instruction gets.
+    pub fn location_of(&mut self, value: Value) -> Location {
+        self.relocate(self.old[value].location)
+    }
+
+    fn relocate(&mut self, location: Location) -> Location {
+        let scope = match (self.frame.scope, location.scope) {
+            (Some(_), Some(nested)) => Some(self.copy_scope(nested)),
+            (outer, own) => own.or(outer),
+        };
+        Location { scope, ..location }
+    }
+
+    #[cold]
+    fn copy_scope(&mut self, id: ScopeId) -> ScopeId {
+        if let Some(&known) = self.frame.nested_scopes.get(&id) {
+            return known;
+        }
+        let old = self.b.pool.scopes[id];
+        let call = self.relocate(old.call);
+        let new = self.b.pool.scopes.push(Scope { call, ..old });
+        self.frame.nested_scopes.insert(id, new);
+        new
     }
 }

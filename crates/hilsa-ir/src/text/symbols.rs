@@ -4,7 +4,9 @@ use hilsa_core::{Id, Number, Scalar};
 use rustc_hash::FxHashMap;
 
 use super::Named;
-use crate::{ConstId, Constant, Foreign, ForeignOperand, FunctionId, GlobalId, Op, Pool, StructId, Type, TypeId};
+use crate::{
+    ConstId, Constant, Foreign, ForeignOperand, FunctionId, GlobalId, Object, Op, Pool, StructId, Type, TypeId,
+};
 
 impl Pool {
     pub fn type_name(&self, ty: TypeId) -> String {
@@ -54,7 +56,7 @@ impl<'p> Symbols<'p> {
         match self.pool.ty(ty) {
             Type::Void => "void".into(),
             Type::Handle => "handle".into(),
-            Type::RayQuery => "rayquery".into(),
+            Type::Object(Object::RayQuery) => "rayquery".into(),
             Type::Scalar(scalar) => scalar.name().into(),
             Type::Vector(scalar, lanes) => format!("{}x{lanes}", scalar.name()),
             Type::Matrix { scalar, rows, columns } => format!("{}x{rows}x{columns}", scalar.name()),

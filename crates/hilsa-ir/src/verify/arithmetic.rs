@@ -95,7 +95,7 @@ impl Signature<'_> {
         }
     }
 
-    fn matrix(&self, ty: TypeId) -> Option<(Scalar, u8, u8)> {
+    fn matrix(&self, ty: TypeId) -> Option<(Scalar, u16, u16)> {
         if let Type::Matrix { scalar, rows, columns } = self.pool.ty(ty) { Some((scalar, rows, columns)) } else { None }
     }
 

@@ -31,7 +31,7 @@ impl Malformed {
         let operands: Vec<_> = function.args(value).iter().map(|&arg| pool.type_name(function[arg].ty)).collect();
         let (name, result) = (&function.name, pool.type_name(inst.ty));
         let reason = format!("in `{name}`, {}({}) -> {result} {fault}", inst.op.name(), operands.join(", "));
-        Self { span: inst.span, reason }
+        Self { span: inst.location.span, reason }
     }
 }
 

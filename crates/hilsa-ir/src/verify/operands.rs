@@ -21,7 +21,7 @@ pub(super) struct Signature<'a> {
     pub(super) result: TypeId,
 }
 
-pub(super) fn lanes(ty: TypeId) -> Option<u8> {
+pub(super) fn lanes(ty: TypeId) -> Option<u16> {
     ty.numeric().map(|(_, lanes)| lanes)
 }
 
@@ -112,7 +112,7 @@ impl Signature<'_> {
                 matches!(*args, [condition, a, b] if is_condition(condition) && [a, b] == [result; 2])
             }
 
-            Op::Construct if result.is_vector() => self.joined_lanes() == Some(result.lanes().into()),
+            Op::Construct if result.is_short_vector() => self.joined_lanes() == Some(result.lanes().into()),
             Op::Construct => {
                 pool.part_count(result) == Some(args.len() as u32)
                     && (0..).zip(args).all(|(index, &part)| self.part(result, index) == Some(part))
@@ -194,7 +194,7 @@ impl Signature<'_> {
 
     fn shuffle(&self, picks: &[u8]) -> bool {
         matches!(self.args.len(), 1 | 2)
-            && self.args.iter().chain([&self.result]).all(|ty| ty.is_vector())
+            && self.args.iter().chain([&self.result]).all(|ty| ty.is_short_vector())
             && self.joined_lanes().is_some_and(|count| {
                 let (used, spare) = picks.split_at(self.result.lanes().into());
                 used.iter().all(|&pick| usize::from(pick) < count) && spare.iter().all(|&pick| pick == 0)

@@ -143,7 +143,7 @@ impl Body<'_, '_> {
         }
     }
 
-    pub(super) fn load_stored(&mut self, pointer: &Operand, scalar: Scalar, lanes: u8) -> Operand {
+    pub(super) fn load_stored(&mut self, pointer: &Operand, scalar: Scalar, lanes: u16) -> Operand {
         let ty = Ty::stored(scalar).lanes(lanes);
         let stored = self.emit(ty.clone(), format!("load {ty}, {pointer}, align {}", scalar.bytes()));
         if scalar == Scalar::Bool { self.convert(stored, Scalar::U32, scalar) } else { stored }

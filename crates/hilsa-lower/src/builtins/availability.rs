@@ -53,7 +53,7 @@ impl AvailabilityCheck {
         let suspects: FxHashSet<Span> = waiting.map(|call| call.diagnostic.span).collect();
         for function in functions.into_iter().take_while(|_| !suspects.is_empty()) {
             function.visit_insts(function.body, &mut |value| {
-                self.proven.extend(suspects.get(&function[value].span).map(|&span| (span, condition)));
+                self.proven.extend(suspects.get(&function[value].location.span).map(|&span| (span, condition)));
             });
         }
     }
@@ -68,7 +68,7 @@ fn refuse_imports(optimized: &Module, diagnostics: &mut Diagnostics) {
             {
                 let error = Diagnostic::error(
                     Code::UndefinedFunction,
-                    function[value].span,
+                    function[value].location.span,
                     "this function is called but never defined",
                 );
                 diagnostics.report(error.related(optimized.functions[callee].span, "declared here"));

@@ -33,7 +33,7 @@ impl Lowerer<'_, '_> {
             BufferMethod::Load => {
                 let element = self.cx.description.element_layout(self.program, result);
                 let view = self.cx.description.interface.layouts.view(element);
-                hilsa_describe::check_load(self.cx.dialect.target, view, self.b.span, self.cx.diagnostics);
+                hilsa_describe::check_load(self.cx.dialect.target, view, self.b.location.span, self.cx.diagnostics);
                 return Some(self.load_element(buffer, rest));
             }
             BufferMethod::LoadBytes => return Some(self.load_bytes(buffer, rest, loaded_type(call, result))),
@@ -142,7 +142,8 @@ impl Lowerer<'_, '_> {
         let request = BindingRequest { slot, space: Some(space as u32), ..BindingRequest::default() };
         let extent = (range != 1).then_some(range.max(0) as u32);
         let name = self.text(&arguments[5])?;
-        let resource = self.cx.description.bound_in_code(self.program, ty, name, request, extent, self.b.span)?;
+        let resource =
+            self.cx.description.bound_in_code(self.program, ty, name, request, extent, self.b.location.span)?;
         let index = extent.map(|_| arguments[4].value());
         Some(self.b.emit(Op::Handle(resource), ir::TypeId::HANDLE, index.as_slice()))
     }

@@ -47,7 +47,7 @@ impl Lowerer<'_, '_> {
     /// `arguments` are the offset and perhaps an output for the status, which is that of the last run.
     pub(super) fn load_bytes(&mut self, buffer: &Argument, arguments: &[Argument], ty: TypeId) -> Value {
         let Some(spot) = self.spot(buffer, arguments[0].value(), ty) else { return self.undefined(ty) };
-        hilsa_describe::check_load(self.cx.dialect.target, spot.view, self.b.span, self.cx.diagnostics);
+        hilsa_describe::check_load(self.cx.dialect.target, spot.view, self.b.location.span, self.cx.diagnostics);
         let ty = self.ty(ty);
         self.read(spot, ty, arguments.get(1))
     }
@@ -62,7 +62,7 @@ impl Lowerer<'_, '_> {
     fn spot<'a>(&mut self, buffer: &'a Argument, base: Value, ty: TypeId) -> Option<Spot<'a>> {
         let leaves = u32::try_from(self.program.types.leaf_count(ty)).unwrap_or(u32::MAX);
         self.can_expand(leaves).then(|| {
-            let layout = self.cx.description.byte_layout(self.program, ty, self.b.span, self.cx.diagnostics);
+            let layout = self.cx.description.byte_layout(self.program, ty, self.b.location.span, self.cx.diagnostics);
             Spot { buffer, base, offset: 0, view: self.cx.description.interface.layouts.view(layout) }
         })
     }

@@ -96,7 +96,7 @@ impl Lowerer<'_, '_> {
         let message = format!("`{}` does not exist in shader model 6", call.name());
         self.cx
             .diagnostics
-            .report(hilsa_core::Diagnostic::error(Code::Unsupported, self.b.span, message).help(call.doc()));
+            .report(hilsa_core::Diagnostic::error(Code::Unsupported, self.b.location.span, message).help(call.doc()));
     }
 
     /// The resource that a method's object, a slice of a texture or a handle is.

@@ -116,8 +116,11 @@ impl Lowerer<'_, '_> {
         let texture = TextureArgs::new(arguments[0].value());
         let level = (call.roles().next() == Some(Role::LEVEL)).then(|| arguments[1].value());
         let count = self.resource_of(&arguments[0]).kind.shape().map_or(1, TextureShape::extents);
-        let size =
-            self.b.texture(TextureOp::Size, ir::TypeId::vector(Scalar::U32, count), &texture.with(Role::LEVEL, level));
+        let size = self.b.texture(
+            TextureOp::Size,
+            ir::TypeId::vector(Scalar::U32, count.into()),
+            &texture.with(Role::LEVEL, level),
+        );
         let outputs = &arguments[1 + usize::from(level.is_some())..];
         let mut answers = self.b.parts(size);
         if outputs.len() > answers.len() {

@@ -74,7 +74,7 @@ impl Lowerer<'_, '_> {
 
     /// Without an alignment, the pointee has its own.
     fn address_pointer(&mut self, address: Value, alignment: Option<Value>, pointee: TypeId) -> Value {
-        let memory = self.cx.description.device_address(self.program, pointee, self.b.span);
+        let memory = self.cx.description.device_address(self.program, pointee, self.b.location.span);
         let interface = &self.cx.description.interface;
         let own = interface[memory].layout().map_or(DEFAULT_ALIGNMENT, |layout| interface.layouts[layout].align);
         let (alignment, pointee) = (alignment.unwrap_or_else(|| self.b.u32(own)), self.ty(pointee));

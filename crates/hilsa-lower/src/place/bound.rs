@@ -38,7 +38,7 @@ impl Lowerer<'_, '_> {
 
     pub fn heap_resource(&mut self, ty: TypeId, index: ExprId) -> Value {
         let index = self.value(index);
-        match self.cx.description.heap(self.program, ty, self.b.span) {
+        match self.cx.description.heap(self.program, ty, self.b.location.span) {
             Some(heap) => self.handle(heap, Some(index)),
             None => self.refuse(Code::InvalidResourceUse, ty, "a descriptor heap holds only resources and samplers"),
         }

@@ -68,11 +68,11 @@ impl Lowerer<'_, '_> {
     pub(super) fn merge_lanes(
         &mut self,
         old: impl FnOnce(&mut Self) -> Value,
-        lanes: u8,
+        lanes: u16,
         positions: Swizzle,
         value: Value,
     ) -> Value {
-        let mut picks = [0; 4];
+        let (mut picks, lanes) = ([0; 4], lanes as u8);
         for lane in 0..lanes {
             let source = positions.positions().iter().position(|&position| position == lane);
             picks[usize::from(lane)] = source.map_or(lane, |source| lanes + source as u8);

@@ -49,7 +49,7 @@ impl Lowerer<'_, '_> {
         let varying = &self.cx.description.interface[id];
         let numeric = varying.numeric().expect("a leaf is numeric");
         let pool = &mut *self.b.pool;
-        let element = pool.matrix(numeric.scalar, numeric.rows, numeric.columns);
+        let element = pool.matrix(numeric.scalar, numeric.rows.into(), numeric.columns.into());
         let pointee = varying.count.iter().chain(&numeric.extents).rfold(element, |ty, &length| pool.array(ty, length));
         self.point_at(id, pointee)
     }

@@ -201,7 +201,7 @@ impl Walk<'_> {
     fn report(&mut self, gap: Option<Gap>, user: Value) {
         let Some((gap, name)) = gap.as_ref().and_then(|gap| Some((gap, self.name(gap)?))) else { return };
         let (variable, scalar) = gap.origin;
-        let (ty, declared) = (self.pool.pointee(self.function[variable].ty).1, self.function[variable].span);
+        let (ty, declared) = (self.pool.pointee(self.function[variable].ty).1, self.function[variable].location.span);
         // Of a variable that is wholly unwritten, no part is singled out.
         let left = self.gaps_of(variable);
         let own = left.iter().filter(|it| it.origin == (variable, it.scalars.start));
@@ -209,8 +209,11 @@ impl Walk<'_> {
         let path = if is_blank { String::new() } else { path_to(self.pool, ty, scalar) };
         let message = format!("`{name}{path}` is read here, but nothing has written it");
         if self.reported.insert(declared) {
-            let warning =
-                Diagnostic::warning(UNINITIALIZED, gap.computed_at.unwrap_or(self.function[user].span), message);
+            let warning = Diagnostic::warning(
+                UNINITIALIZED,
+                gap.computed_at.unwrap_or(self.function[user].location.span),
+                message,
+            );
             self.diagnostics.report(warning.related(declared, "declared here without a value"));
         }
     }

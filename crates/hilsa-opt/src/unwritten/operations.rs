@@ -36,7 +36,7 @@ fn joined(pool: &Pool, parts: &[(Gaps, TypeId)]) -> Gaps {
 }
 
 fn computed(pool: &Pool, inst: &Inst, operands: &[(Gaps, TypeId)]) -> Gaps {
-    let spoiled = |gap: Gap, scalars| Gap { scalars, computed_at: gap.computed_at.or(Some(inst.span)), ..gap };
+    let spoiled = |gap: Gap, scalars| Gap { scalars, computed_at: gap.computed_at.or(Some(inst.location.span)), ..gap };
     let has_same_lanes = |ty: TypeId| ty.is_vector() && inst.ty.is_vector() && ty.lanes() == inst.ty.lanes();
     let mixes_lanes = matches!(inst.op, Op::Math(MathOp::Normalize | MathOp::Cross) | Op::Texture(..));
     let (all, mut result) = (0..pool.scalar_count(inst.ty), Gaps::default());

@@ -41,7 +41,7 @@ pub enum Form {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
-    Exactly(u8),
+    Exactly(u16),
     /// The least extent that an argument has in a place with the same letter.
     Least(Letter),
     /// Those of the texture, without the array layer.
@@ -93,7 +93,7 @@ pub(super) const fn common(form: Form) -> Pattern {
     Pattern::Numeric(Element::Common, form)
 }
 
-pub(super) const fn common_vector(length: u8) -> Pattern {
+pub(super) const fn common_vector(length: u16) -> Pattern {
     common(Form::Vector(Extent::Exactly(length)))
 }
 
@@ -101,7 +101,7 @@ pub(super) const fn scalar(scalar: ScalarType) -> Pattern {
     Pattern::Numeric(Element::Is(scalar), Form::Scalar)
 }
 
-pub(super) const fn vector(scalar: ScalarType, length: u8) -> Pattern {
+pub(super) const fn vector(scalar: ScalarType, length: u16) -> Pattern {
     vector_of(scalar, Extent::Exactly(length))
 }
 
@@ -109,7 +109,7 @@ pub(super) const fn vector_of(scalar: ScalarType, extent: Extent) -> Pattern {
     Pattern::Numeric(Element::Is(scalar), Form::Vector(extent))
 }
 
-pub(super) const fn matrix(scalar: ScalarType, rows: u8, columns: u8) -> Pattern {
+pub(super) const fn matrix(scalar: ScalarType, rows: u16, columns: u16) -> Pattern {
     Pattern::Numeric(Element::Is(scalar), Form::Matrix(Extent::Exactly(rows), Extent::Exactly(columns)))
 }
 

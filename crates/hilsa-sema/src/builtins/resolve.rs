@@ -75,7 +75,7 @@ struct Solver<'t> {
     content: TypeId,
     element: Option<ScalarType>,
     shape: Shape,
-    extents: [Option<u8>; 3],
+    extents: [Option<u16>; 3],
     template: Option<TypeId>,
     same: Option<TypeId>,
 }
@@ -183,7 +183,7 @@ impl<'t> Solver<'t> {
         }
     }
 
-    fn bind_extent(&mut self, extent: Extent, found: u8) -> bool {
+    fn bind_extent(&mut self, extent: Extent, found: u16) -> bool {
         if let Extent::Least(letter) = extent {
             let least = &mut self.extents[letter as usize];
             *least = Some(least.map_or(found, |so_far| so_far.min(found)));
@@ -302,13 +302,13 @@ impl<'t> Solver<'t> {
         }
     }
 
-    fn extent(&self, extent: Extent) -> u8 {
+    fn extent(&self, extent: Extent) -> u16 {
         match extent {
             Extent::Exactly(length) => length,
             Extent::Least(letter) => self.extents[letter as usize].unwrap_or(1),
-            Extent::Dimensions => self.texture_shape().dimensions(),
-            Extent::Coordinates => self.texture_shape().coordinates(),
-            Extent::CoordinatesAndLevel => self.texture_shape().coordinates() + 1,
+            Extent::Dimensions => self.texture_shape().dimensions().into(),
+            Extent::Coordinates => self.texture_shape().coordinates().into(),
+            Extent::CoordinatesAndLevel => u16::from(self.texture_shape().coordinates()) + 1,
         }
     }
 

@@ -159,7 +159,7 @@ pub enum Conversion {
 
 impl Conversion {
     /// The position in `from` of the component that lands at `index` of `to`.
-    pub fn source(self, from: Shape, to: Shape, index: u8) -> u8 {
+    pub fn source(self, from: Shape, to: Shape, index: u16) -> u16 {
         match self {
             Self::Identity | Self::Leading => index,
             Self::Splat => 0,

@@ -161,17 +161,17 @@ impl ScalarType {
     }
 }
 
-/// Each extent is from 1 to 4.
+/// A vector has up to [`MAX_LANES`](hilsa_core::MAX_LANES) components, a matrix up to four rows and columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Scalar,
-    Vector(u8),
-    Matrix { rows: u8, columns: u8 },
+    Vector(u16),
+    Matrix { rows: u16, columns: u16 },
 }
 
 impl Shape {
     /// Rows and columns; a vector is one row.
-    pub const fn extents(self) -> (u8, u8) {
+    pub const fn extents(self) -> (u16, u16) {
         match self {
             Self::Scalar => (1, 1),
             Self::Vector(length) => (1, length),
@@ -180,7 +180,7 @@ impl Shape {
     }
 
     /// The number of components.
-    pub const fn count(self) -> u8 {
+    pub const fn count(self) -> u16 {
         self.extents().0 * self.extents().1
     }
 

@@ -1,7 +1,7 @@
 //! Interned types and the questions that can be asked of them.
 
 use bitflags::bitflags;
-use hilsa_core::{Arena, Id, Majorness};
+use hilsa_core::{Arena, Id, MAX_LANES, Majorness};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -92,24 +92,12 @@ pub enum Type {
 }
 
 const QUALIFIER_SHIFT: u32 = 22;
-/// Each element type has this many ids: its scalar, four vectors and, from 16 on, its matrices.
-const SHAPE_IDS: u32 = 32;
+/// Each element type has this many ids: its scalar, its matrices and then its vectors. A power of two, so that taking
+/// an id apart is cheap.
+const SHAPE_IDS: u32 = (FIRST_VECTOR + MAX_LANES).next_power_of_two() as u32;
+const FIRST_MATRIX: u16 = 1;
+const FIRST_VECTOR: u16 = FIRST_MATRIX + 16;
 const NUMERIC_IDS: u32 = ScalarType::COUNT as u32 * SHAPE_IDS;
-/// What each of those ids stands for.
-static NUMERICS: [Numeric; NUMERIC_IDS as usize] = {
-    let mut table = [Numeric { scalar: ScalarType::Bool, shape: Shape::Scalar }; NUMERIC_IDS as usize];
-    let mut id = 0;
-    while id < NUMERIC_IDS {
-        let shape = match (id % SHAPE_IDS) as u8 {
-            0 => Shape::Scalar,
-            length @ ..16 => Shape::Vector(length),
-            matrix => Shape::Matrix { rows: (matrix - 16) / 4 + 1, columns: matrix % 4 + 1 },
-        };
-        table[id as usize] = Numeric { scalar: ScalarType::from_index((id / SHAPE_IDS) as usize), shape };
-        id += 1;
-    }
-    table
-};
 const FIXED_TYPES: [Type; 3] = [Type::Error, Type::Void, Type::String];
 
 /// Numeric types have fixed ids, so that the commonest questions need no table.
@@ -127,8 +115,8 @@ impl TypeId {
     pub const fn new(scalar: ScalarType, shape: Shape) -> Self {
         let shape = match shape {
             Shape::Scalar => 0,
-            Shape::Vector(length) => length,
-            Shape::Matrix { rows, columns } => 16 + (rows - 1) * 4 + columns - 1,
+            Shape::Vector(length) => FIRST_VECTOR + length - 1,
+            Shape::Matrix { rows, columns } => FIRST_MATRIX + (rows - 1) * 4 + columns - 1,
         };
         Self(scalar as u32 * SHAPE_IDS + shape as u32)
     }
@@ -138,18 +126,26 @@ impl TypeId {
     }
 
     /// A vector, also if `length` is one.
-    pub const fn vector(scalar: ScalarType, length: u8) -> Self {
+    pub const fn vector(scalar: ScalarType, length: u16) -> Self {
         Self::new(scalar, Shape::Vector(length))
     }
 
-    pub const fn matrix(scalar: ScalarType, rows: u8, columns: u8) -> Self {
+    pub const fn matrix(scalar: ScalarType, rows: u16, columns: u16) -> Self {
         Self::new(scalar, Shape::Matrix { rows, columns })
     }
 
     #[inline]
     pub const fn numeric(self) -> Option<Numeric> {
-        let id = self.unqualified().0 as usize;
-        if id < NUMERICS.len() { Some(NUMERICS[id]) } else { None }
+        let id = self.unqualified().0;
+        if id >= NUMERIC_IDS {
+            return None;
+        }
+        let shape = match (id % SHAPE_IDS) as u16 {
+            ..FIRST_MATRIX => Shape::Scalar,
+            vector @ FIRST_VECTOR.. => Shape::Vector(vector - FIRST_VECTOR + 1),
+            matrix => Shape::Matrix { rows: (matrix - FIRST_MATRIX) / 4 + 1, columns: (matrix - FIRST_MATRIX) % 4 + 1 },
+        };
+        Some(Numeric { scalar: ScalarType::from_index((id / SHAPE_IDS) as usize), shape })
     }
 
     /// A numeric type of the same shape with other elements; any other type itself.

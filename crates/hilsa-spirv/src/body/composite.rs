@@ -119,7 +119,7 @@ impl Body<'_, '_> {
         if from.is_scalar() {
             return compute(self, id);
         }
-        let of_lane = |lane: u8| {
+        let of_lane = |lane: u16| {
             let component = self.part(TypeId::scalar(from.component()), id, lane.into());
             compute(self, component)
         };

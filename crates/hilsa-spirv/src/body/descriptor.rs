@@ -46,7 +46,7 @@ impl<'a> Body<'_, 'a> {
         if let Some(index) = index.take_if(|_| self.module.is_flattened(resource)) {
             element = self.known(index).filter(|&element| Some(element) < resource.count()).or_else(|| {
                 let message = "`-fspv-flatten-resource-arrays` needs a constant index within the array";
-                self.module.diagnostics.error(Code::NotConstant, self.function[handle].span, message);
+                self.module.diagnostics.error(Code::NotConstant, self.function[handle].location.span, message);
                 Some(0)
             });
         }

@@ -18,7 +18,7 @@ mod sync;
 mod wave;
 
 use hilsa_core::{Code, SideTable, Span};
-use hilsa_ir::{Block, BlockId, Effect, Flags, Function, Inst, Op, TypeId, Value};
+use hilsa_ir::{Block, BlockId, Effect, Flags, Function, Inst, Location, Op, TypeId, Value};
 use rustc_hash::FxHashMap;
 use spirv::{FunctionControl, Op as Opcode, StorageClass, Word};
 
@@ -110,7 +110,8 @@ impl<'m, 'a> Body<'m, 'a> {
     }
 
     fn instruction(&mut self, value: Value) {
-        let (Inst { op, ty, span, flags, .. }, args) = (self.function[value], self.function.args(value));
+        let (Inst { op, ty, location: Location { span, .. }, flags, .. }, args) =
+            (self.function[value], self.function.args(value));
         if !self.held.is_empty()
             && op != Op::Store
             && self.function.effect(self.module.pool, value) > Effect::ReadsConstant

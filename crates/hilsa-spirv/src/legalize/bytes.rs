@@ -46,10 +46,10 @@ fn is_multiple_of_four(b: &Builder, value: Value, depth: u8) -> bool {
 }
 
 /// The first `lanes` lanes in runs of at most four words: the offset of each, its lanes, and its number of words.
-fn runs(scalar: Scalar, lanes: u8) -> impl Iterator<Item = (u32, &'static [u8], u8)> {
+fn runs(scalar: Scalar, lanes: u16) -> impl Iterator<Item = (u32, &'static [u8], u16)> {
     const RUN_BYTES: u32 = 16;
     let runs = [0, 1, 2, 3][..lanes.into()].chunks((RUN_BYTES / scalar.bytes()) as usize);
-    (0..).zip(runs).map(move |(run, lanes)| (run * RUN_BYTES, lanes, (lanes.len() as u32 * scalar.bytes() / 4) as u8))
+    (0..).zip(runs).map(move |(run, lanes)| (run * RUN_BYTES, lanes, (lanes.len() as u32 * scalar.bytes() / 4) as u16))
 }
 
 impl Bytes {
@@ -70,7 +70,7 @@ impl Bytes {
     }
 
     /// A pointer to the words at the offset, which is a multiple of four. Only a buffer gives more than one at once.
-    fn words(self, b: &mut Builder, count: u8) -> Value {
+    fn words(self, b: &mut Builder, count: u16) -> Value {
         match self.words {
             Words::Buffer { handle, space } => {
                 let ty = b.pool.pointer(space, TypeId::vector(Scalar::U32, count));
@@ -85,9 +85,9 @@ impl Bytes {
         }
     }
 
-    fn load_words(self, b: &mut Builder, count: u8) -> Value {
+    fn load_words(self, b: &mut Builder, count: u16) -> Value {
         let step = if matches!(self.words, Words::Rows(_)) { 1 } else { count };
-        let load = |first: u8| {
+        let load = |first: u16| {
             let pointer = self.after(b, 4 * u32::from(first)).words(b, step);
             b.load(pointer)
         };
@@ -96,7 +96,7 @@ impl Bytes {
     }
 
     /// A pointer to the word that holds a 16-bit lane, and how many bits up in it the lane lies.
-    fn half_word(self, b: &mut Builder, lane: u8) -> (Value, Value) {
+    fn half_word(self, b: &mut Builder, lane: u16) -> (Value, Value) {
         if is_multiple_of_four(b, self.offset, OFFSET_DEPTH) {
             return (self.after(b, 4 * u32::from(lane / 2)).words(b, 1), b.u32(16 * u32::from(lane % 2)));
         }
@@ -106,7 +106,7 @@ impl Bytes {
     }
 
     /// How many of a value's lanes fill whole words. 16-bit lanes do so in pairs, if they are known to start a word.
-    fn lanes_in_words(self, b: &Builder, ty: TypeId) -> u8 {
+    fn lanes_in_words(self, b: &Builder, ty: TypeId) -> u16 {
         match ty.component().bits() {
             16 if is_multiple_of_four(b, self.offset, OFFSET_DEPTH) => ty.lanes() & !1,
             16 => 0,
@@ -119,7 +119,7 @@ impl Bytes {
         let mut pieces = Values::new();
         for (distance, lanes, count) in runs(scalar, whole) {
             let bits = self.after(b, distance).load_words(b, count);
-            pieces.push(b.bitcast(bits, TypeId::vector(scalar, lanes.len() as u8)));
+            pieces.push(b.bitcast(bits, TypeId::vector(scalar, lanes.len() as u16)));
         }
         if whole < ty.lanes() {
             let halves: Values = (whole..ty.lanes()).map(|lane| self.load_half(b, lane)).collect();
@@ -130,7 +130,7 @@ impl Bytes {
         b.vector(&pieces)
     }
 
-    fn load_half(self, b: &mut Builder, lane: u8) -> Value {
+    fn load_half(self, b: &mut Builder, lane: u16) -> Value {
         let (pointer, shift) = self.half_word(b, lane);
         let word = b.load(pointer);
         b.binary(BinaryOp::Shr, word, shift)
@@ -154,7 +154,7 @@ impl Bytes {
     }
 
     /// Another thread may be writing the other half of the word, so this half is cleared and set atomically.
-    fn store_half(self, b: &mut Builder, lane: u8, half: Value) {
+    fn store_half(self, b: &mut Builder, lane: u16, half: Value) {
         let ((pointer, shift), ones) = (self.half_word(b, lane), b.u32(0xFFFF));
         let (own, placed) = (b.binary(BinaryOp::Shl, ones, shift), b.binary(BinaryOp::Shl, half, shift));
         let others = b.unary(UnaryOp::Not, own);

@@ -38,7 +38,13 @@ fn declare_sample_positions(b: &mut Builder) -> GlobalId {
     });
     let ty = pool.array(position, positions.len() as u32);
     let initializer = Some(pool.composite(ty, &positions));
-    pool.globals.push(Global { name: "sample.positions".into(), space: Space::Constant, ty, initializer, span: b.span })
+    pool.globals.push(Global {
+        name: "sample.positions".into(),
+        space: Space::Constant,
+        ty,
+        initializer,
+        span: b.location.span,
+    })
 }
 
 /// One gather for each offset, each giving one lane. The status is the first that is not resident.

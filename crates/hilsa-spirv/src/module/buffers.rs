@@ -162,7 +162,7 @@ impl ModuleEmitter<'_> {
         }
     }
 
-    fn laid_vector(&mut self, scalar: Scalar, lanes: u8) -> Laid {
+    fn laid_vector(&mut self, scalar: Scalar, lanes: u16) -> Laid {
         let stored = TypeId::vector(storable(scalar), lanes);
         Laid::new(self.ty(stored), Form::stored_as(stored, TypeId::vector(scalar, lanes)), scalar)
     }

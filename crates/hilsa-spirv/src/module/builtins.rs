@@ -9,7 +9,7 @@ use super::ModuleEmitter;
 /// The type that Vulkan demands. An integer may have either signedness.
 #[derive(Clone, Copy)]
 pub(super) enum Demanded {
-    Vector(Scalar, u8),
+    Vector(Scalar, u16),
     Array(Scalar, u32),
 }
 

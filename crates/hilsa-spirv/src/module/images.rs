@@ -27,14 +27,14 @@ impl Image {
     }
 
     /// How many components a write must give.
-    pub fn channels(self) -> u8 {
+    pub fn channels(self) -> u16 {
         format_row(self.format).map_or(1, |row| row.channels)
     }
 }
 
 struct FormatRow {
     scalar: Scalar,
-    channels: u8,
+    channels: u16,
     formats: &'static [Format],
 }
 
@@ -42,7 +42,7 @@ struct FormatRow {
 const FORMATS: [FormatRow; 12] = {
     use Format::*;
     use Scalar::{F32, I32, I64, U32, U64};
-    const fn row(scalar: Scalar, channels: u8, formats: &'static [Format]) -> FormatRow {
+    const fn row(scalar: Scalar, channels: u16, formats: &'static [Format]) -> FormatRow {
         FormatRow { scalar, channels, formats }
     }
     [

@@ -74,7 +74,7 @@ impl<'a> ModuleEmitter<'a> {
             out: Writer::default(),
             entry: entry::EntryState::default(),
             composites: Arena::default(),
-            types: types::TypeCache::new(&module.pool),
+            types: types::TypeCache::default(),
             layouts: buffers::LayoutCache::default(),
             descriptors: resources::DescriptorCache::default(),
             globals: FxHashMap::default(),

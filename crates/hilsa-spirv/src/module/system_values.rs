@@ -95,9 +95,10 @@ impl ModuleEmitter<'_> {
                 let length = varying.count? * u32::from(ty.columns);
                 (BuiltIn::PrimitiveIndicesNV, Some(Demanded::Array(Scalar::U32, length)))
             }
-            (_, Role::PrimitiveIndices) => {
-                (*PRIMITIVE_INDICES.get(usize::from(ty.columns) - 1)?, Some(Demanded::Vector(Scalar::U32, ty.columns)))
-            }
+            (_, Role::PrimitiveIndices) => (
+                *PRIMITIVE_INDICES.get(usize::from(ty.columns) - 1)?,
+                Some(Demanded::Vector(Scalar::U32, ty.columns.into())),
+            ),
             _ => (self.of_system_value(varying)?, None),
         };
         Some((builtin as Word, demanded.or(demanded_type(builtin as Word))))
@@ -135,7 +136,7 @@ impl ModuleEmitter<'_> {
             }
             Some(Demanded::Vector(_, lanes)) if ty.extents.is_empty() && ty.rows.min(ty.columns) == 1 => {
                 let stored = TypeId::vector(scalar, lanes);
-                (self.ty(stored), Form::stored_as(stored, TypeId::vector(ty.scalar, ty.rows * ty.columns)))
+                (self.ty(stored), Form::stored_as(stored, TypeId::vector(ty.scalar, (ty.rows * ty.columns).into())))
             }
             Some(Demanded::Vector(..)) => {
                 self.error(

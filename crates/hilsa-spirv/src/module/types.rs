@@ -1,7 +1,7 @@
 //! The types and constants of values, which carry no layout.
 
 use hilsa_core::{Id, Number, Scalar, SpecConstantId};
-use hilsa_ir::{ConstId, Constant, Foreign, ForeignOperand, MemberDecoration, Pool, Space, StructId, Type, TypeId};
+use hilsa_ir::{ConstId, Constant, Foreign, ForeignOperand, MemberDecoration, Object, Space, StructId, Type, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use spirv::{Capability, Decoration, Op as Opcode, StorageClass, Word};
@@ -9,21 +9,14 @@ use spirv::{Capability, Decoration, Op as Opcode, StorageClass, Word};
 use super::ModuleEmitter;
 use crate::writer::Words;
 
+#[derive(Default)]
 pub(super) struct TypeCache {
-    /// By IR type; 0 until declared.
-    types: Vec<Word>,
+    types: FxHashMap<TypeId, Word>,
     /// The constants that index fields and name scopes; 0 until declared.
     small_numbers: [Word; 32],
     constants: FxHashMap<ConstId, Word>,
     spec_constants: FxHashMap<SpecConstantId, Word>,
     member_decorations: FxHashSet<MemberDecoration>,
-}
-
-impl TypeCache {
-    pub fn new(pool: &Pool) -> Self {
-        let (small_numbers, constants, spec_constants, member_decorations) = Default::default();
-        Self { types: vec![0; pool.type_count()], small_numbers, constants, spec_constants, member_decorations }
-    }
 }
 
 /// A number as literal operands, low word first. A narrow one is extended by its own signedness.
@@ -35,10 +28,12 @@ pub(crate) fn literal(number: Number) -> SmallVec<[Word; 2]> {
 impl ModuleEmitter<'_> {
     #[inline]
     pub fn ty(&mut self, ty: TypeId) -> Word {
-        if self.types.types[ty.index()] == 0 {
-            self.types.types[ty.index()] = self.declare_type(ty);
+        if let Some(&known) = self.types.types.get(&ty) {
+            return known;
         }
-        self.types.types[ty.index()]
+        let id = self.declare_type(ty);
+        self.types.types.insert(ty, id);
+        id
     }
 
     fn declare_type(&mut self, ty: TypeId) -> Word {
@@ -61,7 +56,7 @@ impl ModuleEmitter<'_> {
             Type::Struct(id) => self.declare_struct(id),
             // Only the slot of a resource is left in a struct, and nothing reads it.
             Type::Handle => self.ty(TypeId::U32),
-            Type::RayQuery => {
+            Type::Object(Object::RayQuery) => {
                 self.require(Capability::RayQueryKHR);
                 self.out.ty(Opcode::TypeRayQueryKHR, &[])
             }
@@ -127,7 +122,7 @@ impl ModuleEmitter<'_> {
     }
 
     /// As in DXC, the rows of an HLSL matrix are the columns of the SPIR-V one.
-    pub(super) fn matrix_type(&mut self, scalar: Scalar, rows: u8, columns: u8) -> Word {
+    pub(super) fn matrix_type(&mut self, scalar: Scalar, rows: u16, columns: u16) -> Word {
         let row = self.ty(TypeId::vector(scalar, columns));
         self.out.ty(Opcode::TypeMatrix, &[row, rows.into()])
     }

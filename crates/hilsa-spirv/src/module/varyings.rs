@@ -109,7 +109,7 @@ impl ModuleEmitter<'_> {
             let stored = TypeId::vector(scalar, lanes);
             (self.ty(stored), Form::stored_as(stored, TypeId::vector(ty.scalar, lanes)))
         };
-        let one = match (ty.rows, ty.columns) {
+        let one = match (u16::from(ty.rows), u16::from(ty.columns)) {
             (1, lanes) | (lanes, 1) => vector(lanes),
             (rows, columns) if scalar.is_float() => (self.matrix_type(scalar, rows, columns), Form::Plain),
             (rows, columns) => {

@@ -13,7 +13,7 @@ const SCALARS: [ScalarType; 14] =
     [Float, Half, Float16, Min16Float, Double, Int, Uint, Int16, Uint16, Min16Int, Min16Uint, Int64, Uint64, Bool];
 
 /// The common shape, and the extents `R`, `N` and `C`.
-type Extents = (Shape, [u8; 3]);
+type Extents = (Shape, [u16; 3]);
 
 const EXTENTS: [Extents; 3] =
     [(Shape::Vector(4), [2, 4, 3]), (Shape::Scalar, [1, 1, 1]), (Shape::Matrix { rows: 2, columns: 3 }, [3, 2, 4])];
@@ -32,7 +32,7 @@ pub enum Type {
     Record,
 }
 
-const fn vector(scalar: ScalarType, length: u8) -> Type {
+const fn vector(scalar: ScalarType, length: u16) -> Type {
     Type::Numeric(Numeric { scalar, shape: if length == 1 { Shape::Scalar } else { Shape::Vector(length) } })
 }
 
@@ -233,13 +233,13 @@ impl Instance {
         Some(Type::Numeric(Numeric { scalar, shape }))
     }
 
-    pub fn extent(&self, extent: Extent) -> u8 {
+    pub fn extent(&self, extent: Extent) -> u16 {
         match extent {
             Extent::Exactly(length) => length,
             Extent::Least(letter) => self.extents.1[letter as usize],
-            Extent::Dimensions => self.texture_shape().dimensions(),
-            Extent::Coordinates => self.texture_shape().coordinates(),
-            Extent::CoordinatesAndLevel => self.texture_shape().coordinates() + 1,
+            Extent::Dimensions => self.texture_shape().dimensions().into(),
+            Extent::Coordinates => self.texture_shape().coordinates().into(),
+            Extent::CoordinatesAndLevel => u16::from(self.texture_shape().coordinates()) + 1,
         }
     }
 

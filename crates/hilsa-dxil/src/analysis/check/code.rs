@@ -173,7 +173,7 @@ impl Checker<'_> {
         if self.program.interface[id].placement == Placement::Heap {
             return;
         }
-        let (step, span) = (immediate(&self.program.pool, self.function, args[1]), self.function[value].span);
+        let (step, span) = (immediate(&self.program.pool, self.function, args[1]), self.function[value].location.span);
         let (first_step, first) = *self.counter_steps.entry(id).or_insert((step, span));
         if step != first_step {
             let message =

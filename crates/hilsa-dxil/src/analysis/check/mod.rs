@@ -80,7 +80,7 @@ struct Checker<'c> {
 
 impl Checker<'_> {
     fn error(&mut self, code: Code, value: Value, message: impl Into<String>) {
-        let span = Some(self.function[value].span).filter(|&span| span != Span::NONE).unwrap_or(self.function.span);
-        self.errors.push(Diagnostic::error(code, span, message));
+        let own = Some(self.function[value].location).filter(|location| location.span != Span::NONE);
+        self.errors.push(self.program.pool.error_at(code, own.unwrap_or(self.function.span.into()), message));
     }
 }

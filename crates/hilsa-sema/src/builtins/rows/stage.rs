@@ -54,7 +54,7 @@ pub(super) const PIXELS: &[Row] = &[
     .doc("Where a sample lies, relative to the centre of its pixel."),
 ];
 
-const fn factors(edges: u8, scales: u8, insides: u8) -> [Parameter; 5] {
+const fn factors(edges: u16, scales: u16, insides: u16) -> [Parameter; 5] {
     [
         input("edges", vector(Float, edges)),
         input("inside_scale", vector(Float, scales)),

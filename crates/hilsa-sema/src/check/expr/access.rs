@@ -13,7 +13,8 @@ use crate::{
 
 /// The components that a swizzle names, or `None` if it is malformed or out of range.
 fn parse_swizzle(name: &str, shape: Shape) -> Option<Swizzle> {
-    let (rows, columns) = shape.extents();
+    let (rows @ ..=4, columns @ ..=4) = shape.extents() else { return None };
+    let (rows, columns) = (rows as u8, columns as u8);
     if shape.is_matrix() {
         let (separator, origin) = if name.starts_with("_m") { ("_m", b'0') } else { ("_", b'1') };
         let position = |part: &str| {
@@ -80,7 +81,7 @@ impl Checker<'_> {
             Category::Writable if components.repeats() => Category::ReadOnly,
             category => category,
         };
-        let length = components.positions().len() as u8;
+        let length = components.positions().len() as u16;
         let shape = if length == 1 { Shape::Scalar } else { Shape::Vector(length) };
         let kind = ExprKind::Swizzle { base, components };
         self.push(kind, TypeId::new(scalar, shape), category, span)

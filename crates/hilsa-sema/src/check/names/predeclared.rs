@@ -183,11 +183,12 @@ fn constant(table: &[(&str, u32)], name: &str) -> Option<Entity> {
 
 /// `float`, `float3`, `float3x4` and their kin.
 fn numeric_type(dialect: &Dialect, name: &str) -> Option<Entity> {
+    let extent = |digit: u8| u16::from(digit - b'0');
     let (stem, shape) = match *name.as_bytes() {
         [.., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
-            (&name[..name.len() - 3], Shape::Matrix { rows: rows - b'0', columns: columns - b'0' })
+            (&name[..name.len() - 3], Shape::Matrix { rows: extent(rows), columns: extent(columns) })
         }
-        [.., length @ b'1'..=b'4'] => (&name[..name.len() - 1], Shape::Vector(length - b'0')),
+        [.., length @ b'1'..=b'4'] => (&name[..name.len() - 1], Shape::Vector(extent(length))),
         _ => (name, Shape::Scalar),
     };
     let pick = |plain, native| if dialect.native_16bit { native } else { plain };

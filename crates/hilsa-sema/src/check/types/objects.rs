@@ -183,7 +183,7 @@ impl ObjectTypes {
     pub fn origin(&self, ty: TypeId) -> Option<(ObjectTemplate, Arguments)> {
         let Some(numeric) = ty.numeric() else { return self.origins.get(&ty.unqualified()).cloned() };
         let element = TemplateArgument::Type(TypeId::scalar(numeric.scalar));
-        let extent = |extent: u8| TemplateArgument::Value(Number::i32(extent.into()));
+        let extent = |extent: u16| TemplateArgument::Value(Number::i32(extent.into()));
         match numeric.shape {
             Shape::Scalar => None,
             Shape::Vector(length) => Some((ObjectTemplate::Vector, smallvec![element, extent(length)])),
@@ -272,8 +272,8 @@ impl Checker<'_> {
             );
         }
         let shape = match *arguments.counts {
-            [rows, columns] => Shape::Matrix { rows: rows as u8, columns: columns as u8 },
-            _ => Shape::Vector(arguments.counts[0] as u8),
+            [rows, columns] => Shape::Matrix { rows: rows as u16, columns: columns as u16 },
+            _ => Shape::Vector(arguments.counts[0] as u16),
         };
         Ok(TypeId::new(numeric.scalar, shape)
             .qualified(element.qualifiers() - Qualifiers::CONST - Qualifiers::REFERENCE))

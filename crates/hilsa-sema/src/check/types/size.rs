@@ -30,7 +30,7 @@ impl Default for Footprint {
 
 impl Checker<'_> {
     pub fn footprint(&self, ty: TypeId) -> Footprint {
-        let sized = |size: u32, alignment: u32, parts: u8| Footprint {
+        let sized = |size: u32, alignment: u32, parts: u16| Footprint {
             size: size.into(),
             alignment: alignment.max(1).into(),
             depth: 0,
