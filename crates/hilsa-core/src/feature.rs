@@ -4,7 +4,7 @@
 //! library records about its functions cannot disagree.
 
 use crate::Stage::*;
-use crate::{ShaderModel, Stage, Stages};
+use crate::{ShaderModel, Stage, Stages, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Feature {
@@ -22,6 +22,10 @@ impl Feature {
     pub fn model_in(self, stage: Option<Stage>) -> ShaderModel {
         let is_grouped = stage.is_some_and(|stage| Stages::GROUPED.contains(stage));
         if is_grouped { self.model.max(self.grouped_model) } else { self.model }
+    }
+
+    pub fn exists_on(self, target: Target) -> bool {
+        self.in_spirv || target != Target::Spirv
     }
 
     const fn since(self, minor: u8) -> Self {

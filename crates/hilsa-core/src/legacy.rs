@@ -30,11 +30,21 @@ pub enum Legacy {
     UnsignedMantissa,
     /// A `unorm` or `snorm` varying is not interpolated unless it asks to be.
     FlatNormalizedVaryings,
+
+    // HLSL 202x keeps these, which decide what compiles and where data lies, not what is computed.
+    /// Of several registers that each name a profile, the first one counts, not the last.
+    FirstProfiledRegister,
+    /// A texture method of another stage is an error even in code that optimisation removes.
+    DeadSamplingIsError,
+    /// `-Zpr` does not reach byte-address buffers.
+    ByteBuffersIgnoreZpr,
+    /// Stores to `groupshared` memory that nothing reads are dropped, and with them the uses of resources.
+    UnreadSharedMemoryIsDead,
 }
 
 /// Each behaviour with its target, if only one has it, and the last version that does. In the order of the enum.
-const BEHAVIOURS: [(Legacy, Option<Target>, LanguageVersion); 12] = {
-    use LanguageVersion::{V2016, V2021};
+const BEHAVIOURS: [(Legacy, Option<Target>, LanguageVersion); 16] = {
+    use LanguageVersion::{V202x, V2016, V2021};
     use Target::{Dxil, Spirv};
     [
         (Legacy::ArgumentsRightToLeft, Some(Dxil), V2021),
@@ -49,6 +59,10 @@ const BEHAVIOURS: [(Legacy, Option<Target>, LanguageVersion); 12] = {
         (Legacy::LocalsKeepValue, None, V2021),
         (Legacy::UnsignedMantissa, Some(Dxil), V2021),
         (Legacy::FlatNormalizedVaryings, Some(Dxil), V2021),
+        (Legacy::FirstProfiledRegister, Some(Spirv), V202x),
+        (Legacy::DeadSamplingIsError, Some(Spirv), V202x),
+        (Legacy::ByteBuffersIgnoreZpr, Some(Spirv), V202x),
+        (Legacy::UnreadSharedMemoryIsDead, Some(Spirv), V202x),
     ]
 };
 

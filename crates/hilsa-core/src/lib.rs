@@ -15,6 +15,7 @@ mod resource;
 mod scalar;
 mod sources;
 pub mod stack;
+mod target;
 
 pub use arena::{Arena, Id, SideTable};
 pub use code::Code;
@@ -22,9 +23,10 @@ pub use diagnostic::{
     Diagnostic, DiagnosticKind, Diagnostics, PragmaState, Reported, Severity, Span, Warning, WarningClass,
     WarningPolicy,
 };
-pub use dialect::{Dialect, LanguageVersion, Majorness, ShaderModel, Stage, Stages, Target};
+pub use dialect::{Dialect, LanguageVersion, Majorness, ShaderModel, Stage, Stages};
 pub use feature::Feature;
 pub use legacy::Legacy;
 pub use resource::{Access, EntryId, ResourceClass, ResourceId, ResourceKind, SpecConstantId, TextureShape, VaryingId};
 pub use scalar::{MAX_LANES, Number, Scalar};
 pub use sources::{Location, Sources};
+pub use target::{BindingModel, Linkage, Target, TargetInfo};

@@ -1,6 +1,6 @@
 //! Lays out buffer blocks and `$Globals`, whose members are globals of their own.
 
-use hilsa_core::{Code, LanguageVersion, ResourceId, ResourceKind, Target};
+use hilsa_core::{Code, LanguageVersion, ResourceId, ResourceKind};
 use hilsa_interface::{Content, Cursor, LayoutId, LayoutRule, Member, MemberKind, Placement};
 use hilsa_sema::{Block, GlobalId, Storage, TypeId};
 
@@ -47,12 +47,12 @@ impl Describer<'_> {
 
     /// Gives the buffer its struct, and each member its home there.
     pub(crate) fn fill_buffer(&mut self, buffer: ResourceId, members: &[GlobalId], placed: &[Placed]) {
-        let (rule, is_dxil) = (self.rule_of(buffer), self.dialect.target == Target::Dxil);
+        let (rule, is_direct3d) = (self.rule_of(buffer), self.out.layouter.uses_direct3d_layouts());
         let slots = self.place_members(rule, members, placed);
         let interface = &mut self.out.interface;
         let name = interface[buffer].name.clone();
         let layout = interface.layouts.structure(rule, name, slots, 0);
-        if !is_dxil && !placed.is_empty() && !interface.layouts.is_regular(rule, layout) {
+        if !is_direct3d && !placed.is_empty() && !interface.layouts.is_regular(rule, layout) {
             interface[buffer].vulkan.rows = Some(interface.layouts.rows(layout));
         }
         interface[buffer].content = Content::Data(layout);
@@ -64,7 +64,7 @@ impl Describer<'_> {
             }
         }
         self.out.block_members.insert(buffer, members.to_vec());
-        if let Some(&last) = members.last().filter(|_| is_dxil) {
+        if let Some(&last) = members.last().filter(|_| is_direct3d) {
             self.note_structured_buffers(last);
         }
     }
@@ -72,7 +72,7 @@ impl Describer<'_> {
     /// Members that are not `placed` follow the highest one that is.
     fn place_members(&mut self, rule: LayoutRule, members: &[GlobalId], placed: &[Placed]) -> Vec<Option<Member>> {
         let mut cursor = Cursor::new(rule);
-        if self.dialect.target == Target::Dxil && !self.dialect.native_16bit {
+        if self.out.layouter.uses_direct3d_layouts() && !self.dialect.native_16bit {
             cursor = cursor.separating_precisions();
         }
         let end = |member: &Placed| member.offset.saturating_add(self.out.interface.layouts[member.layout].size);

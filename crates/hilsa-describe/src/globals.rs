@@ -1,6 +1,6 @@
 //! Sorts the globals into resources and constants, and records what each says about its binding.
 
-use hilsa_core::{Access, Code, Reported, ResourceClass, ResourceId, ResourceKind, Span, Target};
+use hilsa_core::{Access, BindingModel, Code, Reported, ResourceClass, ResourceId, ResourceKind, Span};
 use hilsa_interface::{Content, GLOBALS_NAME, Placement, Resource};
 use hilsa_sema::{Attributes, Block, GlobalId, Storage};
 
@@ -82,7 +82,7 @@ impl Describer<'_> {
     fn add_globals_buffer(&mut self, span: Span) -> ResourceId {
         let mut buffer = Resource::new(GLOBALS_NAME, ResourceKind::ConstantBuffer, Access::Read, Content::Opaque, span);
         // In DXIL, `-auto-binding-space` does not move it.
-        buffer.request.space = (self.dialect.target == Target::Dxil).then_some(0);
+        buffer.request.space = (self.dialect.target.info().binding == BindingModel::Registers).then_some(0);
         self.out.interface.add_resource(buffer)
     }
 

@@ -40,6 +40,10 @@ impl Layouter {
         ty.majorness().filter(|_| !(self.has_fixed_order && ty.qualifiers().contains(Qualifiers::IMPLIED_ORDER)))
     }
 
+    pub(crate) fn uses_direct3d_layouts(&self) -> bool {
+        !self.dialect.target.info().has_vulkan_extensions
+    }
+
     fn overrides_default_order(&self, ty: TypeId) -> bool {
         ty.numeric().is_some_and(|it| it.shape.extents().0.min(it.shape.extents().1) > 1)
             && self.declared_order(ty).is_some_and(|it| it != self.dialect.majorness)
@@ -66,7 +70,7 @@ impl Layouter {
                 Shape::Matrix { rows, columns } => {
                     let majorness = self.declared_order(ty).unwrap_or(self.dialect.majorness);
                     let matrix = layouts.matrix(rule, name(), scalar.machine(), (rows, columns), majorness);
-                    if (self.dialect.target, rule) == (Target::Dxil, LayoutRule::Rows) {
+                    if self.uses_direct3d_layouts() && rule == LayoutRule::Rows {
                         layouts.widen_last_vector(matrix);
                     }
                     matrix
@@ -105,7 +109,7 @@ impl Layouter {
 
     /// Notes what is surprising about a structured buffer of `ty`.
     pub fn note_element(&mut self, ty: TypeId, span: Span) {
-        if self.dialect.target == Target::Dxil && self.overrides_default_order(ty) {
+        if self.uses_direct3d_layouts() && self.overrides_default_order(ty) {
             self.quirks.push((Quirk::ElementMajorness, span));
         }
     }
@@ -133,7 +137,7 @@ impl Layouter {
                 Some(field) => self.place(layouts, &mut cursor, layout, &field.attributes),
                 None => cursor.place(layouts, layout),
             };
-            if self.dialect.target == Target::Spirv
+            if !self.uses_direct3d_layouts()
                 && let Some(other) = fields.iter().find(|field| field.ty.unqualified() != fields[0].ty.unqualified())
             {
                 self.quirks.push((Quirk::MixedBitFields, other.span));
@@ -170,7 +174,7 @@ impl Layouter {
         let element = types.innermost(ty);
         let is_struct = types.as_struct(element).is_some();
         if types.is_intangible(ty) {
-            if self.dialect.target == Target::Dxil && (is_struct || element != ty) {
+            if self.uses_direct3d_layouts() && (is_struct || element != ty) {
                 self.quirks.push((Quirk::ResourcesStartNoRow, span));
             }
         } else if is_struct && self.dialect.version < LanguageVersion::V202x {
@@ -182,7 +186,8 @@ impl Layouter {
 
 /// Warns if DXC's `Load` method gives something else for what is laid out as `loaded`.
 pub fn check_load(target: Target, loaded: View, span: Span, diagnostics: &mut Diagnostics) {
-    if let (Target::Dxil, View::Matrix(matrix)) = (target, loaded)
+    if let View::Matrix(matrix) = loaded
+        && !target.info().has_vulkan_extensions
         && matrix.majorness == Majorness::Column
         && matrix.rows.min(matrix.columns) > 1
     {

@@ -19,7 +19,7 @@ mod resource;
 mod vulkan;
 mod warnings;
 
-use hilsa_core::{Diagnostics, Dialect, Majorness, Reported, SideTable, Target};
+use hilsa_core::{Diagnostics, Dialect, Legacy, Majorness, Reported, SideTable};
 use hilsa_interface::{Interface, LayoutRules, RootSignatureText, VulkanLayout};
 use hilsa_sema::{GlobalId, Program};
 
@@ -85,15 +85,17 @@ struct Describer<'a> {
 
 impl<'a> Describer<'a> {
     fn new(program: &'a Program, dialect: Dialect, options: &'a Options, diagnostics: &'a mut Diagnostics) -> Self {
-        let rules = match dialect.target {
-            Target::Dxil => LayoutRules::DIRECT3D,
-            Target::Spirv => LayoutRules::vulkan(options.vulkan_layout),
+        let rules = if dialect.target.info().has_vulkan_extensions {
+            LayoutRules::vulkan(options.vulkan_layout)
+        } else {
+            LayoutRules::DIRECT3D
         };
-        // For SPIR-V, DXC does not let `-Zpr` reach byte-address buffers.
-        let majorness = match dialect.target {
-            _ if options.row_major_byte_buffers => Majorness::Row,
-            Target::Dxil => dialect.majorness,
-            Target::Spirv => Majorness::Column,
+        let majorness = if options.row_major_byte_buffers {
+            Majorness::Row
+        } else if dialect.has(Legacy::ByteBuffersIgnoreZpr) {
+            Majorness::Column
+        } else {
+            dialect.majorness
         };
         let out = Description {
             interface: Interface { vulkan_layout: options.vulkan_layout, ..Interface::default() },

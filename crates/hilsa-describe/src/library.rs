@@ -1,6 +1,6 @@
 //! Subobjects and payload access qualifiers.
 
-use hilsa_core::{Code, ShaderModel, Span, Stage, Stages, Target};
+use hilsa_core::{Code, ShaderModel, Span, Stage, Stages};
 use hilsa_interface::{PayloadAccess, PayloadType, RootSignatureText, Subobject, SubobjectKind};
 use hilsa_sema::SubobjectKind as Declared;
 use hilsa_sema::{Attribute, Field, Modifiers, SubobjectValue, TypeId, attributes};
@@ -82,7 +82,7 @@ fn unmatched_access(PayloadAccess { read, write }: PayloadAccess) -> Option<Stri
 
 impl Describer<'_> {
     pub(crate) fn describe_library(&mut self) {
-        if self.dialect.stage.is_some() || self.dialect.target != Target::Dxil {
+        if self.dialect.stage.is_some() || !self.dialect.target.info().links_libraries {
             return;
         }
         let subobject = |it: &hilsa_sema::Subobject| Subobject {
@@ -129,7 +129,7 @@ impl Describer<'_> {
     }
 
     pub(crate) fn has_payload_qualifiers(&self) -> bool {
-        self.dialect.target == Target::Dxil
+        self.dialect.target.info().has_payload_qualifiers
             && self.options.payload_qualifiers.unwrap_or(self.dialect.model >= ShaderModel(7))
     }
 }

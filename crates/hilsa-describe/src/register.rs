@@ -1,6 +1,6 @@
 //! What the `register` annotations on a declaration mean, and which of them are mistakes.
 
-use hilsa_core::{Access, Code, Diagnostic, ResourceClass, ResourceKind, Span, Target};
+use hilsa_core::{Access, BindingModel, Code, Diagnostic, ResourceClass, ResourceKind, Span};
 use hilsa_sema::{Attribute, Attributes, Register, Storage, attributes};
 use rustc_hash::FxHashSet;
 
@@ -139,7 +139,8 @@ impl Describer<'_> {
             ),
             'c' => return registers.row = Some(number),
             _ => {
-                registers.row = registers.row.or((self.dialect.target == Target::Dxil).then_some(number));
+                registers.row =
+                    registers.row.or((self.dialect.target.info().binding == BindingModel::Registers).then_some(number));
                 legacy(format!("`{letter}` registers for constants are obsolete")).help("use a `c` register")
             }
         };
@@ -180,9 +181,9 @@ impl Describer<'_> {
         for field in program.types.structs.values().iter().flat_map(|record| &record.fields) {
             for (_, span) in annotations(&field.attributes).filter(|&(_, span)| reported.insert(span)) {
                 let message = format!("the field `{}` cannot have a register", field.name);
-                let diagnostic = match self.dialect.target {
-                    Target::Dxil => Diagnostic::error(Code::InvalidRegister, span, message),
-                    Target::Spirv => Diagnostic::warning(warnings::IGNORED_REGISTER, span, message),
+                let diagnostic = match self.dialect.target.info().binding {
+                    BindingModel::Registers => Diagnostic::error(Code::InvalidRegister, span, message),
+                    BindingModel::DescriptorSets => Diagnostic::warning(warnings::IGNORED_REGISTER, span, message),
                 };
                 self.diagnostics.report(diagnostic.help("put the register on the instance of the struct"));
             }

@@ -69,6 +69,7 @@ impl Parser<'_> {
             let span = self.lexer.span();
             match self.lexer.name()?.as_str() {
                 "set" => form.set = Some(self.lexer.string()?.into()),
+                "interpolates" => form.interpolates = true,
                 "argument" => form.operands.push(ForeignOperand::Argument),
                 "literal_argument" => form.operands.push(ForeignOperand::LiteralArgument),
                 "constant" => form.operands.push(ForeignOperand::Constant(self.constant()?)),

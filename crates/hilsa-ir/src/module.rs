@@ -61,18 +61,12 @@ pub struct Foreign {
     /// The extended instruction set, if any.
     pub set: Option<Box<str>>,
     pub operands: Vec<ForeignOperand>,
+    /// Whether the first argument is a stage input, to be traced like that of an [`Op::Interpolate`](crate::Op).
+    pub interpolates: bool,
     pub capabilities: Vec<u32>,
     pub extensions: Vec<Box<str>>,
     /// Those of the structs that a type is made of, such as the offsets behind a pointer.
     pub member_decorations: Vec<MemberDecoration>,
-}
-
-impl Foreign {
-    /// Whether this is one of GLSL's `InterpolateAt` instructions, whose first argument is treated as that of an
-    /// [`Op::Interpolate`](crate::Op::Interpolate).
-    pub fn interpolates(&self) -> bool {
-        self.set.as_deref() == Some("GLSL.std.450") && (76..=78).contains(&self.opcode)
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

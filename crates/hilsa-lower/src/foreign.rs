@@ -43,16 +43,17 @@ impl Lowerer<'_, '_> {
         let program = self.program;
         let function = &program[callee];
         // The checker has already made a type of a call to a `vk::ext_type_def` function.
-        let Some(Instruction { opcode, set, type_operand }) = function.instruction() else {
+        let Some(written @ Instruction { opcode, set, type_operand }) = function.instruction() else {
             return self.undefined(function.result);
         };
         let mut operands = Vec::from_iter(type_operand.map(|ty| ForeignOperand::Type(self.ty(ty))));
-        let instruction = Foreign { opcode, set: set.map(Box::from), ..Foreign::default() };
+        let instruction =
+            Foreign { opcode, set: set.map(Box::from), interpolates: written.interpolates(), ..Foreign::default() };
         let mut values = Values::new();
         for (parameter, argument) in function.parameters.iter().zip(&arguments[function.this.is_some().into()..]) {
             let is_literal = program[parameter.local].attributes.has(Modifiers::VK_EXT_LITERAL);
             operands.push(if is_literal { ForeignOperand::LiteralArgument } else { ForeignOperand::Argument });
-            let is_by_pointer = parameter.passing != Passing::In && !is_literal && !instruction.interpolates();
+            let is_by_pointer = parameter.passing != Passing::In && !is_literal && !instruction.interpolates;
             let pointer = argument.place.pointer().filter(|_| is_by_pointer);
             values.push(pointer.unwrap_or_else(|| self.load(&argument.place)));
         }

@@ -1,6 +1,6 @@
 //! The functions that are run from outside: entry points and exports.
 
-use hilsa_core::{EntryId, Span, Target};
+use hilsa_core::{EntryId, Span};
 use hilsa_describe::mangle;
 use hilsa_interface::StageSettings;
 use hilsa_ir::{self as ir, Entry, Export, Pool};
@@ -40,9 +40,10 @@ impl Context<'_> {
         let (instance, operands) = self.linked_instance(pool, source);
         let function = self.declare_instance(pool, source, operands);
         self.define_root(pool, function, |lowerer| lowerer.function_body(&instance));
-        let symbol = match self.dialect.target {
-            Target::Dxil => mangle(self.program, source),
-            Target::Spirv => self.program[source].name.to_string(),
+        let symbol = if self.dialect.target.info().links_libraries {
+            mangle(self.program, source)
+        } else {
+            self.program[source].name.to_string()
         };
         Export { function, symbol: symbol.into() }
     }

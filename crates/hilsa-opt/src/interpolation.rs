@@ -30,7 +30,7 @@ pub(crate) fn find_inputs(
 }
 
 pub(crate) fn interpolates(pool: &Pool, op: Op) -> bool {
-    matches!(op, Op::Interpolate(_)) || matches!(op, Op::Foreign(id) if pool.foreign[id].interpolates())
+    matches!(op, Op::Interpolate(_)) || matches!(op, Op::Foreign(id) if pool.foreign[id].interpolates)
 }
 
 struct Tracer {

@@ -8,12 +8,12 @@
 //!
 //! - No call is left but to imports, and statics are locals unless the module has exports.
 //! - `Precise`, `NonUniform` and `Coherent` are flags, and `Interpolate` takes a pointer.
-//! - Every handle is an `Op::Handle` and every query a `RayQuery(New)`; neither is stored, selected or yielded.
+//! - Every handle is an `Op::Handle` and every object the instruction that made it; neither is stored, selected or yielded.
 //! - `ExtractDynamic` is of vectors only, and a constant array that was indexed is a global in the `Constant` space.
 //! - No array or struct is selected or yielded. Only small ones are stored whole, and only to variables.
 //! - There is no dead code.
 //!
-//! Nothing is promised of a root that passes a handle or a query to or from another library. Back ends refuse it.
+//! Nothing is promised of a root that passes a handle or an object to or from another library. Back ends refuse it.
 
 mod aggregates;
 mod bounds;
@@ -33,7 +33,7 @@ mod unroll;
 mod unwritten;
 mod usage;
 
-use hilsa_core::{Diagnostics, Reported, Target};
+use hilsa_core::{Diagnostics, Reported};
 use hilsa_ir::{Function, Malformed, Module, Op, Pool, Rewrite, rewrite};
 
 pub use exits::relay_exits;
@@ -47,7 +47,10 @@ hilsa_core::warnings! {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    pub target: Target,
+    /// Whether a constant index past the end of a vector in a buffer is an error.
+    pub check_bounds: bool,
+    /// Whether stores to `groupshared` memory that nothing reads count as dead.
+    pub remove_unread_shared_memory: bool,
     /// Off for `-Od`, which keeps to what a legal module needs and to rewrites that change no value.
     pub optimize: bool,
     /// `-Gis`: everything is computed as written, as if it were `precise`.
@@ -56,7 +59,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { target: Target::Dxil, optimize: true, ieee_strict: false }
+        Self { check_bounds: true, remove_unread_shared_memory: false, optimize: true, ieee_strict: false }
     }
 }
 
@@ -75,7 +78,7 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
         unwritten::check(pipeline.pool, &pipeline.function, diagnostics);
         pipeline.simplify(options, diagnostics)?;
         pipeline.legalize(&mut tables, diagnostics)?;
-        if options.target == Target::Spirv && module.exports.is_empty() {
+        if options.remove_unread_shared_memory && module.exports.is_empty() {
             dead_code::remove_unread_shared_memory(pipeline.pool, &mut pipeline.function);
         }
         module.functions[root] = pipeline.function;
@@ -115,7 +118,7 @@ impl Pipeline<'_> {
             let outcome = promote::run(self.pool, &self.function, self.fast_math, unroller, diagnostics)?;
             let cleaned = self.replace(outcome.function, "promotion");
             if is_first {
-                if options.target == Target::Dxil {
+                if options.check_bounds {
                     bounds::check(self.pool, &self.function, diagnostics)?;
                 }
                 markers::turn_into_flags(&mut self.function, options.ieee_strict);

@@ -1,6 +1,6 @@
 //! Checks the attributes of entry points, and reads those that several stages share.
 
-use hilsa_core::{Code, Diagnostic, Span, Stage, Stages, Target, feature};
+use hilsa_core::{Code, Diagnostic, Span, Stage, Stages, feature};
 use hilsa_interface::{ExecutionMode, InlineOperands, RootSignatureText, WaveSize};
 use hilsa_sema::{Attribute, Modifiers, attributes};
 
@@ -33,7 +33,7 @@ const PIXEL_MODES: [(Modifiers, u32, Option<u32>, &[&str]); 9] = [
 enum Elsewhere {
     /// An error for DXIL, and for SPIR-V in HLSL 202x.
     Strict,
-    ErrorForDxil,
+    ErrorIfValidated,
     Ignored,
 }
 
@@ -43,16 +43,16 @@ fn stages_of(attribute: &Attribute) -> Option<(&'static str, &'static [Stage], E
     use Stage::*;
     Some(match attribute {
         Attribute::NumThreads(_) => ("numthreads", &[Compute, Mesh, Amplification], Strict),
-        Attribute::WaveSize { .. } => ("WaveSize", &[Compute], ErrorForDxil),
-        Attribute::MaxVertexCount(_) => ("maxvertexcount", &[Geometry], ErrorForDxil),
-        Attribute::Instance(_) => ("instance", &[Geometry], ErrorForDxil),
-        Attribute::Domain(_) => ("domain", &[Hull, Domain], ErrorForDxil),
+        Attribute::WaveSize { .. } => ("WaveSize", &[Compute], ErrorIfValidated),
+        Attribute::MaxVertexCount(_) => ("maxvertexcount", &[Geometry], ErrorIfValidated),
+        Attribute::Instance(_) => ("instance", &[Geometry], ErrorIfValidated),
+        Attribute::Domain(_) => ("domain", &[Hull, Domain], ErrorIfValidated),
         Attribute::Partitioning(_) => ("partitioning", &[Hull], Ignored),
         Attribute::OutputTopology(_) => ("outputtopology", &[Hull, Mesh], Ignored),
-        Attribute::OutputControlPoints(_) => ("outputcontrolpoints", &[Hull], ErrorForDxil),
-        Attribute::MaxTessFactor(_) => ("maxtessfactor", &[Hull], ErrorForDxil),
-        Attribute::PatchConstantFunction(_) => ("patchconstantfunc", &[Hull], ErrorForDxil),
-        Attribute::ClipPlanes(_) => ("clipplanes", &[Vertex], ErrorForDxil),
+        Attribute::OutputControlPoints(_) => ("outputcontrolpoints", &[Hull], ErrorIfValidated),
+        Attribute::MaxTessFactor(_) => ("maxtessfactor", &[Hull], ErrorIfValidated),
+        Attribute::PatchConstantFunction(_) => ("patchconstantfunc", &[Hull], ErrorIfValidated),
+        Attribute::ClipPlanes(_) => ("clipplanes", &[Vertex], ErrorIfValidated),
         _ => return None,
     })
 }
@@ -106,7 +106,7 @@ impl Describer<'_> {
                 None => {}
             },
             // The DXIL back end reports the faults of those that it writes.
-            Attribute::RootSignature(ref text) if !is_entry || self.dialect.target == Target::Spirv => {
+            Attribute::RootSignature(ref text) if !is_entry || !self.dialect.target.info().has_root_signatures => {
                 hilsa_rootsig::lint(text, span, hilsa_rootsig::Scope::Global, self.diagnostics);
             }
             _ => {}
@@ -165,14 +165,14 @@ impl Entry<'_, '_> {
             }
         }
         if function.attributes.has(Modifiers::EARLY_DEPTH_STENCIL) && stage != Stage::Pixel {
-            self.report_misplaced("earlydepthstencil", Elsewhere::ErrorForDxil, function.span);
+            self.report_misplaced("earlydepthstencil", Elsewhere::ErrorIfValidated, function.span);
         }
     }
 
     fn report_misplaced(&mut self, name: &str, elsewhere: Elsewhere, span: Span) {
         let message = format!("`{name}` does not apply to a {} shader", self.stage);
         match elsewhere {
-            Elsewhere::Strict | Elsewhere::ErrorForDxil if self.is_dxil() => {
+            Elsewhere::Strict | Elsewhere::ErrorIfValidated if self.target().is_validated => {
                 self.error(Code::StageAttribute, span, message)
             }
             Elsewhere::Strict => self.cx.diagnostics.warn(warnings::MISPLACED_THREADS, span, message),
@@ -198,7 +198,7 @@ impl Entry<'_, '_> {
         }
         let found = attributes!(self.function.attributes, Attribute::NumThreads(it) => *it).last();
         let (counts, span) = self.required("numthreads", found)?;
-        if self.is_dxil() && threads_fault(counts).is_none() {
+        if self.target().has_fixed_limits && threads_fault(counts).is_none() {
             self.check_dxil_threads(counts, span);
         }
         Some(counts.map(|count| count as u32))
@@ -224,7 +224,7 @@ impl Entry<'_, '_> {
     pub(super) fn wave_size(&mut self) -> Option<WaveSize> {
         let mut written = attributes!(self.function.attributes, &Attribute::WaveSize { min, max, preferred } => (min, max, preferred));
         let ((min, max, preferred), span) = written.next_back().filter(|_| self.stage == Stage::Compute)?;
-        if self.cx.dialect.target == Target::Spirv {
+        if !self.target().has_wave_size {
             self.cx.diagnostics.warn(warnings::IGNORED_ATTRIBUTE, span, "`WaveSize` has no effect on SPIR-V");
             return None;
         }

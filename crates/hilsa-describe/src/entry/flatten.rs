@@ -111,7 +111,7 @@ impl<'a> Entry<'_, 'a> {
         let types = &self.cx.program.types;
         match (self.cx.numeric_type(ty), types.as_struct(types.innermost(ty))) {
             _ if types.leaf_count(ty) == 0 => 0,
-            (Some(numeric), _) if self.is_dxil() => numeric.signature_size().0,
+            (Some(numeric), _) if self.has_signatures() => numeric.signature_size().0,
             (_, Some(record)) => {
                 let each: u32 = record.slots.iter().map(|&slot| self.indices_taken(slot)).sum();
                 each * types.element_count(ty).unwrap_or(0) as u32
@@ -231,7 +231,7 @@ impl<'a> Entry<'_, 'a> {
 
     fn add_leaves(&mut self, varying: Varying, path: Vec<Step>, site: Site, leaves: &mut Vec<Leaf>) {
         let is_target = varying.system_value() == Some(SystemValue::Target);
-        if self.is_dxil() && is_target && varying.numeric().is_some_and(|ty| !ty.extents.is_empty()) {
+        if self.has_signatures() && is_target && varying.numeric().is_some_and(|ty| !ty.extents.is_empty()) {
             for (target, indices) in varying.elements() {
                 leaves.push(Leaf { varying: self.add(target), path: fix_indices(&path, indices) });
             }
@@ -246,7 +246,7 @@ impl<'a> Entry<'_, 'a> {
         let found = self.all().find(|(_, it)| key(it) == key(&wanted)).map(|(id, it)| (id, it.ty == wanted.ty));
         match found {
             Some((id, true)) => return Some(id),
-            None if !self.is_dxil() && wanted.direction == Direction::Input => return Some(self.add(wanted)),
+            None if !self.has_signatures() && wanted.direction == Direction::Input => return Some(self.add(wanted)),
             _ => self.error(
                 Code::StageParameter,
                 wanted.span,

@@ -40,7 +40,7 @@ impl Entry<'_, '_> {
             return Interpolation::Undefined;
         }
         let is_position =
-            self.is_dxil() && element.system_value == Some(SystemValue::Position) && part.ty.scalar.is_float();
+            self.has_signatures() && element.system_value == Some(SystemValue::Position) && part.ty.scalar.is_float();
         let mut modifiers = part.modifiers;
         if is_position {
             modifiers |= Modifiers::NO_PERSPECTIVE;
@@ -56,7 +56,7 @@ impl Entry<'_, '_> {
                 );
             }
             Interpolation::Flat => {}
-            _ if !self.is_dxil() && part.is_parameter && element.point != SignaturePoint::PixelIn => {}
+            _ if !self.has_signatures() && part.is_parameter && element.point != SignaturePoint::PixelIn => {}
             _ if must_be_flat(part.ty.scalar, element.point) && element.interpretation.is_in_signature() => {
                 let message = format!("`{}` cannot be interpolated: only `nointerpolation` suits it", part.name);
                 self.error(Code::InvalidInterpolation, part.span, message);
@@ -68,7 +68,7 @@ impl Entry<'_, '_> {
 
     /// DXIL states it wherever a vertex passes on its way to the rasteriser; DXC's SPIR-V at the two ends alone.
     fn states_interpolation(&self, point: SignaturePoint) -> bool {
-        if self.is_dxil() {
+        if self.has_signatures() {
             point.carries_vertices() || point == SignaturePoint::MeshPrimitiveOut
         } else {
             matches!(point, SignaturePoint::VertexOut | SignaturePoint::MeshVertexOut | SignaturePoint::PixelIn)
@@ -80,7 +80,7 @@ impl Entry<'_, '_> {
         // On a SPIR-V output the decoration has no effect, and DXC adds it only to a plain field or result.
         let is_decorated = point == SignaturePoint::PixelIn || !part.is_parameter && part.ty.extents.is_empty();
         let is_held_flat = part.is_normalized && self.cx.dialect.has(Legacy::FlatNormalizedVaryings);
-        match (is_held_flat || must_be_flat(part.ty.scalar, point), self.is_dxil()) {
+        match (is_held_flat || must_be_flat(part.ty.scalar, point), self.has_signatures()) {
             (true, true) => Interpolation::Flat,
             (false, true) => Interpolation::Linear,
             (true, false) if is_decorated => Interpolation::Flat,

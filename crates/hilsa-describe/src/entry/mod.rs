@@ -9,7 +9,7 @@ mod settings;
 mod signatures;
 mod vulkan_slot;
 
-use hilsa_core::{Code, Diagnostic, Span, Stage, Stages, Target, VaryingId};
+use hilsa_core::{Code, Diagnostic, Linkage, Span, Stage, Stages, TargetInfo, VaryingId};
 use hilsa_interface::{EntryPoint, LocationOrder, Packing, StageSettings, Varying, VulkanEntry};
 use hilsa_sema::{Function, FunctionId, Modifiers};
 use rustc_hash::FxHashMap;
@@ -70,7 +70,7 @@ impl Entry<'_, '_> {
         let root_signature = self.root_signature();
 
         let Self { cx, stage, function, varyings, vulkan } = self;
-        let is_mangled = cx.dialect.target == Target::Dxil && Stages::RAY_TRACING.contains(stage);
+        let is_mangled = cx.dialect.target.info().links_libraries && Stages::RAY_TRACING.contains(stage);
         let entry = cx.out.interface.add_entry(EntryPoint {
             name: function.name.base.as_str().into(),
             symbol: if is_mangled { mangle(cx.program, id).into() } else { function.name.base.as_str().into() },
@@ -90,12 +90,12 @@ impl Entry<'_, '_> {
             return;
         }
         let (interface, options) = (&mut cx.out.interface, cx.options);
-        match cx.dialect.target {
-            Target::Dxil => {
+        match cx.dialect.target.info().linkage {
+            Linkage::Signatures => {
                 let packing = if options.pack_optimized { Packing::Optimized } else { Packing::PrefixStable };
                 interface.pack_signatures(entry, packing, cx.diagnostics);
             }
-            Target::Spirv => {
+            Linkage::Locations => {
                 let order = match (options.alphabetical_locations, options.pack_optimized) {
                     (true, _) => LocationOrder::Alphabetical,
                     (_, true) => LocationOrder::Packed,
@@ -106,8 +106,12 @@ impl Entry<'_, '_> {
         }
     }
 
-    fn is_dxil(&self) -> bool {
-        self.cx.dialect.target == Target::Dxil
+    fn target(&self) -> &'static TargetInfo {
+        self.cx.dialect.target.info()
+    }
+
+    fn has_signatures(&self) -> bool {
+        self.target().linkage == Linkage::Signatures
     }
 
     fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {

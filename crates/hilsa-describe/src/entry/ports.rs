@@ -244,7 +244,7 @@ impl<'a> Entry<'_, 'a> {
     pub(super) fn clip_planes(&mut self) -> Vec<(ExprId, VaryingId)> {
         let written = attributes!(self.function.attributes, Attribute::ClipPlanes(it) => *it).last();
         let Some((planes, span)) = written.filter(|_| self.stage == Stage::Vertex) else { return Vec::new() };
-        if !self.is_dxil() {
+        if !self.target().has_clip_planes {
             let warning =
                 Diagnostic::warning(warnings::IGNORED_ATTRIBUTE, span, "`clipplanes` has no effect on SPIR-V");
             self.cx.diagnostics.report(warning.help("write `SV_ClipDistance` instead"));

@@ -106,13 +106,13 @@ impl<'a> Entry<'_, 'a> {
             system_value: meaning.map(|(value, _)| value),
             interpretation: meaning.map_or(Interpretation::Arbitrary, |(_, interpretation)| interpretation),
         };
-        if self.is_dxil() && part.ty.scalar.bits() == 64 {
+        if self.has_signatures() && part.ty.scalar.bits() == 64 {
             self.error(
                 Code::InvalidVaryingType,
                 part.span,
                 format!("`{}` is 64 bits wide, and cannot pass between stages in DXIL", part.name),
             );
-        } else if self.is_dxil() && name.len() > MAX_DXIL_SEMANTIC_LENGTH {
+        } else if self.has_signatures() && name.len() > MAX_DXIL_SEMANTIC_LENGTH {
             self.error(
                 Code::InvalidSemantic,
                 part.span,
@@ -158,7 +158,7 @@ impl<'a> Entry<'_, 'a> {
                 part.semantic.span,
                 format!("`{name}` must be {}", value.expected_type()),
             );
-        } else if value == SystemValue::Target && self.is_dxil() && ty.signature_size().0 > ty.elements() {
+        } else if value == SystemValue::Target && self.has_signatures() && ty.signature_size().0 > ty.elements() {
             self.error(
                 Code::InvalidSemantic,
                 part.semantic.span,
@@ -180,9 +180,9 @@ impl<'a> Entry<'_, 'a> {
     fn suits(&self, value: SystemValue, ty: &NumericType, element: &Element) -> bool {
         use SystemValue::*;
         let (components, is_one_row) = (ty.components(), element.indices.len() == 1);
-        let may_be_partial = !self.is_dxil() && element.point == SignaturePoint::PixelIn;
+        let may_be_partial = !self.has_signatures() && element.point == SignaturePoint::PixelIn;
         let has_shape = match value {
-            Target if !self.is_dxil() => return true,
+            Target if !self.has_signatures() => return true,
             Target | ClipDistance | CullDistance | TessFactor | InsideTessFactor => {
                 components <= value.max_components()
             }
@@ -190,8 +190,9 @@ impl<'a> Entry<'_, 'a> {
             _ => is_one_row && components <= value.max_components() + u32::from(is_thread_id(value)),
         };
         // The validator lets other integers be narrow.
-        let needs_word =
-            self.is_dxil() && matches!(value, IsFrontFace | Coverage) && element.interpretation.is_in_signature();
+        let needs_word = self.has_signatures()
+            && matches!(value, IsFrontFace | Coverage)
+            && element.interpretation.is_in_signature();
         let is_narrow = ty.scalar.is_min_precision() || ty.scalar.bits() == 16;
         has_shape && value.accepts(ty.scalar) && !(needs_word && is_narrow)
     }
@@ -202,7 +203,7 @@ impl<'a> Entry<'_, 'a> {
             SystemValue::Target => Some(RENDER_TARGETS - 1),
             SystemValue::Barycentrics => Some(1),
             SystemValue::ClipDistance | SystemValue::CullDistance => None,
-            _ if !self.is_dxil() && element.interpretation.is_in_signature() => None,
+            _ if !self.has_signatures() && element.interpretation.is_in_signature() => None,
             _ => Some(element.indices.len() as u32 - 1),
         }
     }

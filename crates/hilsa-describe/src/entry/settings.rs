@@ -88,7 +88,7 @@ impl<'a> Entry<'_, 'a> {
 
     /// Direct3D fixes such limits; Vulkan leaves them to the device.
     fn limited(&mut self, what: &str, (value, span): (u32, Span), range: RangeInclusive<u32>) -> u32 {
-        if self.is_dxil() && !range.contains(&value) {
+        if self.target().has_fixed_limits && !range.contains(&value) {
             self.error(
                 Code::StageAttribute,
                 span,
@@ -128,7 +128,9 @@ impl<'a> Entry<'_, 'a> {
         let output = self.topology(TESSELLATOR_OUTPUTS);
         let output_points = self.required("outputcontrolpoints", self.output_points());
         let patch_constants = self.required("patchconstantfunc", patch_constants.map(|id| (id, Span::NONE)));
-        if !self.is_dxil() && !self.all().any(|(_, it)| it.system_value() == Some(SystemValue::OutputControlPointId)) {
+        if !self.has_signatures()
+            && !self.all().any(|(_, it)| it.system_value() == Some(SystemValue::OutputControlPointId))
+        {
             self.error(
                 Code::StageParameter,
                 self.function.span,
@@ -137,7 +139,7 @@ impl<'a> Entry<'_, 'a> {
         }
         let (domain, output) = (domain?, output?);
         let is_line = output == TessellatorOutput::Line;
-        if self.is_dxil() && output != TessellatorOutput::Point && is_line != (domain == Domain::Isoline) {
+        if self.target().is_validated && output != TessellatorOutput::Point && is_line != (domain == Domain::Isoline) {
             self.error(
                 Code::StageAttribute,
                 self.function.span,
@@ -145,7 +147,9 @@ impl<'a> Entry<'_, 'a> {
             );
         }
         let largest = attributes!(attributes, Attribute::MaxTessFactor(it) => it.to_f64()).last();
-        if let Some((_, span)) = largest.filter(|(factor, _)| self.is_dxil() && !TESS_FACTORS.contains(factor)) {
+        if let Some((_, span)) =
+            largest.filter(|(factor, _)| self.target().has_fixed_limits && !TESS_FACTORS.contains(factor))
+        {
             self.error(
                 Code::StageAttribute,
                 span,
@@ -238,7 +242,7 @@ impl<'a> Entry<'_, 'a> {
             self.error(Code::StageParameter, self.function.span, message);
         }
         let declares = |modifier| self.parameters().any(|local| local.attributes.has(modifier));
-        if !(self.is_dxil() || declares(Modifiers::VERTICES) && declares(Modifiers::INDICES)) {
+        if !(self.has_signatures() || declares(Modifiers::VERTICES) && declares(Modifiers::INDICES)) {
             self.error(
                 Code::StageParameter,
                 self.function.span,
@@ -262,7 +266,7 @@ impl<'a> Entry<'_, 'a> {
 
     fn check_indices(&mut self, topology: Topology) {
         let corners = match topology {
-            Topology::Point if self.is_dxil() => {
+            Topology::Point if !self.target().has_mesh_points => {
                 let message = "Direct3D's mesh shaders cannot draw points, so the topology is left undefined";
                 self.cx.diagnostics.warn(warnings::UNDEFINED_PRIMITIVE, self.function.span, message);
                 2..=3

@@ -15,7 +15,9 @@ impl Entry<'_, '_> {
         match settings {
             StageSettings::Hull(hull) => self.check_tess_factors(hull.domain, true),
             StageSettings::Domain(domain) => self.check_tess_factors(domain.domain, false),
-            StageSettings::Geometry(geometry) if self.is_dxil() => self.check_geometry_size(geometry.max_vertices),
+            StageSettings::Geometry(geometry) if self.target().has_fixed_limits => {
+                self.check_geometry_size(geometry.max_vertices)
+            }
             _ => {}
         }
     }
@@ -38,7 +40,7 @@ impl Entry<'_, '_> {
             Some(SystemValue::InnerCoverage) => SystemValue::Coverage.name().into(),
             Some(SystemValue::DepthLessEqual | SystemValue::DepthGreaterEqual) => SystemValue::Depth.name().into(),
             Some(value) => value.name().into(),
-            None if self.is_dxil() => element.semantic.to_ascii_uppercase(),
+            None if self.has_signatures() => element.semantic.to_ascii_uppercase(),
             None => element.semantic.to_string(),
         }
     }
@@ -47,13 +49,13 @@ impl Entry<'_, '_> {
         let (mut seen, mut faults) = (FxHashMap::default(), Vec::new());
         for (varying, element) in self.all().filter_map(|(_, it)| Some((it, it.element()?))) {
             // SPIR-V numbers variables, not rows.
-            let indices = if self.is_dxil() { &element.indices[..] } else { &element.indices[..1] };
+            let indices = if self.has_signatures() { &element.indices[..] } else { &element.indices[..1] };
             let key = |index| (element.point, varying.stream, self.key(element), index);
             let Some(earlier) = indices.iter().find_map(|&index| seen.insert(key(index), varying)) else { continue };
             let (semantic, name, other) = (element.spelling(), &varying.name, &earlier.name);
             let message = format!("the semantic `{semantic}` of `{name}` clashes with that of `{other}`");
             // A system value that DXIL reads by an operation is a matter of the function, and of no signature.
-            let is_intrinsic = self.is_dxil() && !element.interpretation.is_in_signature();
+            let is_intrinsic = self.has_signatures() && !element.interpretation.is_in_signature();
             let error = Diagnostic::error(
                 Code::DuplicateSemantic,
                 if is_intrinsic { self.function.span } else { varying.span },
@@ -92,7 +94,7 @@ impl Entry<'_, '_> {
             let declared = self.all().find(|(_, it)| it.system_value() == Some(value));
             let found = declared.and_then(|(_, it)| Some((it.numeric()?.signature_size(), it.span)));
             let is_right = found.map_or(!are_required || expected == 0, |(size, _)| size == (expected, 1));
-            if self.is_dxil() && !is_right && self.cx.diagnostics.error_count() == 0 {
+            if self.has_signatures() && !is_right && self.cx.diagnostics.error_count() == 0 {
                 let span = found.map_or(self.function.span, |(_, span)| span);
                 self.error(
                     Code::InvalidSemantic,

@@ -6,7 +6,7 @@ mod vulkan;
 
 use std::collections::BTreeSet;
 
-use hilsa_core::{Diagnostics, Dialect, Reported, ResourceClass, ResourceId, Target};
+use hilsa_core::{BindingModel, Diagnostics, Dialect, Reported, ResourceClass, ResourceId};
 
 use crate::{Binding, Interface};
 
@@ -68,8 +68,8 @@ impl Interface {
         for &id in used {
             self[id].used = true;
         }
-        match dialect.target {
-            Target::Dxil => {
+        match dialect.target.info().binding {
+            BindingModel::Registers => {
                 let default_space = options.default_space.or(dialect.stage.map(|_| 0));
                 direct3d::assign(&mut self.resources, default_space, options.reserve_unused, diagnostics);
                 direct3d::check_sizes(self, diagnostics);
@@ -77,7 +77,7 @@ impl Interface {
                     self[id].counter = self[id].binding;
                 }
             }
-            Target::Spirv => vulkan::assign(&mut self.resources, counters, options, diagnostics),
+            BindingModel::DescriptorSets => vulkan::assign(&mut self.resources, counters, options, diagnostics),
         }
         diagnostics.check()
     }

@@ -97,6 +97,7 @@ impl<'p> Symbols<'p> {
         let form = &self.pool.foreign[id];
         let mut pieces = vec![form.opcode.to_string()];
         pieces.extend(form.set.iter().map(|set| format!("set {}", string(set))));
+        pieces.extend(form.interpolates.then(|| "interpolates".into()));
         pieces.extend(form.operands.iter().map(|&operand| match operand {
             ForeignOperand::Argument => "argument".into(),
             ForeignOperand::LiteralArgument => "literal_argument".into(),

@@ -1,6 +1,6 @@
 //! Subscripts, the methods of structured buffers, and the builtins that make handles.
 
-use hilsa_core::{Access, Code, ResourceKind, Target};
+use hilsa_core::{Access, Code, ResourceKind};
 use hilsa_interface::BindingRequest;
 use hilsa_ir::{self as ir, Op, Space, Value};
 use hilsa_sema::TypeId;
@@ -96,7 +96,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn load_with_status(&mut self, pointer: Value, status: Option<&Argument>) -> Value {
         let Some(status) = status else { return self.b.load(pointer) };
-        if self.cx.dialect.target == Target::Spirv {
+        if !self.cx.dialect.target.info().has_buffer_residency {
             // Vulkan reports no residency for these buffers, and a constant status counts as resident.
             let resident = self.b.u32(0);
             self.store(&status.place, resident);

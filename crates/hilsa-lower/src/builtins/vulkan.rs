@@ -1,6 +1,6 @@
 //! The intrinsics that only SPIR-V has: printing, clocks, execution modes and device addresses.
 
-use hilsa_core::{Code, Scalar, Target};
+use hilsa_core::{Code, Scalar};
 use hilsa_ir::{self as ir, Foreign, ForeignOperand, Op, Space, Value};
 use hilsa_sema::{Type, TypeId};
 
@@ -18,7 +18,7 @@ const DEFAULT_ALIGNMENT: u32 = 4;
 
 impl Lowerer<'_, '_> {
     pub(super) fn printf(&mut self, arguments: &[Argument]) {
-        if self.cx.dialect.target != Target::Spirv {
+        if !self.cx.dialect.target.info().has_vulkan_extensions {
             return self.error(Code::NotInDxil, "`printf` exists only for SPIR-V");
         }
         if let Some(format) = self.text(&arguments[0]) {

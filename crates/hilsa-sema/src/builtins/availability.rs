@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use hilsa_core::{
-    Code, Diagnostic, DiagnosticKind, Diagnostics, Dialect, Severity, Span, Stage, Stages, Target, feature,
+    Code, Diagnostic, DiagnosticKind, Diagnostics, Dialect, Legacy, Severity, Span, Stage, Stages, feature,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -76,7 +76,7 @@ impl UnavailableCall {
 
 /// Whether a call of a function without a body can be left to a linker.
 pub fn can_import(dialect: &Dialect) -> bool {
-    dialect.stage.is_none() && dialect.target == Target::Dxil
+    dialect.stage.is_none() && dialect.target.info().links_libraries
 }
 
 pub(crate) fn states_availability(function: &Function) -> bool {
@@ -168,7 +168,7 @@ impl<'p> Search<'p> {
         let feature = if is_atomic64 { feature::ATOMIC64 } else { call.row.get().feature };
         let (model, staged_model) = (feature.model, feature.model_in(stage));
         match stage {
-            _ if !feature.in_spirv && self.dialect.target == Target::Spirv => Some(Fault::NotInSpirv),
+            _ if !feature.exists_on(self.dialect.target) => Some(Fault::NotInSpirv),
             Some(stage) if !feature.stages.contains(stage) => Some(Fault::Stage(stage)),
             _ if self.dialect.model < model => Some(Fault::Model { needed: (6, model.0), stage: None }),
             _ if self.dialect.model < staged_model => Some(Fault::Model { needed: (6, staged_model.0), stage }),
@@ -179,13 +179,15 @@ impl<'p> Search<'p> {
 
     fn error_if(&self, intrinsic: Option<BuiltinCall>, fault: Fault) -> ErrorIf {
         let is_texture = intrinsic.is_some_and(|call| matches!(call.lowering(), Lowering::Texture(_)));
-        match (fault, self.dialect.target) {
-            (Fault::Barrier(_), _) => ErrorIf::Reached,
-            (Fault::NotInSpirv, _) => ErrorIf::Lowered,
-            (Fault::Stage(_), Target::Spirv) if is_texture => ErrorIf::Lowered,
-            (Fault::Stage(stage), _) => ErrorIf::Survives(Some(stage)),
-            (Fault::Model { .. }, Target::Spirv) if intrinsic.is_some() => ErrorIf::Never,
-            (Fault::Model { stage, .. }, _) => ErrorIf::Survives(stage),
+        match fault {
+            Fault::Barrier(_) => ErrorIf::Reached,
+            Fault::NotInSpirv => ErrorIf::Lowered,
+            Fault::Stage(_) if is_texture && self.dialect.has(Legacy::DeadSamplingIsError) => ErrorIf::Lowered,
+            Fault::Stage(stage) => ErrorIf::Survives(Some(stage)),
+            Fault::Model { .. } if intrinsic.is_some() && !self.dialect.target.info().has_shader_models => {
+                ErrorIf::Never
+            }
+            Fault::Model { stage, .. } => ErrorIf::Survives(stage),
         }
     }
 

@@ -20,7 +20,7 @@ pub(crate) use availability::states_availability;
 pub use availability::{ErrorIf, UnavailableCall, can_import, check_program, unavailable_calls};
 pub use fold::fold;
 use hilsa_core::op::TextureOperands;
-use hilsa_core::{Dialect, Number, Span, Target};
+use hilsa_core::{Dialect, Number, Span};
 use index::RowId;
 pub use lowering::{BarrierFlags, BufferMethod, Combine, Formula, HandleSource, Lowering, Tessellation};
 use owners::Owners;
@@ -134,7 +134,7 @@ pub struct Signature {
 pub fn find_intrinsic(dialect: &Dialect, namespace: Namespace, name: &str) -> Option<Callee> {
     let owner = match namespace {
         Namespace::Global => Owners::GLOBAL,
-        Namespace::Vk if dialect.target == Target::Spirv => Owners::VK,
+        Namespace::Vk if dialect.target.info().has_vulkan_extensions => Owners::VK,
         Namespace::Vk | Namespace::Dx => return None,
     };
     index::overloads(owner, name).next().map(Callee)

@@ -15,7 +15,7 @@ mod stmt;
 mod template;
 mod types;
 
-use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, Target};
+use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, TargetInfo};
 use hilsa_syntax::ast::Ast;
 use hilsa_syntax::{Parser, Preprocessor};
 
@@ -161,7 +161,7 @@ impl<'a> Checker<'a> {
         self.dialect.version >= version
     }
 
-    fn targets_spirv(&self) -> bool {
-        self.dialect.target == Target::Spirv
+    fn target(&self) -> &'static TargetInfo {
+        self.dialect.target.info()
     }
 }

@@ -110,6 +110,13 @@ pub struct Instruction<'a> {
     pub type_operand: Option<TypeId>,
 }
 
+impl Instruction<'_> {
+    /// Whether this is one of GLSL's `InterpolateAt` instructions, which take a stage input itself and not its value.
+    pub fn interpolates(self) -> bool {
+        self.set == Some("GLSL.std.450") && (76..=78).contains(&self.opcode)
+    }
+}
+
 impl Function {
     /// What `vk::ext_instruction` says. That cannot spell a type as an operand, so DXC's headers rely on one name.
     pub fn instruction(&self) -> Option<Instruction<'_>> {

@@ -19,7 +19,7 @@ impl Body<'_, '_> {
         let foreign = &self.module.pool.foreign[id];
         self.module.require_spelled(&foreign.capabilities, &foreign.extensions);
         let operands = self.foreign_operands(foreign, args);
-        if foreign.interpolates() {
+        if foreign.interpolates {
             self.module.require(Capability::InterpolationFunction);
         }
         if let Some(set) = &foreign.set {

@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use hilsa_core::{Dialect, LanguageVersion, Stage, Target};
+use hilsa_core::{Dialect, LanguageVersion, Stage};
 
 use super::Options;
 
@@ -57,7 +57,7 @@ pub(super) fn directives(options: &Options, dialect: Dialect) -> String {
     if dialect.native_16bit {
         define("__HLSL_ENABLE_16_BIT", &1);
     }
-    if dialect.target == Target::Spirv {
+    if dialect.target.info().has_vulkan_extensions {
         let (major, minor) = options.spirv_version.unwrap_or((1, 0));
         define("__spirv__", &1);
         define("__SPIRV_MAJOR_VERSION__", &major);

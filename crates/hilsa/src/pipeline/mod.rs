@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use hilsa_core::{Code, Diagnostics, Dialect, LanguageVersion, Reported, Target, WarningPolicy, stack};
+use hilsa_core::{Code, Diagnostics, Dialect, LanguageVersion, Legacy, Reported, Target, WarningPolicy, stack};
 use hilsa_interface::{Interface, RootSignatureText};
 use hilsa_ir::Module;
 use hilsa_lower::Lowered;
@@ -157,8 +157,12 @@ impl<'a> Compile<'a> {
         let (options, dialect) = (self.options, self.dialect);
         let Lowered { mut module, mut interface, availability } = lowered;
         self.dump("before optimisation", &module);
-        let optimizing =
-            hilsa_opt::Options { target: options.target, optimize: options.optimize, ieee_strict: options.ieee_strict };
+        let optimizing = hilsa_opt::Options {
+            check_bounds: options.target.info().is_validated,
+            remove_unread_shared_memory: dialect.has(Legacy::UnreadSharedMemoryIsDead),
+            optimize: options.optimize,
+            ieee_strict: options.ieee_strict,
+        };
         self.phase("optimise", |sink| hilsa_opt::optimize(&mut module, &optimizing, sink))?;
         self.dump("after optimisation", &module);
 

@@ -3,7 +3,7 @@
 mod table;
 
 use bitflags::bitflags;
-use hilsa_core::{Code, Id, Number, Scalar, Span, Stage, Stages};
+use hilsa_core::{Code, Id, Legacy, Number, Scalar, Span, Stage, Stages};
 use hilsa_syntax::ast::{self, AnnotationKind, List};
 use hilsa_syntax::sym;
 
@@ -159,7 +159,7 @@ impl Checker<'_> {
         };
         let name = row.name;
         let is_vulkan = written.namespace == Some(sym::VK);
-        if is_vulkan && !self.targets_spirv() {
+        if is_vulkan && !self.target().has_vulkan_extensions {
             self.warn(warnings::IGNORED_ATTRIBUTE, span, format!("`vk::{name}` is ignored without `-spirv`"));
             return Ok(());
         } else if !row.sites.contains(site) && is_vulkan {
@@ -253,7 +253,7 @@ impl Checker<'_> {
             }
             _ => None,
         });
-        let winner = if self.targets_spirv() { rivals.next() } else { rivals.next_back() };
+        let winner = if self.dialect.has(Legacy::FirstProfiledRegister) { rivals.next() } else { rivals.next_back() };
         register.profile.zip(winner).is_some_and(|(own, (profile, at))| at != span && profile != own)
     }
 

@@ -64,7 +64,7 @@ impl Checker<'_> {
                 reshape(Shape::Scalar, to.shape).map(Route::Numeric)
             }
             (Type::HeapEntry { samplers }, Type::Resource(resource)) => {
-                (samplers == (resource.class() == ResourceClass::Sampler) || self.targets_spirv())
+                (samplers == (resource.class() == ResourceClass::Sampler) || !self.target().separates_heaps)
                     .then_some(Route::FromHeap)
             }
             (Type::Resource(_), Type::Resource(_)) => self.is_same_leaf(from, to).then_some(Route::Reinterpret),

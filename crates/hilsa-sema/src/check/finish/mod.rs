@@ -16,7 +16,7 @@ impl Checker<'_> {
         }
         self.drop_unwritten_copies();
         self.check_lent_resources();
-        if self.targets_spirv() {
+        if self.target().has_vulkan_extensions {
             self.warn_of_lost_decorations();
         }
         if self.diagnostics.error_count() == 0 {

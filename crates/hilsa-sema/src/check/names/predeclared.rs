@@ -1,6 +1,6 @@
 //! The names that need no declaration. They are recognised by their text when first used, so there is no prelude.
 
-use hilsa_core::{Dialect, LanguageVersion, Number, Target};
+use hilsa_core::{Dialect, LanguageVersion, Number};
 
 use super::{DX, Entity, PREDECLARED, STD, ScopeId, VK, intrinsic_namespace};
 use crate::check::types::ObjectTemplate;
@@ -130,10 +130,10 @@ const UNSUPPORTED: [(&[&str], &str); 2] = [
 
 /// What `name` means in one of the built-in scopes.
 pub fn find(dialect: &Dialect, scope: ScopeId, name: &str) -> Option<Entity> {
-    let is_spirv = dialect.target == Target::Spirv;
+    let has_vk = dialect.target.info().has_vulkan_extensions;
     let known = match scope {
-        _ if scope == PREDECLARED => numeric_type(dialect, name).or_else(|| global(name, is_spirv)),
-        _ if scope == VK && is_spirv => {
+        _ if scope == PREDECLARED => numeric_type(dialect, name).or_else(|| global(name, has_vk)),
+        _ if scope == VK && has_vk => {
             ObjectTemplate::in_vk(name).map(Entity::Object).or_else(|| constant(VK_CONSTANTS, name))
         }
         _ if scope == STD => (name == "is_same").then_some(Entity::Object(ObjectTemplate::IsSame)),
@@ -159,7 +159,7 @@ pub fn constant_names() -> impl Iterator<Item = &'static str> {
     CONSTANTS.iter().map(|row| row.0)
 }
 
-fn global(name: &str, is_spirv: bool) -> Option<Entity> {
+fn global(name: &str, has_vk: bool) -> Option<Entity> {
     Some(match name {
         "void" => Entity::Type(TypeId::VOID),
         "string" => Entity::Type(TypeId::STRING),
@@ -170,10 +170,10 @@ fn global(name: &str, is_spirv: bool) -> Option<Entity> {
         "ResourceDescriptorHeap" => Entity::Heap { samplers: false },
         "SamplerDescriptorHeap" => Entity::Heap { samplers: true },
         "hlsl" => Entity::Namespace(PREDECLARED),
-        "vk" if is_spirv => Entity::Namespace(VK),
+        "vk" if has_vk => Entity::Namespace(VK),
         "dx" => Entity::Namespace(DX),
         "std" => Entity::Namespace(STD),
-        _ => return ObjectTemplate::global(name, is_spirv).map(Entity::Object).or_else(|| constant(CONSTANTS, name)),
+        _ => return ObjectTemplate::global(name, has_vk).map(Entity::Object).or_else(|| constant(CONSTANTS, name)),
     })
 }
 

@@ -50,7 +50,7 @@ const SHAPES: [(&str, TextureShape); 11] = [
 ];
 
 impl ObjectTemplate {
-    pub fn global(name: &str, is_spirv: bool) -> Option<Self> {
+    pub fn global(name: &str, has_vk: bool) -> Option<Self> {
         let read_only = |kind| Self::Resource(kind, Access::Read);
         let writable = |kind| Self::Resource(kind, Access::ReadWrite);
         Some(match name {
@@ -65,7 +65,7 @@ impl ObjectTemplate {
             "ConsumeStructuredBuffer" => writable(ResourceKind::ConsumeBuffer),
             "FeedbackTexture2D" => writable(ResourceKind::FeedbackTexture(TextureShape::D2)),
             "FeedbackTexture2DArray" => writable(ResourceKind::FeedbackTexture(TextureShape::D2Array)),
-            "SubpassInput" | "SubpassInputMS" if is_spirv => return Self::in_vk(name),
+            "SubpassInput" | "SubpassInputMS" if has_vk => return Self::in_vk(name),
             "__hlsl_resource_t" => Self::Handle,
             "InputPatch" => Self::Patch { output: false },
             "OutputPatch" => Self::Patch { output: true },
