@@ -40,7 +40,8 @@ pub fn is_default_device() -> bool {
 
 /// The real `libdxcompiler`.
 pub fn dxc_library() -> PathBuf {
-    env::var_os("DXC_LIB").map_or_else(|| home().join("libdxcompiler.so"), PathBuf::from)
+    let (variable, name) = if cfg!(windows) { ("DXC_DLL", "dxcompiler.dll") } else { ("DXC_LIB", "libdxcompiler.so") };
+    env::var_os(variable).map_or_else(|| home().join(name), PathBuf::from)
 }
 
 /// Runs a program that must succeed, and returns its standard output.

@@ -9,6 +9,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use hilsa_syntax::{FileSystem, SourceFile};
 use rustc_hash::{FxHashMap, FxHashSet};
+#[cfg(windows)]
+use winapi_util::file::information;
 
 /// Files on disk. Compiles that share a `Disk` share the work of reading, decoding and lexing each.
 ///
@@ -22,40 +24,60 @@ pub struct Disk {
 impl Disk {
     /// Whether the file at `path`, which has this `metadata`, was read under any name. No output should replace it.
     pub fn has_read(&self, path: &Path, metadata: &fs::Metadata) -> bool {
-        self.identities.read().unwrap_or_else(PoisonError::into_inner).contains(identity(path, metadata).as_os_str())
+        self.identities
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .contains(identity(path, None, metadata).as_os_str())
     }
 
-    fn note(&self, file: &SourceFile) {
-        self.identities.write().unwrap_or_else(PoisonError::into_inner).insert(file.identity().into());
+    /// The bytes of a file that need not be text, such as a compiled shader. They are not kept.
+    pub fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.load(path).map(|(_, bytes)| bytes)
     }
-}
 
-fn load(path: &Path) -> io::Result<Arc<SourceFile>> {
-    let file = File::open(path)?;
-    let metadata = file.metadata()?;
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(metadata.len().try_into().unwrap_or(usize::MAX))?;
-    // Through `take`, the file is not asked for its size again.
-    file.take(u64::MAX).read_to_end(&mut bytes)?;
-    Ok(Arc::new(SourceFile::new(identity(path, &metadata), bytes)))
+    fn load(&self, path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
+        let file = File::open(path).map_err(|error| match error.kind() {
+            // Windows denies access to a directory, which would end the search for a header of its name.
+            io::ErrorKind::PermissionDenied if path.is_dir() => io::ErrorKind::IsADirectory.into(),
+            _ => error,
+        })?;
+        let metadata = file.metadata()?;
+        let identity = identity(path, Some(&file), &metadata);
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(metadata.len().try_into().unwrap_or(usize::MAX))?;
+        // Through `take`, the file is not asked for its size again.
+        file.take(u64::MAX).read_to_end(&mut bytes)?;
+        self.identities.write().unwrap_or_else(PoisonError::into_inner).insert(identity.clone().into());
+        Ok((identity, bytes))
+    }
 }
 
 /// The file's number on its device, as in DXC and Clang. Resolving its path would take a system call for each part.
 /// The rest is for file systems that give out a number twice.
 #[cfg(unix)]
-fn identity(_: &Path, metadata: &fs::Metadata) -> PathBuf {
+fn identity(_: &Path, _: Option<&File>, metadata: &fs::Metadata) -> PathBuf {
     use std::os::unix::fs::MetadataExt;
     format!("{:x}:{:x}:{:x}:{:x}", metadata.dev(), metadata.ino(), metadata.len(), metadata.mtime_nsec()).into()
 }
 
 #[cfg(not(unix))]
-fn identity(path: &Path, _: &fs::Metadata) -> PathBuf {
+#[cfg_attr(not(windows), expect(unused_variables))]
+fn identity(path: &Path, open: Option<&File>, _: &fs::Metadata) -> PathBuf {
+    // As on Unix, but some network drives give every file the number 0.
+    #[cfg(windows)]
+    if let Ok(file) = open.map_or_else(|| File::open(path).and_then(information), information)
+        && file.file_index() != 0
+    {
+        let (volume, written) = (file.volume_serial_number(), file.last_write_time().unwrap_or(0));
+        return format!("{volume:x}-{:x}-{:x}-{written:x}", file.file_index(), file.file_size()).into();
+    }
     fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
 impl FileSystem for Disk {
     fn read(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
-        let find = || load(path).inspect(|file| self.note(file)).map_err(|error| error.kind());
+        let decode = |(identity, bytes)| Arc::new(SourceFile::new(identity, bytes));
+        let find = || self.load(path).map(decode).map_err(|error| error.kind());
         Ok(self.files.get_or_insert_with(path, find)?)
     }
 

@@ -2,20 +2,30 @@
 //!
 //! Engines set all three. C's `fesetenv` does not cover flush-to-zero everywhere, so the registers are set directly.
 
-#![expect(unsafe_code, reason = "Rust has no interface to the floating-point environment")]
+#![allow(unsafe_code, reason = "Rust has no interface to the floating-point environment")]
 
-/// Runs `work` in the environment that Rust assumes, then restores the caller's, even after a panic.
+/// The caller's environment, while the one that Rust assumes is in force. Dropping it restores the caller's.
 ///
-/// `work` must be opaque to the optimiser, as a switch of stacks is, or its arithmetic could be moved outside.
-pub fn with_default<T>(work: impl FnOnce() -> T) -> T {
-    struct Restore(registers::State);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            registers::replace(self.0);
-        }
+/// The work between must be opaque to the optimiser, as a switch of stacks is, or its arithmetic could be moved outside.
+pub struct SavedEnvironment(registers::State);
+
+impl SavedEnvironment {
+    pub fn enter_default() -> Self {
+        Self(registers::replace(registers::DEFAULT))
     }
-    let _callers = Restore(registers::replace(registers::DEFAULT));
-    work()
+
+    /// Runs the caller's own code in this environment, and keeps what that changes.
+    pub fn within(&mut self, work: impl FnOnce()) {
+        registers::replace(self.0);
+        work();
+        self.0 = registers::replace(registers::DEFAULT);
+    }
+}
+
+impl Drop for SavedEnvironment {
+    fn drop(&mut self) {
+        registers::replace(self.0);
+    }
 }
 
 /// Rust computes with SSE alone, so the x87 unit's settings do not matter.
@@ -62,8 +72,11 @@ mod registers {
     target_arch = "arm64ec"
 )))]
 mod registers {
-    pub type State = ();
-    pub const DEFAULT: State = ();
+    #[derive(Clone, Copy)]
+    pub struct State;
+    pub const DEFAULT: State = State;
 
-    pub fn replace(_: State) -> State {}
+    pub fn replace(_: State) -> State {
+        State
+    }
 }

@@ -9,48 +9,27 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use corosensei::stack::{DefaultStack, Stack};
-use corosensei::{CoroutineResult, ScopedCoroutine, Yielder};
-use hilsa_core::stack::{self, LIMIT};
+use hilsa_core::stack;
 use hilsa_syntax::{FileSystem, SourceFile};
 
-use crate::float_environment;
-
-thread_local! {
-    /// The stack of this thread's last compile, whose pages are mapped already.
-    static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) };
-}
+use crate::float_environment::SavedEnvironment;
 
 pub fn isolate<T>(files: &dyn FileSystem, work: impl FnOnce(&dyn FileSystem) -> T) -> T {
-    // A host may compile while its thread ends, when the spare is gone.
-    let mut stack = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_else(|| stack::allocate(stack::FIRST_BYTES));
-    let outer = LIMIT.replace(stack.limit().get());
-    let result = ScopedCoroutine::with_stack(&mut stack, |caller, ()| work(&Relay(caller))).scope(|mut compile| {
-        loop {
-            match float_environment::with_default(|| compile.resume(())) {
-                CoroutineResult::Yield(request) => request(files),
-                CoroutineResult::Return(result) => break result,
-            }
-        }
-    });
-    LIMIT.set(outer);
-    _ = SPARE.try_with(|spare| spare.set(Some(stack)));
-    result
+    let mut callers = SavedEnvironment::enter_default();
+    let serve = |request: FileRequest| callers.within(|| request(files));
+    stack::switch(stack::FIRST_BYTES, |send| work(&Relay(send)), serve)
 }
 
 /// Something for the caller's side to do with its files.
 type FileRequest = Box<dyn FnOnce(&dyn FileSystem)>;
 
-struct Relay<'a>(&'a Yielder<(), FileRequest>);
+struct Relay<'a>(&'a dyn Fn(FileRequest));
 
 impl Relay<'_> {
     fn ask<T: 'static>(&self, path: &Path, question: fn(&dyn FileSystem, &Path) -> T) -> T {
         let answer = Rc::new(Cell::new(None));
         let (path, place) = (path.to_owned(), Rc::clone(&answer));
-        // A host with fibers may run parts of other compiles on this thread before it answers.
-        let limit = LIMIT.get();
-        self.0.suspend(Box::new(move |files| place.set(Some(question(files, &path)))));
-        LIMIT.set(limit);
+        self.0(Box::new(move |files| place.set(Some(question(files, &path)))));
         answer.take().expect("a request is answered before the compile goes on")
     }
 }

@@ -26,6 +26,29 @@ fn files_in_memory_are_found_as_on_disk() {
 }
 
 #[test]
+fn files_are_asked_for_as_dxc_spells_them() {
+    struct Recording(Memory, std::cell::RefCell<Vec<String>>);
+    impl FileSystem for Recording {
+        fn read(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
+            self.1.borrow_mut().push(path.display().to_string());
+            self.0.read(path)
+        }
+    }
+    let files = [
+        ("a.hlsl", "#include \"./dir/b.h\"\n#include <./x.h>\n[numthreads(1, 1, 1)] void main() {}"),
+        ("dir/b.h", "#include \"./c.h\""),
+        ("dir/c.h", "#include \"../d.h\""),
+        ("d.h", ""),
+        ("inc/x.h", ""),
+    ];
+    let files = Recording(Memory::from_iter(files), Default::default());
+    let options = Options::new("a.hlsl", "cs_6_0".parse().unwrap(), Target::Dxil).include_dir("inc/");
+    let output = hilsa::compile(&options, &files);
+    assert_eq!(files.1.into_inner(), ["a.hlsl", "././dir/b.h", "././dir/./c.h", "././dir/./../d.h", "inc/./x.h"]);
+    assert_eq!(output.dependencies, ["a.hlsl", "dir/b.h", "dir/c.h", "dir/../d.h", "inc/x.h"]);
+}
+
+#[test]
 fn threads_get_the_same_bytes() {
     let files = project("Out[1] * 3");
     for target in [Target::Spirv, Target::Dxil] {

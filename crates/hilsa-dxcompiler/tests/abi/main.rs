@@ -5,6 +5,8 @@ mod host;
 mod objects;
 mod raw;
 mod reflection;
+#[cfg(windows)]
+mod windows;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::PathBuf;

@@ -1,5 +1,6 @@
 //! `#include`: finding a file, and entering and leaving it.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -29,11 +30,19 @@ pub(super) type FileId = Id<Header>;
 /// A file, however many paths lead to it.
 pub(super) struct Header {
     file: Arc<SourceFile>,
-    /// The path by which it was first found.
+    /// The path by which it was first found, as the user sees it.
     name: Arc<str>,
+    /// Where it lies, as DXC would spell that to an include handler: with every `.` that led there.
     directory: PathBuf,
     pub is_once: bool,
     pub guard: Option<Symbol>,
+}
+
+/// Where a name is looked for.
+#[derive(Clone, Copy)]
+enum Place {
+    Beside(FileId),
+    IncludeDirectory(usize),
 }
 
 /// The files found so far. Each path is asked of the file system only once.
@@ -52,6 +61,10 @@ impl<'f> Headers<'f> {
     }
 
     pub fn register(&mut self, path: &Path, file: Arc<SourceFile>) -> FileId {
+        self.register_as(path, path, file)
+    }
+
+    fn register_as(&mut self, name: &Path, path: &Path, file: Arc<SourceFile>) -> FileId {
         if !file.is_generated() {
             match self.by_identity.entry(file.identity().to_owned()) {
                 Entry::Occupied(known) => return *known.get(),
@@ -59,8 +72,9 @@ impl<'f> Headers<'f> {
             }
         }
         file.recorder.note_use(&file);
-        let directory = path.parent().unwrap_or(Path::new("")).to_owned();
-        self.headers.push(Header { file, name: path.to_string_lossy().into(), directory, is_once: false, guard: None })
+        let directory =
+            Some(directory_of(path)).filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new(".")).into();
+        self.headers.push(Header { file, name: name.to_string_lossy().into(), directory, is_once: false, guard: None })
     }
 
     /// Looks for `name` beside each of `includers`, innermost first, and in the include directories, which come first
@@ -70,12 +84,12 @@ impl<'f> Headers<'f> {
         for ignores_case in [false, true] {
             for turn in 0..includers.len() + searched {
                 let place = if is_angled { (turn + includers.len()) % (includers.len() + searched) } else { turn };
-                let directory = match includers.get(place) {
-                    Some(&includer) => &self[includer].directory,
-                    None => &self.include_dirs[place - includers.len()],
+                let place = match includers.get(place) {
+                    Some(&includer) => Place::Beside(includer),
+                    None => Place::IncludeDirectory(place - includers.len()),
                 };
-                let path = if ignores_case { self.respell(directory, name) } else { Some(join(directory, name)) };
-                if let Some(id) = path.map(|path| self.read(path)).transpose()?.flatten() {
+                let name = if ignores_case { self.respell(place, name).map(Cow::from) } else { Some(name.into()) };
+                if let Some(id) = name.map(|name| self.read(place, &name)).transpose()?.flatten() {
                     return Ok(Some(id));
                 }
             }
@@ -92,14 +106,32 @@ impl<'f> Headers<'f> {
         Some(id)
     }
 
-    fn read(&mut self, path: PathBuf) -> Result<Option<FileId>, String> {
+    /// The path that the file system is asked for.
+    fn path(&self, place: Place, name: &Path) -> PathBuf {
+        match place {
+            Place::Beside(includer) => join(&self[includer].directory, name),
+            Place::IncludeDirectory(index) => join(&self.include_dirs[index], name),
+        }
+    }
+
+    /// The same without a `.` that the user did not write as part of a directory.
+    fn shown_path(&self, place: Place, name: &Path) -> PathBuf {
+        let name = name.strip_prefix(".").unwrap_or(name);
+        match place {
+            Place::Beside(includer) => join(directory_of(Path::new(&*self[includer].name)), name),
+            Place::IncludeDirectory(_) => self.path(place, name),
+        }
+    }
+
+    fn read(&mut self, place: Place, name: &Path) -> Result<Option<FileId>, String> {
+        let path = self.path(place, name);
         if let Some(&known) = self.by_path.get(path.as_os_str()) {
             return Ok(known);
         }
         let id = match self.files.read(&path) {
-            Ok(file) => Some(self.register(&path, file)),
+            Ok(file) => Some(self.register_as(&self.shown_path(place, name), &path, file)),
             Err(error) if error.kind() == ErrorKind::PermissionDenied => {
-                return Err(format!("cannot read `{}`: {error}", path.display()));
+                return Err(format!("cannot read `{}`: {error}", self.shown_path(place, name).display()));
             }
             Err(_) => None,
         };
@@ -107,25 +139,39 @@ impl<'f> Headers<'f> {
         Ok(id)
     }
 
-    /// The path below `directory` that differs from `name` only in letter case.
-    fn respell(&self, directory: &Path, name: &Path) -> Option<PathBuf> {
-        let mut path = directory.to_owned();
+    /// The name in `place` that differs from `name` only in letter case.
+    fn respell(&self, place: Place, name: &Path) -> Option<PathBuf> {
+        let mut respelt = PathBuf::new();
         for component in name.components() {
             let Component::Normal(wanted) = component else {
-                path.push(component);
+                respelt.push(component);
                 continue;
             };
             let (wanted, folded) = (wanted.to_string_lossy(), wanted.to_string_lossy().to_lowercase());
-            let entries = self.files.list(if path.as_os_str().is_empty() { Path::new(".") } else { &path });
+            let entries = self.files.list(&self.path(place, &respelt));
             let matches = entries.into_iter().filter(|entry| entry.to_lowercase() == folded);
-            path.push(matches.min_by_key(|entry| (*entry != wanted, entry.clone()))?);
+            respelt.push(matches.min_by_key(|entry| (*entry != wanted, entry.clone()))?);
         }
-        Some(path)
+        Some(respelt)
     }
 }
 
+/// On every system `\` separates, and becomes `/`, so that all find the same files and give the same output.
 fn join(directory: &Path, name: &Path) -> PathBuf {
-    directory.join(name.strip_prefix(".").unwrap_or(name))
+    let path = directory.join(name);
+    match path.to_str() {
+        // Windows takes no `/` in a verbatim path.
+        Some(text) if text.contains('\\') && !text.starts_with(r"\\?\") => {
+            text.replace("\\/", "/").replace('\\', "/").into()
+        }
+        _ => path,
+    }
+}
+
+/// Unlike [`Path::parent`], this keeps a final `.`.
+fn directory_of(path: &Path) -> &Path {
+    let by_text = path.to_str().and_then(|text| Some(Path::new(&text[..=text.rfind(['/', '\\'])?])));
+    by_text.or(path.parent()).unwrap_or(Path::new(""))
 }
 
 impl Index<FileId> for Headers<'_> {

@@ -1,11 +1,11 @@
 //! Reads arguments into a command line, and settles the flags whose meaning depends on others.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hilsa_core::{LanguageVersion, ShaderModel, Target};
 use hilsa_syntax::FileSystem;
 
-use super::flag::Flag;
+use super::flag::{Argument, arguments};
 use super::{Action, CommandLine, Product, Reporting};
 use crate::{Goal, Options, Profile};
 
@@ -38,6 +38,7 @@ impl Draft {
             outputs: Vec::new(),
             implies_dependency_file: false,
             header_variable: None,
+            wide_text: false,
             reporting: Reporting::default(),
             jobs: None,
         };
@@ -77,20 +78,11 @@ impl Draft {
 
     pub fn read(&mut self, words: &[String], files: &dyn FileSystem) -> Result<(), String> {
         let mut unknown = None;
-        let mut words = words.iter().map(String::as_str);
-        while let Some(word) = words.next() {
-            // Build scripts pass an empty argument for a flag that is switched off.
-            let trimmed = word.trim();
-            if trimmed.is_empty() {
-                continue;
-            }
-            let is_file = |joined: &str| {
-                word.starts_with('/') && joined.contains(['/', '.']) && files.read(Path::new(word)).is_ok()
-            };
-            match Flag::find(trimmed) {
-                Some((flag, joined)) if !is_file(joined) => flag.apply(self, joined, &mut words)?,
-                None if trimmed.starts_with('-') => unknown = unknown.or(Some(trimmed)),
-                _ => self.inputs.push(word.into()),
+        for argument in arguments(words, files) {
+            match argument {
+                Argument::Known(flag, values) => flag.apply(self, &values)?,
+                Argument::Unknown(word) => unknown = unknown.or(Some(word)),
+                Argument::Input(word) => self.inputs.push(word.into()),
             }
         }
         match unknown {

@@ -1,6 +1,10 @@
 //! A row of the table of flags, and how arguments are matched against the rows.
 
+use std::iter;
+use std::path::Path;
 use std::str::FromStr;
+
+use hilsa_syntax::FileSystem;
 
 use super::Draft;
 use super::flags::GROUPS;
@@ -61,9 +65,34 @@ pub struct Spelling {
     name: &'static str,
 }
 
+/// An option with its values, or an input.
+pub enum Argument<'a> {
+    Known(Spelling, Vec<&'a str>),
+    Unknown(&'a str),
+    Input(&'a str),
+}
+
+/// Groups words into arguments. `files` tells `/Images/a.hlsl` from `/I`.
+pub fn arguments<'a>(words: &'a [String], files: &dyn FileSystem) -> impl Iterator<Item = Argument<'a>> {
+    let mut words = words.iter().map(String::as_str);
+    iter::from_fn(move || {
+        // Build scripts pass an empty argument for a flag that is switched off.
+        let word = words.find(|word| !word.trim().is_empty())?;
+        let is_path = |flag: Spelling, joined: &str| {
+            let is_file = || joined.contains(['/', '.']) && files.read(Path::new(word)).is_ok();
+            word.starts_with('/') && (joined.contains('/') && !flag.takes_slashes() || is_file())
+        };
+        Some(match Flag::find(word.trim()) {
+            Some((flag, joined)) if !is_path(flag, joined) => Argument::Known(flag, flag.values(joined, &mut words)),
+            None if word.trim().starts_with('-') => Argument::Unknown(word.trim()),
+            _ => Argument::Input(word),
+        })
+    })
+}
+
 impl Flag {
     /// The flag with the longest name that starts `word`, and the rest of `word`.
-    pub fn find(word: &str) -> Option<(Spelling, &str)> {
+    fn find(word: &str) -> Option<(Spelling, &str)> {
         let word = word.strip_prefix("--").or_else(|| word.strip_prefix(['-', '/']))?;
         let initial = word.bytes().next().filter(u8::is_ascii)?;
         let listed = |letter: u8| INDEX.starts[usize::from(letter)];
@@ -123,30 +152,48 @@ impl Spelling {
         !self.flag.values.is_empty() && (!self.is_long() || self.name.ends_with('=') || rest.starts_with([' ', '=']))
     }
 
+    /// Whether the value is a path or a macro's text. If not, `/jenkins/a.hlsl` is no `/j`, but a path.
+    fn takes_slashes(self) -> bool {
+        matches!(self.flag.values, "FILE" | "DIRECTORY" | "NAME[=TEXT]")
+    }
+
     fn is_long(self) -> bool {
         self.name.starts_with("--") || self.flag.values.contains(' ')
     }
 
     /// Takes the flag's values from the rest of its own argument, and then from the arguments that follow.
-    pub fn apply<'a>(
-        self,
-        draft: &mut Draft,
-        joined: &'a str,
-        following: &mut impl Iterator<Item = &'a str>,
-    ) -> Checked {
-        let Self { flag, name } = self;
+    fn values<'a>(self, joined: &'a str, following: &mut impl Iterator<Item = &'a str>) -> Vec<&'a str> {
         let joined = if self.is_long() { joined.strip_prefix('=').unwrap_or(joined) } else { joined }.trim_start();
-        let count = flag.values.split_whitespace().count();
+        let count = self.value_count();
         let mut values: Vec<&str> = joined.splitn(count, ' ').filter(|value| !value.is_empty()).collect();
-        if !name.ends_with('=') {
+        if !self.name.ends_with('=') {
             values.extend(following.take(count - values.len()));
         }
+        values
+    }
+
+    fn value_count(self) -> usize {
+        self.flag.values.split_whitespace().count()
+    }
+
+    /// The name without its dashes, and the values. DXC counts a value after `=` or `-W` as part of the name.
+    pub fn pair(self, values: &[&str]) -> (String, String) {
+        let (name, values) = (self.name.trim_start_matches('-'), values.join(" "));
+        if name.ends_with('=') || name == "W" {
+            (format!("{name}{values}"), String::new())
+        } else {
+            (name.into(), values)
+        }
+    }
+
+    pub fn apply(self, draft: &mut Draft, values: &[&str]) -> Checked {
+        let Self { flag, name } = self;
         match flag.effect {
             Effect::Refused => return Err(format!("`{name}` is not supported. {}", flag.doc)),
-            _ if values.len() < count => return Err(format!("`{name}` needs {}", flag.values)),
+            _ if values.len() < self.value_count() => return Err(format!("`{name}` needs {}", flag.values)),
             Effect::Switch(set) => set(draft),
             Effect::Text(set) => set(draft, values[0]),
-            Effect::Parsed(set) => set(draft, &values).map_err(|reason| format!("`{name}`: {reason}"))?,
+            Effect::Parsed(set) => set(draft, values).map_err(|reason| format!("`{name}`: {reason}"))?,
             Effect::Ignored => {}
         }
         Ok(())

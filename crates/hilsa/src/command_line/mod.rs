@@ -22,6 +22,7 @@ use std::path::{Path, PathBuf};
 use hilsa_syntax::FileSystem;
 
 use self::draft::Draft;
+use self::flag::Argument;
 pub use self::help::{help, reference};
 pub use self::words::split;
 use crate::Options;
@@ -41,6 +42,8 @@ pub struct CommandLine {
     pub implies_dependency_file: bool,
     /// `-Vn`.
     pub header_variable: Option<String>,
+    /// `-encoding wide`.
+    pub wide_text: bool,
     /// How to report on the compile.
     pub reporting: Reporting,
     /// `-j`.
@@ -133,6 +136,22 @@ impl fmt::Display for UsageError {
 }
 
 impl std::error::Error for UsageError {}
+
+/// Each option's name and value, as DXC's debug information lists them. An input has an empty name.
+///
+/// ```
+/// let words = ["/DX=1", "-E", "main", "-Wno-conversion", "a.hlsl"].map(String::from);
+/// let expected = [("D", "X=1"), ("E", "main"), ("Wno-conversion", ""), ("", "a.hlsl")];
+/// assert_eq!(hilsa::command_line::pairs(&words), expected.map(|(name, value)| (name.into(), value.into())));
+/// ```
+pub fn pairs(words: &[String]) -> Vec<(String, String)> {
+    let pair = |argument| match argument {
+        Argument::Known(flag, values) => flag.pair(&values),
+        Argument::Unknown(word) => (word.trim_start_matches('-').into(), String::new()),
+        Argument::Input(word) => (String::new(), word.into()),
+    };
+    flag::arguments(words, &crate::Memory::default()).map(pair).collect()
+}
 
 impl CommandLine {
     /// Reads the arguments after the program's name. `files` supplies `@file`, and tells `/Images/a.hlsl` from `/I`.

@@ -32,6 +32,19 @@ impl CommandLine {
         }
     }
 
+    /// Text as its file is to hold it: with `-encoding wide`, in units of `wchar_t` after a byte-order mark.
+    pub fn encode<'a>(&self, text: Cow<'a, [u8]>, file: &Path) -> Cow<'a, [u8]> {
+        if !self.wide_text || file == Path::new("-") {
+            return text;
+        }
+        let marked = format!("\u{feff}{}", String::from_utf8_lossy(&text));
+        if cfg!(windows) {
+            marked.encode_utf16().flat_map(u16::to_ne_bytes).collect()
+        } else {
+            marked.chars().map(u32::from).flat_map(u32::to_ne_bytes).collect()
+        }
+    }
+
     /// What the file of a product is to hold, after a compile with this command line's options.
     pub fn contents<'a>(
         &self,
@@ -88,6 +101,11 @@ fn make_rule(command: &CommandLine, dependencies: &[String]) -> Result<String, S
 
 /// Spells a path so that both Make and Ninja read it back.
 fn escape(path: &str) -> Result<String, String> {
+    // Neither knows Windows's verbatim paths, which are what Rust's `canonicalize` gives.
+    let path = match path.strip_prefix(r"\\?\") {
+        Some(rest) => &rest.strip_prefix(r"UNC\").map_or_else(|| rest.into(), |share| format!(r"\\{share}")),
+        None => path,
+    };
     let (mut escaped, mut backslashes) = (String::new(), 0);
     for (index, character) in path.char_indices() {
         match character {
@@ -108,5 +126,7 @@ fn escape(path: &str) -> Result<String, String> {
 #[test]
 fn awkward_paths_are_escaped() {
     assert_eq!(escape(r"C:\my game\#1\$a:b\ c").unwrap(), r"C:\my\ game\\#1\$$a\:b\\\ c");
+    assert_eq!(escape(r"\\?\C:\a.h").unwrap(), r"C:\a.h");
+    assert_eq!(escape(r"\\?\UNC\server\share\a.h").unwrap(), r"\\server\share\a.h");
     assert!(escape("a\nb").is_err());
 }

@@ -49,6 +49,7 @@ fn to_json(diagnostic: &Diagnostic) -> Value {
         diagnostic.notes.iter().map(|note| json!({ "message": note.message, "location": place(&note.location) }));
     json!({
         "severity": severity(diagnostic),
+        "code": diagnostic.code,
         "warning": diagnostic.warning,
         "message": diagnostic.message,
         "location": place(&diagnostic.location),

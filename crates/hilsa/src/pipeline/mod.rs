@@ -5,7 +5,7 @@ mod emit;
 
 use std::fmt::Write;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hilsa_core::{Code, Diagnostics, Dialect, LanguageVersion, Legacy, Reported, Target, WarningPolicy, stack};
 use hilsa_interface::{Interface, RootSignatureText};
@@ -14,6 +14,7 @@ use hilsa_lower::Lowered;
 use hilsa_reflect::Reflection;
 use hilsa_syntax::{FileSystem, Preprocessor};
 
+use crate::clock::Stopwatch;
 use crate::{Artifacts, Diagnostic, Failure, Goal, Options, Output, Profile};
 
 pub fn run(options: &Options, files: &dyn FileSystem) -> Output {
@@ -81,7 +82,7 @@ impl<'a> Compile<'a> {
         name: &'static str,
         work: impl FnOnce(&mut Diagnostics) -> Result<T, Reported>,
     ) -> Result<T, Reported> {
-        let start = Instant::now();
+        let start = Stopwatch::start();
         let result = work(&mut self.diagnostics);
         self.timings.push((name, start.elapsed()));
         self.diagnostics.check().and(result)

@@ -29,6 +29,16 @@ fn an_absolute_path_that_looks_like_an_option_is_an_input() {
 }
 
 #[test]
+fn a_path_is_no_value_of_an_option_that_takes_none() {
+    for name in ["/jenkins/a.hlsl", "/Engine/a.hlsl", "/Tools/a.hlsl", "/Work/a.hlsl", "/external/a.hlsl"] {
+        let arguments = ["/Tcs_6_0", "/j2", name, "/DHALF=1/2", "-select-validator internal"];
+        let command = hilsa::CommandLine::parse(&arguments, &hilsa::Memory::default()).unwrap();
+        assert_eq!((command.options.input.to_str(), command.jobs), (Some(name), Some(2)));
+        assert_eq!(command.options.defines, [("HALF".into(), "1/2".into())]);
+    }
+}
+
+#[test]
 fn mistakes_are_named() {
     let project = Project::new().with("loop.rsp", "@loop.rsp");
     for (line, words) in [
@@ -43,6 +53,7 @@ fn mistakes_are_named() {
         ("-T xs_6_0 a.hlsl", "is unknown"),
         ("-T cs_6_0 a.hlsl -sprv", "unknown option `-sprv`"),
         ("-T cs_6_0 a.hlsl -metal", "`-metal` is not supported"),
+        ("-T cs_6_0 a.hlsl -select-validator mine", "found `mine`"),
         ("-T cs_6_0 a.hlsl -HV 2015", "found `2015`"),
         ("-T cs_6_0 a.hlsl -fvk-t-shift -1 0", "found `-1`"),
         ("-T cs_6_0 a.hlsl -fspv-target-env=", "needs ENV"),

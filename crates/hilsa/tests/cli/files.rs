@@ -1,9 +1,5 @@
 //! The files that a compile writes.
 
-use std::fs::File;
-use std::process::Command;
-use std::time::{Duration, SystemTime};
-
 use crate::Project;
 
 const ROOTED: &str = "\
@@ -61,8 +57,11 @@ fn a_header_is_one_file_by_any_link_and_a_copy_is_another() {
     assert_eq!(project.text("b.i").matches("entered").count(), 2);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_c_compiler_reads_the_binary_back_from_the_header() {
+    use std::process::Command;
+
     let program = "#include <stdio.h>\n#include \"a.h\"\n\
                    int main(void) { fwrite(blob, 1, sizeof blob, fopen(\"copy\", \"wb\")); }";
     let project = Project::new().with("copy.c", program);
@@ -82,6 +81,54 @@ fn the_listing_is_printed_when_nothing_else_is_asked_for() {
         assert!(listing.contains("Out") && listing.contains(code), "{listing}");
         assert_eq!(project.succeed(&format!("-T cs_6_0 {target} a.hlsl -Fc a.txt")).stdout, "");
         assert_eq!(project.text("a.txt"), listing);
+    }
+}
+
+#[test]
+fn wide_text_has_a_byte_order_mark_and_the_units_of_the_system() {
+    let project = Project::new().with("b.hlsl", "#warning größe 🙂\n#include \"a.hlsl\"");
+    let line = "-T cs_6_0 b.hlsl -Fo b.cso -Fc b.txt -Fh b.h -Fe b.log";
+    project.succeed(line);
+    let (binary, texts) = (project.read("b.cso"), ["b.txt", "b.h", "b.log"].map(|name| (name, project.text(name))));
+    project.succeed(&format!("{line} -encoding wide"));
+    for (name, text) in texts {
+        let bytes = project.read(name);
+        let decoded = if cfg!(windows) {
+            String::from_utf16(&Vec::from_iter(bytes.as_chunks().0.iter().map(|&unit| u16::from_ne_bytes(unit)))).ok()
+        } else {
+            bytes.as_chunks().0.iter().map(|&unit| char::from_u32(u32::from_ne_bytes(unit))).collect()
+        };
+        assert_eq!(decoded, Some(format!("\u{feff}{text}")));
+    }
+    assert!(project.read("b.cso") == binary);
+}
+
+#[test]
+fn a_directory_with_the_name_of_a_header_is_passed_over() {
+    let project = Project::new().with("b.hlsl", "#include \"noise\"").with("noise/.keep", "");
+    project.with("lib/noise", crate::SHADER).binary("-T cs_6_0 b.hlsl -I lib");
+}
+
+#[test]
+fn backslashes_separate_directories_on_every_system() {
+    let project = Project::new().with("b.hlsl", r"#include <two\c.h>").with("inc/one/two/c.h", "#include \"./d.h\"");
+    let project = project.with("inc/one/two/d.h", crate::SHADER);
+    for directory in [r"inc\one", r"inc\one\"] {
+        let run = project.succeed(&format!("-T cs_6_0 b.hlsl -H -Fo b.cso -I {directory}"));
+        assert_eq!(run.stdout, "inc/one/two/c.h\ninc/one/two/d.h\n");
+    }
+}
+
+#[test]
+fn paths_may_be_longer_than_windows_once_allowed() {
+    let folder = "a folder with a long name/".repeat(12);
+    let project = Project::new()
+        .with(&format!("{folder}b.hlsl"), "#include \"inner/../inner/c.h\"")
+        .with(&format!("{folder}inner/c.h"), crate::SHADER)
+        .with(&format!("{folder}old.cso"), "old");
+    for name in ["old.cso", "new.cso"] {
+        project.succeed(&format!("-T cs_6_0 \"{folder}b.hlsl\" -Fo \"{folder}{name}\""));
+        assert!(project.read(&format!("{folder}{name}")) == project.binary("-T cs_6_0 a.hlsl"));
     }
 }
 
@@ -111,8 +158,13 @@ fn dependencies_name_every_file_that_was_read() {
     assert_eq!(project.succeed(&format!("{compile} -H -Fo b.cso")).stdout, "my lib/$1.hlsli\nmy lib/../a.hlsl\n");
 }
 
+#[cfg(unix)]
 #[test]
 fn make_and_ninja_read_awkward_paths_back() {
+    use std::fs::File;
+    use std::process::Command;
+    use std::time::{Duration, SystemTime};
+
     let header = "größe $1 #2/a b.hlsli";
     let compile = format!("{} -T cs_6_0 b.hlsl -Fo b.cso -MD", crate::HILSA);
     let makefile = format!("b.cso:\n\t{compile}\n-include b.d\n");

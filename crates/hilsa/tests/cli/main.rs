@@ -8,6 +8,8 @@ mod files;
 #[cfg(target_os = "linux")]
 mod memory;
 mod reports;
+#[cfg(windows)]
+mod windows;
 
 use std::fs;
 use std::path::PathBuf;

@@ -25,6 +25,7 @@ fn json_has_one_object_on_each_line() {
     let lines: Vec<Value> = run.stderr.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(lines.len(), 2);
     assert_eq!(lines[1]["severity"], "error");
+    assert!(lines[1]["code"].is_string());
     assert_eq!(lines[1]["location"], json!({ "file": "größe 1.hlsl", "line": 3, "column": 12 }));
     assert_eq!(lines[1]["end"]["column"], 12 + "second".len());
 }

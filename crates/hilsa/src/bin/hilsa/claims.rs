@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use hilsa::CommandLine;
 
 use crate::destination::{Destination, folder_of};
+
+/// Whether the system's file names do, unless a volume or folder is set up otherwise.
+const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// The files that are to be written, each with the number of the compile that writes it.
 #[derive(Default)]
@@ -40,7 +43,10 @@ impl Claims {
         };
         let folder = self.folders.entry(folder_of(&path).into());
         let folder = folder.or_insert_with_key(|folder| fs::canonicalize(folder).unwrap_or_else(|_| folder.clone()));
-        Some(folder.join(path.file_name()?))
+        // Windows takes `a.cso.` for `a.cso`.
+        let name = if cfg!(windows) { path::absolute(&path).ok()? } else { path };
+        let path = folder.join(name.file_name()?);
+        Some(if IGNORES_CASE { path.to_string_lossy().to_lowercase().into() } else { path })
     }
 }
 

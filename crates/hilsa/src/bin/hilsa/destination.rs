@@ -27,6 +27,7 @@ pub enum Destination {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stream {
     Output,
+    #[cfg(unix)]
     Error,
     #[cfg(unix)]
     Descriptor(unix::Inherited),
@@ -36,6 +37,10 @@ impl Destination {
     pub fn find(name: &Path) -> io::Result<Self> {
         if name == Path::new("-") {
             return Ok(Self::Stream(Stream::Output));
+        }
+        #[cfg(windows)]
+        if let Some(device) = windows::device(name) {
+            return Ok(device);
         }
         let mut path = name.to_owned();
         for _ in 0..MAX_LINKS {
@@ -68,6 +73,7 @@ impl Stream {
                 Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
                 written => written,
             },
+            #[cfg(unix)]
             Self::Error => io::stderr().write_all(bytes),
             #[cfg(unix)]
             Self::Descriptor(descriptor) => descriptor.write(bytes),
@@ -89,6 +95,24 @@ pub fn cannot_write(name: &Path, error: &io::Error) -> String {
         format!("cannot write to the standard output: {error}")
     } else {
         format!("cannot write `{}`: {error}", name.display())
+    }
+}
+
+#[cfg(windows)]
+mod windows {
+    use std::path::{self, Component, Path, Prefix};
+
+    use super::Destination;
+
+    /// What `NUL`, `CON` or `\\.\pipe\NAME` stands for. These have no metadata, and asking for it would use up a pipe.
+    pub fn device(name: &Path) -> Option<Destination> {
+        // Windows itself knows which names are reserved, and makes `\\.\NUL` of one.
+        let path = path::absolute(name).ok()?;
+        let Component::Prefix(prefix) = path.components().next()? else { return None };
+        let Prefix::DeviceNS(device) = prefix.kind() else { return None };
+        let is_pipe = device.eq_ignore_ascii_case("pipe");
+        // In `\\.\C:\a.cso`, the device is a drive.
+        (is_pipe || path.file_name().is_none()).then_some(Destination::Special { path, is_pipe })
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use std::{io, mem};
 
 use anstream::{AutoStream, ColorChoice};
-use hilsa::command_line::Reporting;
+use hilsa::command_line::{Product, Reporting};
 use hilsa::{Artifacts, CommandLine, Diagnostic, Disk, Failure, FileSystem, Output};
 
 use crate::destination::{Stream, cannot_write, report};
@@ -70,7 +70,8 @@ pub fn run(command: &CommandLine, disk: &Disk, mut commit: impl FnMut(Staging) -
         // Options that conflict end a compile before it reads its input, which the log must not replace either.
         _ = disk.read(&command.options.input);
         let mut log = Staging::default();
-        match log.add(path, reporting.format(&diagnostics, false).as_bytes()).and_then(|()| write(log)) {
+        let text = command.encode(reporting.format(&diagnostics, false).into_bytes().into(), path);
+        match log.add(path, &text).and_then(|()| write(log)) {
             Ok(()) => diagnostics.clear(),
             Err(message) => {
                 diagnostics.push(Diagnostic::error(message));
@@ -89,6 +90,8 @@ fn stage_products(command: &CommandLine, artifacts: &Artifacts, dependencies: &[
     let mut staging = Staging::default();
     for (product, path) in &command.outputs {
         let bytes = command.contents(*product, artifacts, dependencies).map_err(|error| error.to_string())?;
+        let is_text = matches!(product, Product::Listing | Product::Header | Product::Text);
+        let bytes = if is_text { command.encode(bytes, path) } else { bytes };
         let is_directory = command.names_directory(*product) && path != Path::new("-");
         match artifacts.debug_database.as_ref().filter(|_| is_directory) {
             Some(database) => staging.add(&path.join(&database.name), &bytes)?,

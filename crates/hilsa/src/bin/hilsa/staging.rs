@@ -1,6 +1,6 @@
 //! Writes files so that a failed or interrupted run leaves each one either as it was or complete.
 
-use std::fs::{File, Metadata};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -55,11 +55,12 @@ impl Staging {
             return Err(cannot_write(&file.name, &io::Error::other("it is one of the source files")));
         }
         for (path, bytes) in &self.specials {
-            let written = File::options().append(true).open(path).and_then(|mut special| special.write_all(bytes));
-            written.map_err(|error| cannot_write(path, &error))?;
+            // On Windows, the right to append to a pipe is the right to serve it.
+            let special = File::options().write(true).append(cfg!(unix)).open(path);
+            special.and_then(|mut special| special.write_all(bytes)).map_err(|error| cannot_write(path, &error))?;
         }
         self.files.into_iter().try_for_each(|file| {
-            file.temporary.persist(&file.destination).map_err(|failure| cannot_write(&file.name, &failure.error))
+            replace(file.temporary, &file.destination).map_err(|error| cannot_write(&file.name, &error))
         })
     }
 
@@ -93,6 +94,17 @@ fn write_beside(path: &Path, existing: Option<&Metadata>, bytes: &[u8]) -> io::R
     }
     file.as_file_mut().write_all(bytes)?;
     Ok(file.into_temp_path())
+}
+
+fn replace(mut temporary: TempPath, destination: &Path) -> io::Result<()> {
+    // Unlike `TempPath::persist`, this takes Windows paths of over 260 characters.
+    match fs::rename(&temporary, destination) {
+        Ok(()) => temporary.disable_cleanup(true),
+        // Windows refuses if another program has the file open, though that program may allow writes.
+        Err(_) if cfg!(windows) && destination.is_file() => fs::write(destination, fs::read(&temporary)?)?,
+        Err(error) => return Err(error),
+    }
+    Ok(())
 }
 
 /// Only root may give a file away, and some file systems have no modes. Neither is a reason to fail.

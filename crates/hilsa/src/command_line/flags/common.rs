@@ -29,9 +29,12 @@ pub const INPUT: &[Flag] = &[
     }),
     parsed(
         &["-encoding"],
-        "utf8",
-        "Text is always written as UTF-8. UTF-16 input is known by its byte-order mark.",
-        |_, values| choice(values[0], &[("utf8", ())]),
+        "ENCODING",
+        "Writes the files of `-Fc`, `-Fe`, `-Fh` and `-P` as `utf8` (the default) or `wide`: `utf16` on Windows, `utf32` elsewhere.",
+        |draft, values| {
+            let choices = [("utf8", false), ("wide", true), (if cfg!(windows) { "utf16" } else { "utf32" }, true)];
+            choice(values[0], &choices).map(|is_wide| draft.command.wide_text = is_wide)
+        },
     ),
     text(&["--batch"], "FILE", "Runs each command line in a file, on every core.", |draft, path| {
         draft.command.action = Action::Batch(path.into());

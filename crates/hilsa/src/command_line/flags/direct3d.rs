@@ -97,6 +97,12 @@ pub const FLAGS: &[Flag] = &[
         },
     ),
     parsed(
+        &["-select-validator"],
+        "CHOICE",
+        "`auto`, `internal` or `external`. Whichever it is, hilsa signs the container itself.",
+        |_, values| choice(values[0], &[("auto", ()), ("internal", ()), ("external", ())]),
+    ),
+    parsed(
         &["-validator-version"],
         "1.8",
         "The container is always written for validator 1.8. Another version is refused.",
