@@ -6,10 +6,11 @@
 use hilsa_core::{Code, op::BinaryOp};
 use hilsa_core::{Id, Number, eval};
 use hilsa_syntax::ast;
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Checked, Checker, fail};
-use crate::{ExprId, ExprKind, ExprList, ScalarType, Shape, Type, TypeId, builtins};
+use crate::{ExprId, ExprKind, ExprList, GlobalId, LocalId, Program, Shape, Type, TypeId, builtins};
 
 /// How many expressions and components one evaluation may visit. A larger constant is left to the optimiser.
 const MAX_STEPS: u64 = 1 << 16;
@@ -18,38 +19,42 @@ const MAX_DEPTH: u32 = 256;
 /// The leaves of a value.
 type Leaves = SmallVec<[Number; 4]>;
 
-struct Evaluator<'c, 'a> {
-    checker: &'c Checker<'a>,
+/// The initializers of `const` variables.
+#[derive(Default)]
+pub struct Constants {
+    pub locals: FxHashMap<LocalId, ExprId>,
+    pub globals: FxHashMap<GlobalId, ExprId>,
+}
+
+impl Constants {
+    pub fn evaluate(&self, program: &Program, id: ExprId) -> Option<Leaves> {
+        Evaluator { program, constants: self, steps: 0, depth: 0 }.value(id)
+    }
+}
+
+struct Evaluator<'a> {
+    program: &'a Program,
+    constants: &'a Constants,
     steps: u64,
     depth: u32,
 }
 
 impl Checker<'_> {
-    pub(super) fn evaluate(&self, id: ExprId) -> Option<Leaves> {
-        Evaluator { checker: self, steps: 0, depth: 0 }.value(id)
-    }
-
     /// The value of a constant scalar or enum.
     pub(super) fn constant(&self, id: ExprId) -> Option<Number> {
         match self.program[id].kind {
             ExprKind::Constant(number) => Some(number),
             _ if self.program.types.arithmetic(self.program[id].ty)?.shape == Shape::Scalar => {
-                Some(self.evaluate(id)?[0])
+                Some(self.constants.evaluate(&self.program, id)?[0])
             }
             _ => None,
         }
     }
 
-    /// The element type of an integer, `bool` or enum.
-    pub(super) fn integral_scalar(&self, ty: TypeId) -> Option<ScalarType> {
-        let numeric = self.program.types.arithmetic(ty)?;
-        (numeric.shape == Shape::Scalar && !numeric.scalar.is_float()).then_some(numeric.scalar)
-    }
-
     /// The value of an expression that must be a constant integer, being `what`.
     pub(super) fn integral_value(&mut self, id: ExprId, what: &str) -> Checked<Number> {
         let (ty, span) = (self.program[id].ty, self.program[id].span);
-        if self.integral_scalar(ty).is_none() {
+        if self.program.types.integral_scalar(ty).is_none() {
             fail!(self, Code::TypeMismatch, span, "{what} must be an integer, not {}", self.show(ty));
         }
         match self.constant(id) {
@@ -64,10 +69,10 @@ impl Checker<'_> {
     }
 }
 
-impl Evaluator<'_, '_> {
+impl Evaluator<'_> {
     fn value(&mut self, id: ExprId) -> Option<Leaves> {
-        let ty = self.checker.program[id].ty;
-        self.steps = self.steps.saturating_add(self.checker.program.types.leaf_count(ty).max(1));
+        let ty = self.program[id].ty;
+        self.steps = self.steps.saturating_add(self.program.types.leaf_count(ty).max(1));
         if self.steps > MAX_STEPS || self.depth >= MAX_DEPTH {
             return None;
         }
@@ -78,11 +83,11 @@ impl Evaluator<'_, '_> {
     }
 
     fn compute(&mut self, id: ExprId, ty: TypeId) -> Option<Leaves> {
-        let Checker { program, decls, .. } = self.checker;
+        let Self { program, constants, .. } = *self;
         match program[id].kind {
             ExprKind::Constant(number) => Some(smallvec![number]),
-            ExprKind::Local(local) => self.value(*decls.constant_locals.get(&local)?),
-            ExprKind::Global(global) => self.value(*decls.constant_globals.get(&global)?),
+            ExprKind::Local(local) => self.value(*constants.locals.get(&local)?),
+            ExprKind::Global(global) => self.value(*constants.globals.get(&global)?),
             ExprKind::Field { base, slot } => self.field(base, slot, ty),
             ExprKind::Index { base, index } => {
                 let position = u64::try_from(self.value(index)?[0].to_i64()).ok()?;
@@ -135,7 +140,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn all(&mut self, list: ExprList) -> Option<Vec<Leaves>> {
-        self.checker.program[list].iter().map(|&id| self.value(id)).collect()
+        self.program[list].iter().map(|&id| self.value(id)).collect()
     }
 
     fn zip(&mut self, left: ExprId, right: ExprId, op: impl Fn(Number, Number) -> Option<Number>) -> Option<Leaves> {
@@ -144,7 +149,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn converted(&self, leaves: impl Iterator<Item = Number>, ty: TypeId) -> Option<Leaves> {
-        let types = &self.checker.program.types;
+        let types = &self.program.types;
         types
             .leaves(ty)
             .zip(leaves)
@@ -153,8 +158,8 @@ impl Evaluator<'_, '_> {
     }
 
     fn field(&mut self, base: ExprId, slot: u32, ty: TypeId) -> Option<Leaves> {
-        let types = &self.checker.program.types;
-        let Type::Struct(id) = types.get(self.checker.program[base].ty) else { return None };
+        let types = &self.program.types;
+        let Type::Struct(id) = types.get(self.program[base].ty) else { return None };
         let record = &types.structs[id];
         let before = record.fields.iter().take_while(|field| field.slot < slot).map(|field| field.ty);
         let start = record.base.filter(|_| slot > 0).into_iter().chain(before).map(|part| types.leaf_count(part)).sum();
@@ -162,7 +167,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn part(&mut self, whole: ExprId, start: u64, ty: TypeId) -> Option<Leaves> {
-        let count = self.checker.program.types.leaf_count(ty) as usize;
+        let count = self.program.types.leaf_count(ty) as usize;
         Some(self.value(whole)?.get(start as usize..)?.get(..count)?.into())
     }
 }

@@ -19,12 +19,13 @@ use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, TargetInfo};
 use hilsa_syntax::ast::Ast;
 use hilsa_syntax::{Parser, Preprocessor};
 
+use self::constant::Constants;
 use self::decl::Declarations;
 use self::expr::Choices;
 use self::names::{Names, Oracle, ScopeId};
 use self::report::{Checked, Failed, fail};
 use self::template::Templates;
-use self::types::ObjectTypes;
+use self::types::{Footprints, ObjectTypes};
 use crate::{BlockId, FunctionId, Options, Program, TypeId};
 
 /// A program with errors. Its declarations can still be examined for more of them, but may have the error type.
@@ -69,6 +70,8 @@ struct Checker<'a> {
     program: Program,
     names: Names,
     decls: Declarations,
+    constants: Constants,
+    footprints: Footprints,
     templates: Templates,
     objects: ObjectTypes,
     choices: Choices,
@@ -95,7 +98,6 @@ struct Context {
     can_continue: bool,
     /// In the operand of `sizeof` or `decltype`.
     unevaluated: bool,
-
     /// Trying something whose failure is no error, such as a substitution.
     tentative: bool,
 }
@@ -112,7 +114,6 @@ impl Context {
             can_break: false,
             can_continue: false,
             unevaluated: false,
-
             tentative: false,
         }
     }
@@ -128,6 +129,8 @@ impl<'a> Checker<'a> {
             program: Program::default(),
             names: Names::new(dialect),
             decls: Declarations::default(),
+            constants: Constants::default(),
+            footprints: Footprints::default(),
             templates: Templates::default(),
             objects: ObjectTypes::default(),
             choices: Choices::default(),

@@ -5,12 +5,15 @@
 //! types are never met on the way down from a declaration.
 
 mod attribute;
+mod build;
 mod decl;
 mod display;
 mod expr;
+mod leaves;
 mod numeric;
 mod object;
 mod record;
+mod settle;
 mod stmt;
 mod types;
 mod verify;

@@ -1,5 +1,6 @@
 //! Visiting the expressions of a program.
 
+use hilsa_core::Number;
 use smallvec::{SmallVec, smallvec};
 
 use super::{ExprId, ExprKind, FunctionId, Program, StmtId, StmtKind, TypeId};
@@ -81,5 +82,22 @@ impl Program {
                 | StmtKind::Discard => {}
             }
         }
+    }
+
+    /// The variable, or other expression, that a place is a part of.
+    pub(crate) fn root_of(&self, mut place: ExprId) -> ExprId {
+        while let ExprKind::Field { base, .. }
+        | ExprKind::BitField { base, .. }
+        | ExprKind::Index { base, .. }
+        | ExprKind::Swizzle { base, .. } = self[place].kind
+        {
+            place = base;
+        }
+        place
+    }
+
+    /// The value of an expression that has been folded already.
+    pub(crate) fn folded(&self, id: ExprId) -> Option<Number> {
+        if let ExprKind::Constant(number) = self[id].kind { Some(number) } else { None }
     }
 }

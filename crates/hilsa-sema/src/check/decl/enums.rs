@@ -45,7 +45,7 @@ impl Checker<'_> {
 
     fn underlying_type(&mut self, written: Id<ast::Type>) -> Checked<ScalarType> {
         let ty = self.ty(written)?;
-        match self.integral_scalar(ty) {
+        match self.program.types.integral_scalar(ty) {
             Some(scalar) if ty.numeric().is_some() => Ok(scalar),
             _ => fail!(
                 self,

@@ -127,7 +127,9 @@ impl Checker<'_> {
         let global = self.new_global(&mut variable);
         self.declare(variable.written.name.symbol, Entity::Global(global), variable.written.span)?;
         self.define_global(global, variable)?;
-        let is_lazy = self.program[global].initializer.is_some_and(|value| self.evaluate(value).is_none());
+        let is_lazy = self.program[global]
+            .initializer
+            .is_some_and(|value| self.constants.evaluate(&self.program, value).is_none());
         if is_lazy {
             self.program.globals[global].storage = Storage::LazyStatic;
         }
@@ -166,7 +168,7 @@ impl Checker<'_> {
             _ => {
                 self.program.globals[id].initializer = value;
                 if let Some(value) = value.filter(|&value| self.may_be_constant(variable.ty, value)) {
-                    self.decls.constant_globals.insert(id, value);
+                    self.constants.globals.insert(id, value);
                 }
             }
         }
@@ -202,7 +204,7 @@ impl Checker<'_> {
             fail!(self, Code::MissingArrayLength, span, "the array `{}` needs a length", self.text(name.symbol));
         }
         if self.options.writable_uniforms && !is_intangible && !variable.ty.is_const() {
-            let value = self.push(ExprKind::Global(id), variable.ty, Category::ReadOnly, span);
+            let value = self.program.push(ExprKind::Global(id), variable.ty, Category::ReadOnly, span);
             let copy = Global {
                 storage: Storage::Static,
                 block: None,

@@ -36,9 +36,6 @@ pub struct Declarations {
     /// What the latest check of each definition made, for the declarators after it.
     pub inline_records: FxHashMap<Id<ast::Record>, TypeId>,
     pub inline_enums: FxHashMap<Id<ast::Enum>, TypeId>,
-    /// The initializers of `const` variables.
-    pub constant_locals: FxHashMap<LocalId, ExprId>,
-    pub constant_globals: FxHashMap<GlobalId, ExprId>,
     /// Variables of `for` loops that outlive their loop, as they do before HLSL 2021.
     pub leaked_locals: FxHashSet<LocalId>,
     /// Under `-Gec`, each uniform with the static copy that the shader uses in its place.

@@ -8,7 +8,6 @@ use super::modifiers::Place;
 use crate::check::attribute::Sites;
 use crate::check::names::{Binding, Entity, GLOBAL, ScopeId, ScopeKind};
 use crate::check::template::{Patterns, TemplateId};
-use crate::check::types::Footprint;
 use crate::check::{Checked, Checker, Failed, fail};
 use crate::{Attributes, BitRange, Field, Name, ScalarType, Struct, StructId, Type, TypeId};
 
@@ -23,7 +22,6 @@ pub struct RecordInfo {
     pub is_specialized: bool,
     /// Whether the error of a member has left it without a field.
     pub is_broken: bool,
-    pub footprint: Option<Footprint>,
     /// For an unnamed struct whose fields count as those of the struct around it, that struct and its field.
     pub embedded_in: Option<(StructId, u32)>,
     is_interface: bool,
@@ -260,7 +258,7 @@ impl Checker<'_> {
         unit: &mut OpenUnit,
     ) -> Checked<BitRange> {
         let span = self.ast[written].span;
-        let Some(scalar) = self.integral_scalar(ty) else {
+        let Some(scalar) = self.program.types.integral_scalar(ty) else {
             fail!(self, Code::InvalidBitField, span, "a bit-field is an integer or an enum, not {}", self.show(ty))
         };
         let storage = if scalar == ScalarType::Bool { ScalarType::Uint } else { scalar };
@@ -296,11 +294,11 @@ impl Checker<'_> {
             true => 1,
             false => record.parts().map(|part| types.leaf_count(part)).fold(0, u64::saturating_add),
         };
-        let (footprint, span) = (self.struct_footprint(&record.slots), record.span);
+        let span = record.span;
         let record = &mut self.program.types.structs[id];
         (record.is_complete, record.is_intangible, record.leaf_count) = (true, is_intangible, leaf_count);
         record.holds_union = holds_union;
-        self.decls.record_mut(id).footprint = Some(footprint);
+        let footprint = self.footprints.add_struct(&self.program.types, id);
         self.check_footprint(footprint, span).inspect_err(|_| self.halted = true)
     }
 

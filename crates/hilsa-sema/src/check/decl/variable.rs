@@ -103,7 +103,7 @@ impl Checker<'_> {
             && !matches!(self.program[value].kind, ExprKind::Constant(_))
             && let Some(number) = self.constant(value)
         {
-            return Ok(Some(self.number(number, variable.ty.unqualified(), self.program[value].span)));
+            return Ok(Some(self.program.number(number, variable.ty.unqualified(), self.program[value].span)));
         }
         Ok(Some(value))
     }
@@ -112,8 +112,8 @@ impl Checker<'_> {
     pub(super) fn may_be_constant(&self, ty: TypeId, initializer: ExprId) -> bool {
         ty.is_const()
             && match self.program.types.arithmetic(ty) {
-                Some(numeric) if numeric.shape == Shape::Scalar => self.folded(initializer).is_some(),
-                Some(_) => self.evaluate(initializer).is_some(),
+                Some(numeric) if numeric.shape == Shape::Scalar => self.program.folded(initializer).is_some(),
+                Some(_) => self.constants.evaluate(&self.program, initializer).is_some(),
                 None => true,
             }
     }
@@ -170,7 +170,7 @@ impl Checker<'_> {
             this.check_storable(&variable)?;
             this.program.locals[local].ty = variable.ty;
             if let Some(value) = value.filter(|&value| this.may_be_constant(variable.ty, value)) {
-                this.decls.constant_locals.insert(local, value);
+                this.constants.locals.insert(local, value);
             }
             Ok(Some(StmtKind::Declare(local, value)))
         })

@@ -43,14 +43,14 @@ impl Checker<'_> {
                 let entity = self.struct_member(ty, name, span)?;
                 self.member_value(base, entity, name, span)
             }
-            (Type::Patch { count, .. }, "Length") => Ok(self.number(Number::u32(count), TypeId::UINT, span)),
+            (Type::Patch { count, .. }, "Length") => Ok(self.program.number(Number::u32(count), TypeId::UINT, span)),
             (Type::Array(_, Some(length)), "Length") if !self.since(LanguageVersion::V2017) => {
                 self.warn(warnings::ARRAY_LENGTH, span, "the `Length` of an array is deprecated");
-                Ok(self.number(Number::u32(length), TypeId::UINT, span))
+                Ok(self.program.number(Number::u32(length), TypeId::UINT, span))
             }
             (Type::Resource(resource), text) if slices_name(resource) == Some(text) => {
                 let slices = self.program.types.intern(Type::Slices { texture: ty, chosen: false });
-                Ok(self.value(ExprKind::Slices(base), slices, span))
+                Ok(self.program.value(ExprKind::Slices(base), slices, span))
             }
             _ => Err(self.no_member(ty, name, span)),
         }
@@ -59,20 +59,11 @@ impl Checker<'_> {
     /// A `ConstantBuffer<T>` stands for its contents.
     #[inline]
     pub(super) fn look_through_buffer(&mut self, id: ExprId) -> ExprId {
-        match self.buffer_contents(self.program[id].ty) {
-            Some(contents) => self.push(ExprKind::Contents(id), contents, Category::ReadOnly, self.program[id].span),
+        match self.program.types.buffer_contents(self.program[id].ty) {
+            Some(contents) => {
+                self.program.push(ExprKind::Contents(id), contents, Category::ReadOnly, self.program[id].span)
+            }
             None => id,
-        }
-    }
-
-    pub(super) fn buffer_contents(&self, ty: TypeId) -> Option<TypeId> {
-        match self.program.types.get(ty) {
-            Type::Resource(Resource {
-                kind: ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer,
-                element,
-                ..
-            }) => element,
-            _ => None,
         }
     }
 
@@ -84,7 +75,7 @@ impl Checker<'_> {
         let length = components.positions().len() as u16;
         let shape = if length == 1 { Shape::Scalar } else { Shape::Vector(length) };
         let kind = ExprKind::Swizzle { base, components };
-        self.push(kind, TypeId::new(scalar, shape), category, span)
+        self.program.push(kind, TypeId::new(scalar, shape), category, span)
     }
 
     /// What `name` means after an object of a struct type.
@@ -123,7 +114,7 @@ impl Checker<'_> {
     /// A static member that is reached through an object does not need it, but the object's effects happen.
     pub(super) fn after_object(&mut self, object: ExprId, value: ExprId) -> ExprId {
         let Expr { ty, span, .. } = self.program[value];
-        if self.is_plain_place(object) { value } else { self.value(ExprKind::Comma(object, value), ty, span) }
+        if self.is_plain_place(object) { value } else { self.program.value(ExprKind::Comma(object, value), ty, span) }
     }
 
     pub(super) fn field_of(&mut self, object: ExprId, owner: StructId, index: u32, span: Span) -> Checked<ExprId> {
@@ -137,7 +128,7 @@ impl Checker<'_> {
             Some(bits) => ExprKind::BitField { base, slot, bits },
             None => ExprKind::Field { base, slot },
         };
-        Ok(self.push(kind, ty, self.program[base].category, span))
+        Ok(self.program.push(kind, ty, self.program[base].category, span))
     }
 
     /// The part of an object that is of the struct `base`.
@@ -155,7 +146,7 @@ impl Checker<'_> {
                     self.program.types.structs[base].name
                 )
             };
-            object = self.push(ExprKind::Field { base: object, slot: 0 }, next, whole.category, whole.span);
+            object = self.program.push(ExprKind::Field { base: object, slot: 0 }, next, whole.category, whole.span);
         }
         Ok(object)
     }
@@ -204,7 +195,7 @@ impl Checker<'_> {
             Type::Heap { samplers } => {
                 let (index, ty) =
                     (self.convert(index, TypeId::UINT)?, self.program.types.intern(Type::HeapEntry { samplers }));
-                return Ok(self.value(ExprKind::HeapResource { samplers, index }, ty, span));
+                return Ok(self.program.value(ExprKind::HeapResource { samplers, index }, ty, span));
             }
             Type::Struct(_) => return self.operator_call(sym::OPERATOR_INDEX, &[base, index], span),
             _ => match builtins::subscript(&mut self.program.types, ty) {
@@ -223,7 +214,7 @@ impl Checker<'_> {
             },
         };
         let index = self.index(index, length)?;
-        Ok(self.push(ExprKind::Index { base, index }, element, category, span))
+        Ok(self.program.push(ExprKind::Index { base, index }, element, category, span))
     }
 
     /// DXC does not truncate a texel's position.
@@ -245,7 +236,10 @@ impl Checker<'_> {
 
     fn check_bounds(&mut self, index: ExprId, length: Option<u32>) {
         let is_stray = |position: Number| !(0..length.map_or(i64::MAX, i64::from)).contains(&position.to_i64());
-        if self.folded(index).is_some_and(is_stray) && !self.context.unevaluated && self.since(LanguageVersion::V2017) {
+        if self.program.folded(index).is_some_and(is_stray)
+            && !self.context.unevaluated
+            && self.since(LanguageVersion::V2017)
+        {
             self.note_stray_index(index);
         }
     }

@@ -2,7 +2,7 @@
 
 use hilsa_core::{Code, Span};
 
-use super::convert::{Route, reshape};
+use super::route::{Route, reshape};
 use crate::check::{Checked, Checker, Context, fail};
 use crate::{Category, Conversion, Expr, ExprId, ExprKind, FunctionId, Modifiers, Passing, Storage, TypeId, warnings};
 
@@ -13,7 +13,7 @@ impl Checker<'_> {
         let (Expr { ty: own, category, .. }, ty) =
             (self.program[argument], self.program[parameter.local].ty.unqualified());
         match parameter.passing {
-            Passing::In => self.implicit_route(own, ty),
+            Passing::In => self.routes().implicit(own, ty),
             _ if self.is_stand_in(function, argument) => self.output_route(own, ty),
             Passing::Reference => self.reference_route(own, ty).filter(|_| category.is_place()),
             passing => self
@@ -38,10 +38,10 @@ impl Checker<'_> {
     }
 
     fn reference_route(&self, argument: TypeId, parameter: TypeId) -> Option<Route> {
-        if self.is_same_leaf(argument, parameter) {
+        if self.program.types.is_same_leaf(argument, parameter) {
             Some(Route::Same)
         } else {
-            self.base_route(argument, parameter.unqualified())
+            self.routes().to_base(argument, parameter.unqualified())
         }
     }
 
@@ -71,7 +71,7 @@ impl Checker<'_> {
             return Ok(argument);
         }
         match self.constant(argument) {
-            Some(number) => Ok(self.number(number, ty, span)),
+            Some(number) => Ok(self.program.number(number, ty, span)),
             None => {
                 fail!(self, Code::NotConstant, span, "the argument of a `vk::ext_literal` parameter must be a constant")
             }
@@ -79,7 +79,7 @@ impl Checker<'_> {
     }
 
     fn is_shared(&self, place: ExprId) -> bool {
-        match self.program[self.root_of(place)].kind {
+        match self.program[self.program.root_of(place)].kind {
             ExprKind::Global(id) => self.program[id].storage == Storage::GroupShared,
             ExprKind::Local(id) => self.context.function.is_some_and(|function| {
                 self.program[function].parameters.iter().any(|own| own.local == id && own.passing == Passing::Reference)
@@ -141,7 +141,7 @@ impl Checker<'_> {
 
     /// Whether an argument of one type can be given for an `out` or `inout` parameter of another.
     fn output_route(&self, argument: TypeId, parameter: TypeId) -> Option<Route> {
-        match (self.implicit_route(argument, parameter)?, self.implicit_route(parameter, argument)) {
+        match (self.routes().implicit(argument, parameter)?, self.routes().implicit(parameter, argument)) {
             (route @ (Route::Same | Route::Base(..)), _) => Some(route),
             (route @ Route::Numeric(_), Some(_)) => {
                 let count = |ty| self.program.types.leaf_count(ty);
@@ -176,7 +176,7 @@ impl Checker<'_> {
                 self.show(own)
             ),
         }
-        Ok(self.value(
+        Ok(self.program.value(
             ExprKind::Output { place, copy_in: (passing == Passing::InOut).then_some(copy_in), copy_out },
             ty,
             span,

@@ -33,7 +33,7 @@ impl Checker<'_> {
             None => {
                 self.lint_store(value, ty);
                 let value = self.convert(value, ty)?;
-                Ok(self.value(ExprKind::Assign { target, value }, ty, span))
+                Ok(self.program.value(ExprKind::Assign { target, value }, ty, span))
             }
         }
     }
@@ -72,7 +72,7 @@ impl Checker<'_> {
         }
         let scalar = self.operation_scalar(written, (target, own.scalar), (value, other.scalar), span)?;
         let value = self.convert_operand(value, TypeId::new(scalar, own.shape))?;
-        Ok(self.value(ExprKind::Update { op, target, value, gives_old: false }, ty, span))
+        Ok(self.program.value(ExprKind::Update { op, target, value, gives_old: false }, ty, span))
     }
 
     pub(super) fn increment(&mut self, written: ast::UnaryOp, target: ExprId, span: Span) -> Checked<ExprId> {
@@ -83,11 +83,11 @@ impl Checker<'_> {
             fail!(self, Code::InvalidOperands, span, "`{}` cannot be applied to {}", written.spelling(), self.show(ty))
         };
         self.write_to(target)?;
-        let one = self.number(Number::int(numeric.scalar.machine(), 1), TypeId::scalar(numeric.scalar), span);
+        let one = self.program.number(Number::int(numeric.scalar.machine(), 1), TypeId::scalar(numeric.scalar), span);
         let value = self.convert(one, ty)?;
         let op = if matches!(written, PreIncrement | PostIncrement) { BinaryOp::Add } else { BinaryOp::Sub };
         let gives_old = matches!(written, PostIncrement | PostDecrement);
-        Ok(self.value(ExprKind::Update { op, target, value, gives_old }, ty, span))
+        Ok(self.program.value(ExprKind::Update { op, target, value, gives_old }, ty, span))
     }
 
     /// An assignment or prefix increment is its target, where a place is wanted and naming that twice is harmless.
@@ -100,7 +100,7 @@ impl Checker<'_> {
             target = inner;
         }
         if self.is_plain_place(target) {
-            self.push(ExprKind::Comma(id, target), ty, Category::Writable, span)
+            self.program.push(ExprKind::Comma(id, target), ty, Category::Writable, span)
         } else {
             id
         }
@@ -124,20 +124,8 @@ impl Checker<'_> {
         }
     }
 
-    /// The variable, or other expression, that a place is a part of.
-    pub fn root_of(&self, mut place: ExprId) -> ExprId {
-        while let ExprKind::Field { base, .. }
-        | ExprKind::BitField { base, .. }
-        | ExprKind::Index { base, .. }
-        | ExprKind::Swizzle { base, .. } = self.program[place].kind
-        {
-            place = base;
-        }
-        place
-    }
-
     pub(super) fn mark_written(&mut self, place: ExprId) {
-        match self.program[self.root_of(place)].kind {
+        match self.program[self.program.root_of(place)].kind {
             _ if self.context.unevaluated || self.program[place].category != Category::Writable => {}
             ExprKind::Local(id) => self.program.locals[id].is_written = true,
             ExprKind::Global(id) => self.program.globals[id].is_written = true,
@@ -150,7 +138,7 @@ impl Checker<'_> {
             self.mark_written(place);
             return Ok(());
         }
-        let (span, root) = (self.program[place].span, self.program[self.root_of(place)]);
+        let (span, root) = (self.program[place].span, self.program[self.program.root_of(place)]);
         let error = |reason: &str| Diagnostic::error(Code::NotAssignable, span, format!("cannot write to {reason}"));
         let error = match (root.kind, root.category) {
             (ExprKind::Constant(_), _) => error("a constant"),

@@ -60,7 +60,7 @@ impl Checker<'_> {
         let argument = |&id: &ExprId| {
             let Expr { ty, category, span, .. } = self.program[id];
             let ty = ty.numeric().map_or(ty, |numeric| ty.with_scalar(numeric.scalar.canonical()));
-            Argument { ty, category, constant: self.folded(id), span }
+            Argument { ty, category, constant: self.program.folded(id), span }
         };
         let arguments: SmallVec<[_; 6]> = call.arguments.iter().map(argument).collect();
         let object = call.object.map(|object| self.program[object].ty);
@@ -85,13 +85,14 @@ impl Checker<'_> {
         let has_literal_result = concrete(signature.result) != signature.result;
         for (&argument, &(ty, passing)) in arguments.iter().zip(&signature.parameters) {
             let argument = self.pass(argument, ty, passing)?;
-            operands.push(if has_literal_result { argument } else { self.settle_alone(argument) });
+            operands.push(if has_literal_result { argument } else { self.program.settle_alone(argument) });
         }
         self.complete(signature.result, span)?;
         let list = ExprList::new(&mut self.program, &operands);
-        let call = self.push(ExprKind::Builtin(signature.call, list), signature.result, signature.category, span);
+        let call =
+            self.program.push(ExprKind::Builtin(signature.call, list), signature.result, signature.category, span);
         if has_literal_result && let Some(number) = self.constant(call) {
-            return Ok(self.number(number, signature.result, span));
+            return Ok(self.program.number(number, signature.result, span));
         }
         match self.context.function {
             _ if self.context.unevaluated => {}

@@ -284,7 +284,7 @@ impl Checker<'_> {
             self.require_complete(result, span)?;
         }
         let list = ExprList::new(&mut self.program, &operands);
-        let value = self.value(ExprKind::Call(function, list), result, span);
+        let value = self.program.value(ExprKind::Call(function, list), result, span);
         Ok(match call.object {
             Some(object) if self.program[function].this.is_none() => self.after_object(object, value),
             _ => value,
@@ -310,7 +310,7 @@ impl Checker<'_> {
         let id = self.defined_spirv_type(number.into());
         (self.program.types.spirv[id].opcode, self.program.types.spirv[id].operands) = (opcode, operands);
         self.add_requirements(id, &self.program[function].attributes.clone());
-        let nothing = self.number(Number::bool(false), TypeId::BOOL, span);
+        let nothing = self.program.number(Number::bool(false), TypeId::BOOL, span);
         self.cast(nothing, TypeId::VOID, span)
     }
 }

@@ -5,7 +5,7 @@ use hilsa_syntax::ast::{self, List};
 use smallvec::SmallVec;
 
 use super::Operands;
-use super::convert::Route;
+use super::route::Route;
 use crate::check::types::concrete;
 use crate::check::{Checked, Checker, Failed, fail};
 use crate::{Expr, ExprId, ExprKind, ExprList, Shape, Type, TypeId};
@@ -70,9 +70,9 @@ impl Checker<'_> {
             && operands.iter().map(|&id| component_count(self.program[id].ty)).sum::<Option<usize>>()
                 == component_count(ty)
         {
-            operands.iter_mut().for_each(|operand| *operand = self.settle(*operand, numeric.scalar.concrete()));
+            operands.iter_mut().for_each(|operand| *operand = self.program.settle(*operand, numeric.scalar.concrete()));
             let list = ExprList::new(&mut self.program, &operands);
-            return Ok(self.value(ExprKind::Flatten(list), concrete(ty), span));
+            return Ok(self.program.value(ExprKind::Flatten(list), concrete(ty), span));
         }
         self.flatten_aggregates(concrete(ty), operands, span)
     }
@@ -100,7 +100,7 @@ impl Checker<'_> {
             if let ([only], Some(_)) = (&cycle[..], self.program[*operand].ty.numeric())
                 && let Some(leaf) = only.numeric()
             {
-                *operand = self.settle(*operand, leaf.scalar);
+                *operand = self.program.settle(*operand, leaf.scalar);
             } else if leaves > 0 {
                 *operand = self.fit_leaves(*operand, &cycle, position % cycle.len())?;
             }
@@ -112,7 +112,7 @@ impl Checker<'_> {
             return Ok(only);
         }
         let list = ExprList::new(&mut self.program, &operands);
-        Ok(self.value(ExprKind::Flatten(list), ty, span))
+        Ok(self.program.value(ExprKind::Flatten(list), ty, span))
     }
 
     /// Checks that `ty` has `count` leaves, or gives an array the length at which it has.
@@ -146,8 +146,8 @@ impl Checker<'_> {
     }
 
     fn leaf_initializes(&self, from: TypeId, to: TypeId) -> bool {
-        matches!(self.implicit_route(from, to), Some(Route::Same | Route::Numeric(_) | Route::Reinterpret))
-            && self.leaf_converts(from, to)
+        matches!(self.routes().implicit(from, to), Some(Route::Same | Route::Numeric(_) | Route::Reinterpret))
+            && self.program.types.leaf_converts(from, to)
     }
 
     /// Prepares an operand for the leaves that it initialises, which are those of `cycle` from `start` on.
@@ -158,7 +158,7 @@ impl Checker<'_> {
         if let (Some(own), Some(target)) = (ty.numeric(), first.numeric())
             && targets.clone().take(own.shape.count().into()).all(|leaf| leaf == first)
         {
-            return Ok(self.settle(operand, target.scalar));
+            return Ok(self.program.settle(operand, target.scalar));
         } else if let Type::HeapEntry { .. } = types.get(ty) {
             return self.convert(operand, first);
         }
@@ -168,7 +168,7 @@ impl Checker<'_> {
             Some((from, to)) => {
                 fail!(self, Code::TypeMismatch, span, "cannot convert {} to {}", self.show(from), self.show(to))
             }
-            None => Ok(self.settle_for_leaves(operand, first)),
+            None => Ok(self.program.settle_for_leaves(operand, first)),
         }
     }
 }

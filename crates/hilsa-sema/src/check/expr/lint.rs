@@ -45,7 +45,7 @@ impl Checker<'_> {
         let Some((from, to)) = own.numeric().zip(ty.numeric()).filter(|(from, to)| from.scalar != to.scalar) else {
             return;
         };
-        match self.folded(value) {
+        match self.program.folded(value) {
             Some(number) if from.scalar.is_float() && to.scalar.is_integer() && number.to_f64().fract() != 0.0 => {
                 let message =
                     format!("converting to `{to}` changes {number} to {}", number.convert(to.scalar.machine()));

@@ -6,11 +6,12 @@ mod assign;
 mod builtin;
 mod call;
 mod convert;
+mod cost;
 mod init;
 mod lint;
 mod operator;
 mod overload;
-mod settle;
+mod route;
 
 use hilsa_core::{Code, Diagnostic, Id, LanguageVersion, Number, Span};
 use hilsa_syntax::Symbol;
@@ -28,26 +29,6 @@ use crate::{
 type Operands = SmallVec<[ExprId; 8]>;
 
 impl Checker<'_> {
-    #[inline(always)]
-    pub(super) fn push(&mut self, kind: ExprKind, ty: TypeId, category: Category, span: Span) -> ExprId {
-        self.program.exprs.push(Expr { kind, ty: ty.unqualified(), category, span })
-    }
-
-    #[inline(always)]
-    pub(super) fn value(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
-        self.push(kind, ty, Category::Value, span)
-    }
-
-    #[inline(always)]
-    pub(super) fn number(&mut self, number: Number, ty: TypeId, span: Span) -> ExprId {
-        self.value(ExprKind::Constant(number), ty, span)
-    }
-
-    /// The value of an expression that has been folded already.
-    pub(super) fn folded(&self, id: ExprId) -> Option<Number> {
-        if let ExprKind::Constant(number) = self.program[id].kind { Some(number) } else { None }
-    }
-
     /// Each arm is one call, so that this needs no stack frame of its own.
     pub(super) fn expr(&mut self, id: Id<ast::Expr>) -> Checked<ExprId> {
         use ast::ExprKind as Written;
@@ -76,11 +57,11 @@ impl Checker<'_> {
         use ast::ExprKind as Written;
         let ast::Expr { kind, span } = self.ast[id];
         match kind {
-            Written::Bool(value) => Ok(self.number(Number::bool(value), TypeId::BOOL, span)),
-            Written::Char(code) => Ok(self.number(Number::u32(code.into()), TypeId::UINT, span)),
+            Written::Bool(value) => Ok(self.program.number(Number::bool(value), TypeId::BOOL, span)),
+            Written::Char(code) => Ok(self.program.number(Number::u32(code.into()), TypeId::UINT, span)),
             Written::String(text) => {
                 let text = self.program.strings.push(self.ast[text].into());
-                Ok(self.value(ExprKind::String(text), TypeId::STRING, span))
+                Ok(self.program.value(ExprKind::String(text), TypeId::STRING, span))
             }
             Written::This => self.this(span),
             Written::Name(name) => {
@@ -106,7 +87,7 @@ impl Checker<'_> {
             }
             Written::Trait(which, types) => {
                 let holds = self.type_trait(which, types)?;
-                Ok(self.number(Number::bool(holds), TypeId::BOOL, span))
+                Ok(self.program.number(Number::bool(holds), TypeId::BOOL, span))
             }
             Written::InitList(_) => {
                 fail!(self, Code::Syntax, span, "an initializer list can only initialise a variable")
@@ -155,7 +136,11 @@ impl Checker<'_> {
         let is_legacy = !self.since(LanguageVersion::V202x);
         let choices: &[ScalarType] = match (suffix, decimal) {
             (IntSuffix::None, _) if is_legacy => {
-                return self.number(Number::from_bits(LiteralInt.machine(), value), TypeId::scalar(LiteralInt), span);
+                return self.program.number(
+                    Number::from_bits(LiteralInt.machine(), value),
+                    TypeId::scalar(LiteralInt),
+                    span,
+                );
             }
             (IntSuffix::Long, true) if is_legacy => &[Int, Int64],
             (IntSuffix::Long | IntSuffix::UnsignedLong, _) if is_legacy => &[Uint, Uint64],
@@ -170,7 +155,7 @@ impl Checker<'_> {
             value.leading_zeros() + scalar.machine().bits() >= 64 + u32::from(!scalar.is_unsigned())
         };
         let scalar = *choices.iter().find(fits).unwrap_or(&choices[choices.len() - 1]);
-        self.number(Number::from_bits(scalar.machine(), value), TypeId::scalar(scalar), span)
+        self.program.number(Number::from_bits(scalar.machine(), value), TypeId::scalar(scalar), span)
     }
 
     #[inline(never)]
@@ -182,14 +167,14 @@ impl Checker<'_> {
             FloatSuffix::None | FloatSuffix::Half | FloatSuffix::Float => ScalarType::Float,
             FloatSuffix::Double => ScalarType::Double,
         };
-        self.number(Number::float(scalar.machine(), value), TypeId::scalar(scalar), span)
+        self.program.number(Number::float(scalar.machine(), value), TypeId::scalar(scalar), span)
     }
 
     fn this(&mut self, span: Span) -> Checked<ExprId> {
         let Some(ty) = self.context.this else {
             fail!(self, Code::WrongKindOfName, span, "`this` exists only in a method that is not static")
         };
-        Ok(self.push(ExprKind::This, ty, place(!ty.is_const()), span))
+        Ok(self.program.push(ExprKind::This, ty, place(!ty.is_const()), span))
     }
 
     /// The value that a name stands for.
@@ -197,20 +182,20 @@ impl Checker<'_> {
         match entity {
             Entity::Local(id) => self.local_value(id, name.symbol, span),
             Entity::Global(id) => Ok(self.global_value(id, span)),
-            Entity::Constant(number, ty) => Ok(self.number(number, ty, span)),
+            Entity::Constant(number, ty) => Ok(self.program.number(number, ty, span)),
             Entity::Field(owner, index) if self.context.unevaluated && self.context.this.is_none() => {
                 let ty = self.program.types.intern(Type::Struct(owner));
-                let object = self.push(ExprKind::This, ty, Category::Writable, span);
+                let object = self.program.push(ExprKind::This, ty, Category::Writable, span);
                 self.field_of(object, owner, index, span)
             }
             Entity::Field(owner, index) => {
                 let object = self.implicit_object(name.symbol, span)?;
                 self.field_of(object, owner, index, span)
             }
-            Entity::Text(text) => Ok(self.value(ExprKind::String(text), TypeId::STRING, span)),
+            Entity::Text(text) => Ok(self.program.value(ExprKind::String(text), TypeId::STRING, span)),
             Entity::Heap { samplers } => {
                 let ty = self.program.types.intern(Type::Heap { samplers });
-                Ok(self.value(ExprKind::Heap, ty, span))
+                Ok(self.program.value(ExprKind::Heap, ty, span))
             }
             Entity::Functions(_) | Entity::Intrinsic(_) => {
                 fail!(self, Code::WrongKindOfName, span, "the function `{}` can only be called", self.text(name.symbol))
@@ -224,15 +209,15 @@ impl Checker<'_> {
         let Local { ty, ref attributes, .. } = self.program[id];
         let is_writable = !ty.is_const() && !attributes.has(Modifiers::PAYLOAD);
         if ty.is_const()
-            && let Some(number) = self.decls.constant_locals.get(&id).and_then(|&value| self.folded(value))
+            && let Some(number) = self.constants.locals.get(&id).and_then(|&value| self.program.folded(value))
         {
-            return Ok(self.number(number, ty, span));
+            return Ok(self.program.number(number, ty, span));
         }
         // A method of a local struct cannot use the variables of the function around it.
         if id.index() < self.context.first_local && !self.is_parameter(id) && !self.context.unevaluated {
             return Err(self.foreign_local(name, span));
         }
-        Ok(self.push(ExprKind::Local(id), ty, place(is_writable), span))
+        Ok(self.program.push(ExprKind::Local(id), ty, place(is_writable), span))
     }
 
     #[cold]
@@ -244,10 +229,10 @@ impl Checker<'_> {
     fn global_value(&mut self, id: GlobalId, span: Span) -> ExprId {
         let Global { ty, storage, .. } = self.program[id];
         let is_provided = matches!(storage, Storage::Uniform | Storage::SpecConstant { .. });
-        let initializer = ty.is_const().then(|| self.decls.constant_globals.get(&id)).flatten();
-        match initializer.and_then(|&value| self.folded(value)) {
-            Some(number) => self.number(number, ty, span),
-            None => self.push(ExprKind::Global(id), ty, place(!ty.is_const() && !is_provided), span),
+        let initializer = ty.is_const().then(|| self.constants.globals.get(&id)).flatten();
+        match initializer.and_then(|&value| self.program.folded(value)) {
+            Some(number) => self.program.number(number, ty, span),
+            None => self.program.push(ExprKind::Global(id), ty, place(!ty.is_const() && !is_provided), span),
         }
     }
 
@@ -285,7 +270,7 @@ impl Checker<'_> {
             fail!(self, Code::IncompleteType, span, "{} has no size; give the literal a suffix", self.show(ty));
         }
         let size = self.size_of(ty, span)?;
-        Ok(self.number(Number::u32(size), TypeId::UINT, span))
+        Ok(self.program.number(Number::u32(size), TypeId::UINT, span))
     }
 }
 

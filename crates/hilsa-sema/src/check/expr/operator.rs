@@ -7,7 +7,7 @@ use hilsa_core::{
 use hilsa_core::{Diagnostic, Id, LanguageVersion, Legacy, Number, Span, eval};
 use hilsa_syntax::ast::{self, List};
 
-use super::convert::reshape;
+use super::route::reshape;
 use crate::check::constant::fold_binary;
 use crate::check::{Checked, Checker, fail};
 use crate::{Conversion, ExprId, ExprKind, Numeric, ScalarType, Shape, TypeId, warnings};
@@ -80,7 +80,8 @@ impl Checker<'_> {
 
     fn is_struct(&self, id: ExprId) -> bool {
         let ty = self.program[id].ty;
-        ty.numeric().is_none() && self.program.types.as_struct(self.buffer_contents(ty).unwrap_or(ty)).is_some()
+        ty.numeric().is_none()
+            && self.program.types.as_struct(self.program.types.buffer_contents(ty).unwrap_or(ty)).is_some()
     }
 
     /// Converts an operand, which may be an enum of either sort.
@@ -114,13 +115,13 @@ impl Checker<'_> {
         let ty = TypeId::new(scalar, numeric.shape);
         let operand = self.convert(operand, ty)?;
         let operation = if op == ast::UnaryOp::Neg { UnaryOp::Neg } else { UnaryOp::Not };
-        let result = match self.folded(operand) {
+        let result = match self.program.folded(operand) {
             _ if op == ast::UnaryOp::Plus => operand,
-            Some(number) => self.number(eval::unary(operation, number), ty, span),
-            None => self.value(ExprKind::Unary(operation, operand), ty, span),
+            Some(number) => self.program.number(eval::unary(operation, number), ty, span),
+            None => self.program.value(ExprKind::Unary(operation, operand), ty, span),
         };
         let keeps_enum = written_type.numeric().is_none() && op != ast::UnaryOp::Not;
-        Ok(if keeps_enum { self.convert_numeric(Conversion::Leading, result, written_type) } else { result })
+        Ok(if keeps_enum { self.program.convert_numeric(Conversion::Leading, result, written_type) } else { result })
     }
 
     #[inline(never)]
@@ -155,8 +156,8 @@ impl Checker<'_> {
         if may_be_overloaded && (op != ast::BinaryOp::Comma || self.has_operator(left, op.function_name())) {
             return self.operator_call(op.function_name(), &[left, right], span);
         } else if let Class::Comma = class {
-            let first = self.discarded(left);
-            return Ok(self.value(ExprKind::Comma(first, right), self.program[right].ty, span));
+            let first = self.program.discarded(left);
+            return Ok(self.program.value(ExprKind::Comma(first, right), self.program[right].ty, span));
         }
         let (a, b) = (self.operand_type(left, op.spelling(), span)?, self.operand_type(right, op.spelling(), span)?);
         let scalar = self.operation_scalar(op, (left, a.scalar), (right, b.scalar), span)?;
@@ -183,7 +184,7 @@ impl Checker<'_> {
                 let result = self.arithmetic(op, left, right, span);
                 // DXC keeps the type, which is what lets flags be combined without a cast.
                 let kept = shared_enum.filter(|_| scalar != ScalarType::Bool).unwrap_or(ty);
-                self.convert_numeric(Conversion::Leading, result, kept)
+                self.program.convert_numeric(Conversion::Leading, result, kept)
             }
             Class::Comma => unreachable!("handled above"),
         })
@@ -208,8 +209,12 @@ impl Checker<'_> {
     }
 
     fn arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
-        let folded = self.folded(left).zip(self.folded(right)).and_then(|(a, b)| fold_binary(op, a, b));
-        self.value(folded.map_or(ExprKind::Binary(op, left, right), ExprKind::Constant), self.program[left].ty, span)
+        let folded = self.program.folded(left).zip(self.program.folded(right)).and_then(|(a, b)| fold_binary(op, a, b));
+        self.program.value(
+            folded.map_or(ExprKind::Binary(op, left, right), ExprKind::Constant),
+            self.program[left].ty,
+            span,
+        )
     }
 
     /// The element type in which a binary operator works.
@@ -269,25 +274,25 @@ impl Checker<'_> {
 
     fn comparison(&mut self, op: CompareOp, mut left: ExprId, mut right: ExprId, span: Span) -> ExprId {
         let ty = self.program[left].ty;
-        if let Some((a, b)) = self.folded(left).zip(self.folded(right)) {
-            return self.number(Number::bool(eval::compare(op, a, b)), TypeId::BOOL, span);
+        if let Some((a, b)) = self.program.folded(left).zip(self.program.folded(right)) {
+            return self.program.number(Number::bool(eval::compare(op, a, b)), TypeId::BOOL, span);
         }
         if let Some(literal) = ty.numeric().map(|numeric| numeric.scalar).filter(|scalar| scalar.is_literal()) {
-            let scalar = match (self.roomy_type(left, literal), self.roomy_type(right, literal)) {
+            let scalar = match (self.program.roomy_type(left, literal), self.program.roomy_type(right, literal)) {
                 (a, b) if a == b => a,
                 _ => ScalarType::Int64,
             };
-            (left, right) = (self.settle(left, scalar), self.settle(right, scalar));
+            (left, right) = (self.program.settle(left, scalar), self.program.settle(right, scalar));
         }
-        self.value(ExprKind::Compare(op, left, right), ty.with_scalar(ScalarType::Bool), span)
+        self.program.value(ExprKind::Compare(op, left, right), ty.with_scalar(ScalarType::Bool), span)
     }
 
     fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
-        let [left, right] = [left, right].map(|id| self.convert_numeric(Conversion::Leading, id, TypeId::BOOL));
-        match (self.folded(left), self.folded(right)) {
+        let [left, right] = [left, right].map(|id| self.program.convert_numeric(Conversion::Leading, id, TypeId::BOOL));
+        match (self.program.folded(left), self.program.folded(right)) {
             (Some(first), _) if first.is_true() == (op == BinaryOp::Or) => left,
             (Some(_), Some(_)) => right,
-            _ => self.value(ExprKind::ShortCircuit(op, left, right), TypeId::BOOL, span),
+            _ => self.program.value(ExprKind::ShortCircuit(op, left, right), TypeId::BOOL, span),
         }
     }
 
@@ -298,7 +303,7 @@ impl Checker<'_> {
     ) -> Checked<ExprId> {
         let (condition, then, otherwise) = (self.expr(condition), self.expr(then), self.expr(otherwise));
         let (condition, then, otherwise) = (condition?, then?, otherwise?);
-        let known = self.folded(condition).map(Number::is_true);
+        let known = self.program.folded(condition).map(Number::is_true);
         let tested = self.operand_type(condition, "?:", span)?.shape;
         let short_circuits = self.since(LanguageVersion::V2021);
         if short_circuits && tested.count() > 1 {
@@ -314,10 +319,10 @@ impl Checker<'_> {
         let is_lazy = short_circuits || ty == TypeId::VOID;
         let mask = ty.numeric().filter(|_| !is_lazy).map_or(Shape::Scalar, |numeric| numeric.shape);
         let condition = self.convert(condition, TypeId::new(ScalarType::Bool, mask))?;
-        Ok(match (known, self.folded(then).zip(self.folded(otherwise))) {
-            (Some(holds), Some((a, b))) => self.number(if holds { a } else { b }, ty, span),
-            _ if is_lazy => self.value(ExprKind::Conditional { condition, then, otherwise }, ty, span),
-            _ => self.value(ExprKind::Select { condition, then, otherwise }, ty, span),
+        Ok(match (known, self.program.folded(then).zip(self.program.folded(otherwise))) {
+            (Some(holds), Some((a, b))) => self.program.number(if holds { a } else { b }, ty, span),
+            _ if is_lazy => self.program.value(ExprKind::Conditional { condition, then, otherwise }, ty, span),
+            _ => self.program.value(ExprKind::Select { condition, then, otherwise }, ty, span),
         })
     }
 
@@ -331,8 +336,8 @@ impl Checker<'_> {
                     .then(|| TypeId::new(a.scalar.common(b.scalar), shape))
             }),
             _ if tested.count() > 1 || first == TypeId::STRING => None,
-            _ if self.implicit_route(second, first).is_some() => Some(first),
-            _ => self.implicit_route(first, second).map(|_| second),
+            _ if self.routes().implicit(second, first).is_some() => Some(first),
+            _ => self.routes().implicit(first, second).map(|_| second),
         };
         match ty {
             Some(ty) => Ok(ty),

@@ -1,16 +1,13 @@
-//! Choosing among the functions of one name.
-//!
-//! DXC does not compare candidates argument by argument as C++ does. It adds up a cost for each conversion, in which
-//! any number of milder ones weighs less than a single worse one, and takes the cheapest.
+//! Choosing among the functions of one name: the one whose conversions [cost](super::cost) least.
 
 use hilsa_core::{Code, Diagnostic, Span};
 use hilsa_syntax::Symbol;
 use smallvec::SmallVec;
 
-use super::convert::Route;
+use super::cost::conversion_cost;
 use crate::check::names::Overload;
 use crate::check::{Checked, Checker, Failed, fail};
-use crate::{Category, ExprId, FunctionId, Parameter, Passing, ScalarType, TemplateArgument, TypeId};
+use crate::{Category, ExprId, FunctionId, Parameter, Passing, TemplateArgument, TypeId};
 
 /// How many candidates an error lists.
 const SHOWN_CANDIDATES: usize = 6;
@@ -23,48 +20,6 @@ pub struct Call<'a> {
     pub explicit: Option<&'a [TemplateArgument]>,
     pub arguments: &'a [ExprId],
     pub span: Span,
-}
-
-/// From the mildest to the worst. An element is converted in two steps, by way of the common type of both.
-#[derive(Clone, Copy)]
-enum Penalty {
-    Splat,
-    PromotionFromCommon,
-    PromotionToCommon,
-    SignFromCommon,
-    SignToCommon,
-    CastFromCommon,
-    CastToCommon,
-    Truncation,
-}
-
-impl Penalty {
-    fn weight(self) -> u128 {
-        1 << (self as u32 * 16)
-    }
-}
-
-/// The cost of one step, given the penalties for a promotion, a change of sign and anything else.
-fn step_cost(from: ScalarType, to: ScalarType, [promotion, sign, cast]: [Penalty; 3]) -> u128 {
-    let is_plain = |scalar: ScalarType| {
-        !scalar.machine().is_min_precision()
-            && !matches!(scalar, ScalarType::Bool | ScalarType::PackedInt8 | ScalarType::PackedUint8)
-    };
-    let same_class = from.is_float() == to.is_float() && is_plain(to);
-    let (from_bits, to_bits) = (from.machine().bits(), to.machine().bits());
-    if from == to || (same_class && is_plain(from) && (from.is_literal() || to.is_literal())) {
-        0
-    } else if !same_class || from.is_literal() {
-        cast.weight()
-    } else if from.is_float() {
-        if from < to { promotion.weight() } else { cast.weight() }
-    } else if from.machine().is_min_precision() {
-        if from.is_unsigned() == to.is_unsigned() { promotion.weight() } else { cast.weight() }
-    } else if is_plain(from) && from_bits <= to_bits {
-        if from_bits < to_bits { promotion.weight() } else { sign.weight() }
-    } else {
-        cast.weight()
-    }
 }
 
 /// Why a candidate cannot take a call.
@@ -162,33 +117,12 @@ impl Checker<'_> {
         {
             let (own, ty) = (self.program[argument].ty, self.program[parameter.local].ty.unqualified());
             let route = self.argument_route(function, index, argument).ok_or(Refusal::Argument(function, index))?;
-            cost += self.conversion_cost(route, own, ty);
+            cost += conversion_cost(&self.program.types, route, own, ty);
             if parameter.passing != Passing::In {
-                cost += self.conversion_cost(route, ty, own);
+                cost += conversion_cost(&self.program.types, route, ty, own);
             }
         }
         Ok(Viable { function, cost })
-    }
-
-    fn conversion_cost(&self, route: Route, from: TypeId, to: TypeId) -> u128 {
-        use Penalty::*;
-        let (source, target) = match (route, self.program.types.promoted(from), self.program.types.arithmetic(to)) {
-            (Route::Same, ..) => return 0,
-            (Route::Base(_, generations), ..) => return Truncation.weight() * u128::from(generations),
-            (Route::Numeric(_), Some(source), Some(target)) => (source, target),
-            _ => return Splat.weight(),
-        };
-        let common = source.scalar.legacy_common(target.scalar);
-        let shape = match source.shape.count().cmp(&target.shape.count()) {
-            std::cmp::Ordering::Less => Splat.weight(),
-            std::cmp::Ordering::Equal => 0,
-            std::cmp::Ordering::Greater => Truncation.weight(),
-        };
-        let from_enum = if from.numeric().is_none() { CastToCommon.weight() } else { 0 };
-        let widening = step_cost(source.scalar, common, [PromotionToCommon, SignToCommon, CastToCommon]);
-        shape
-            + from_enum.max(widening)
-            + step_cost(common, target.scalar, [PromotionFromCommon, SignFromCommon, CastFromCommon])
     }
 
     /// Whether `first` is to be preferred to `second`, whose conversions cost the same.

@@ -14,13 +14,13 @@ impl Checker<'_> {
         if self.halted {
             return;
         }
-        self.drop_unwritten_copies();
-        self.check_lent_resources();
+        uniforms::drop_unwritten_copies(&mut self.program, &self.decls.writable_copies);
+        uniforms::check_lent_resources(&self.program, &self.decls.lent_resources, self.diagnostics);
         if self.target().has_vulkan_extensions {
-            self.warn_of_lost_decorations();
+            unsupported::warn_of_lost_decorations(&self.program, self.diagnostics);
         }
         if self.diagnostics.error_count() == 0 {
-            self.refuse_union_values();
+            unsupported::refuse_union_values(&self.program, self.diagnostics);
             self.mark_inline_functions();
         }
     }

@@ -1,66 +1,61 @@
 //! What the checker understands but no later phase could honour.
 
-use hilsa_core::{Code, SideTable};
+use hilsa_core::{Code, Diagnostics, SideTable};
 use rustc_hash::FxHashSet;
 
-use crate::check::Checker;
-use crate::{Attribute, Type, TypeId, attributes, warnings};
+use crate::{Attribute, Program, Type, TypeId, Types, attributes, warnings};
 
-impl Checker<'_> {
-    /// A union has leaves and traits, but no layout. The first value that holds one is reported.
-    pub(super) fn refuse_union_values(&mut self) {
-        let (program, types) = (&self.program, &self.program.types);
-        if !types.structs.values().iter().any(|record| record.is_union) {
-            return;
-        }
-        let globals = program.globals.values().iter().map(|global| (global.ty, global.span));
-        let locals = program.locals.values().iter().map(|local| (local.ty, local.span));
-        let results = program.functions.values().iter().map(|function| (function.result, function.span));
-        let exprs = program.exprs.values().iter().map(|expr| (expr.ty, expr.span));
-        let first = globals.chain(locals).chain(results).chain(exprs).find(|&(ty, _)| self.leads_to_union(ty));
-        if let Some((_, span)) = first {
-            self.error(Code::Unsupported, span, "values of a union are not supported");
+/// A union has leaves and traits, but no layout. The first value that holds one is reported.
+pub(super) fn refuse_union_values(program: &Program, diagnostics: &mut Diagnostics) {
+    let types = &program.types;
+    if !types.structs.values().iter().any(|record| record.is_union) {
+        return;
+    }
+    let globals = program.globals.values().iter().map(|global| (global.ty, global.span));
+    let locals = program.locals.values().iter().map(|local| (local.ty, local.span));
+    let results = program.functions.values().iter().map(|function| (function.result, function.span));
+    let exprs = program.exprs.values().iter().map(|expr| (expr.ty, expr.span));
+    let first = globals.chain(locals).chain(results).chain(exprs).find(|&(ty, _)| leads_to_union(types, ty));
+    if let Some((_, span)) = first {
+        diagnostics.error(Code::Unsupported, span, "values of a union are not supported");
+    }
+}
+
+/// Looks into the contents of objects as well.
+fn leads_to_union(types: &Types, ty: TypeId) -> bool {
+    let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+    while let Some(ty) = pending.pop() {
+        match types.get(ty) {
+            _ if !seen.insert(ty) => {}
+            Type::Struct(id) if types.structs[id].is_union => return true,
+            Type::Struct(id) => pending.extend(types.structs[id].parts()),
+            Type::Array(inner, _) | Type::Stream(_, inner) => pending.push(inner),
+            Type::Patch { element: inner, .. } | Type::BufferPointer { pointee: inner, .. } => pending.push(inner),
+            _ => pending.extend(types.resource(ty).and_then(|resource| resource.element)),
         }
     }
+    false
+}
 
-    /// Looks into the contents of objects as well.
-    fn leads_to_union(&self, ty: TypeId) -> bool {
-        let types = &self.program.types;
-        let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
-        while let Some(ty) = pending.pop() {
-            match types.get(ty) {
-                _ if !seen.insert(ty) => {}
-                Type::Struct(id) if types.structs[id].is_union => return true,
-                Type::Struct(id) => pending.extend(types.structs[id].parts()),
-                Type::Array(inner, _) | Type::Stream(_, inner) => pending.push(inner),
-                Type::Patch { element: inner, .. } | Type::BufferPointer { pointee: inner, .. } => pending.push(inner),
-                _ => pending.extend(types.resource(ty).and_then(|resource| resource.element)),
-            }
-        }
-        false
+/// Calls are inlined and locals become values, which leaves nothing for `vk::ext_decorate` to stand on.
+pub(super) fn warn_of_lost_decorations(program: &Program, diagnostics: &mut Diagnostics) {
+    let calls = program.functions.values().iter().flat_map(|function| &function.calls);
+    let mut is_called = SideTable::new(&program.functions, false);
+    calls.for_each(|&(callee, _)| is_called[callee] = true);
+    // The parameters and the result of a function that nothing calls may be those of an entry point.
+    let mut is_varying = SideTable::new(&program.locals, false);
+    for (id, function) in program.functions.iter() {
+        function.parameters.iter().for_each(|parameter| is_varying[parameter.local] = !is_called[id]);
     }
-
-    /// Calls are inlined and locals become values, which leaves nothing for `vk::ext_decorate` to stand on.
-    pub(super) fn warn_of_lost_decorations(&mut self) {
-        let program = &self.program;
-        let calls = program.functions.values().iter().flat_map(|function| &function.calls);
-        let mut is_called = SideTable::new(&program.functions, false);
-        calls.for_each(|&(callee, _)| is_called[callee] = true);
-        // The parameters and the result of a function that nothing calls may be those of an entry point.
-        let mut is_varying = SideTable::new(&program.locals, false);
-        for (id, function) in program.functions.iter() {
-            function.parameters.iter().for_each(|parameter| is_varying[parameter.local] = !is_called[id]);
-        }
-        let locals = program.locals.iter().filter(|&(id, _)| !is_varying[id]).map(|(_, it)| &it.attributes);
-        let functions = program.functions.iter().filter(|&(id, _)| is_called[id]).map(|(_, it)| &it.attributes);
-        let lost: Vec<_> = locals
-            .chain(functions)
-            .flat_map(|attributes| attributes!(attributes, Attribute::VkExtDecorate { .. } => ()))
-            .map(|(_, span)| span)
-            .collect();
-        for span in lost {
-            let message = "a decoration is ignored on a local variable, and on a called function or its parameters";
-            self.warn(warnings::IGNORED_ATTRIBUTE, span, message);
-        }
+    let locals = program.locals.iter().filter(|&(id, _)| !is_varying[id]).map(|(_, it)| &it.attributes);
+    let functions = program.functions.iter().filter(|&(id, _)| is_called[id]).map(|(_, it)| &it.attributes);
+    let lost: Vec<_> = locals
+        .chain(functions)
+        .flat_map(|attributes| attributes!(attributes, Attribute::VkExtDecorate { .. } => ()))
+        .map(|(_, span)| span)
+        .collect();
+    for span in lost {
+        let message = "a decoration is ignored on a local variable, and on a called function or its parameters";
+        diagnostics.warn(warnings::IGNORED_ATTRIBUTE, span, message);
     }
 }

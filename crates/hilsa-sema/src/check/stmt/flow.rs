@@ -60,7 +60,7 @@ impl Checker<'_> {
     }
 
     fn report_if_stray(&mut self, index: ExprId) {
-        if let Some(position) = self.folded(index).filter(|_| self.decls.stray_indices.remove(&index)) {
+        if let Some(position) = self.program.folded(index).filter(|_| self.decls.stray_indices.remove(&index)) {
             self.warn(
                 warnings::ARRAY_BOUNDS,
                 self.program[index].span,

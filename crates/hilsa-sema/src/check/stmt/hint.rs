@@ -70,7 +70,7 @@ impl Checker<'_> {
     fn unroll_limit(&mut self, attribute: ast::Attribute) -> Checked<Option<u32>> {
         let Some(argument) = attribute.args.first() else { return Ok(None) };
         let count = self.expr(argument)?;
-        if self.integral_scalar(self.program[count].ty).is_none() {
+        if self.program.types.integral_scalar(self.program[count].ty).is_none() {
             self.warn(warnings::IGNORED_ATTRIBUTE, attribute.span, "a count of `unroll` that is no integer is ignored");
             return Ok(None);
         }

@@ -83,7 +83,7 @@ impl Checker<'_> {
             Written::Expr(value) => {
                 let value = self.expr(value)?;
                 self.lint_statement(value);
-                return Ok(Some(StmtKind::Expr(self.discarded(value))));
+                return Ok(Some(StmtKind::Expr(self.program.discarded(value))));
             }
             Written::Decls(decls) => decls.iter().for_each(|decl| self.decl_stmt(decl, sequence)),
             Written::Block(_) => sequence.push(self.substatement(id)),
@@ -209,7 +209,7 @@ impl Checker<'_> {
         let mut before = Sequence::new();
         let condition =
             condition.map(|written| self.condition_value(written, &mut before).and_then(|value| self.truth(value)));
-        let step = step.map(|step| self.expr(step).map(|step| self.discarded(step)));
+        let step = step.map(|step| self.expr(step).map(|step| self.program.discarded(step)));
         // From HLSL 2021 on, the body cannot declare the loop's own variables again.
         let shares_block = self.since(LanguageVersion::V2021);
         let mut body = if shares_block { self.loop_body(body) } else { self.in_new_block(|this| this.loop_body(body)) };

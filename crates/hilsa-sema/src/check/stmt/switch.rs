@@ -49,7 +49,7 @@ impl Checker<'_> {
     }
 
     fn selector(&mut self, value: ExprId) -> Checked<ExprId> {
-        let value = self.settle_alone(value);
+        let value = self.program.settle_alone(value);
         let (ty, span) = (self.program[value].ty, self.program[value].span);
         let scalar = match self.program.types.arithmetic(ty).filter(|numeric| numeric.shape.count() == 1) {
             Some(numeric) if matches!(numeric.scalar, ScalarType::Int64 | ScalarType::Uint64) => numeric.scalar,
@@ -132,7 +132,7 @@ impl Checker<'_> {
         span: Span,
         labels: &mut Labels,
     ) -> Checked<Option<Number>> {
-        let machine = self.integral_scalar(ty).unwrap_or(ScalarType::Int).machine();
+        let machine = self.program.types.integral_scalar(ty).unwrap_or(ScalarType::Int).machine();
         let value = written.map(|value| self.integer_constant(value, "a `case` label")).transpose()?;
         let value = value.map(|value| Number::int(machine, value));
         let Some(earlier) = labels.insert(value, span) else { return Ok(value) };

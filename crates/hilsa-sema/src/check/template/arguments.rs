@@ -149,7 +149,7 @@ impl Checker<'_> {
             }
             (TemplateParamKind::Value { ty, .. }, TemplateArgument::Value(value)) => {
                 let ty: TypeId = self.ty(ty)?.unqualified();
-                let Some(scalar) = self.integral_scalar(ty) else {
+                let Some(scalar) = self.program.types.integral_scalar(ty) else {
                     fail!(
                         self,
                         Code::InvalidTemplate,

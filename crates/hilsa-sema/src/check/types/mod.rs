@@ -9,7 +9,7 @@ use hilsa_core::{Code, Id, Majorness, Span};
 use hilsa_syntax::ast::{self, Modifiers, TypeKind};
 
 pub use self::objects::{ObjectTemplate, ObjectTypes};
-pub use self::size::Footprint;
+pub use self::size::Footprints;
 use super::names::{Entity, ScopeId, Wanted};
 use super::{Checked, Checker, Failed, fail};
 use crate::{Category, ExprKind, Qualifiers, Resource, Type, TypeId};
@@ -202,7 +202,7 @@ impl Checker<'_> {
             _ => {}
         }
         let array = self.program.types.intern(Type::Array(element, length));
-        self.check_footprint(self.footprint(array), span)?;
+        self.check_footprint(self.footprints.of(&self.program.types, array), span)?;
         Ok(array)
     }
 

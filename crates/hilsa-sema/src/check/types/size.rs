@@ -1,9 +1,10 @@
 //! How large types are: for `sizeof`, and for the limits that keep later phases in proportion.
 
 use hilsa_core::{Code, Span};
+use rustc_hash::FxHashMap;
 
 use crate::check::{Checked, Checker, fail};
-use crate::{Type, TypeId};
+use crate::{StructId, Type, TypeId, Types};
 
 /// How deeply structs and arrays may nest.
 const MAX_TYPE_DEPTH: u32 = 256;
@@ -28,28 +29,39 @@ impl Default for Footprint {
     }
 }
 
-impl Checker<'_> {
-    pub fn footprint(&self, ty: TypeId) -> Footprint {
+/// Remembers each complete struct, since nested ones would otherwise take exponential time.
+#[derive(Default)]
+pub struct Footprints {
+    structs: FxHashMap<StructId, Footprint>,
+}
+
+impl Footprints {
+    pub fn add_struct(&mut self, types: &Types, id: StructId) -> Footprint {
+        let footprint = self.of_slots(types, &types.structs[id].slots);
+        self.structs.insert(id, footprint);
+        footprint
+    }
+
+    pub fn of(&self, types: &Types, ty: TypeId) -> Footprint {
         let sized = |size: u32, alignment: u32, parts: u16| Footprint {
             size: size.into(),
             alignment: alignment.max(1).into(),
             depth: 0,
             parts: parts.into(),
         };
-        let types = &self.program.types;
         if let Some(numeric) = types.arithmetic(ty) {
             let (bytes, count) = (numeric.scalar.concrete().machine().bytes(), numeric.shape.count());
             return sized(bytes * u32::from(count), bytes, count);
         }
         match types.get(ty) {
             Type::Array(element, length) => {
-                let (element, length) = (self.footprint(element), u64::from(length.unwrap_or(1)));
+                let (element, length) = (self.of(types, element), u64::from(length.unwrap_or(1)));
                 let (size, parts) = (element.size.saturating_mul(length), element.parts.saturating_mul(length.max(1)));
                 Footprint { size, parts, depth: element.depth + 1, ..element }
             }
-            Type::Struct(id) => match self.decls.record(id).and_then(|record| record.footprint) {
+            Type::Struct(id) => match self.structs.get(&id).copied() {
                 Some(known) => known,
-                None => self.struct_footprint(&types.structs[id].slots),
+                None => self.of_slots(types, &types.structs[id].slots),
             },
             Type::BufferPointer { .. } => sized(8, 8, 1),
             Type::Spirv(id) => {
@@ -59,9 +71,9 @@ impl Checker<'_> {
         }
     }
 
-    pub fn struct_footprint(&self, slots: &[TypeId]) -> Footprint {
+    fn of_slots(&self, types: &Types, slots: &[TypeId]) -> Footprint {
         let mut whole = Footprint::default();
-        for slot in slots.iter().map(|&slot| self.footprint(slot)) {
+        for slot in slots.iter().map(|&slot| self.of(types, slot)) {
             whole.size = whole.size.next_multiple_of(slot.alignment).saturating_add(slot.size).min(u64::MAX / 2);
             whole.alignment = whole.alignment.max(slot.alignment);
             whole.depth = whole.depth.max(slot.depth + 1);
@@ -69,7 +81,9 @@ impl Checker<'_> {
         }
         Footprint { size: whole.size.next_multiple_of(whole.alignment), ..whole }
     }
+}
 
+impl Checker<'_> {
     pub fn check_footprint(&mut self, footprint: Footprint, span: Span) -> Checked<()> {
         if footprint.depth > MAX_TYPE_DEPTH {
             return Err(self.halt(
@@ -86,7 +100,7 @@ impl Checker<'_> {
 
     /// For a variable or temporary that is not in a buffer.
     pub fn check_variable_size(&mut self, ty: TypeId, span: Span) -> Checked<()> {
-        if ty.numeric().is_none() && self.footprint(ty).parts > MAX_VARIABLE_PARTS {
+        if ty.numeric().is_none() && self.footprints.of(&self.program.types, ty).parts > MAX_VARIABLE_PARTS {
             fail!(
                 self,
                 Code::TypeTooLarge,
@@ -106,7 +120,7 @@ impl Checker<'_> {
         } else if types.holds_union(ty) {
             fail!(self, Code::Unsupported, span, "the size of a union is not supported");
         }
-        match u32::try_from(self.footprint(ty).size) {
+        match u32::try_from(self.footprints.of(&self.program.types, ty).size) {
             Ok(size) => Ok(size),
             Err(_) => fail!(self, Code::TypeTooLarge, span, "the size of {} does not fit a `uint`", self.show(ty)),
         }

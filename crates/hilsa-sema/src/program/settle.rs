@@ -7,43 +7,42 @@ use hilsa_core::op::BinaryOp;
 use hilsa_core::{Number, stack};
 use smallvec::SmallVec;
 
-use crate::check::Checker;
-use crate::{Conversion, Expr, ExprId, ExprKind, ExprList, ScalarType, Type, TypeId};
+use super::{Conversion, Expr, ExprId, ExprKind, ExprList, Program, ScalarType, Type, TypeId};
 
 fn literal_of(ty: TypeId) -> Option<ScalarType> {
     ty.numeric().map(|numeric| numeric.scalar).filter(|scalar| scalar.is_literal())
 }
 
-impl Checker<'_> {
+impl Program {
     /// Replaces the element type of an expression by `wanted`, if it is a literal type.
     #[inline]
-    pub(super) fn settle(&mut self, id: ExprId, wanted: ScalarType) -> ExprId {
-        match literal_of(self.program[id].ty) {
+    pub(crate) fn settle(&mut self, id: ExprId, wanted: ScalarType) -> ExprId {
+        match literal_of(self[id].ty) {
             Some(literal) => self.settle_literal(id, literal, wanted),
             None => id,
         }
     }
 
     /// For a context that asks for no type.
-    pub fn settle_alone(&mut self, id: ExprId) -> ExprId {
-        match literal_of(self.program[id].ty) {
+    pub(crate) fn settle_alone(&mut self, id: ExprId) -> ExprId {
+        match literal_of(self[id].ty) {
             Some(literal) => self.settle(id, self.roomy_type(id, literal)),
             None => id,
         }
     }
 
     /// For a value that goes into leaves of `target`, whose types may differ.
-    pub(super) fn settle_for_leaves(&mut self, id: ExprId, target: TypeId) -> ExprId {
-        let types = &self.program.types;
-        let is_precise = literal_of(self.program[id].ty) == Some(ScalarType::LiteralFloat)
+    pub(crate) fn settle_for_leaves(&mut self, id: ExprId, target: TypeId) -> ExprId {
+        let types = &self.types;
+        let is_precise = literal_of(self[id].ty) == Some(ScalarType::LiteralFloat)
             && types.leaves(types.innermost(target)).any(|leaf| leaf == TypeId::scalar(ScalarType::Double));
         if is_precise { self.settle(id, ScalarType::Double) } else { self.settle_alone(id) }
     }
 
     /// An expression that is evaluated for its effects alone.
-    pub fn discarded(&mut self, id: ExprId) -> ExprId {
-        let Expr { kind, ty, span, .. } = self.program[id];
-        match (self.program.types.get(ty), kind) {
+    pub(crate) fn discarded(&mut self, id: ExprId) -> ExprId {
+        let Expr { kind, ty, span, .. } = self[id];
+        match (self.types.get(ty), kind) {
             (Type::HeapEntry { .. }, ExprKind::HeapResource { index, .. }) => index,
             (Type::HeapEntry { .. }, ExprKind::Conditional { condition, .. } | ExprKind::Select { condition, .. }) => {
                 condition
@@ -55,9 +54,9 @@ impl Checker<'_> {
     }
 
     fn settle_literal(&mut self, id: ExprId, literal: ScalarType, wanted: ScalarType) -> ExprId {
-        let Expr { kind, ty, span, .. } = self.program[id];
+        let Expr { kind, ty, span, .. } = self[id];
         if let ExprKind::Constant(number) = kind {
-            let constant = &mut self.program.exprs[id];
+            let constant = &mut self.exprs[id];
             (constant.kind, constant.ty) =
                 (ExprKind::Constant(number.convert(wanted.machine())), TypeId::scalar(wanted));
             return id;
@@ -82,7 +81,7 @@ impl Checker<'_> {
             _ => wanted,
         };
         let kind = stack::with_room(stack::STEP_BYTES, || self.settle_operands(kind, literal, working));
-        self.program.exprs[id] = Expr { kind, ty: ty.with_scalar(working), ..self.program[id] };
+        self.exprs[id] = Expr { kind, ty: ty.with_scalar(working), ..self[id] };
         if working == wanted {
             id
         } else {
@@ -106,27 +105,27 @@ impl Checker<'_> {
             ExprKind::Index { base, index } => ExprKind::Index { base: settle(base), index },
             ExprKind::Convert(conversion, operand) => ExprKind::Convert(conversion, settle(operand)),
             ExprKind::Builtin(call, list) => {
-                let mut arguments = self.program[list].to_vec();
+                let mut arguments = self[list].to_vec();
                 for argument in &mut arguments {
-                    let follows_result = literal_of(self.program[*argument].ty) == Some(literal);
+                    let follows_result = literal_of(self[*argument].ty) == Some(literal);
                     *argument =
                         if follows_result { self.settle(*argument, scalar) } else { self.settle_alone(*argument) };
                 }
-                ExprKind::Builtin(call, ExprList::new(&mut self.program, &arguments))
+                ExprKind::Builtin(call, ExprList::new(self, &arguments))
             }
             other => other,
         }
     }
 
     /// The plainest type that holds all constants of a literal expression.
-    pub(super) fn roomy_type(&self, id: ExprId, literal: ScalarType) -> ScalarType {
+    pub(crate) fn roomy_type(&self, id: ExprId, literal: ScalarType) -> ScalarType {
         if literal.is_float() {
             return ScalarType::Float;
         }
         let (mut lowest, mut highest, mut pending) = (0, 0, SmallVec::<[_; 8]>::from_slice(&[id]));
         while let Some(id) = pending.pop() {
-            match self.program[id].kind {
-                _ if literal_of(self.program[id].ty) != Some(literal) => {}
+            match self[id].kind {
+                _ if literal_of(self[id].ty) != Some(literal) => {}
                 ExprKind::Constant(number) => {
                     (lowest, highest) = (lowest.min(number.to_i64()), highest.max(number.to_i64()))
                 }
@@ -138,7 +137,7 @@ impl Checker<'_> {
                 | ExprKind::Convert(_, a)
                 | ExprKind::Swizzle { base: a, .. }
                 | ExprKind::Index { base: a, .. } => pending.push(a),
-                ExprKind::Builtin(_, list) => pending.extend_from_slice(&self.program[list]),
+                ExprKind::Builtin(_, list) => pending.extend_from_slice(&self[list]),
                 _ => {}
             }
         }
