@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::Code;
+use crate::{Code, LanguageVersion};
 
 /// A range of bytes in the source map, which lays all files of a compile end to end from offset 1, and then all macro
 /// expansions. The two ends may lie in different ones.
@@ -31,6 +31,7 @@ pub enum Severity {
 
 /// Which switches change the severity of a [`Warning`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum WarningClass {
     /// DXC gives it too, so `-WX` makes it an error.
     SharedWithDxc,
@@ -140,9 +141,8 @@ pub struct Reported(());
 
 /// What the command line says about warnings. Names are those of [`Warning::name`].
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct WarningPolicy {
-    /// `-HV 202x`.
-    pub strict: bool,
     /// `-no-warnings`.
     pub silence_all: bool,
     /// `-WX`.
@@ -155,7 +155,7 @@ pub struct WarningPolicy {
 
 impl WarningPolicy {
     /// How severe `warning` is, or `None` if it is not shown.
-    pub fn severity(&self, warning: &Warning) -> Option<Severity> {
+    fn severity(&self, warning: &Warning, version: LanguageVersion) -> Option<Severity> {
         let choice = |list: &[(String, bool)]| list.iter().rfind(|(name, _)| name == warning.name).map(|&(_, on)| on);
         let promoted = choice(&self.promoted);
         if !choice(&self.enabled).unwrap_or(warning.class != WarningClass::OptIn || promoted == Some(true)) {
@@ -163,9 +163,9 @@ impl WarningPolicy {
         }
         let is_error = promoted.unwrap_or(match warning.class {
             WarningClass::SharedWithDxc => self.dxc_warnings_are_errors && !self.silence_all,
-            WarningClass::Strict => self.strict,
+            WarningClass::Strict => version >= LanguageVersion::V202x,
             WarningClass::ErrorByDefault => true,
-            WarningClass::ErrorBefore202x => !self.strict,
+            WarningClass::ErrorBefore202x => version < LanguageVersion::V202x,
             WarningClass::Own | WarningClass::OptIn => false,
         });
         if is_error { Some(Severity::Error) } else { (!self.silence_all).then_some(Severity::Warning) }
@@ -188,6 +188,7 @@ struct PragmaChoice {
 #[derive(Debug, Default)]
 pub struct Diagnostics {
     policy: WarningPolicy,
+    version: LanguageVersion,
     list: Vec<Diagnostic>,
     errors: usize,
     choices: Vec<PragmaChoice>,
@@ -199,8 +200,8 @@ impl Diagnostics {
     /// Errors past this many are counted but not kept.
     pub const MAX_ERRORS: usize = 100;
 
-    pub fn new(policy: WarningPolicy) -> Self {
-        Self { policy, ..Self::default() }
+    pub fn new(policy: WarningPolicy, version: LanguageVersion) -> Self {
+        Self { policy, version, ..Self::default() }
     }
 
     /// Records a diagnostic. A warning gets its severity from the policy, and may be dropped.
@@ -243,7 +244,7 @@ impl Diagnostics {
         match choices.find(|choice| choice.name == warning.name).map(|choice| choice.severity) {
             Some(Some(Severity::Warning)) if self.policy.silence_all => None,
             Some(severity) => severity,
-            None => self.policy.severity(warning),
+            None => self.policy.severity(warning, self.version),
         }
     }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::Target;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum LanguageVersion {
     V2016,
     V2017,
@@ -50,6 +51,7 @@ pub enum Majorness {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Stage {
     Pixel,
     Vertex,

@@ -31,6 +31,7 @@ pub use warnings::WARNINGS;
 
 /// What the command line says about the interface. Its say in bindings is [`hilsa_interface::BindingOptions`].
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     /// `-fvk-use-dx-layout`, `-fvk-use-gl-layout` or `-fvk-use-scalar-layout`.
     pub vulkan_layout: VulkanLayout,

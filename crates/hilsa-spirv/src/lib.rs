@@ -20,7 +20,7 @@ use hilsa_ir::Module;
 
 pub use listing::disassemble;
 pub use module::{BLOCK_LAYOUT, is_known_extension};
-pub use options::{DebugOptions, Options, TargetEnv};
+pub use options::{DebugOptions, FloatControls, Options, TargetEnv};
 
 use module::{Input, ModuleEmitter};
 
@@ -33,11 +33,12 @@ pub fn emit(
     interface: &Interface,
     dialect: Dialect,
     options: &Options,
+    floats: FloatControls,
     sources: &dyn Sources,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u32>, Reported> {
     legalize::legalize(&mut module, interface, dialect.model);
-    let mut emitter = ModuleEmitter::new(&module, Input { interface, dialect, options, sources }, diagnostics);
+    let mut emitter = ModuleEmitter::new(&module, Input { interface, dialect, options, floats, sources }, diagnostics);
     if module.entries.is_empty() && module.exports.is_empty() {
         emitter.emit_empty_library();
     }

@@ -2,6 +2,7 @@
 
 /// `-fspv-target-env`. Later environments offer all that earlier ones do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum TargetEnv {
     #[default]
     Vulkan1_0,
@@ -44,6 +45,7 @@ impl TargetEnv {
 
 /// What the module says about its source: `-fspv-debug=` and `-Zi`.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct DebugOptions {
     /// The name of the main file.
     pub file: bool,
@@ -58,6 +60,7 @@ pub struct DebugOptions {
 }
 
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     pub target_env: TargetEnv,
     /// `-fspv-extension`: the only extensions that may be used, if any is named. `KHR` stands for all of Khronos's.
@@ -89,6 +92,11 @@ pub struct Options {
     pub nonzero_base_instance: bool,
     /// `-ffinite-math-only`: no value is NaN, so `min`, `max` and `clamp` need not handle one.
     pub finite_math_only: bool,
+}
+
+/// How floating-point arithmetic must behave, which a compile says once for both targets.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FloatControls {
     /// `-Gis`: the driver must keep signed zeros, infinities and NaNs.
     pub ieee_strict: bool,
     /// `-denorm preserve` or `-denorm ftz`: whether 32-bit subnormal numbers must be kept or flushed.

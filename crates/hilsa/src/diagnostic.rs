@@ -31,6 +31,7 @@ pub struct Diagnostic {
 
 /// A place in a file, after `#line`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Location {
     /// The path by which the file was found.
     pub file: String,
@@ -42,6 +43,7 @@ pub struct Location {
 
 /// A further place that a [`Diagnostic`] points to.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Note {
     /// What is there.
     pub message: String,

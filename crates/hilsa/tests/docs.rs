@@ -32,9 +32,16 @@ fn the_warnings_page_is_current() {
             WarningClass::OptIn => "opt-in",
             WarningClass::ErrorByDefault => "error",
             WarningClass::ErrorBefore202x => "legacy error",
+            other => panic!("the page does not explain {other:?}"),
         };
         format!("| `{}` | {class} | {} |\n", warning.name, warning.doc.replace('|', "\\|"))
     };
     let rows: BTreeSet<String> = hilsa::warnings().map(row).collect();
     expect_page("warnings.md", &format!("\n| Name | Class | Meaning |\n|---|---|---|\n{}", String::from_iter(rows)));
+}
+
+#[test]
+fn the_errors_page_is_current() {
+    let rows: String = hilsa::errors().map(|(code, meaning)| format!("| `{code}` | {meaning} |\n")).collect();
+    expect_page("errors.md", &format!("\n| Code | Meaning |\n|---|---|\n{rows}"));
 }

@@ -15,6 +15,7 @@ pub const GLOBALS_NAME: &str = "$Globals";
 
 /// The command line's say in binding assignment.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct BindingOptions {
     /// `-auto-binding-space`.
     pub default_space: Option<u32>,

@@ -124,6 +124,7 @@ impl<'a> ModuleEmitter<'a> {
             Stage::ClosestHit => (Model::ClosestHitKHR, rays),
             Stage::Miss => (Model::MissKHR, rays),
             Stage::Callable => (Model::CallableKHR, rays),
+            _ => unreachable!("the checker refuses {stage} shaders for SPIR-V"),
         }
     }
 

@@ -30,8 +30,8 @@ pub(crate) use resources::{Descriptor, DescriptorKey, Facet, is_coherent};
 pub(crate) use storage::{Composite, Form, Index, Variable};
 pub(crate) use types::{class_of_space, literal};
 
-use crate::Options;
 use crate::writer::{MAX_INSTRUCTION_WORDS, Writer};
+use crate::{FloatControls, Options};
 
 /// What a compile gives the back end, beside the code.
 #[derive(Clone, Copy)]
@@ -39,6 +39,7 @@ pub(crate) struct Input<'a> {
     pub interface: &'a Interface,
     pub dialect: Dialect,
     pub options: &'a Options,
+    pub floats: FloatControls,
     pub sources: &'a dyn Sources,
 }
 
@@ -47,6 +48,7 @@ pub(crate) struct ModuleEmitter<'a> {
     pub functions: &'a Arena<Function>,
     pub interface: &'a Interface,
     pub options: &'a Options,
+    pub floats: FloatControls,
     pub diagnostics: &'a mut Diagnostics,
     /// Where an error is reported: the instruction or declaration being translated.
     pub span: Span,
@@ -69,6 +71,7 @@ impl<'a> ModuleEmitter<'a> {
             functions: &module.functions,
             interface: input.interface,
             options: input.options,
+            floats: input.floats,
             diagnostics,
             span: Span::NONE,
             out: Writer::default(),

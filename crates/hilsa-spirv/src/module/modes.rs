@@ -104,10 +104,10 @@ impl ModuleEmitter<'_> {
         if point.waves_include_helpers && point.stage == Stage::Pixel {
             self.mode(Mode::RequireFullQuadsKHR, &[]);
         }
-        if self.options.ieee_strict {
+        if self.floats.ieee_strict {
             self.mode(Mode::SignedZeroInfNanPreserve, &[32]);
         }
-        if let Some(preserve) = self.options.preserve_denormals {
+        if let Some(preserve) = self.floats.preserve_denormals {
             self.mode(if preserve { Mode::DenormPreserve } else { Mode::DenormFlushToZero }, &[32]);
         }
         for mode in &point.vulkan.execution_modes {

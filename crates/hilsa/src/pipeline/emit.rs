@@ -31,15 +31,15 @@ impl Compile<'_> {
     ) -> Result<Artifacts, Reported> {
         let (options, dialect, sources) = (self.options, self.dialect, preprocessor.sources());
         let mut emitting = options.spirv.clone();
-        emitting.ieee_strict |= options.ieee_strict;
-        if let Some(mode) = options.denormals {
-            emitting.preserve_denormals = (mode != Denormals::Any).then_some(mode == Denormals::Preserve);
-        }
+        let preserve_denormals =
+            options.denormals.filter(|&mode| mode != Denormals::Any).map(|mode| mode == Denormals::Preserve);
+        let floats = hilsa_spirv::FloatControls { ieee_strict: options.ieee_strict, preserve_denormals };
         // `-fspv-debug` says how much of it is wanted.
         let debug = &mut emitting.debug;
         debug.line |= options.debug_info && !debug.file && !debug.source && debug.tool.is_none();
-        let words =
-            self.phase("emit SPIR-V", |sink| hilsa_spirv::emit(module, interface, dialect, &emitting, sources, sink))?;
+        let words = self.phase("emit SPIR-V", |sink| {
+            hilsa_spirv::emit(module, interface, dialect, &emitting, floats, sources, sink)
+        })?;
         Ok(Artifacts {
             binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(),
             listing: options.listing.then(|| hilsa_spirv::disassemble(&words)),

@@ -72,8 +72,8 @@ struct Compile<'a> {
 impl<'a> Compile<'a> {
     fn new(options: &'a Options) -> Self {
         let dialect = options.dialect();
-        let policy = WarningPolicy { strict: dialect.version == LanguageVersion::V202x, ..options.warnings.clone() };
-        Self { options, dialect, diagnostics: Diagnostics::new(policy), timings: Vec::new(), ir: String::new() }
+        let diagnostics = Diagnostics::new(options.warnings.clone(), dialect.version);
+        Self { options, dialect, diagnostics, timings: Vec::new(), ir: String::new() }
     }
 
     /// Runs and times one phase. The next never starts after an error.
