@@ -50,7 +50,6 @@ pub struct Artifacts {
 
 /// Whose fault a failed compile is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Failure {
     /// The source or the options have errors.
     Input,

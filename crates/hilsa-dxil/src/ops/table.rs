@@ -50,7 +50,7 @@ const fn total_length(runs: &[&[Slot]]) -> usize {
 
 const fn concat<const N: usize>(mut runs: &[&[Slot]]) -> [Slot; N] {
     let mut slots = [Slot::Void; N];
-    let mut unfilled = slots.as_mut_slice();
+    let mut unfilled: &mut [Slot] = &mut slots;
     while let [run, later @ ..] = runs {
         let (part, rest) = unfilled.split_at_mut(run.len());
         part.copy_from_slice(run);

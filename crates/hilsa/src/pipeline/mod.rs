@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hilsa_core::{Code, Diagnostics, Dialect, LanguageVersion, Legacy, Reported, Target, WarningPolicy, stack};
+use hilsa_core::{Code, Diagnostics, Dialect, Legacy, Reported, Target, stack};
 use hilsa_interface::{Interface, RootSignatureText};
 use hilsa_ir::Module;
 use hilsa_lower::Lowered;

@@ -282,5 +282,6 @@ fn entry_point(stage: Stage) -> String {
         Stage::Domain => "[domain(\"quad\")] void main(Factors factors) {BODY}".into(),
         Stage::AnyHit | Stage::ClosestHit => "void main(inout Plain payload, Plain attributes) {BODY}".into(),
         Stage::Miss | Stage::Callable => "void main(inout Plain payload) {BODY}".into(),
+        _ => panic!("no entry point is written for {stage} shaders"),
     }
 }
