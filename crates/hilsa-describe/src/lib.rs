@@ -5,6 +5,7 @@
 //! the language are those of [`hilsa_interface`].
 
 mod block;
+mod constants;
 mod description;
 mod entry;
 mod globals;
@@ -63,6 +64,7 @@ pub fn describe(
     describer.describe_declarations()?;
     describer.describe_entries();
     describer.describe_library();
+    describer.out.interface.constants = constants::named_constants(program);
     if let (Some(_), Some(_), [entry]) = (&root_signature, dialect.stage, &mut describer.out.interface.entries[..]) {
         entry.root_signature = root_signature;
     }

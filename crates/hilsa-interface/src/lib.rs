@@ -4,6 +4,7 @@
 //! cannot disagree. The rules that fill it in are pure functions here too, and know nothing of HLSL's syntax.
 
 mod binding;
+mod constant;
 mod entry;
 mod layout;
 mod library;
@@ -16,6 +17,7 @@ use std::ops::{Index, IndexMut};
 use hilsa_core::{EntryId, ResourceId, SpecConstantId, VaryingId};
 
 pub use binding::*;
+pub use constant::*;
 pub use entry::*;
 pub use layout::*;
 pub use library::*;
@@ -32,6 +34,8 @@ pub struct Interface {
     /// In order of declaration, unused ones too. Heaps and device addresses come last.
     pub resources: Vec<Resource>,
     pub spec_constants: Vec<SpecConstant>,
+    /// Empty unless reflection is asked for.
+    pub constants: Vec<NamedConstant>,
     pub varyings: Vec<Varying>,
     pub entries: Vec<EntryPoint>,
     pub subobjects: Vec<Subobject>,

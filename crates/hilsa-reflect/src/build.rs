@@ -31,8 +31,23 @@ impl Reflection {
             entry_points: interface.all_entries().map(|(id, _)| entry_point(interface, id, &types)).collect(),
             resources: resources.map(|it| resource(it, target, &types)).collect(),
             specialization_constants: interface.spec_constants.iter().map(constant).collect(),
+            constants: interface.constants.iter().filter(|it| it.enumeration.is_none()).map(named_constant).collect(),
+            enums: interface
+                .constants
+                .chunk_by(|a, b| a.enumeration == b.enumeration)
+                .filter_map(enumeration)
+                .collect(),
         }
     }
+}
+
+fn named_constant(constant: &interface::NamedConstant) -> Constant {
+    Constant { name: constant.name.to_string(), scalar: constant.value.scalar(), value: constant.value }
+}
+
+fn enumeration(values: &[interface::NamedConstant]) -> Option<Enum> {
+    let (name, scalar) = (values[0].enumeration.as_deref()?.into(), values[0].value.scalar());
+    Some(Enum { name, scalar, enumerators: values.iter().map(named_constant).collect() })
 }
 
 struct Types(Vec<Arc<Type>>);

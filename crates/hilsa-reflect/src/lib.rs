@@ -15,7 +15,7 @@ mod text;
 pub use hilsa_core::{Access, Majorness, Number, ResourceClass, ResourceKind, Scalar, Stage, Target, TextureShape};
 pub use hilsa_interface::{Interpolation, Placement, SystemValue};
 pub use hilsa_rootsig::Visibility;
-pub use host::HostLanguage;
+pub use host::{HostLanguage, HostOptions};
 pub use model::*;
 pub use root_signature::*;
 

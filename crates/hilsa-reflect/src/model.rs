@@ -10,6 +10,7 @@ use crate::{RootSignature, names};
 
 /// All that a host program needs to know of a compiled shader or library.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Reflection {
     /// Always [`FORMAT_VERSION`](crate::FORMAT_VERSION).
     pub format_version: u32,
@@ -19,9 +20,13 @@ pub struct Reflection {
     /// In order of declaration, unused ones too. Push constants are among them.
     pub resources: Vec<Resource>,
     pub specialization_constants: Vec<SpecializationConstant>,
+    /// The `static const` numbers outside functions and templates, and the values of enums that have no name.
+    pub constants: Vec<Constant>,
+    pub enums: Vec<Enum>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct EntryPoint {
     pub name: String,
     #[serde(serialize_with = "names::word")]
@@ -38,6 +43,7 @@ pub struct EntryPoint {
 
 /// A stage's input or output that has a semantic.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct StageVariable {
     /// The path in the source, such as `input.uv`.
     pub name: String,
@@ -75,6 +81,7 @@ pub enum Rate {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Resource {
     /// For a member of a struct instance, its path: `material.layers.0.albedo`.
     pub name: String,
@@ -120,6 +127,7 @@ pub struct Texel {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct SpecializationConstant {
     pub name: String,
     pub id: u32,
@@ -129,8 +137,29 @@ pub struct SpecializationConstant {
     pub default: Number,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Constant {
+    /// With its namespaces and structs, unless it is in an [`Enum`].
+    pub name: String,
+    #[serde(serialize_with = "names::word")]
+    pub scalar: Scalar,
+    #[serde(serialize_with = "names::number")]
+    pub value: Number,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Enum {
+    pub name: String,
+    #[serde(serialize_with = "names::word")]
+    pub scalar: Scalar,
+    pub enumerators: Vec<Constant>,
+}
+
 /// A type as it lies in a buffer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Type {
     /// As HLSL spells it, without array extents.
     pub name: String,
@@ -176,6 +205,7 @@ pub enum TypeKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Member {
     /// For a base, its type's name; for bit-fields, the first one's.
     pub name: String,
@@ -191,6 +221,7 @@ pub struct Member {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct BitField {
     pub name: String,
     pub first_bit: u8,

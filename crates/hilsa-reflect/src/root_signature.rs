@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::{Binding, names};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct RootSignature {
     /// As written, with macros expanded.
     pub text: String,
@@ -19,6 +20,7 @@ pub struct RootSignature {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct RootParameter {
     #[serde(flatten)]
     pub kind: RootParameterKind,
@@ -44,6 +46,7 @@ pub enum RootParameterKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct DescriptorRange {
     #[serde(serialize_with = "names::word")]
     pub class: ResourceClass,
@@ -56,6 +59,7 @@ pub struct DescriptorRange {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct StaticSampler {
     pub binding: Binding,
     #[serde(serialize_with = "names::word")]

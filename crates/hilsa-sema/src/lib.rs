@@ -20,4 +20,6 @@ pub use warnings::WARNINGS;
 pub struct Options {
     /// `-Gec`: constants of `$Globals` and of buffer blocks can be written to, as in HLSL 2016 effects.
     pub writable_uniforms: bool,
+    /// Whether to fill [`Program::constants`], which only reflection reads.
+    pub list_constants: bool,
 }

@@ -3,17 +3,19 @@
 //! A [`Header`] is planned once, free of syntax, and then printed in the host's language.
 
 mod c;
+mod constants;
 mod identifiers;
 mod plan;
 mod rust;
 
 use std::path::Path;
 
-use hilsa_core::Scalar;
+use hilsa_core::{Number, Scalar};
 
 use crate::Reflection;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum HostLanguage {
     /// C11, which is also C++11.
     C,
@@ -31,12 +33,27 @@ impl HostLanguage {
     }
 }
 
+/// What a header is to hold, and under which names.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HostOptions {
+    /// `--host-prefix`: starts every name, so that the headers of several shaders go together.
+    pub prefix: Option<String>,
+    /// `--host-constants`: adds the shader's enums and `static const` numbers.
+    pub constants: bool,
+}
+
 impl Reflection {
     /// The text that `--host-header` writes.
     pub fn host_header(&self, language: HostLanguage) -> String {
+        self.host_header_with(language, &HostOptions::default())
+    }
+
+    /// The same, with the options that go with it.
+    pub fn host_header_with(&self, language: HostLanguage, options: &HostOptions) -> String {
         match language {
-            HostLanguage::C => c::print(&plan::plan(self, c::RESERVED)),
-            HostLanguage::Rust => rust::print(&plan::plan(self, rust::RESERVED)),
+            HostLanguage::C => c::print(&plan::plan(self, options, c::RESERVED)),
+            HostLanguage::Rust => rust::print(&plan::plan(self, options, rust::RESERVED)),
         }
     }
 }
@@ -46,12 +63,17 @@ struct Header {
     notice: String,
     /// Each after those that it holds.
     structs: Vec<Struct>,
-    constants: Vec<(String, u32)>,
+    /// Each is another name for its integer type.
+    enums: Vec<(String, Scalar)>,
+    constants: Vec<(String, Number)>,
+    is_prefixed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Struct {
     name: String,
+    /// The name without the prefix, or anything else that depends on the rest of the header.
+    stem: String,
     /// Lines of comment.
     notes: Vec<String>,
     /// In order and without gaps, padding included.
@@ -84,6 +106,15 @@ enum Element {
     Scalar(Scalar),
     /// By its position in the header.
     Struct(usize),
+}
+
+/// The type of a constant. A `bool` is as in a field, and a 16-bit float keeps its value.
+fn host_number(value: Number) -> Number {
+    match value.scalar() {
+        Scalar::Bool => value.convert(Scalar::U32),
+        Scalar::F16 => value.convert(Scalar::F32),
+        _ => value,
+    }
 }
 
 /// The C and the Rust type that hold a scalar. Neither language has a 16-bit float everywhere, so that is its bits.

@@ -18,8 +18,19 @@ pub(super) fn print(header: &Header) -> String {
         text += &checks(item);
     }
     text += if header.constants.is_empty() { "" } else { "\n" };
+    for (name, scalar) in &header.enums {
+        _ = writeln!(text, "#[allow(dead_code, non_camel_case_types)]\npub type {name} = {};", scalar_names(*scalar).1);
+    }
     for (name, value) in &header.constants {
-        _ = writeln!(text, "#[allow(dead_code)]\npub const {name}: u32 = {value};");
+        let (ty, real) = (scalar_names(value.scalar()).1, value.to_f64());
+        let lints = if value.scalar().is_float() { ", clippy::approx_constant" } else { "" };
+        let literal = match real {
+            _ if real.is_nan() => format!("{ty}::NAN"),
+            f64::INFINITY => format!("{ty}::INFINITY"),
+            f64::NEG_INFINITY => format!("{ty}::NEG_INFINITY"),
+            _ => value.to_string(),
+        };
+        _ = writeln!(text, "#[allow(dead_code{lints})]\npub const {name}: {ty} = {literal};");
     }
     text
 }

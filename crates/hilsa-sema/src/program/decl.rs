@@ -7,7 +7,7 @@ use hilsa_core::{Id, Number, Span};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::{Attribute, Attributes, ExprId, StmtId, SubobjectKind, TemplateArgument, TypeId};
+use super::{Attribute, Attributes, EnumId, ExprId, StmtId, SubobjectKind, TemplateArgument, TypeId};
 
 pub type GlobalId = Id<Global>;
 pub type BlockId = Id<Block>;
@@ -60,6 +60,14 @@ pub enum Storage {
         id: u32,
         default: Number,
     },
+}
+
+/// A `static const` number or a value of an enum, outside any function or template.
+#[derive(Clone, Debug)]
+pub struct NamedConstant {
+    pub name: Name,
+    pub value: Number,
+    pub enumeration: Option<EnumId>,
 }
 
 /// A `cbuffer` or `tbuffer`.

@@ -49,6 +49,8 @@ pub struct Program {
     /// The defined functions that a library offers, entry points aside.
     pub exports: Vec<FunctionId>,
     pub subobjects: Vec<Subobject>,
+    /// In declaration order, if the options ask for them.
+    pub constants: Vec<NamedConstant>,
     /// As [`Function::calls`], for the initializers of globals.
     pub(crate) initializer_calls: Vec<(FunctionId, Span)>,
     /// As [`Function::builtin_calls`], for the same.

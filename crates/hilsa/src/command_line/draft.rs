@@ -38,6 +38,7 @@ impl Draft {
             outputs: Vec::new(),
             implies_dependency_file: false,
             header_variable: None,
+            host: Default::default(),
             wide_text: false,
             reporting: Reporting::default(),
             jobs: None,

@@ -26,7 +26,7 @@ use self::flag::Argument;
 pub use self::help::{help, reference};
 pub use self::words::split;
 use crate::Options;
-use crate::reflect::HostLanguage;
+use crate::reflect::{HostLanguage, HostOptions};
 
 /// A compile, and what to do with its products.
 #[derive(Clone, Debug)]
@@ -42,6 +42,8 @@ pub struct CommandLine {
     pub implies_dependency_file: bool,
     /// `-Vn`.
     pub header_variable: Option<String>,
+    /// `--host-prefix` and `--host-constants`.
+    pub host: HostOptions,
     /// `-encoding wide`.
     pub wide_text: bool,
     /// How to report on the compile.
@@ -52,6 +54,7 @@ pub struct CommandLine {
 
 /// What a command line asks for.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Action {
     /// One compile.
     Compile,
@@ -113,6 +116,7 @@ pub struct Reporting {
 
 /// How a diagnostic is printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DiagnosticFormat {
     /// `file:line:column: error: message`, with an excerpt.
     #[default]

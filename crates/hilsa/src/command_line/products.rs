@@ -74,7 +74,7 @@ impl CommandLine {
             Product::Includes => text(dependencies.iter().skip(1).flat_map(|path| [path, "\n"]).collect()),
             Product::Reflection => described(&Reflection::to_json)?,
             Product::Layouts => described(&Reflection::draw_layouts)?,
-            Product::HostHeader(language) => described(&|it| it.host_header(language))?,
+            Product::HostHeader(language) => described(&|it| it.host_header_with(language, &self.host))?,
         })
     }
 }

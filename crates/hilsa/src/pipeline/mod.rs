@@ -122,7 +122,10 @@ impl<'a> Compile<'a> {
     /// From text to IR.
     fn lower(&mut self, preprocessor: &mut Preprocessor) -> Result<Lowered, Reported> {
         let (options, dialect) = (self.options, self.dialect);
-        let checking = hilsa_sema::Options { writable_uniforms: options.language.writable_uniforms };
+        let checking = hilsa_sema::Options {
+            writable_uniforms: options.language.writable_uniforms,
+            list_constants: options.reflect || options.goal == Goal::Interface,
+        };
         let roots = hilsa_sema::RootOptions {
             entry: options.entry.clone(),
             entry_is_optional: options.goal == Goal::Interface,

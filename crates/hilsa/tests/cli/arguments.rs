@@ -54,6 +54,7 @@ fn mistakes_are_named() {
         ("-T cs_6_0 a.hlsl -sprv", "unknown option `-sprv`"),
         ("-T cs_6_0 a.hlsl -metal", "`-metal` is not supported"),
         ("-T cs_6_0 a.hlsl -select-validator mine", "found `mine`"),
+        ("a.hlsl --host-header a.h --host-prefix a::b", "not an identifier"),
         ("-T cs_6_0 a.hlsl -HV 2015", "found `2015`"),
         ("-T cs_6_0 a.hlsl -fvk-t-shift -1 0", "found `-1`"),
         ("-T cs_6_0 a.hlsl -fspv-target-env=", "needs ENV"),

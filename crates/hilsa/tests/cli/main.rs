@@ -5,6 +5,8 @@ mod batch;
 #[cfg(target_os = "linux")]
 mod destinations;
 mod files;
+#[cfg(unix)]
+mod host_headers;
 #[cfg(target_os = "linux")]
 mod memory;
 mod reports;
@@ -73,7 +75,7 @@ impl Project {
     }
 
     /// Runs a shell script that must succeed, in which `hilsa` is the command.
-    #[cfg(target_os = "linux")]
+    #[cfg(unix)]
     #[track_caller]
     fn shell(&self, script: &str) -> Run {
         let run =

@@ -113,6 +113,9 @@ impl Checker<'_> {
             if let Some(Entity::Constant(number, _)) = self.names.binding(scope, name.symbol).map(|found| found.entity)
             {
                 self.names.bind(scope, name.symbol, Entity::Constant(number.convert(machine), ty), name.span);
+                if scopes[0] == Some(scope) {
+                    self.list_enumerator(id, name.symbol, number.convert(machine));
+                }
             }
         }
     }

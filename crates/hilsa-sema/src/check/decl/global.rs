@@ -169,6 +169,7 @@ impl Checker<'_> {
                 self.program.globals[id].initializer = value;
                 if let Some(value) = value.filter(|&value| self.may_be_constant(variable.ty, value)) {
                     self.constants.globals.insert(id, value);
+                    self.list_constant(id);
                 }
             }
         }

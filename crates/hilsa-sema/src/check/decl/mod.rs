@@ -1,6 +1,7 @@
 //! Declarations: which kind each is, and the kinds that need little.
 
 mod body;
+mod constants;
 mod enums;
 mod function;
 mod global;

@@ -53,8 +53,8 @@ fn run(disk: &Disk) -> Result<Option<Failure>, String> {
     Ok(match &command.action {
         Action::Help => Outcome::text(command_line::help()).print(),
         Action::Version => Outcome::text(format!("hilsa {}\n", hilsa::VERSION)).print(),
-        Action::Compile => compile(&command, disk)?,
         Action::Batch(list) => batch::run(list, &command, &arguments, disk)?,
+        _ => compile(&command, disk)?,
     })
 }
 

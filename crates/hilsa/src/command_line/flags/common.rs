@@ -91,6 +91,21 @@ pub const OUTPUT: &[Flag] = &[
             Ok(())
         },
     ),
+    parsed(
+        &["--host-prefix"],
+        "NAME",
+        "Starts every name in that header, so that those of several shaders can be included together.",
+        |draft, values| {
+            let prefix = values[0];
+            draft.command.host.prefix = Some(prefix.into());
+            let is_word = prefix.starts_with(|c: char| c.is_ascii_alphabetic())
+                && prefix.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            if is_word { Ok(()) } else { Err(format!("`{prefix}` is not an identifier that starts with a letter")) }
+        },
+    ),
+    switch(&["--host-constants"], "Adds enums and `static const` numbers to that header.", |draft| {
+        draft.command.host.constants = true
+    }),
     switch(
         &["-P", "-Po"],
         "Only preprocesses, to the file that `-Fi` names or else to the input with the extension `.i`.",
