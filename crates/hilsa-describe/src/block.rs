@@ -6,7 +6,7 @@ use hilsa_sema::{Block, GlobalId, Storage, TypeId};
 
 use crate::packoffset::Placed;
 use crate::quirk::Quirk;
-use crate::{Constants, Describer, Home, warnings};
+use crate::{Constants, Describer, GlobalStorage, warnings};
 
 impl Describer<'_> {
     pub(crate) fn takes_room(&mut self, ty: TypeId) -> bool {
@@ -45,7 +45,7 @@ impl Describer<'_> {
         }
     }
 
-    /// Gives the buffer its struct, and each member its home there.
+    /// Gives the buffer its struct, and each member its place there.
     pub(crate) fn fill_buffer(&mut self, buffer: ResourceId, members: &[GlobalId], placed: &[Placed]) {
         let (rule, is_direct3d) = (self.rule_of(buffer), self.out.layouter.uses_direct3d_layouts());
         let slots = self.place_members(rule, members, placed);
@@ -59,7 +59,7 @@ impl Describer<'_> {
         interface[buffer].is_block = true;
 
         for (slot, &id) in (0..).zip(members) {
-            if let Home::Uniform { constants, .. } = &mut self.out.homes[id] {
+            if let GlobalStorage::Uniform { constants, .. } = &mut self.out.storage[id] {
                 *constants = Some(Constants::Member { buffer, slot });
             }
         }

@@ -11,7 +11,7 @@ use crate::resource::ViewKey;
 #[derive(Debug)]
 pub struct Description {
     pub interface: Interface,
-    pub homes: SideTable<Global, Home>,
+    pub storage: SideTable<Global, GlobalStorage>,
     /// For each buffer block and `$Globals`, the variable in each slot of its struct.
     pub block_members: FxHashMap<ResourceId, Vec<GlobalId>>,
     /// In the order of the interface's entry points, which is the program's.
@@ -25,7 +25,7 @@ pub struct Description {
 
 /// Where a global's value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Home {
+pub enum GlobalStorage {
     /// The host has no part in it.
     Shader,
     Uniform {

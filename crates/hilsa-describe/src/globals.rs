@@ -6,7 +6,7 @@ use hilsa_sema::{Attributes, Block, GlobalId, Storage};
 
 use crate::register::{Registers, Subject};
 use crate::resource::as_resource;
-use crate::{Constants, Describer, Home, vulkan, warnings};
+use crate::{Constants, Describer, GlobalStorage, vulkan, warnings};
 
 /// One past the last slot.
 const SLOT_LIMIT: u64 = 1 << 32;
@@ -32,12 +32,12 @@ impl Describer<'_> {
             while let Some(block) = blocks.next_if(|block| block.end <= id.index()) {
                 self.describe_block(block);
             }
-            self.out.homes[id] = match global.storage {
-                _ if program.types.innermost(global.ty).is_error() => Home::Shader,
+            self.out.storage[id] = match global.storage {
+                _ if program.types.innermost(global.ty).is_error() => GlobalStorage::Shader,
                 Storage::Uniform if vulkan::built_ins(global).next().is_none() => {
                     self.describe_uniform(id, &mut loose)?
                 }
-                _ => self.vulkan_home(global),
+                _ => self.vulkan_storage(global),
             };
         }
         blocks.for_each(|block| self.describe_block(block));
@@ -47,7 +47,7 @@ impl Describer<'_> {
         Ok(())
     }
 
-    fn describe_uniform(&mut self, id: GlobalId, loose: &mut Loose) -> Result<Home, Reported> {
+    fn describe_uniform(&mut self, id: GlobalId, loose: &mut Loose) -> Result<GlobalStorage, Reported> {
         let (global, types) = (&self.program[id], &self.program.types);
         let declared = as_resource(types, types.innermost(global.ty));
         let own_buffer = if declared.is_none() { self.own_buffer(global) } else { None };
@@ -75,7 +75,10 @@ impl Describer<'_> {
         if is_loose {
             loose.members.push((id, registers.row));
         }
-        Ok(Home::Uniform { constants: own_buffer.map(Constants::Whole), first_resource: ResourceId(first as u32) })
+        Ok(GlobalStorage::Uniform {
+            constants: own_buffer.map(Constants::Whole),
+            first_resource: ResourceId(first as u32),
+        })
     }
 
     /// Its content follows once all its members are known.

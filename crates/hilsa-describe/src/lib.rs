@@ -102,7 +102,7 @@ impl<'a> Describer<'a> {
         };
         let out = Description {
             interface: Interface { vulkan_layout: options.vulkan_layout, ..Interface::default() },
-            homes: SideTable::new(&program.globals, Home::Shader),
+            storage: SideTable::new(&program.globals, GlobalStorage::Shader),
             block_members: Default::default(),
             entries: Vec::new(),
             layouter: Layouter::new(dialect, rules),
@@ -114,7 +114,7 @@ impl<'a> Describer<'a> {
 
     fn describe_declarations(&mut self) -> Result<(), Reported> {
         self.describe_globals()?;
-        self.check_stray_registers();
+        self.check_ignored_registers();
         self.check_layouts();
         self.check_function_attributes();
         Ok(())

@@ -18,7 +18,7 @@ pub(crate) enum Quirk {
 const IN_A_STRUCT: &str = "put the matrix in a struct, where both compilers honour `row_major` and `column_major`";
 
 /// Where hilsa and DXC disagree: what happens, and a spelling on which they agree.
-const DISPUTES: [(Quirk, &str, &str); 6] = [
+const QUIRKS: [(Quirk, &str, &str); 6] = [
     (
         Quirk::ResourcesStartNoRow,
         "this struct or array of resources takes no room, but DXC starts a new row at it",
@@ -49,7 +49,7 @@ const DISPUTES: [(Quirk, &str, &str); 6] = [
 
 impl Quirk {
     pub fn diagnostic(self, span: Span) -> Diagnostic {
-        match DISPUTES.iter().find(|row| row.0 == self) {
+        match QUIRKS.iter().find(|row| row.0 == self) {
             Some(&(_, message, help)) => Diagnostic::warning(LAYOUT_DIFFERS, span, message).help(help),
             None => {
                 Diagnostic::warning(LEGACY_LAYOUT, span, "this empty struct starts a new row; in HLSL 202x it does not")

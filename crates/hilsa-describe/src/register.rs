@@ -165,7 +165,7 @@ impl Describer<'_> {
     }
 
     /// Reports the annotations on whatever the host does not bind.
-    pub(crate) fn check_stray_registers(&mut self) {
+    pub(crate) fn check_ignored_registers(&mut self) {
         let program = self.program;
         // Each instance of a template repeats its declarations.
         let mut reported = FxHashSet::default();

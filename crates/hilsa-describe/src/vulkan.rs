@@ -7,7 +7,7 @@ use hilsa_interface::{
 };
 use hilsa_sema::{Attribute, Attributes, DecorationOperands, ExprKind, Global, Modifiers, Storage, attributes};
 
-use crate::{Describer, Description, Home};
+use crate::{Describer, Description, GlobalStorage};
 
 /// An attribute that takes a buffer out of the descriptor sets.
 #[derive(Clone, Copy)]
@@ -77,10 +77,10 @@ fn apply(attribute: &Attribute, resources: &mut [Resource]) -> Result<(), &'stat
 
 impl Describer<'_> {
     /// The home of a global that is no uniform.
-    pub(crate) fn vulkan_home(&mut self, global: &Global) -> Home {
+    pub(crate) fn vulkan_storage(&mut self, global: &Global) -> GlobalStorage {
         if let Storage::SpecConstant { id, default } = global.storage {
             let constant = SpecConstant { name: global.name.base.as_str().into(), id, default, span: global.span };
-            return Home::SpecConstant(self.out.interface.add_spec_constant(constant));
+            return GlobalStorage::SpecConstant(self.out.interface.add_spec_constant(constant));
         }
         if let Some(class) = global.attributes.storage_class() {
             let ty = VaryingType::Record(self.out.contents(&self.program.types, global.ty, LayoutRule::Natural));
@@ -94,7 +94,7 @@ impl Describer<'_> {
             );
         }
         let mut built_ins = built_ins(global);
-        let Some(((direction, builtin), span)) = built_ins.next() else { return Home::Shader };
+        let Some(((direction, builtin), span)) = built_ins.next() else { return GlobalStorage::Shader };
         if let Some((_, second)) = built_ins.find(|&(other, _)| other != (direction, builtin)) {
             self.diagnostics.error(
                 Code::InvalidVulkanResource,
@@ -115,7 +115,7 @@ impl Describer<'_> {
                 global.span,
                 "a built-in variable must be a number, a vector or an array of them",
             );
-            return Home::Shader;
+            return GlobalStorage::Shader;
         };
         let vulkan = VulkanSlot::BuiltIn(builtin);
         if let Some((id, earlier)) = self.out.interface.all_varyings().find(|(_, it)| it.vulkan == vulkan) {
@@ -126,15 +126,21 @@ impl Describer<'_> {
                         .related(earlier.span, "first declared here"),
                 );
             }
-            return Home::BuiltIn(id);
+            return GlobalStorage::BuiltIn(id);
         }
         self.global_varying(global, direction, ty, vulkan)
     }
 
-    fn global_varying(&mut self, global: &Global, direction: Direction, ty: VaryingType, vulkan: VulkanSlot) -> Home {
+    fn global_varying(
+        &mut self,
+        global: &Global,
+        direction: Direction,
+        ty: VaryingType,
+        vulkan: VulkanSlot,
+    ) -> GlobalStorage {
         let decorations = self.decorations(&global.attributes);
         let varying = Varying::new(&*global.name.base, direction, Role::Global, ty, global.span);
-        Home::BuiltIn(self.out.interface.add_varying(Varying { vulkan, decorations, ..varying }))
+        GlobalStorage::BuiltIn(self.out.interface.add_varying(Varying { vulkan, decorations, ..varying }))
     }
 
     /// The buffer of a struct that is the push constants or the shader record.

@@ -13,7 +13,7 @@ use crate::context::Lowerer;
 use crate::place::{Location, Place};
 
 /// A global of fewer leaves is better copied: the callee then works on it in registers.
-const MIN_LENT_LEAVES: u64 = 17;
+const MIN_LEAVES_BY_REFERENCE: u64 = 17;
 
 impl Lowerer<'_, '_> {
     /// Whether this is a large thing that never changes, so that a copy can simply be another name for it.
@@ -35,7 +35,7 @@ impl Lowerer<'_, '_> {
 
     /// Whether a callee may write to the place of `expr` itself, given that no other argument reaches into it.
     /// A `callee` of `None` is an intrinsic.
-    pub fn is_lent_not_copied(&mut self, expr: ExprId, place: &Place, callee: Option<FunctionId>) -> bool {
+    pub fn passes_by_reference(&mut self, expr: ExprId, place: &Place, callee: Option<FunctionId>) -> bool {
         let is_list = matches!(self.program.types.get(place.ty), Type::Array(..) | Type::Stream(..));
         let pointer = match place.location {
             Location::Memory(pointer) => pointer,
@@ -55,7 +55,7 @@ impl Lowerer<'_, '_> {
             Space::Payload => true,
             Space::Output => is_list,
             Space::Private | Space::Shared
-                if place.markers.is_empty() && self.program.types.leaf_count(place.ty) >= MIN_LENT_LEAVES =>
+                if place.markers.is_empty() && self.program.types.leaf_count(place.ty) >= MIN_LEAVES_BY_REFERENCE =>
             {
                 callee.is_some_and(|callee| self.is_hidden_from(callee, expr))
             }

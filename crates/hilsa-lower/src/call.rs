@@ -216,7 +216,7 @@ impl Lowerer<'_, '_> {
             let ExprKind::Output { place, copy_in, copy_out } = expr.kind else { continue };
             let target = &argument.place;
             let is_first = self.borrow(target, copies);
-            if is_first && target.ty == expr.ty && self.is_lent_not_copied(place, target, copies.callee) {
+            if is_first && target.ty == expr.ty && self.passes_by_reference(place, target, copies.callee) {
                 continue;
             }
             let temporary = self.temporary(expr.ty);

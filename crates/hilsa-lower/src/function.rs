@@ -80,7 +80,7 @@ impl Lowerer<'_, '_> {
     /// Calls a function with a place for its object and for each parameter. Nothing is copied.
     pub fn invoke<'c>(&mut self, function: FunctionId, places: impl Iterator<Item = &'c Place>) -> Value {
         let mut operands = Values::new();
-        let forms = places.map(|place| self.divide(place, &mut operands)).collect();
+        let forms = places.map(|place| self.split_into_operands(place, &mut operands)).collect();
         let types = operands.iter().map(|&operand| self.b.function[operand].ty);
         let callee = self.cx.instance(self.b.pool, Instance { function, forms }, types);
         self.call_ir(callee, &operands)
@@ -91,7 +91,7 @@ impl Lowerer<'_, '_> {
         self.b.emit(ir::Op::Call(callee), self.cx.functions[callee].result, operands)
     }
 
-    fn divide(&mut self, place: &Place, operands: &mut Values) -> Form {
+    fn split_into_operands(&mut self, place: &Place, operands: &mut Values) -> Form {
         match &place.location {
             &Location::Memory(pointer) => {
                 operands.push(pointer);
@@ -112,8 +112,8 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// The inverse of [`divide`](Self::divide), from the parameters at `next` and after.
-    fn reunite(&mut self, form: &Form, next: &mut u32, ty: TypeId) -> Place {
+    /// The inverse of [`split_into_operands`](Self::split_into_operands), from the parameters at `next` and after.
+    fn place_from_operands(&mut self, form: &Form, next: &mut u32, ty: TypeId) -> Place {
         let mut operand = || {
             *next += 1;
             self.b.param(*next - 1)
@@ -138,10 +138,10 @@ impl Lowerer<'_, '_> {
         let function = &program[instance.function];
         let (mut forms, mut next) = (instance.forms.iter(), 0);
         self.source = Some(instance.function);
-        self.this = function.this.and_then(|ty| Some(self.reunite(forms.next()?, &mut next, ty)));
+        self.this = function.this.and_then(|ty| Some(self.place_from_operands(forms.next()?, &mut next, ty)));
         for (parameter, form) in function.parameters.iter().zip(forms) {
             let local = &program[parameter.local];
-            let argument = self.reunite(form, &mut next, local.ty);
+            let argument = self.place_from_operands(form, &mut next, local.ty);
             match parameter.passing {
                 Passing::In if local.is_written && !self.cannot_be_copied(local.ty) => {
                     let (variable, value) = (self.allocate(parameter.local, false), self.load(&argument));

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use hilsa_describe::Home;
+use hilsa_describe::GlobalStorage;
 use hilsa_ir::{self as ir, ConstId, Effect, Hint, Op, Pool, Space, Value};
 use hilsa_sema::{ExprId, ExprKind, GlobalId, Program, Storage};
 use rustc_hash::FxHashSet;
@@ -41,14 +41,14 @@ impl Lowerer<'_, '_> {
     pub fn global(&mut self, id: GlobalId) -> Place {
         let global = &self.program[id];
         self.require_capabilities(&global.attributes);
-        match self.cx.description.homes[id] {
-            Home::Uniform { constants, first_resource } => self.uniform(constants, first_resource, global.ty),
-            Home::BuiltIn(varying) => self.whole_varying(varying, global.ty),
-            Home::SpecConstant(constant) => {
+        match self.cx.description.storage[id] {
+            GlobalStorage::Uniform { constants, first_resource } => self.uniform(constants, first_resource, global.ty),
+            GlobalStorage::BuiltIn(varying) => self.whole_varying(varying, global.ty),
+            GlobalStorage::SpecConstant(constant) => {
                 let ty = self.ty(global.ty);
                 Place::value(self.b.emit(Op::SpecConstant(constant), ty, &[]), global.ty)
             }
-            Home::Shader => match self.variable(id) {
+            GlobalStorage::Shader => match self.variable(id) {
                 Variable::Constant(constant) => Place::value(self.b.constant(constant), global.ty),
                 Variable::Alias(other) => self.global(other),
                 Variable::Stored(stored) => {
@@ -130,7 +130,7 @@ impl Lowerer<'_, '_> {
 impl Context<'_> {
     /// Whether the shader keeps the value itself.
     fn is_variable(&self, id: GlobalId) -> bool {
-        self.description.homes[id] == Home::Shader
+        self.description.storage[id] == GlobalStorage::Shader
     }
 
     /// Another library may call an export many times, so no call can start by resetting the statics.

@@ -13,7 +13,7 @@ use crate::stmt::has_continue;
 
 /// The most instructions of a test that DXC rotates, without its branch.
 const MAX_TEST_COST: u32 = 14;
-const TOO_COSTLY: u32 = MAX_TEST_COST + 1;
+const OVER_MAX_COST: u32 = MAX_TEST_COST + 1;
 
 impl Lowerer<'_, '_> {
     /// A variable that counts the iterations left, if the loop's hint limits them.
@@ -78,17 +78,19 @@ fn cost(program: &Program, root: ExprId) -> u32 {
         let operands = program.operands(id);
         total += match program[id].kind {
             ExprKind::Constant(_) | ExprKind::Contents(_) | ExprKind::Field { .. } => 0,
-            ExprKind::Global(global) if is_in_callee && program[global].storage == Storage::Uniform => TOO_COSTLY,
-            ExprKind::ShortCircuit(..) => TOO_COSTLY,
-            ExprKind::Conditional { .. } if !operands[1..].iter().all(|&arm| is_constant(program, arm)) => TOO_COSTLY,
-            ExprKind::Builtin(call, _) if call.has_object() => TOO_COSTLY,
+            ExprKind::Global(global) if is_in_callee && program[global].storage == Storage::Uniform => OVER_MAX_COST,
+            ExprKind::ShortCircuit(..) => OVER_MAX_COST,
+            ExprKind::Conditional { .. } if !operands[1..].iter().all(|&arm| is_constant(program, arm)) => {
+                OVER_MAX_COST
+            }
+            ExprKind::Builtin(call, _) if call.has_object() => OVER_MAX_COST,
             ExprKind::Builtin(..) => 2 + operands.len() as u32,
             ExprKind::Call(callee, _) => match program[callee].body.and_then(|body| lone_result(program, body)) {
                 Some(result) => {
                     pending.push((result, true));
                     0
                 }
-                None => TOO_COSTLY,
+                None => OVER_MAX_COST,
             },
             ExprKind::Convert(_, from)
                 if [from, id].iter().all(|&it| matches!(program[it].ty, TypeId::INT | TypeId::UINT)) =>

@@ -25,14 +25,14 @@ pub(crate) fn turn_into_flags(function: &mut Function, all_precise: bool) {
     let flow = Flow::new(function, &order);
     let computed_from =
         |value| flow.sources(function, value).into_iter().chain(flow.controls(function, value)).collect();
-    for value in reach(function, precise, computed_from) {
+    for value in transitive_closure(function, precise, computed_from) {
         function.insts[value].flags |= Flags::PRECISE;
     }
     let held = |value| if is_handle(function, value) { Values::new() } else { flow.sources(function, value) };
     let holders = |value| held(value).into_iter().filter(|&it| function[it].ty.numeric().is_none()).collect();
     let flagged = [
         (Flags::NON_UNIFORM, flow.spread(function, &order, non_uniform)),
-        (Flags::COHERENT, reach(function, coherent, holders)),
+        (Flags::COHERENT, transitive_closure(function, coherent, holders)),
     ];
     for (flag, values) in flagged {
         for value in values {
@@ -82,7 +82,7 @@ impl Flow {
     /// The regions that decide whether `value` is computed, or which value it is. A region's operand is its condition.
     fn controls(&self, function: &Function, value: Value) -> Values {
         let around = |block: BlockId| self.outline.regions[self.outline.owners[block]?].inst;
-        let mut regions: Values = self.outline.homes[value].and_then(around).into_iter().collect();
+        let mut regions: Values = self.outline.defining_blocks[value].and_then(around).into_iter().collect();
         match function[value].op {
             Op::Merged(id) => regions.extend(self.outline.regions[id].inst),
             Op::Region(id) => {
@@ -101,18 +101,18 @@ impl Flow {
         }
         let handles = order.iter().copied().filter(|&value| is_handle(function, value)).collect();
         let mut users = FxHashMap::<_, Values>::default();
-        for value in reach(function, handles, |value| self.sources(function, value)) {
+        for value in transitive_closure(function, handles, |value| self.sources(function, value)) {
             for source in self.sources(function, value) {
                 if !is_handle(function, source) && !matches!(function[value].op, Op::Wave(_)) {
                     users.entry(source).or_default().push(value);
                 }
             }
         }
-        reach(function, seeds, |value| users.get(&value).cloned().unwrap_or_default())
+        transitive_closure(function, seeds, |value| users.get(&value).cloned().unwrap_or_default())
     }
 }
 
-fn reach(function: &Function, mut found: Vec<Value>, neighbours: impl Fn(Value) -> Values) -> Vec<Value> {
+fn transitive_closure(function: &Function, mut found: Vec<Value>, neighbours: impl Fn(Value) -> Values) -> Vec<Value> {
     let mut is_found = SideTable::new(&function.insts, false);
     found.iter().for_each(|&value| is_found[value] = true);
     let mut next = 0;

@@ -46,7 +46,7 @@ pub(crate) fn nest_early_exits(function: &mut Function) -> bool {
 
 /// The regions that an exit from `block` leaves before it leaves `scope`.
 fn regions_between(outline: &Outline, block: BlockId, scope: RegionId) -> impl Iterator<Item = RegionId> {
-    let outer = |&region: &RegionId| outline.owners[outline.homes[outline.regions[region].inst?]?];
+    let outer = |&region: &RegionId| outline.owners[outline.defining_blocks[outline.regions[region].inst?]?];
     std::iter::successors(outline.owners[block], outer).take_while(move |&region| region != scope)
 }
 

@@ -9,7 +9,7 @@ pub(crate) struct Outline {
     pub(crate) blocks: Vec<BlockId>,
     pub(crate) owners: SideTable<Block, Option<RegionId>>,
     /// The block that lists an instruction, or that first sees a merged value.
-    pub(crate) homes: SideTable<Inst, Option<BlockId>>,
+    pub(crate) defining_blocks: SideTable<Inst, Option<BlockId>>,
     pub(crate) regions: SideTable<Region, RegionOutline>,
 }
 
@@ -25,7 +25,7 @@ impl Outline {
         let mut outline = Self {
             blocks: Vec::with_capacity(function.blocks.len()),
             owners: SideTable::new(&function.blocks, None),
-            homes: SideTable::new(&function.insts, None),
+            defining_blocks: SideTable::new(&function.insts, None),
             regions: SideTable::new(&function.regions, RegionOutline::default()),
         };
         outline.add(function, function.body);
@@ -35,14 +35,14 @@ impl Outline {
     fn add(&mut self, function: &Function, block: BlockId) {
         self.blocks.push(block);
         for &value in &function.blocks[block].insts {
-            self.homes[value] = Some(block);
+            self.defining_blocks[value] = Some(block);
             if let Op::Region(id) = function[value].op {
                 let region = &function.regions[id];
                 self.regions[id].inst = Some(value);
-                region.results.iter().for_each(|&result| self.homes[result] = Some(block));
+                region.results.iter().for_each(|&result| self.defining_blocks[result] = Some(block));
                 for inner in region.blocks() {
                     self.owners[inner] = Some(id);
-                    region.params().iter().for_each(|&param| self.homes[param] = Some(inner));
+                    region.params().iter().for_each(|&param| self.defining_blocks[param] = Some(inner));
                     self.add(function, inner);
                 }
             }

@@ -46,11 +46,11 @@ impl Unroller {
     pub(crate) fn new(function: &Function, options: &Options) -> Self {
         let contents = SideTable::new(&function.regions, Content::default());
         let mut unroller = Self { contents, optimize: options.optimize, added: 0, too_large: None };
-        unroller.survey(function, function.body, &mut Content::default());
+        unroller.analyze(function, function.body, &mut Content::default());
         unroller
     }
 
-    fn survey(&mut self, function: &Function, block: BlockId, total: &mut Content) {
+    fn analyze(&mut self, function: &Function, block: BlockId, total: &mut Content) {
         let is_variable = |value| function.constant(value).is_none();
         for &value in &function.blocks[block].insts {
             total.size += 1;
@@ -61,7 +61,7 @@ impl Unroller {
                     function.regions[region]
                         .blocks()
                         .into_iter()
-                        .for_each(|block| self.survey(function, block, &mut inner));
+                        .for_each(|block| self.analyze(function, block, &mut inner));
                     self.contents[region] = Content { continues: self.contents[region].continues, ..inner };
                     total.size += inner.size;
                     total.accesses += inner.accesses;

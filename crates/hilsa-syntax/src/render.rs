@@ -9,7 +9,7 @@ use hilsa_core::{Diagnostic, Location, Severity, Span};
 use crate::SourceMap;
 
 /// How many bytes of a line are looked at on either side of the place that it is shown for.
-const REACH: usize = 256;
+const MAX_EXCERPT_BYTES: usize = 256;
 
 /// `file:line:column: error: message`, the source line, and then notes and help. It ends with a line break.
 pub fn render(diagnostic: &Diagnostic, sources: &SourceMap, colour: bool) -> String {
@@ -58,7 +58,8 @@ impl Report<'_> {
     }
 
     fn excerpt(&self, level: Level, span: Span, line: u32) -> Option<String> {
-        let excerpt = self.sources.excerpt(span, REACH).filter(|excerpt| !excerpt.text.trim().is_empty())?;
+        let excerpt =
+            self.sources.excerpt(span, MAX_EXCERPT_BYTES).filter(|excerpt| !excerpt.text.trim().is_empty())?;
         let within = |offset: u32| {
             let offset = (offset.saturating_sub(excerpt.start) as usize).min(excerpt.text.len());
             (0..=offset).rfind(|&at| excerpt.text.is_char_boundary(at)).unwrap_or(0)

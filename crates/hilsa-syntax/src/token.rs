@@ -70,7 +70,7 @@ bitflags! {
         const STARTS_LINE = 1 << 0;
         const AFTER_SPACE = 1 << 1;
         /// A macro's name that was met during its own expansion, and so is never expanded.
-        const INERT = 1 << 2;
+        const NO_EXPAND = 1 << 2;
         /// The `#pragma pack_matrix` in force.
         const ROW_MAJOR = 1 << 3;
         const COLUMN_MAJOR = 1 << 4;

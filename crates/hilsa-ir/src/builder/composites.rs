@@ -8,7 +8,7 @@ use super::Builder;
 use crate::{ConstId, Hint, Op, Type, TypeId, Value, Values};
 
 /// Up to this length, comparing an index with each position is cheaper than putting an array in memory.
-const LONGEST_SELECT_CHAIN: u32 = 4;
+const MAX_SELECT_CHAIN: u32 = 4;
 
 impl Builder<'_> {
     #[inline(never)]
@@ -86,7 +86,7 @@ impl Builder<'_> {
         if let Some(load) = self.narrow_load(composite, index) {
             return Some(load);
         }
-        let is_short = self.pool.part_count(whole)? <= LONGEST_SELECT_CHAIN && !self.pool.is_aggregate(ty);
+        let is_short = self.pool.part_count(whole)? <= MAX_SELECT_CHAIN && !self.pool.is_aggregate(ty);
         let is_table = self.pool.is_aggregate(whole) && self.function[composite].op != Op::Construct;
         (self.pool.holds_opaque(ty) || is_short && !is_table).then(|| {
             let candidates = self.parts(composite);

@@ -28,9 +28,9 @@ struct Results<'a> {
 }
 
 /// How to make a yielded value once the region has ended.
-enum Recipe {
+enum Rematerialization {
     Ready(Value),
-    Construct(TypeId, Vec<Recipe>),
+    Construct(TypeId, Vec<Rematerialization>),
     Load(Value),
 }
 
@@ -77,12 +77,12 @@ impl Builder<'_> {
         let parent = self.block.expect("the region is reachable");
         let insts = std::mem::take(&mut self.function.blocks[block].insts);
         for &value in &insts {
-            self.homes[value.index()] = Some(parent);
+            self.defining_blocks[value.index()] = Some(parent);
             if let Op::Region(inner) = self.function[value].op {
                 self.function.regions[inner]
                     .results
                     .iter()
-                    .for_each(|result| self.homes[result.index()] = Some(parent));
+                    .for_each(|result| self.defining_blocks[result.index()] = Some(parent));
             }
         }
         match &mut self.function.blocks[parent].insts {
@@ -139,7 +139,7 @@ impl Builder<'_> {
     }
 
     /// Gives the region its results and its breaks their values.
-    fn find_results(&mut self, region: RegionId, parent: BlockId, breaks: &[BlockId]) -> Vec<Recipe> {
+    fn find_results(&mut self, region: RegionId, parent: BlockId, breaks: &[BlockId]) -> Vec<Rematerialization> {
         let count = breaks.first().map_or(0, |&block| self.function.blocks[block].exit.values.len());
         if count == 0 {
             return Vec::new();
@@ -152,12 +152,12 @@ impl Builder<'_> {
         (0..count).map(|slot| self.merge(&mut results, column(slot))).collect()
     }
 
-    fn merge(&mut self, results: &mut Results, column: Column) -> Recipe {
+    fn merge(&mut self, results: &mut Results, column: Column) -> Rematerialization {
         self.block = Some(results.parent);
         let mut defined = column.iter().copied().filter(|&value| !self.function.is_undef(self.pool, value));
         let first = defined.next().unwrap_or(column[0]);
         if self.can_see(first) && defined.all(|value| value == first) {
-            return Recipe::Ready(first);
+            return Rematerialization::Ready(first);
         }
         let ty = self.type_of(first);
         if self.is_split_at_joins(ty) {
@@ -165,17 +165,17 @@ impl Builder<'_> {
                 let parts = self.at_each_break(results.breaks, &column, |b, value| b.extract(value, index));
                 self.merge(results, parts)
             });
-            return Recipe::Construct(ty, parts.collect());
+            return Rematerialization::Construct(ty, parts.collect());
         }
         if self.pool.is_large_array(ty) {
             let variable = self.local(ty);
             self.at_each_break(results.breaks, &column, |b, value| {
                 b.emit_as_is(Op::Store, TypeId::VOID, &[variable, value])
             });
-            return Recipe::Load(variable);
+            return Rematerialization::Load(variable);
         }
         if let Some(&known) = results.by_column.get(&column) {
-            return Recipe::Ready(known);
+            return Rematerialization::Ready(known);
         }
         let result = self.create(Op::Merged(results.region), ty, &[], Some(results.parent));
         self.function.regions[results.region].results.push(result);
@@ -183,7 +183,7 @@ impl Builder<'_> {
             self.function.blocks[block].exit.values.push(value);
         }
         results.by_column.insert(column, result);
-        Recipe::Ready(result)
+        Rematerialization::Ready(result)
     }
 
     /// Appends code to each block that breaks from the region, for the value that it gives.
@@ -200,11 +200,11 @@ impl Builder<'_> {
         breaks.iter().zip(column).map(at_break).collect()
     }
 
-    fn follow(&mut self, recipe: Recipe) -> Value {
+    fn follow(&mut self, recipe: Rematerialization) -> Value {
         match recipe {
-            Recipe::Ready(value) => value,
-            Recipe::Load(variable) => self.load(variable),
-            Recipe::Construct(ty, parts) => {
+            Rematerialization::Ready(value) => value,
+            Rematerialization::Load(variable) => self.load(variable),
+            Rematerialization::Construct(ty, parts) => {
                 let parts: Values = parts.into_iter().map(|part| self.follow(part)).collect();
                 self.construct(ty, &parts)
             }

@@ -116,7 +116,8 @@ impl Builder<'_> {
         };
         let loop_start = self.open.last().map_or(0, |region| region.loop_start);
         // Code at the entry runs before writes that were built earlier.
-        let is_in_order = self.homes[access.index()] != Some(self.prologue) || self.block == Some(self.prologue);
+        let is_in_order =
+            self.defining_blocks[access.index()] != Some(self.prologue) || self.block == Some(self.prologue);
         is_in_order && last_write <= access.index() + 1 && loop_start <= access.index()
     }
 

@@ -35,7 +35,7 @@ pub struct Builder<'p> {
     /// For each block, whether its values are visible from where the builder is.
     is_visible: Vec<bool>,
     /// For each instruction, the block that it is visible in.
-    homes: Vec<Option<BlockId>>,
+    defining_blocks: Vec<Option<BlockId>>,
     constants: FxHashMap<ConstId, Value>,
     /// The floating values that are no constants.
     floating: FxHashMap<Op, Value>,
@@ -60,7 +60,7 @@ impl<'p> Builder<'p> {
             prologue,
             open: Vec::new(),
             is_visible,
-            homes: Vec::with_capacity(expected),
+            defining_blocks: Vec::with_capacity(expected),
             constants: FxHashMap::with_capacity_and_hasher(expected / 8, Default::default()),
             floating: FxHashMap::default(),
             assumed: FxHashMap::default(),
@@ -170,14 +170,14 @@ impl<'p> Builder<'p> {
 
     #[inline(never)]
     fn create_floating(&mut self, op: Op, ty: TypeId) -> Value {
-        self.homes.push(Some(self.prologue));
+        self.defining_blocks.push(Some(self.prologue));
         self.function.create(op, ty, Location::default(), &[])
     }
 
     /// Makes an instruction that `home` can see but does not list.
     #[inline(always)]
     fn create(&mut self, op: Op, ty: TypeId, args: &[Value], home: Option<BlockId>) -> Value {
-        self.homes.push(home);
+        self.defining_blocks.push(home);
         let value = self.function.create(op, ty, self.location, args);
         self.function.insts[value].flags = self.flags;
         value
@@ -200,7 +200,7 @@ impl<'p> Builder<'p> {
 
     /// Whether `value` may be used where the builder is.
     pub fn can_see(&self, value: Value) -> bool {
-        match self.homes[value.index()] {
+        match self.defining_blocks[value.index()] {
             Some(home) if self.block == Some(self.prologue) => home == self.prologue,
             Some(home) => self.is_visible[home.index()],
             None => false,

@@ -24,7 +24,7 @@ fn spread(hash: u32) -> u64 {
 /// What tells apart the operations that are often applied to the same operands. Hashing all of an [`Op`] takes longer
 /// than comparing the few others that collide.
 #[inline]
-fn variety(op: Op) -> u32 {
+fn op_hash(op: Op) -> u32 {
     match op {
         Op::Extract(index) => index,
         Op::Handle(resource) => resource.0,
@@ -42,7 +42,7 @@ impl Builder<'_> {
     #[inline(always)]
     pub(super) fn find_or_append(&mut self, op: Op, ty: TypeId, args: &[Value], effect: Effect) -> Value {
         let mut hasher = FxHasher::default();
-        (discriminant(&op), variety(op)).hash(&mut hasher);
+        (discriminant(&op), op_hash(op)).hash(&mut hasher);
         args.iter().for_each(|arg| arg.hash(&mut hasher));
         let (hash, function) = (hasher.finish() as u32, &self.function);
         let is_twin = |&(other_hash, other): &(u32, Value)| {

@@ -24,7 +24,7 @@ pub(super) struct Symbols<'p> {
     foreign_numbers: FxHashMap<Id<Foreign>, Id<Foreign>>,
     struct_names: FxHashMap<StructId, String>,
     /// How many structs have each name.
-    namesakes: FxHashMap<&'p str, u32>,
+    name_counts: FxHashMap<&'p str, u32>,
 }
 
 impl<'p> Symbols<'p> {
@@ -36,7 +36,7 @@ impl<'p> Symbols<'p> {
             function_numbers: FxHashMap::default(),
             foreign_numbers: FxHashMap::default(),
             struct_names: FxHashMap::default(),
-            namesakes: FxHashMap::default(),
+            name_counts: FxHashMap::default(),
         }
     }
 
@@ -80,7 +80,7 @@ impl<'p> Symbols<'p> {
             let order = if field.is_column_major { "column_major " } else { "" };
             format!("{}: {order}{}", word_or_string(&field.name), self.ty(field.ty))
         }));
-        let count = self.namesakes.entry(&definition.name).or_default();
+        let count = self.name_counts.entry(&definition.name).or_default();
         let name = if *count == 0 { definition.name.to_string() } else { format!("{}.{count}", definition.name) };
         *count += 1;
         // The words in lower case are kept for the IR's own types.

@@ -18,13 +18,13 @@ pub(super) struct Targets {
 #[derive(Default)]
 struct Join {
     label: String,
-    arrivals: Vec<(String, Vec<Operand>)>,
+    incoming: Vec<(String, Vec<Operand>)>,
 }
 
 impl Join {
     fn phi(&self, index: usize, result: &Operand) -> String {
-        let arrivals = self.arrivals.iter().map(|(from, values)| format!("[ {}, %{from} ]", values[index].text));
-        format!("{} = phi {} {}", result.text, result.ty, commas(arrivals))
+        let incoming = self.incoming.iter().map(|(from, values)| format!("[ {}, %{from} ]", values[index].text));
+        format!("{} = phi {} {}", result.text, result.ty, commas(incoming))
     }
 }
 
@@ -45,7 +45,7 @@ impl Body<'_, '_> {
 
     fn jump(&mut self, region: RegionId, join: fn(&mut Targets) -> &mut Join, values: Vec<Operand>) {
         let join = join(self.targets.entry(region).or_default());
-        join.arrivals.push((self.label.clone(), values));
+        join.incoming.push((self.label.clone(), values));
         self.lines.push(format!("br label %{}", join.label));
     }
 
@@ -56,7 +56,7 @@ impl Body<'_, '_> {
 
     pub(super) fn region(&mut self, function: &Function, id: RegionId, args: &[Value]) {
         let (region, args) = (&function.regions[id], self.operands(function, args));
-        let mut join = |stem| Join { label: self.fresh(stem), arrivals: Vec::new() };
+        let mut join = |stem| Join { label: self.fresh(stem), incoming: Vec::new() };
         let targets = Targets { head: join("loop"), end: join("end") };
         self.targets.insert(id, targets);
         match &region.kind {
@@ -83,7 +83,7 @@ impl Body<'_, '_> {
         for (index, &result) in region.results.iter().enumerate() {
             let ty = self.printer.ty(function[result].ty);
             let mut operand = Operand::poison(ty);
-            if !end.arrivals.is_empty() {
+            if !end.incoming.is_empty() {
                 operand.text = self.fresh("%v");
                 self.line(end.phi(index, &operand));
             }

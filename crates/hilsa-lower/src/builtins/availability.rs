@@ -38,7 +38,7 @@ impl AvailabilityCheck {
         let faults: FxHashSet<_> = survivors.map(|call| call.diagnostic.message.clone()).collect();
         for call in self.calls {
             let holds = is_proven(&call) || faults.contains(&call.diagnostic.message);
-            diagnostics.report(call.settle(holds));
+            diagnostics.report(call.into_diagnostic(holds));
         }
         diagnostics.check()?;
         if !self.can_import && optimized.functions.values().iter().any(|function| function.is_import) {

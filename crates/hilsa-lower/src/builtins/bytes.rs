@@ -11,7 +11,7 @@ use crate::context::Lowerer;
 
 /// Where a part of the value lies.
 #[derive(Clone, Copy)]
-struct Spot<'a> {
+struct ByteLocation<'a> {
     buffer: &'a Argument,
     /// The offset of the whole value.
     base: Value,
@@ -19,7 +19,7 @@ struct Spot<'a> {
     view: View,
 }
 
-impl Spot<'_> {
+impl ByteLocation<'_> {
     /// One of the runs that a matrix is stored as.
     fn run(self, matrix: MatrixLayout, index: u32) -> Self {
         let view = View::Vector { scalar: matrix.scalar, lanes: matrix.vectors().1, stride: matrix.scalar.bytes() };
@@ -46,55 +46,55 @@ impl Lowerer<'_, '_> {
 
     /// `arguments` are the offset and perhaps an output for the status, which is that of the last run.
     pub(super) fn load_bytes(&mut self, buffer: &Argument, arguments: &[Argument], ty: TypeId) -> Value {
-        let Some(spot) = self.spot(buffer, arguments[0].value(), ty) else { return self.undefined(ty) };
-        hilsa_describe::check_load(self.cx.dialect.target, spot.view, self.b.location.span, self.cx.diagnostics);
+        let Some(at) = self.byte_location(buffer, arguments[0].value(), ty) else { return self.undefined(ty) };
+        hilsa_describe::check_load(self.cx.dialect.target, at.view, self.b.location.span, self.cx.diagnostics);
         let ty = self.ty(ty);
-        self.read(spot, ty, arguments.get(1))
+        self.read(at, ty, arguments.get(1))
     }
 
     /// `arguments` are the offset and the value.
     pub(super) fn store_bytes(&mut self, buffer: &Argument, arguments: &[Argument], ty: TypeId) {
-        if let Some(spot) = self.spot(buffer, arguments[0].value(), ty) {
-            self.write(spot, arguments[1].value());
+        if let Some(at) = self.byte_location(buffer, arguments[0].value(), ty) {
+            self.write(at, arguments[1].value());
         }
     }
 
-    fn spot<'a>(&mut self, buffer: &'a Argument, base: Value, ty: TypeId) -> Option<Spot<'a>> {
+    fn byte_location<'a>(&mut self, buffer: &'a Argument, base: Value, ty: TypeId) -> Option<ByteLocation<'a>> {
         let leaves = u32::try_from(self.program.types.leaf_count(ty)).unwrap_or(u32::MAX);
         self.can_expand(leaves).then(|| {
             let layout = self.cx.description.byte_layout(self.program, ty, self.b.location.span, self.cx.diagnostics);
-            Spot { buffer, base, offset: 0, view: self.cx.description.interface.layouts.view(layout) }
+            ByteLocation { buffer, base, offset: 0, view: self.cx.description.interface.layouts.view(layout) }
         })
     }
 
     /// `None` for a part that takes no room.
-    fn part_of<'a>(&self, whole: Spot<'a>, index: u32) -> Option<Spot<'a>> {
+    fn part_of<'a>(&self, whole: ByteLocation<'a>, index: u32) -> Option<ByteLocation<'a>> {
         let (view, offset) = self.cx.description.interface.layouts.part(whole.view, index)?;
-        Some(Spot { offset: whole.offset + offset, view, ..whole })
+        Some(ByteLocation { offset: whole.offset + offset, view, ..whole })
     }
 
-    fn pointer_to(&mut self, spot: Spot, stored: ir::TypeId) -> Value {
-        let offset = self.b.binary_int(BinaryOp::Add, spot.base, spot.offset.into());
-        self.byte_pointer(spot.buffer, offset, stored)
+    fn pointer_to(&mut self, at: ByteLocation, stored: ir::TypeId) -> Value {
+        let offset = self.b.binary_int(BinaryOp::Add, at.base, at.offset.into());
+        self.byte_pointer(at.buffer, offset, stored)
     }
 
-    fn read(&mut self, spot: Spot, ty: ir::TypeId, status: Option<&Argument>) -> Value {
-        if let Some(stored) = spot.stored_type() {
-            let pointer = self.pointer_to(spot, stored);
+    fn read(&mut self, at: ByteLocation, ty: ir::TypeId, status: Option<&Argument>) -> Value {
+        if let Some(stored) = at.stored_type() {
+            let pointer = self.pointer_to(at, stored);
             let value = self.load_with_status(pointer, status);
             return self.b.convert(value, ty.component());
         }
-        if let View::Matrix(matrix @ MatrixLayout { majorness: Majorness::Column, .. }) = spot.view {
+        if let View::Matrix(matrix @ MatrixLayout { majorness: Majorness::Column, .. }) = at.view {
             let column = ir::TypeId::vector(matrix.scalar, matrix.rows);
             let columns: ir::Values =
-                (0..matrix.columns.into()).map(|index| self.read(spot.run(matrix, index), column, status)).collect();
+                (0..matrix.columns.into()).map(|index| self.read(at.run(matrix, index), column, status)).collect();
             let flipped = self.join_rows(&columns);
             return self.transpose(flipped, Shape::Matrix { rows: matrix.columns, columns: matrix.rows });
         }
         let count = self.b.pool.part_count(ty).unwrap_or(0);
         let part = |index| {
             let part_type = self.b.pool.part(ty, index);
-            match self.part_of(spot, index) {
+            match self.part_of(at, index) {
                 Some(part) => self.read(part, part_type, status),
                 None => self.b.undef(part_type),
             }
@@ -103,19 +103,17 @@ impl Lowerer<'_, '_> {
         self.b.construct(ty, &parts)
     }
 
-    fn write(&mut self, spot: Spot, value: Value) {
-        if let Some(stored) = spot.stored_type() {
-            let (pointer, value) = (self.pointer_to(spot, stored), self.b.convert(value, stored.component()));
+    fn write(&mut self, at: ByteLocation, value: Value) {
+        if let Some(stored) = at.stored_type() {
+            let (pointer, value) = (self.pointer_to(at, stored), self.b.convert(value, stored.component()));
             return self.b.store(pointer, value);
         }
-        if let View::Matrix(matrix @ MatrixLayout { majorness: Majorness::Column, rows, columns, .. }) = spot.view {
+        if let View::Matrix(matrix @ MatrixLayout { majorness: Majorness::Column, rows, columns, .. }) = at.view {
             let flipped = self.transpose(value, Shape::Matrix { rows, columns });
-            return (0..)
-                .zip(self.rows(flipped))
-                .for_each(|(index, column)| self.write(spot.run(matrix, index), column));
+            return (0..).zip(self.rows(flipped)).for_each(|(index, column)| self.write(at.run(matrix, index), column));
         }
         for index in 0..self.b.pool.part_count(self.b.type_of(value)).unwrap_or(0) {
-            if let Some(part) = self.part_of(spot, index) {
+            if let Some(part) = self.part_of(at, index) {
                 let part_value = self.b.extract(value, index);
                 self.write(part, part_value);
             }

@@ -28,7 +28,7 @@ impl Lifetimes {
             order: Vec::new(),
             has_work: false,
         };
-        lifetimes.survey(pool, function, function.body);
+        lifetimes.analyze(pool, function, function.body);
         for &user in lifetimes.order.iter().rev() {
             let own = lifetimes.positions[user];
             let until = if pool.is_aggregate(function[user].ty) { lifetimes.last_uses[user].max(own) } else { own };
@@ -39,7 +39,7 @@ impl Lifetimes {
         lifetimes
     }
 
-    fn survey(&mut self, pool: &Pool, function: &Function, block: BlockId) {
+    fn analyze(&mut self, pool: &Pool, function: &Function, block: BlockId) {
         let is_composite = |value: Value| pool.is_aggregate(function[value].ty);
         for &value in &function.blocks[block].insts {
             let (position, args) = (self.order.len() as u32, function.args(value));
@@ -50,7 +50,7 @@ impl Lifetimes {
                     let (region, slot) = (&function.regions[id], self.loops.len());
                     let is_loop = matches!(region.kind, RegionKind::Loop { .. });
                     self.loops.extend(is_loop.then_some((position, position)));
-                    region.blocks().into_iter().for_each(|inner| self.survey(pool, function, inner));
+                    region.blocks().into_iter().for_each(|inner| self.analyze(pool, function, inner));
                     if is_loop {
                         self.loops[slot].1 = self.order.len() as u32;
                     }
@@ -72,7 +72,7 @@ impl Lifetimes {
     }
 
     /// Whether nothing writes what `load` read until its value has been used for the last time.
-    pub(super) fn is_undisturbed(&self, memory: Memory, load: Value) -> bool {
+    pub(super) fn is_unclobbered(&self, memory: Memory, load: Value) -> bool {
         let (start, last_use) = (self.positions[load], self.last_uses[load]);
         // A use inside a later loop happens again after everything else in that loop.
         let later_loops = &self.loops[self.loops.partition_point(|&(first, _)| first <= start)..];

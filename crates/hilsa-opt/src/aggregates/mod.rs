@@ -47,7 +47,7 @@ impl<'f> Rewrite<'f> for Dissolver<'_> {
         let new = match inst.op {
             Op::Load if b.pool.is_aggregate(inst.ty) => {
                 let is_read_only = b.pool.pointee(b.type_of(args[0])).0.is_read_only();
-                if is_read_only || self.lifetimes.is_undisturbed(Memory::touched_by(b.pool, cx.old, value), value) {
+                if is_read_only || self.lifetimes.is_unclobbered(Memory::touched_by(b.pool, cx.old, value), value) {
                     b.lasting_load(args[0])
                 } else {
                     self.load_now(b, args[0])

@@ -124,8 +124,8 @@ impl Marker<'_> {
 
     fn mark_needs(&mut self, value: Value) {
         let (function, outline) = (self.function, self.outline);
-        let Some(home) = outline.homes[value] else { return };
-        self.mark_owner(home);
+        let Some(block) = outline.defining_blocks[value] else { return };
+        self.mark_owner(block);
         match function[value].op {
             Op::Merged(region) => {
                 outline.inputs(function, value).for_each(|input| self.mark(input));

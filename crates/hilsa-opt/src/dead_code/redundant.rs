@@ -59,14 +59,15 @@ fn find_leaders(
     merged: &[Value],
 ) -> Option<SideTable<Inst, Option<Value>>> {
     let extents = block_extents(function, outline);
-    // Visible at a merged value's home, and so defined before it, since it flows into it.
-    let is_visible_at = |value: Value, user: Value| match (outline.homes[value], outline.homes[user]) {
-        (Some(outer), Some(inner)) => {
-            let is_in_own_loop = outer == inner && outline.owners[inner].map(Op::Merged) == Some(function[user].op);
-            extents[outer].contains(&extents[inner].start) && !is_in_own_loop
-        }
-        _ => true,
-    };
+    // Visible at a merged value's block, and so defined before it, since it flows into it.
+    let is_visible_at =
+        |value: Value, user: Value| match (outline.defining_blocks[value], outline.defining_blocks[user]) {
+            (Some(outer), Some(inner)) => {
+                let is_in_own_loop = outer == inner && outline.owners[inner].map(Op::Merged) == Some(function[user].op);
+                extents[outer].contains(&extents[inner].start) && !is_in_own_loop
+            }
+            _ => true,
+        };
     let mut leaders = SideTable::new(&function.insts, None);
     for _ in 0..MAX_SWEEPS {
         let mut has_changed = false;
@@ -92,7 +93,7 @@ fn block_extents(function: &Function, outline: &Outline) -> SideTable<Block, Ran
     let mut extents = SideTable::new(&function.blocks, 0..0);
     for (position, &block) in outline.blocks.iter().enumerate().rev() {
         extents[block] = position..extents[block].end.max(position + 1);
-        let parent = outline.owners[block].and_then(|region| outline.homes[outline.regions[region].inst?]);
+        let parent = outline.owners[block].and_then(|region| outline.defining_blocks[outline.regions[region].inst?]);
         if let Some(parent) = parent {
             extents[parent].end = extents[parent].end.max(extents[block].end);
         }

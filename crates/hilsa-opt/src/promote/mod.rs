@@ -19,7 +19,7 @@ use hilsa_core::{Diagnostics, Reported, SideTable};
 use hilsa_ir::{Builder, Function, Op, Pool, RegionId, Rewrite, Rewriter, Space, Value, Values, rewrite};
 
 use crate::unroll::Unroller;
-use plan::{Home, Part, PartId, Plan};
+use plan::{Part, PartId, Plan, Representation};
 
 pub(crate) struct Outcome {
     pub(crate) function: Function,
@@ -140,19 +140,19 @@ impl Variables<'_> {
 
     fn declare(&mut self, b: &mut Builder, local: Op, part: PartId) {
         let ty = self.plan.parts[part].ty;
-        match &self.plan.parts[part].home {
-            Home::Value => self.current[part] = Some(b.undef(ty)),
-            Home::Memory => {
+        match &self.plan.parts[part].representation {
+            Representation::Value => self.current[part] = Some(b.undef(ty)),
+            Representation::Memory => {
                 let pointer = b.pool.pointer(Space::Local, ty);
                 self.current[part] = Some(b.emit(local, pointer, &[]));
             }
-            Home::Split(children) => children.iter().for_each(|&child| self.declare(b, local, child)),
+            Representation::Split(children) => children.iter().for_each(|&child| self.declare(b, local, child)),
         }
     }
 
     /// Follows the constant start of a path through split parts.
     fn descend<'p>(&self, b: &Builder, mut part: PartId, mut path: &'p [Value]) -> (PartId, &'p [Value]) {
-        while let (Home::Split(children), [index, rest @ ..]) = (&self.plan.parts[part].home, path)
+        while let (Representation::Split(children), [index, rest @ ..]) = (&self.plan.parts[part].representation, path)
             && let Some(&child) = b.as_number(*index).and_then(|index| children.get(index.bits() as usize))
         {
             (part, path) = (child, rest);
@@ -166,13 +166,13 @@ impl Variables<'_> {
 
     fn load(&self, b: &mut Builder, variable: PartId, path: &[Value]) -> Value {
         let (part, path) = self.descend(b, variable, path);
-        let whole = match &self.plan.parts[part].home {
-            Home::Value => self.current(part),
-            Home::Memory => {
+        let whole = match &self.plan.parts[part].representation {
+            Representation::Value => self.current(part),
+            Representation::Memory => {
                 let pointer = self.pointer(b, part, path);
                 return b.load(pointer);
             }
-            Home::Split(children) => {
+            Representation::Split(children) => {
                 let parts: Values = children.iter().map(|&child| self.load(b, child, &[])).collect();
                 b.construct(self.plan.parts[part].ty, &parts)
             }
@@ -182,13 +182,13 @@ impl Variables<'_> {
 
     fn store(&mut self, b: &mut Builder, variable: PartId, path: &[Value], value: Value) {
         let (part, path) = self.descend(b, variable, path);
-        match &self.plan.parts[part].home {
-            Home::Value => self.current[part] = Some(replace_at(b, self.current(part), path, value)),
-            Home::Memory => {
+        match &self.plan.parts[part].representation {
+            Representation::Value => self.current[part] = Some(replace_at(b, self.current(part), path, value)),
+            Representation::Memory => {
                 let pointer = self.pointer(b, part, path);
                 b.store(pointer, value);
             }
-            Home::Split(children) => {
+            Representation::Split(children) => {
                 let whole = if path.is_empty() { value } else { self.load(b, part, &[]) };
                 let whole = replace_at(b, whole, path, value);
                 for (index, &child) in (0..).zip(children) {

@@ -9,21 +9,21 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// An array with more elements stays in memory if its elements are stored to, even at constant indices.
-const LONGEST_SPLIT_ARRAY: u32 = 256;
+const MAX_SPLIT_ARRAY_LENGTH: u32 = 256;
 
 pub(super) type PartId = Id<Part>;
 type Parts = SmallVec<[PartId; 4]>;
 
 pub(super) struct Part {
     pub(super) ty: TypeId,
-    pub(super) home: Home,
+    pub(super) representation: Representation,
     parent: Option<PartId>,
     /// How many regions are around the variable's declaration.
     depth: u32,
     uses: Uses,
 }
 
-pub(super) enum Home {
+pub(super) enum Representation {
     /// One SSA value at a time.
     Value,
     /// A variable of its own.
@@ -45,11 +45,11 @@ struct Uses {
 #[derive(Clone, Copy)]
 struct Place {
     part: PartId,
-    reach: Reach,
+    reach: AccessKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
+enum AccessKind {
     Whole,
     /// Into a vector or matrix.
     Component,
@@ -82,7 +82,7 @@ impl Plan {
         plan.find_uses(pool, function, function.body, 0);
         for part in plan.parts.ids() {
             if plan.parts[part].parent.is_none() {
-                plan.choose_home(pool, part, false);
+                plan.choose_representation(pool, part, false);
             }
         }
         let mut assignments = Assignments { open: Vec::new(), time: 0, last_assigned: SideTable::new(&plan.parts, 0) };
@@ -126,18 +126,18 @@ impl Plan {
         match (function[value].op, args.first().and_then(|&first| self.places[first])) {
             (Op::Local(_), _) => {
                 let part = self.new_part(pool.pointee(function[value].ty).1, None, depth);
-                self.places[value] = Some(Place { part, reach: Reach::Whole });
+                self.places[value] = Some(Place { part, reach: AccessKind::Whole });
             }
             (Op::Access, Some(base)) => {
                 let index = function.number(pool, args[1]).map(|index| index.bits() as u32);
                 self.places[value] = Some(self.step(pool, base, index));
             }
             (Op::Load, Some(place)) => {
-                self.parts[place.part].uses.read_at_unknown_index |= place.reach == Reach::UnknownElement;
+                self.parts[place.part].uses.read_at_unknown_index |= place.reach == AccessKind::UnknownElement;
             }
             (Op::Store, Some(place)) => {
                 let part = &mut self.parts[place.part];
-                part.uses.written_at_unknown_index |= place.reach == Reach::UnknownElement;
+                part.uses.written_at_unknown_index |= place.reach == AccessKind::UnknownElement;
                 part.uses.stored_inside_region |= depth > part.depth;
                 self.split_around(place.part);
             }
@@ -153,7 +153,7 @@ impl Plan {
     }
 
     fn new_part(&mut self, ty: TypeId, parent: Option<PartId>, depth: u32) -> PartId {
-        self.parts.push(Part { ty, home: Home::Value, parent, depth, uses: Uses::default() })
+        self.parts.push(Part { ty, representation: Representation::Value, parent, depth, uses: Uses::default() })
     }
 
     fn child(&mut self, pool: &Pool, parent: PartId, index: u32) -> PartId {
@@ -168,9 +168,9 @@ impl Plan {
     fn step(&mut self, pool: &Pool, base: Place, index: Option<u32>) -> Place {
         let ty = self.parts[base.part].ty;
         match (base.reach, index.filter(|&index| Some(index) < pool.part_count(ty))) {
-            (Reach::Whole, _) if !pool.is_aggregate(ty) => Place { reach: Reach::Component, ..base },
-            (Reach::Whole, Some(index)) => Place { part: self.child(pool, base.part, index), ..base },
-            (Reach::Whole, None) => Place { reach: Reach::UnknownElement, ..base },
+            (AccessKind::Whole, _) if !pool.is_aggregate(ty) => Place { reach: AccessKind::Component, ..base },
+            (AccessKind::Whole, Some(index)) => Place { part: self.child(pool, base.part, index), ..base },
+            (AccessKind::Whole, None) => Place { reach: AccessKind::UnknownElement, ..base },
             _ => base,
         }
     }
@@ -183,28 +183,28 @@ impl Plan {
     }
 
     /// `from_above` is whether a store to something around the part happens inside a region.
-    fn choose_home(&mut self, pool: &Pool, part: PartId, from_above: bool) {
+    fn choose_representation(&mut self, pool: &Pool, part: PartId, from_above: bool) {
         let Part { ty, uses, .. } = self.parts[part];
         let varies = from_above || uses.stored_inside_region;
         let is_patched = uses.inner_part_needs_own_home || uses.written_at_unknown_index;
         let count = pool.part_count(ty).unwrap_or(0);
         let is_array = matches!(pool.ty(ty), Type::Array(..));
         let needs_memory = uses.written_at_unknown_index
-            || is_patched && is_array && (uses.read_at_unknown_index || count > LONGEST_SPLIT_ARRAY)
+            || is_patched && is_array && (uses.read_at_unknown_index || count > MAX_SPLIT_ARRAY_LENGTH)
             // No region yields or carries a large array.
             || varies && pool.is_large_array(ty) && !is_patched;
         // An array of a few rows or numbers is as cheap to pick from as memory is.
         let is_tiny = count <= 4 && is_array && !pool.is_aggregate(pool.part(ty, 0)) && !uses.written_at_unknown_index;
-        self.parts[part].home = if uses.escapes || needs_memory && !is_tiny && !pool.holds_opaque(ty) {
-            Home::Memory
+        self.parts[part].representation = if uses.escapes || needs_memory && !is_tiny && !pool.holds_opaque(ty) {
+            Representation::Memory
         } else if is_patched || varies && pool.is_aggregate(ty) && !pool.is_small(ty) {
             let children: Vec<_> = (0..count).map(|index| self.child(pool, part, index)).collect();
             for &child in &children {
-                self.choose_home(pool, child, varies);
+                self.choose_representation(pool, child, varies);
             }
-            Home::Split(children)
+            Representation::Split(children)
         } else {
-            Home::Value
+            Representation::Value
         };
     }
 
@@ -229,10 +229,13 @@ impl Plan {
         }
     }
 
-    /// The part itself, or the part around it that has a home as a whole.
+    /// The part itself, or the part around it that is represented as a whole.
     fn owner(&self, part: PartId) -> PartId {
         let outward = std::iter::successors(Some(part), |&inner| self.parts[inner].parent);
-        outward.filter(|&outer| !matches!(self.parts[outer].home, Home::Split(_))).last().unwrap_or(part)
+        outward
+            .filter(|&outer| !matches!(self.parts[outer].representation, Representation::Split(_)))
+            .last()
+            .unwrap_or(part)
     }
 }
 
@@ -246,10 +249,10 @@ struct Assignments {
 
 impl Assignments {
     fn record(&mut self, parts: &Arena<Part>, part: PartId, assigned: &mut SideTable<Region, Parts>) {
-        match &parts[part].home {
-            Home::Memory => {}
-            Home::Split(children) => children.iter().for_each(|&child| self.record(parts, child, assigned)),
-            Home::Value => {
+        match &parts[part].representation {
+            Representation::Memory => {}
+            Representation::Split(children) => children.iter().for_each(|&child| self.record(parts, child, assigned)),
+            Representation::Value => {
                 // A region that was open at the last assignment has the part already, and so have those around it.
                 let last = std::mem::replace(&mut self.last_assigned[part], self.time);
                 let since_declaration = self.open[parts[part].depth as usize..].iter().rev();

@@ -106,7 +106,7 @@ impl Walk<'_> {
     }
 
     /// The scalars of its variable that a pointer may reach, and whether it reaches all of them.
-    fn reach(&self, pointer: Value) -> (std::ops::Range<u32>, bool) {
+    fn pointee_range(&self, pointer: Value) -> (std::ops::Range<u32>, bool) {
         let (root, indices) = self.function.pointer_path(pointer);
         let mut ty = self.pool.pointee(self.function[root].ty).1;
         let mut scalars = 0..self.pool.scalar_count(ty);
@@ -134,7 +134,7 @@ impl Walk<'_> {
             // A pointer into a resource, at a place that is made of unwritten values.
             return self.report(self.gaps_of(variable).first(), value);
         }
-        let (scalars, is_exact) = self.reach(pointer);
+        let (scalars, is_exact) = self.pointee_range(pointer);
         let gaps = self.gaps[&variable].slice(scalars.clone());
         if is_exact {
             self.set(value, gaps);
@@ -155,7 +155,7 @@ impl Walk<'_> {
             let harmful = stored.iter().find(|gap| is_device || gap.computed_at.is_some());
             return self.report(before.first().or(harmful), value);
         };
-        let (scalars, is_exact) = self.reach(pointer);
+        let (scalars, is_exact) = self.pointee_range(pointer);
         let replaced = before.slice(scalars.clone());
         let mut kept = Gaps::default();
         for gap in stored.iter().filter(|_| is_exact) {

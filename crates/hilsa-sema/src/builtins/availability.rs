@@ -61,7 +61,7 @@ pub fn unavailable_calls(program: &Program, dialect: &Dialect) -> Vec<Unavailabl
 
 impl UnavailableCall {
     /// What to report, once it is known whether [`error_if`](Self::error_if) holds.
-    pub fn settle(self, holds: bool) -> Diagnostic {
+    pub fn into_diagnostic(self, holds: bool) -> Diagnostic {
         match (holds, self.is_intrinsic) {
             (true, true) => {
                 Diagnostic { severity: Severity::Error, kind: DiagnosticKind::Error(self.code), ..self.diagnostic }

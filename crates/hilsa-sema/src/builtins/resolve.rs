@@ -109,7 +109,7 @@ impl<'t> Solver<'t> {
             parameters.push((ty.ok_or(Mismatch::Argument(position))?, passing));
         }
         let is_general = self.row.check.is_none() && !self.element.is_some_and(ScalarType::is_literal);
-        self.element = self.element.map(|common| self.settle_element(common, overload, call)).transpose()?;
+        self.element = self.element.map(|common| self.resolve_element(common, overload, call)).transpose()?;
         for (parameter, (ty, _)) in overload.parameters().zip(&mut parameters) {
             if matches!(parameter.pattern, Pattern::Numeric(..)) {
                 *ty = self.fill(parameter.pattern);
@@ -233,7 +233,7 @@ impl<'t> Solver<'t> {
     }
 
     /// Brings the common element type of the arguments into the row's set.
-    fn settle_element(&self, common: ScalarType, overload: BuiltinCall, call: &Call) -> Result<ScalarType, Mismatch> {
+    fn resolve_element(&self, common: ScalarType, overload: BuiltinCall, call: &Call) -> Result<ScalarType, Mismatch> {
         let scalars = self.row.scalars;
         let common = match common {
             ScalarType::PackedInt8 | ScalarType::PackedUint8 => ScalarType::Uint,

@@ -58,7 +58,7 @@ pub fn check(
             reported,
         });
     }
-    debug_assert!(checker.program.find_flaw().is_none(), "ill-formed: {:?}", checker.program.find_flaw());
+    debug_assert!(checker.program.find_ill_formed().is_none(), "ill-formed: {:?}", checker.program.find_ill_formed());
     Ok(checker.program)
 }
 

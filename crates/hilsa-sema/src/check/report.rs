@@ -9,7 +9,7 @@ use crate::TypeId;
 /// A file with more errors than this is broken in a way that spelling does not explain.
 const MAX_SUGGESTIONS: usize = 20;
 /// How many of the instantiations that lead to a diagnostic are shown, at each end of their chain.
-const SHOWN_INSTANTIATIONS: usize = 3;
+const MAX_SHOWN_INSTANTIATIONS: usize = 3;
 
 /// The mistake has been reported, unless the context is tentative.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ impl Checker<'_> {
         } else if !self.context.tentative && !self.halted {
             let chain = &self.templates.active;
             for (depth, &span) in chain.iter().rev().enumerate() {
-                if depth < SHOWN_INSTANTIATIONS || chain.len() - depth <= SHOWN_INSTANTIATIONS {
+                if depth < MAX_SHOWN_INSTANTIATIONS || chain.len() - depth <= MAX_SHOWN_INSTANTIATIONS {
                     diagnostic = diagnostic.related(span, "in a template instantiated here");
                 }
             }

@@ -24,7 +24,7 @@ impl Program {
     pub(crate) fn convert_numeric(&mut self, conversion: Conversion, mut id: ExprId, to: TypeId) -> ExprId {
         let Some(target) = self.types.arithmetic(to).filter(|_| self[id].ty != to) else { return id };
         if !target.scalar.is_literal() {
-            id = self.settle(id, target.scalar);
+            id = self.concretize(id, target.scalar);
         }
         let Expr { kind, ty, span, .. } = self[id];
         match kind {

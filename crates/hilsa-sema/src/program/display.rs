@@ -7,7 +7,7 @@ use hilsa_core::{Access, ResourceKind, TextureShape};
 use super::{Numeric, Qualifiers, Resource, Shape, TemplateArgument, Type, TypeId, Types};
 
 /// Deeper template arguments are left out, since their text can grow exponentially.
-const SHOWN_DEPTH: u8 = 6;
+const MAX_SHOWN_DEPTH: u8 = 6;
 
 const QUALIFIER_KEYWORDS: [(Qualifiers, &str); 6] = [
     (Qualifiers::CONST, "const"),
@@ -96,7 +96,7 @@ impl Shown<'_> {
         for (index, argument) in arguments.iter().enumerate() {
             f.write_str(if index == 0 { "<" } else { ", " })?;
             match *argument {
-                TemplateArgument::Type(ty) if self.depth < SHOWN_DEPTH => self.inner(ty).fmt(f)?,
+                TemplateArgument::Type(ty) if self.depth < MAX_SHOWN_DEPTH => self.inner(ty).fmt(f)?,
                 TemplateArgument::Value(value) => value.fmt(f)?,
                 _ => f.write_str("...")?,
             }

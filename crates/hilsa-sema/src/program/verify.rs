@@ -4,7 +4,7 @@ use super::{Category, Expr, ExprId, ExprKind, FunctionId, Passing, Program, Type
 
 impl Program {
     /// The first expression that breaks a promise, if any.
-    pub(crate) fn find_flaw(&self) -> Option<Expr> {
+    pub(crate) fn find_ill_formed(&self) -> Option<Expr> {
         let mut pending: Vec<(ExprId, Option<TypeId>)> = Vec::new();
         pending.extend(self.globals.values().iter().filter_map(|global| Some((global.initializer?, Some(global.ty)))));
         for function in self.functions.values() {

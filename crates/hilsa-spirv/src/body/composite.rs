@@ -42,7 +42,7 @@ impl Body<'_, '_> {
     }
 
     /// Remembers the parts of a value that the IR lists, before it is taken apart.
-    pub(super) fn learn_parts(&mut self, value: Value) {
+    pub(super) fn record_parts(&mut self, value: Value) {
         let (pool, args) = (self.module.pool, self.function.args(value));
         let parts = match (self.function[value].op, self.function.constant(value).map(|id| pool.constant(id))) {
             (Op::Construct, _) if pool.part_count(self.type_of(value)) == Some(args.len() as u32) => self.ids(args),

@@ -180,7 +180,7 @@ impl Body<'_, '_> {
             self.start_block(merge, true);
             self.inline(region, arms[1 - side]);
         } else {
-            self.arrive(join, &self.function.regions[region].results);
+            self.begin_join(join, &self.function.regions[region].results);
         }
     }
 
@@ -225,7 +225,7 @@ impl Body<'_, '_> {
             self.whole_block(body);
         }
         let join = self.end_construct();
-        self.arrive(join, results);
+        self.begin_join(join, results);
     }
 
     /// Opens a construct that `exit` leaves, and gives the label of its merge block.
@@ -247,7 +247,7 @@ impl Body<'_, '_> {
     }
 
     /// Starts the block that a join's edges lead to, and defines the values that they bring.
-    pub(super) fn arrive(&mut self, join: Join, results: &[Value]) {
+    pub(super) fn begin_join(&mut self, join: Join, results: &[Value]) {
         self.start_block(join.label, true);
         if join.edges.is_empty() {
             return self.terminate(Opcode::Unreachable, &[]);

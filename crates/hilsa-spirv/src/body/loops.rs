@@ -72,7 +72,7 @@ impl Body<'_, '_> {
         }
         self.flow.loops.pop();
         let breaks = self.end_construct();
-        self.arrive(breaks, &self.function.regions[region].results);
+        self.begin_join(breaks, &self.function.regions[region].results);
     }
 
     /// The end of `scope` is the continue target, and what follows it the continue construct.
@@ -89,7 +89,7 @@ impl Body<'_, '_> {
         self.whole_block(region.blocks()[0]);
         let join = self.flow.joins.pop().expect("the scope's end");
         if !join.edges.is_empty() {
-            self.arrive(join, &region.results);
+            self.begin_join(join, &region.results);
             self.header().is_in_continue_target = true;
             self.run(&after[1..]);
             self.exit(&block.exit);

@@ -189,7 +189,7 @@ impl Body<'_, '_> {
     }
 
     /// The IR type that one instruction can load or store at a place, or `None` if it takes one for each part.
-    pub(super) fn settle(&mut self, place: &mut Place) -> Option<TypeId> {
+    pub(super) fn single_access_type(&mut self, place: &mut Place) -> Option<TypeId> {
         match place.form {
             Form::Plain => Some(place.ty),
             Form::Converted(stored) => Some(stored),
@@ -217,7 +217,7 @@ impl Body<'_, '_> {
     /// A pointer that the shader hands to inline SPIR-V.
     pub(super) fn pointer_as_operand(&mut self, pointer: Value) -> Word {
         let mut place = self.place(pointer);
-        let stored = match (self.settle(&mut place), place.form) {
+        let stored = match (self.single_access_type(&mut place), place.form) {
             (Some(stored), _) => self.module.ty(stored),
             (None, Form::Composite(id)) => self.module.composites[id].ty(),
             (None, _) => return self.refuse(TypeId::U32, "this has no address of its own in SPIR-V"),
@@ -252,7 +252,7 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn load(&mut self, mut place: Place) -> Word {
-        let Some(stored) = self.settle(&mut place) else {
+        let Some(stored) = self.single_access_type(&mut place) else {
             let parts: Words = self.parts(&place).into_iter().map(|part| self.load(part)).collect();
             return self.assemble(place.ty, parts);
         };
@@ -264,7 +264,7 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn store(&mut self, mut place: Place, value: Word) {
-        let Some(stored) = self.settle(&mut place) else {
+        let Some(stored) = self.single_access_type(&mut place) else {
             for (index, part) in (0..).zip(self.parts(&place)) {
                 let value = self.part(part.ty, value, index);
                 self.store(part, value);

@@ -93,7 +93,7 @@ impl Body<'_, '_> {
         if !ty.component().is_float() {
             return self.load(place);
         }
-        let Some(stored) = self.settle(&mut place).filter(|stored| stored.component().bits() == 32) else {
+        let Some(stored) = self.single_access_type(&mut place).filter(|stored| stored.component().bits() == 32) else {
             return self.refuse(ty, "Vulkan can only evaluate a 32-bit input that has a variable of its own");
         };
         self.module.require(Capability::InterpolationFunction);

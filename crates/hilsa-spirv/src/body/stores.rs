@@ -29,9 +29,9 @@ impl Body<'_, '_> {
         let mut place = self.place(pointer);
         let given = if place.ty == self.type_of(value) { self.id(value) } else { self.bitcast(value, place.ty) };
         let id = self.as_written(pointer, given);
-        let Some(stored) = self.settle(&mut place) else {
+        let Some(stored) = self.single_access_type(&mut place) else {
             self.release_stores();
-            self.learn_parts(value);
+            self.record_parts(value);
             return self.store(place, id);
         };
         let (ty, stored_id) = (self.module.ty(stored), self.as_stored(id, place.ty, stored));

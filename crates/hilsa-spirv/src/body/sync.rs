@@ -31,7 +31,7 @@ impl Body<'_, '_> {
     pub(super) fn atomic(&mut self, op: AtomicOp, ty: TypeId, args: &[Value]) -> Word {
         use StorageClass::*;
         let mut place = self.place(args[0]);
-        let stored = self.settle(&mut place).expect("an atomic is on a scalar");
+        let stored = self.single_access_type(&mut place).expect("an atomic is on a scalar");
         let is_shared = matches!(
             place.class,
             Workgroup | Uniform | StorageBuffer | PhysicalStorageBuffer | Image | TaskPayloadWorkgroupEXT
@@ -115,7 +115,7 @@ impl Body<'_, '_> {
         let block = &self.function.blocks[self.function.body];
         self.within(self.function.body, |body| {
             let mut rest = &block.insts[..];
-            if let Some((first, last)) = body.ordered_stretch(rest) {
+            if let Some((first, last)) = body.critical_section(rest) {
                 body.module.require_interlock();
                 body.run(&rest[..first]);
                 body.interlock(true);
@@ -139,7 +139,7 @@ impl Body<'_, '_> {
     }
 
     /// The first and the last of `insts` that touch a rasteriser-ordered view or hold something that does.
-    fn ordered_stretch(&self, insts: &[Value]) -> Option<(usize, usize)> {
+    fn critical_section(&self, insts: &[Value]) -> Option<(usize, usize)> {
         let has_views = self.module.interface.resources.iter().any(|resource| resource.access == Access::Ordered);
         if !has_views || self.module.entry.stage() != Some(Stage::Pixel) {
             return None;

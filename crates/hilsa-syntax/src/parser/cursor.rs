@@ -204,7 +204,7 @@ impl Grammar<'_, '_> {
     #[inline]
     pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let depth = self.depth;
-        self.deepen()?;
+        self.enter_nesting()?;
         let result = parse(self);
         self.depth = depth;
         result
@@ -212,7 +212,7 @@ impl Grammar<'_, '_> {
 
     /// Counts a level of the tree that a loop builds. The [`Self::nested`] around the loop takes it back.
     #[inline]
-    pub(super) fn deepen(&mut self) -> Parsed<()> {
+    pub(super) fn enter_nesting(&mut self) -> Parsed<()> {
         self.depth += 1;
         if self.depth > limits::NESTING { Err(self.too_deep()) } else { Ok(()) }
     }

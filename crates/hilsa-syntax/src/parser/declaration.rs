@@ -80,7 +80,7 @@ impl Grammar<'_, '_> {
             }
             sym::TYPEDEF => {
                 self.bump();
-                if let Some(announcement) = self.announcement() {
+                if let Some(announcement) = self.implied_forward_declaration() {
                     self.add(announcement, decls);
                 }
                 let specifiers = self.specifiers(attributes, List::EMPTY)?;

@@ -221,7 +221,7 @@ impl Grammar<'_, '_> {
                 Kind::Arrow => return Err(self.unsupported("pointers, and no `->`")),
                 _ => return Ok(expr),
             };
-            self.deepen()?;
+            self.enter_nesting()?;
         }
     }
 

@@ -88,7 +88,7 @@ impl Grammar<'_, '_> {
                 }
                 qualifier = Some(this.ast.push(Qualifier::Name(name, this.span_from(start))));
                 this.bump();
-                this.deepen()?;
+                this.enter_nesting()?;
             }
         })
     }

@@ -58,7 +58,7 @@ impl Grammar<'_, '_> {
     }
 
     /// The `struct S;` that `typedef struct S T;` implies if `S` is new.
-    pub(super) fn announcement(&mut self) -> Option<Decl> {
+    pub(super) fn implied_forward_declaration(&mut self) -> Option<Decl> {
         let (kind, Token { symbol, span, .. }) = (record_kind(self.token().symbol)?, self.peek(1));
         let name = Name::plain(symbol);
         if !self.peek(1).is_name() || !self.peek(2).is_name() || self.meaning(name) != NameKind::Unknown {

@@ -205,7 +205,7 @@ impl Grammar<'_, '_> {
                 let open = this.bump().span;
                 let length = (!this.at(Kind::CloseBracket)).then(|| this.enclosed_expr()).transpose()?;
                 lengths.push((length, open.to(this.expect(Kind::CloseBracket)?)));
-                this.deepen()?;
+                this.enter_nesting()?;
             }
             Ok(())
         })?;

@@ -88,8 +88,8 @@ impl Preprocessor<'_> {
     /// Makes the result of the macro `name` pending, or returns false if the name is to stay.
     #[inline(never)]
     fn expand(&mut self, name: &mut Token, state: State, cx: &mut Context) -> bool {
-        if state == State::Active || name.flags.contains(Flags::INERT) {
-            name.flags |= Flags::INERT;
+        if state == State::Active || name.flags.contains(Flags::NO_EXPAND) {
+            name.flags |= Flags::NO_EXPAND;
             return false;
         }
         if state == State::BuiltIn {
@@ -196,7 +196,7 @@ impl Preprocessor<'_> {
                 Kind::OpenParen => depth += 1,
                 Kind::CloseParen => depth -= 1,
                 // The macro may no longer be active by the time that its name is looked at again.
-                Kind::Word if self.macros.state(token.symbol) == State::Active => token.flags |= Flags::INERT,
+                Kind::Word if self.macros.state(token.symbol) == State::Active => token.flags |= Flags::NO_EXPAND,
                 Kind::End => {
                     let message = format!("this call of macro `{}` has no `)`", &cx.symbols[name.symbol]);
                     self.stop(Diagnostic::error(Code::MacroArguments, name.span, message), cx);

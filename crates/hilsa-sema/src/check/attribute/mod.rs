@@ -89,7 +89,7 @@ impl Arguments<'_, '_> {
 
     fn number(&mut self, index: usize) -> Checked<Number> {
         let value = self.checker.expr(self.at(index))?;
-        let value = self.checker.program.settle_alone(value);
+        let value = self.checker.program.concretize_by_default(value);
         match self.checker.constant(value) {
             Some(number) => Ok(number),
             None => {
@@ -105,7 +105,7 @@ impl Arguments<'_, '_> {
 
     fn expr(&mut self, index: usize) -> Checked<ExprId> {
         let value = self.checker.expr(self.at(index))?;
-        Ok(self.checker.program.settle_alone(value))
+        Ok(self.checker.program.concretize_by_default(value))
     }
 
     fn plane(&mut self, index: usize) -> Checked<ExprId> {

@@ -155,7 +155,7 @@ impl Checker<'_> {
         if errors == self.diagnostics.error_count() {
             self.check_outputs(id, checked, self.ast[body].span.end);
         }
-        self.report_stray_indices(checked);
+        self.report_reachable_out_of_bounds(checked);
     }
 
     /// Whether a function gives all that it promises.

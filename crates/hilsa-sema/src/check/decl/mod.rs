@@ -42,11 +42,11 @@ pub struct Declarations {
     /// Under `-Gec`, each uniform with the static copy that the shader uses in its place.
     pub writable_copies: Vec<(GlobalId, GlobalId)>,
     /// Each bound resource that is given for an `inout` parameter: the callee, the parameter and the argument.
-    pub lent_resources: Vec<(FunctionId, usize, Span)>,
+    pub inout_resources: Vec<(FunctionId, usize, Span)>,
     /// For a function with array parameters that have no length, its copy for these parameter types.
     sized_copies: FxHashMap<(FunctionId, Vec<TypeId>), FunctionId>,
     /// Constant indices that are out of bounds, which is an error only where control can come.
-    pub stray_indices: FxHashSet<ExprId>,
+    pub out_of_bounds_indices: FxHashSet<ExprId>,
     /// Methods whose bodies wait for their struct to be complete.
     waiting_methods: Vec<FunctionId>,
     /// Functions in templates that have been called, each with the instantiations that led there.

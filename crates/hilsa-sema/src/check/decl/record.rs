@@ -303,7 +303,7 @@ impl Checker<'_> {
     }
 
     /// Fails without a word if an earlier error has left the struct without some of its fields.
-    pub fn require_intact(&self, ty: TypeId) -> Checked<()> {
+    pub fn require_no_field_errors(&self, ty: TypeId) -> Checked<()> {
         match self.program.types.get(self.program.types.innermost(ty)) {
             Type::Struct(id) if self.decls.record(id).is_some_and(|record| record.is_broken) => Err(Failed),
             _ => Ok(()),

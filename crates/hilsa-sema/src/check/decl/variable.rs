@@ -28,7 +28,7 @@ impl Checker<'_> {
             && written.attributes.is_empty()
             && written.annotations.is_empty()
             && written.bit_width.is_none()
-            && let Some(ty) = self.evident_type(written.ty)
+            && let Some(ty) = self.type_without_lookup(written.ty)
             && ty.numeric().is_some_and(|numeric| !numeric.scalar.is_literal())
             && ty.qualifiers().is_empty()
         {

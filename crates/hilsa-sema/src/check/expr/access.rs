@@ -89,7 +89,7 @@ impl Checker<'_> {
             Some(Entity::Broken) => Err(Failed),
             Some(entity) => self.apply_arguments(entity, name, span),
             None => {
-                self.require_intact(ty)?;
+                self.require_no_field_errors(ty)?;
                 Err(self.no_member(ty, name, span))
             }
         }
@@ -177,7 +177,7 @@ impl Checker<'_> {
             Type::Array(element, length) => {
                 // DXC holds only the last of several indices against its bounds.
                 if let ExprKind::Index { index: outer, .. } = self.program[base].kind {
-                    self.decls.stray_indices.remove(&outer);
+                    self.decls.out_of_bounds_indices.remove(&outer);
                 }
                 (element, length)
             }
@@ -240,7 +240,7 @@ impl Checker<'_> {
             && !self.context.unevaluated
             && self.since(LanguageVersion::V2017)
         {
-            self.note_stray_index(index);
+            self.note_out_of_bounds(index);
         }
     }
 

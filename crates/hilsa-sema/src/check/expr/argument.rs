@@ -18,7 +18,7 @@ impl Checker<'_> {
             Passing::Reference => self.reference_route(own, ty).filter(|_| category.is_place()),
             passing => self
                 .output_route(own, ty)
-                .filter(|_| self.is_writable(argument) || self.is_lent_resource(argument, passing)),
+                .filter(|_| self.is_writable(argument) || self.is_inout_resource(argument, passing)),
         }
     }
 
@@ -63,8 +63,8 @@ impl Checker<'_> {
                 self.output_argument(value, ty, parameter.passing)
             };
         }
-        if self.is_lent_resource(argument, parameter.passing) && !self.context.unevaluated {
-            self.decls.lent_resources.push((function, index, span));
+        if self.is_inout_resource(argument, parameter.passing) && !self.context.unevaluated {
+            self.decls.inout_resources.push((function, index, span));
         }
         let argument = self.pass(argument, ty, parameter.passing)?;
         if !modifiers.contains(Modifiers::VK_EXT_LITERAL) || self.context.unevaluated {
@@ -94,7 +94,7 @@ impl Checker<'_> {
             Passing::In => self.convert(argument, ty),
             Passing::Out | Passing::InOut => {
                 let place = self.as_place(argument);
-                if !self.is_lent_resource(place, passing) {
+                if !self.is_inout_resource(place, passing) {
                     self.write_to(place)?;
                 }
                 self.output_argument(place, ty, passing)
@@ -184,7 +184,7 @@ impl Checker<'_> {
     }
 
     /// DXC lets a bound resource be an `inout` argument, which shaders write when they mean its contents.
-    fn is_lent_resource(&self, id: ExprId, passing: Passing) -> bool {
+    fn is_inout_resource(&self, id: ExprId, passing: Passing) -> bool {
         let Expr { ty, category, .. } = self.program[id];
         passing == Passing::InOut
             && category == Category::ReadOnly

@@ -19,7 +19,7 @@ impl Checker<'_> {
     ) -> Checked<ExprId> {
         let (target, value) = (self.expr(target), self.expr(value));
         let (mut target, mut value) = (self.as_place(target?), value?);
-        if let (None, Some(inner)) = (op, self.recast_place(target)) {
+        if let (None, Some(inner)) = (op, self.place_under_cast(target)) {
             value = self.convert(value, self.program[target].ty)?;
             (target, value) = (inner, self.cast(value, self.program[inner].ty, span)?);
         }
@@ -39,7 +39,7 @@ impl Checker<'_> {
     }
 
     /// The place under an element-wise cast that drops nothing, which DXC lets be assigned to.
-    fn recast_place(&self, id: ExprId) -> Option<ExprId> {
+    fn place_under_cast(&self, id: ExprId) -> Option<ExprId> {
         let ExprKind::Flatten(operands) = self.program[id].kind else { return None };
         let [inner] = self.program[operands] else { return None };
         let count = |id: ExprId| self.program.types.leaf_count(self.program[id].ty);

@@ -85,7 +85,7 @@ impl Checker<'_> {
         let has_literal_result = concrete(signature.result) != signature.result;
         for (&argument, &(ty, passing)) in arguments.iter().zip(&signature.parameters) {
             let argument = self.pass(argument, ty, passing)?;
-            operands.push(if has_literal_result { argument } else { self.program.settle_alone(argument) });
+            operands.push(if has_literal_result { argument } else { self.program.concretize_by_default(argument) });
         }
         self.complete(signature.result, span)?;
         let list = ExprList::new(&mut self.program, &operands);

@@ -25,7 +25,7 @@ impl Checker<'_> {
                 return self.method_call(base, name, written, span);
             }
             ast::Expr { kind: ast::ExprKind::Name(name), span: name_span } => {
-                match self.evident(name) {
+                match self.lookup_fast(name) {
                     Some(&Entity::Type(ty)) => return self.construct(ty, written, span),
                     Some(&found @ (Entity::Functions(_) | Entity::Intrinsic(_))) => {
                         return self.named_call(Some(found), name, written, span);

@@ -70,7 +70,7 @@ impl Checker<'_> {
     fn complete_for_conversion(&mut self, from: TypeId, to: TypeId, span: Span) -> Checked<()> {
         for ty in [from, to].into_iter().filter(|ty| ty.numeric().is_none()) {
             self.complete(ty, span)?;
-            self.require_intact(ty)?;
+            self.require_no_field_errors(ty)?;
         }
         Ok(())
     }
@@ -101,7 +101,7 @@ impl Checker<'_> {
                 return self.cast(address, to, span);
             }
             Route::Flatten => {
-                let operand = self.program.settle_alone(id);
+                let operand = self.program.concretize_by_default(id);
                 ExprKind::Flatten(ExprList::new(&mut self.program, &[operand]))
             }
             Route::Fill => {
@@ -109,7 +109,7 @@ impl Checker<'_> {
                 let from =
                     self.program[id].ty.numeric().map_or(self.program[id].ty, |numeric| TypeId::scalar(numeric.scalar));
                 let scalar = self.program.convert_numeric(Conversion::Leading, id, from);
-                ExprKind::Fill(self.program.settle_for_leaves(scalar, to))
+                ExprKind::Fill(self.program.concretize_for_leaves(scalar, to))
             }
         };
         Ok(self.program.value(kind, to, span))

@@ -70,7 +70,9 @@ impl Checker<'_> {
             && operands.iter().map(|&id| component_count(self.program[id].ty)).sum::<Option<usize>>()
                 == component_count(ty)
         {
-            operands.iter_mut().for_each(|operand| *operand = self.program.settle(*operand, numeric.scalar.concrete()));
+            operands
+                .iter_mut()
+                .for_each(|operand| *operand = self.program.concretize(*operand, numeric.scalar.concrete()));
             let list = ExprList::new(&mut self.program, &operands);
             return Ok(self.program.value(ExprKind::Flatten(list), concrete(ty), span));
         }
@@ -79,14 +81,14 @@ impl Checker<'_> {
 
     /// The general case, in which leaves may differ in type or not be numbers at all.
     fn flatten_aggregates(&mut self, ty: TypeId, mut operands: Operands, span: Span) -> Checked<ExprId> {
-        self.require_intact(ty)?;
+        self.require_no_field_errors(ty)?;
         let holds_buffers = self.program.types.is_intangible(ty);
         let mut count = 0u64;
         for operand in &mut operands {
             if self.program[*operand].ty.numeric().is_none() {
                 *operand = if holds_buffers { *operand } else { self.look_through_buffer(*operand) };
                 self.require_complete(self.program[*operand].ty, self.program[*operand].span)?;
-                self.require_intact(self.program[*operand].ty)?;
+                self.require_no_field_errors(self.program[*operand].ty)?;
             }
             count = count.saturating_add(self.program.types.leaf_count(self.program[*operand].ty));
         }
@@ -100,7 +102,7 @@ impl Checker<'_> {
             if let ([only], Some(_)) = (&cycle[..], self.program[*operand].ty.numeric())
                 && let Some(leaf) = only.numeric()
             {
-                *operand = self.program.settle(*operand, leaf.scalar);
+                *operand = self.program.concretize(*operand, leaf.scalar);
             } else if leaves > 0 {
                 *operand = self.fit_leaves(*operand, &cycle, position % cycle.len())?;
             }
@@ -158,7 +160,7 @@ impl Checker<'_> {
         if let (Some(own), Some(target)) = (ty.numeric(), first.numeric())
             && targets.clone().take(own.shape.count().into()).all(|leaf| leaf == first)
         {
-            return Ok(self.program.settle(operand, target.scalar));
+            return Ok(self.program.concretize(operand, target.scalar));
         } else if let Type::HeapEntry { .. } = types.get(ty) {
             return self.convert(operand, first);
         }
@@ -168,7 +170,7 @@ impl Checker<'_> {
             Some((from, to)) => {
                 fail!(self, Code::TypeMismatch, span, "cannot convert {} to {}", self.show(from), self.show(to))
             }
-            None => Ok(self.program.settle_for_leaves(operand, first)),
+            None => Ok(self.program.concretize_for_leaves(operand, first)),
         }
     }
 }

@@ -36,7 +36,7 @@ impl Checker<'_> {
         match *kind {
             Written::Int { value, suffix, decimal } => Ok(self.integer_literal(value, suffix, decimal, span)),
             Written::Float { value, suffix } => Ok(self.float_literal(value, suffix, span)),
-            Written::Name(name) => match self.evident(name) {
+            Written::Name(name) => match self.lookup_fast(name) {
                 Some(&Entity::Local(local)) => self.local_value(local, name.symbol, span),
                 Some(&Entity::Global(global)) => Ok(self.global_value(global, span)),
                 _ => self.rare_expr(id),

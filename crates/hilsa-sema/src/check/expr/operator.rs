@@ -278,11 +278,14 @@ impl Checker<'_> {
             return self.program.number(Number::bool(eval::compare(op, a, b)), TypeId::BOOL, span);
         }
         if let Some(literal) = ty.numeric().map(|numeric| numeric.scalar).filter(|scalar| scalar.is_literal()) {
-            let scalar = match (self.program.roomy_type(left, literal), self.program.roomy_type(right, literal)) {
+            let scalar = match (
+                self.program.smallest_fitting_type(left, literal),
+                self.program.smallest_fitting_type(right, literal),
+            ) {
                 (a, b) if a == b => a,
                 _ => ScalarType::Int64,
             };
-            (left, right) = (self.program.settle(left, scalar), self.program.settle(right, scalar));
+            (left, right) = (self.program.concretize(left, scalar), self.program.concretize(right, scalar));
         }
         self.program.value(ExprKind::Compare(op, left, right), ty.with_scalar(ScalarType::Bool), span)
     }

@@ -10,7 +10,7 @@ use crate::check::{Checked, Checker, Failed, fail};
 use crate::{Category, ExprId, FunctionId, Parameter, Passing, TemplateArgument, TypeId};
 
 /// How many candidates an error lists.
-const SHOWN_CANDIDATES: usize = 6;
+const MAX_SHOWN_CANDIDATES: usize = 6;
 
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
@@ -42,12 +42,12 @@ impl Checker<'_> {
         for &argument in call.arguments {
             self.complete(self.program[argument].ty, call.span)?;
         }
-        if let Some(function) = self.evident_overload(candidates, call) {
+        if let Some(function) = self.exact_overload(candidates, call) {
             return Ok(function);
         }
         let mut best = SmallVec::<[Viable; 2]>::new();
         for &candidate in candidates {
-            let Ok(viable) = self.assess(candidate, call) else { continue };
+            let Ok(viable) = self.viable(candidate, call) else { continue };
             match best.first().map(|leader| viable.cost.cmp(&leader.cost)) {
                 Some(std::cmp::Ordering::Greater) => continue,
                 Some(std::cmp::Ordering::Less) => best.clear(),
@@ -69,7 +69,7 @@ impl Checker<'_> {
                     call.span,
                     format!("the call to `{}` is ambiguous", self.text(call.name)),
                 );
-                let places = best.iter().take(SHOWN_CANDIDATES).map(|viable| self.program[viable.function].span);
+                let places = best.iter().take(MAX_SHOWN_CANDIDATES).map(|viable| self.program[viable.function].span);
                 let error = places.fold(error, |error, place| error.related(place, "this one fits"));
                 Err(self.report(error))
             }
@@ -77,7 +77,7 @@ impl Checker<'_> {
     }
 
     /// The winner if no costs need to be weighed: it is the only candidate, or the only one that converts nothing.
-    fn evident_overload(&self, candidates: &[Overload], call: &Call) -> Option<FunctionId> {
+    fn exact_overload(&self, candidates: &[Overload], call: &Call) -> Option<FunctionId> {
         let mut winner = None;
         for &candidate in candidates {
             let (Overload::Function(function), None) = (candidate, call.explicit) else { return None };
@@ -98,7 +98,7 @@ impl Checker<'_> {
         (least..=most).contains(&call.arguments.len())
     }
 
-    fn assess(&mut self, candidate: Overload, call: &Call) -> Result<Viable, Refusal> {
+    fn viable(&mut self, candidate: Overload, call: &Call) -> Result<Viable, Refusal> {
         let function = match candidate {
             Overload::Function(_) if call.explicit.is_some() => return Err(Refusal::NotTemplate),
             Overload::Function(function) => function,
@@ -161,8 +161,8 @@ impl Checker<'_> {
             call.arguments.iter().map(|&id| self.program.types.display(self.program[id].ty).to_string()).collect();
         let message = format!("no matching function for the call `{}({})`", self.text(call.name), types.join(", "));
         let mut error = Diagnostic::error(Code::NoMatchingFunction, call.span, message);
-        for &candidate in candidates.iter().take(SHOWN_CANDIDATES) {
-            let (Err(refusal), reason) = self.reason_for(|this| this.assess(candidate, call)) else { continue };
+        for &candidate in candidates.iter().take(MAX_SHOWN_CANDIDATES) {
+            let (Err(refusal), reason) = self.reason_for(|this| this.viable(candidate, call)) else { continue };
             let place = match candidate {
                 Overload::Function(function) => self.program[function].span,
                 Overload::Template(template) => self.templates[template].span,

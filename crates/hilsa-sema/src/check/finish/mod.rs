@@ -15,7 +15,7 @@ impl Checker<'_> {
             return;
         }
         uniforms::drop_unwritten_copies(&mut self.program, &self.decls.writable_copies);
-        uniforms::check_lent_resources(&self.program, &self.decls.lent_resources, self.diagnostics);
+        uniforms::check_inout_resources(&self.program, &self.decls.inout_resources, self.diagnostics);
         if self.target().has_vulkan_extensions {
             unsupported::warn_of_lost_decorations(&self.program, self.diagnostics);
         }

@@ -20,13 +20,13 @@ pub(super) fn drop_unwritten_copies(program: &mut Program, copies: &[(GlobalId, 
 }
 
 /// A bound resource may be an `inout` argument as long as nothing assigns to the parameter.
-pub(super) fn check_lent_resources(
+pub(super) fn check_inout_resources(
     program: &Program,
-    lent: &[(FunctionId, usize, Span)],
+    arguments: &[(FunctionId, usize, Span)],
     diagnostics: &mut Diagnostics,
 ) {
     let mut seen = FxHashSet::default();
-    for &(function, index, span) in lent {
+    for &(function, index, span) in arguments {
         if let Some(assignment) = assignment_to(program, function, index, &mut seen) {
             let error =
                 Diagnostic::error(Code::NotAssignable, span, "cannot write to a resource that the host provides");

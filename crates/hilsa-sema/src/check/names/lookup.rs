@@ -53,7 +53,7 @@ impl Names {
     /// What an unqualified name means in `from`.
     #[inline]
     pub fn find(&mut self, symbols: &Symbols, from: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
-        match self.evident(from, symbol) {
+        match self.lookup_fast(from, symbol) {
             Some(&entity) if wanted == Wanted::Anything || !entity.is_value() => Some(entity),
             _ => self.walk(from, Query { symbols, symbol, wanted, last_visible: self.last_visible(from) }),
         }
@@ -61,7 +61,7 @@ impl Names {
 
     /// What an unqualified name means in `from`, if that takes no search. For nine names in ten it does not.
     #[inline(always)]
-    pub fn evident(&self, from: ScopeId, symbol: Symbol) -> Option<&Entity> {
+    pub fn lookup_fast(&self, from: ScopeId, symbol: Symbol) -> Option<&Entity> {
         if let Some((body, binding)) = self.locals.latest(symbol) {
             return (body == from).then_some(&binding.entity);
         }

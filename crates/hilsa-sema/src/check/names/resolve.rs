@@ -138,8 +138,8 @@ impl Checker<'_> {
     /// What a plain name means, if that takes no search. It is lent, since copying an entity through the layers of
     /// [`Self::resolve`] takes longer than finding it.
     #[inline(always)]
-    pub fn evident(&self, name: ast::Name) -> Option<&Entity> {
-        self.names.evident(self.context.scope, name.as_plain()?)
+    pub fn lookup_fast(&self, name: ast::Name) -> Option<&Entity> {
+        self.names.lookup_fast(self.context.scope, name.as_plain()?)
     }
 
     /// Looks a name up and instantiates it.

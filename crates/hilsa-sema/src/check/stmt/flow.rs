@@ -27,23 +27,23 @@ impl Checker<'_> {
         Flow { program: &self.program, visit: |_| {} }.exits(body).contains(Exits::END)
     }
 
-    pub fn note_stray_index(&mut self, index: ExprId) {
-        self.decls.stray_indices.insert(index);
+    pub fn note_out_of_bounds(&mut self, index: ExprId) {
+        self.decls.out_of_bounds_indices.insert(index);
         if self.context.function.is_none() {
-            self.report_if_stray(index);
+            self.report_if_out_of_bounds(index);
         }
     }
 
     /// Templates and macros often leave such an index under a constant condition.
-    pub fn report_stray_indices(&mut self, body: StmtId) {
-        if self.decls.stray_indices.is_empty() {
+    pub fn report_reachable_out_of_bounds(&mut self, body: StmtId) {
+        if self.decls.out_of_bounds_indices.is_empty() {
             return;
         }
         let mut pending = Vec::new();
         Flow { program: &self.program, visit: |id| pending.push(id) }.exits(body);
         pending.reverse();
         while let Some(id) = pending.pop() {
-            self.report_if_stray(id);
+            self.report_if_out_of_bounds(id);
             let known = |condition| known_truth(&self.program, condition);
             match self.program[id].kind {
                 ExprKind::Conditional { condition, then, otherwise }
@@ -59,8 +59,8 @@ impl Checker<'_> {
         }
     }
 
-    fn report_if_stray(&mut self, index: ExprId) {
-        if let Some(position) = self.program.folded(index).filter(|_| self.decls.stray_indices.remove(&index)) {
+    fn report_if_out_of_bounds(&mut self, index: ExprId) {
+        if let Some(position) = self.program.folded(index).filter(|_| self.decls.out_of_bounds_indices.remove(&index)) {
             self.warn(
                 warnings::ARRAY_BOUNDS,
                 self.program[index].span,

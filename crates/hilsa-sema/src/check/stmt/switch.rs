@@ -49,7 +49,7 @@ impl Checker<'_> {
     }
 
     fn selector(&mut self, value: ExprId) -> Checked<ExprId> {
-        let value = self.program.settle_alone(value);
+        let value = self.program.concretize_by_default(value);
         let (ty, span) = (self.program[value].ty, self.program[value].span);
         let scalar = match self.program.types.arithmetic(ty).filter(|numeric| numeric.shape.count() == 1) {
             Some(numeric) if matches!(numeric.scalar, ScalarType::Int64 | ScalarType::Uint64) => numeric.scalar,

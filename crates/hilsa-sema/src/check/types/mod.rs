@@ -29,16 +29,16 @@ const QUALIFIERS: [(Modifiers, Qualifiers); 7] = [
 
 impl Checker<'_> {
     pub(super) fn ty(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
-        self.evident_type(id).map_or_else(|| self.any_type(id), Ok)
+        self.type_without_lookup(id).map_or_else(|| self.any_type(id), Ok)
     }
 
     /// Most types are a name that takes no search, and nothing more.
     #[inline(always)]
-    pub(super) fn evident_type(&self, id: Id<ast::Type>) -> Option<TypeId> {
+    pub(super) fn type_without_lookup(&self, id: Id<ast::Type>) -> Option<TypeId> {
         if let ast::Type { kind: TypeKind::Named(name), modifiers, attributes, pack_matrix: None, .. } = self.ast[id]
             && modifiers.is_empty()
             && attributes.is_empty()
-            && let Some(&Entity::Type(ty)) = self.evident(name)
+            && let Some(&Entity::Type(ty)) = self.lookup_fast(name)
         {
             return Some(ty);
         }
@@ -75,7 +75,7 @@ impl Checker<'_> {
     fn bare_type(&mut self, id: Id<ast::Type>) -> Checked<TypeId> {
         let written = self.ast[id];
         if let TypeKind::Named(name) = written.kind
-            && let Some(&Entity::Type(ty)) = self.evident(name)
+            && let Some(&Entity::Type(ty)) = self.lookup_fast(name)
         {
             return Ok(ty);
         }

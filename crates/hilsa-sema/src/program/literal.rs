@@ -16,27 +16,27 @@ fn literal_of(ty: TypeId) -> Option<ScalarType> {
 impl Program {
     /// Replaces the element type of an expression by `wanted`, if it is a literal type.
     #[inline]
-    pub(crate) fn settle(&mut self, id: ExprId, wanted: ScalarType) -> ExprId {
+    pub(crate) fn concretize(&mut self, id: ExprId, wanted: ScalarType) -> ExprId {
         match literal_of(self[id].ty) {
-            Some(literal) => self.settle_literal(id, literal, wanted),
+            Some(literal) => self.concretize_literal(id, literal, wanted),
             None => id,
         }
     }
 
     /// For a context that asks for no type.
-    pub(crate) fn settle_alone(&mut self, id: ExprId) -> ExprId {
+    pub(crate) fn concretize_by_default(&mut self, id: ExprId) -> ExprId {
         match literal_of(self[id].ty) {
-            Some(literal) => self.settle(id, self.roomy_type(id, literal)),
+            Some(literal) => self.concretize(id, self.smallest_fitting_type(id, literal)),
             None => id,
         }
     }
 
     /// For a value that goes into leaves of `target`, whose types may differ.
-    pub(crate) fn settle_for_leaves(&mut self, id: ExprId, target: TypeId) -> ExprId {
+    pub(crate) fn concretize_for_leaves(&mut self, id: ExprId, target: TypeId) -> ExprId {
         let types = &self.types;
         let is_precise = literal_of(self[id].ty) == Some(ScalarType::LiteralFloat)
             && types.leaves(types.innermost(target)).any(|leaf| leaf == TypeId::scalar(ScalarType::Double));
-        if is_precise { self.settle(id, ScalarType::Double) } else { self.settle_alone(id) }
+        if is_precise { self.concretize(id, ScalarType::Double) } else { self.concretize_by_default(id) }
     }
 
     /// An expression that is evaluated for its effects alone.
@@ -49,11 +49,11 @@ impl Program {
             }
             (Type::HeapEntry { .. }, ExprKind::Comma(first, _)) => first,
             (Type::Heap { .. } | Type::String, _) => self.number(Number::bool(false), TypeId::BOOL, span),
-            _ => self.settle_alone(id),
+            _ => self.concretize_by_default(id),
         }
     }
 
-    fn settle_literal(&mut self, id: ExprId, literal: ScalarType, wanted: ScalarType) -> ExprId {
+    fn concretize_literal(&mut self, id: ExprId, literal: ScalarType, wanted: ScalarType) -> ExprId {
         let Expr { kind, ty, span, .. } = self[id];
         if let ExprKind::Constant(number) = kind {
             let constant = &mut self.exprs[id];
@@ -64,7 +64,7 @@ impl Program {
         let same_class = wanted.is_float() == literal.is_float() && wanted != ScalarType::Bool;
         let working = match kind {
             ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Builtin(..) if !same_class => {
-                self.roomy_type(id, literal)
+                self.smallest_fitting_type(id, literal)
             }
             ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem | BinaryOp::Shl | BinaryOp::Shr, ..)
             | ExprKind::Builtin(..)
@@ -73,14 +73,14 @@ impl Program {
                 if wanted.machine().bits() == 64 {
                     ScalarType::Int64
                 } else {
-                    self.roomy_type(id, literal)
+                    self.smallest_fitting_type(id, literal)
                 }
             }
             // Most floating-point intrinsics have no `double` form.
             ExprKind::Builtin(..) if wanted == ScalarType::Double => ScalarType::Float,
             _ => wanted,
         };
-        let kind = stack::with_room(stack::STEP_BYTES, || self.settle_operands(kind, literal, working));
+        let kind = stack::with_room(stack::STEP_BYTES, || self.concretize_operands(kind, literal, working));
         self.exprs[id] = Expr { kind, ty: ty.with_scalar(working), ..self[id] };
         if working == wanted {
             id
@@ -89,27 +89,30 @@ impl Program {
         }
     }
 
-    fn settle_operands(&mut self, kind: ExprKind, literal: ScalarType, scalar: ScalarType) -> ExprKind {
-        let mut settle = |id| self.settle(id, scalar);
+    fn concretize_operands(&mut self, kind: ExprKind, literal: ScalarType, scalar: ScalarType) -> ExprKind {
+        let mut concretize = |id| self.concretize(id, scalar);
         match kind {
-            ExprKind::Unary(op, operand) => ExprKind::Unary(op, settle(operand)),
-            ExprKind::Binary(op, left, right) => ExprKind::Binary(op, settle(left), settle(right)),
+            ExprKind::Unary(op, operand) => ExprKind::Unary(op, concretize(operand)),
+            ExprKind::Binary(op, left, right) => ExprKind::Binary(op, concretize(left), concretize(right)),
             ExprKind::Conditional { condition, then, otherwise } => {
-                ExprKind::Conditional { condition, then: settle(then), otherwise: settle(otherwise) }
+                ExprKind::Conditional { condition, then: concretize(then), otherwise: concretize(otherwise) }
             }
             ExprKind::Select { condition, then, otherwise } => {
-                ExprKind::Select { condition, then: settle(then), otherwise: settle(otherwise) }
+                ExprKind::Select { condition, then: concretize(then), otherwise: concretize(otherwise) }
             }
-            ExprKind::Comma(first, value) => ExprKind::Comma(first, settle(value)),
-            ExprKind::Swizzle { base, components } => ExprKind::Swizzle { base: settle(base), components },
-            ExprKind::Index { base, index } => ExprKind::Index { base: settle(base), index },
-            ExprKind::Convert(conversion, operand) => ExprKind::Convert(conversion, settle(operand)),
+            ExprKind::Comma(first, value) => ExprKind::Comma(first, concretize(value)),
+            ExprKind::Swizzle { base, components } => ExprKind::Swizzle { base: concretize(base), components },
+            ExprKind::Index { base, index } => ExprKind::Index { base: concretize(base), index },
+            ExprKind::Convert(conversion, operand) => ExprKind::Convert(conversion, concretize(operand)),
             ExprKind::Builtin(call, list) => {
                 let mut arguments = self[list].to_vec();
                 for argument in &mut arguments {
                     let follows_result = literal_of(self[*argument].ty) == Some(literal);
-                    *argument =
-                        if follows_result { self.settle(*argument, scalar) } else { self.settle_alone(*argument) };
+                    *argument = if follows_result {
+                        self.concretize(*argument, scalar)
+                    } else {
+                        self.concretize_by_default(*argument)
+                    };
                 }
                 ExprKind::Builtin(call, ExprList::new(self, &arguments))
             }
@@ -118,7 +121,7 @@ impl Program {
     }
 
     /// The plainest type that holds all constants of a literal expression.
-    pub(crate) fn roomy_type(&self, id: ExprId, literal: ScalarType) -> ScalarType {
+    pub(crate) fn smallest_fitting_type(&self, id: ExprId, literal: ScalarType) -> ScalarType {
         if literal.is_float() {
             return ScalarType::Float;
         }
