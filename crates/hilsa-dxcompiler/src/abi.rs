@@ -5,12 +5,14 @@
 
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::MaybeUninit;
-use std::ptr::NonNull;
 use std::slice;
 
-use widestring::{WideCStr, WideCString, WideChar};
+use widestring::{WideCStr, WideChar};
 
 use crate::com::{Guid, HResult, Result, Unknown, guard};
+
+/// Where the caller wants an interface pointer.
+pub type ObjectOut<'a> = Out<'a, Option<Unknown>>;
 
 /// `BOOL`: an `int` on Windows, and a `bool` in DXC's header for other systems.
 #[cfg(windows)]
@@ -32,6 +34,10 @@ impl<T> Out<'_, T> {
         })
     }
 
+    pub fn is_wanted(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Stores a result that the caller may not want.
     pub fn set(&mut self, value: T) {
         if let Some(place) = &mut self.0 {
@@ -40,14 +46,16 @@ impl<T> Out<'_, T> {
     }
 }
 
-impl Out<'_, Option<Unknown>> {
+impl<T> Out<'_, Option<T>> {
     /// Like [`give`](Self::give), and leaves null after a failure.
-    pub fn give_object(mut self, make: impl FnOnce() -> Result<Unknown>) -> HResult {
+    pub fn give_object(mut self, make: impl FnOnce() -> Result<T>) -> HResult {
         self.set(None);
         self.give(|| make().map(Some))
     }
+}
 
-    /// The same, for a caller that names the interface that it wants.
+impl Out<'_, Option<Unknown>> {
+    /// Gives an object, for a caller that names the interface that it wants.
     pub fn give_interface(self, id: Option<&Guid>, make: impl FnOnce() -> Result<Unknown>) -> HResult {
         self.give_object(|| make()?.query(id.ok_or(HResult::POINTER)?))
     }
@@ -122,35 +130,4 @@ impl Buffer {
 pub struct Define {
     pub name: Wide,
     pub value: Wide,
-}
-
-/// A string that the caller frees with `CoTaskMemFree`, which is `free` where there is no COM.
-#[repr(transparent)]
-pub struct TaskString(NonNull<WideChar>);
-
-#[cfg_attr(windows, link(name = "ole32"))]
-unsafe extern "system" {
-    #[cfg_attr(windows, link_name = "CoTaskMemAlloc")]
-    #[cfg_attr(not(windows), link_name = "malloc")]
-    safe fn allocate(size: usize) -> *mut c_void;
-    #[cfg_attr(windows, link_name = "CoTaskMemFree")]
-    #[cfg_attr(not(windows), link_name = "free")]
-    fn deallocate(memory: *mut c_void);
-}
-
-impl TaskString {
-    pub fn new(text: &str) -> Option<Self> {
-        let units = WideCString::from_str_truncate(text).into_vec_with_nul();
-        let memory = NonNull::new(allocate(size_of_val(&units[..])).cast::<WideChar>())?;
-        // SAFETY: the memory is new, and of this size.
-        unsafe { memory.as_ptr().copy_from_nonoverlapping(units.as_ptr(), units.len()) };
-        Some(Self(memory))
-    }
-}
-
-impl Drop for TaskString {
-    fn drop(&mut self) {
-        // SAFETY: the string was not handed to the caller, so it is still ours.
-        unsafe { deallocate(self.0.as_ptr().cast()) }
-    }
 }

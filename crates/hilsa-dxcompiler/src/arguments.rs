@@ -1,11 +1,11 @@
 //! `IDxcCompilerArgs`, and the older way of passing the name, entry point, profile and macros apart.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use widestring::{WideCString, WideChar};
 
 use crate::abi::{Array, Count, Define, Narrow, Wide};
-use crate::com::{Class, Guid, HResult, Interface, Result, This, guard, methods};
+use crate::com::{Class, Guid, HResult, Interface, Result, This, guard, lock, methods};
 
 pub const CLASS: Guid = Guid::new(0x3e56ae82_224d_470f_a1a1_fe3016ee9f9d);
 
@@ -19,19 +19,16 @@ fn definitions(defines: &[Define]) -> impl Iterator<Item = String> {
     defines.iter().filter_map(definition).flat_map(|text| ["-D".into(), text])
 }
 
+/// Callers pass null or an empty string for what they leave out.
+pub fn given(text: &Wide) -> Option<String> {
+    text.get().filter(|text| !text.is_empty())
+}
+
 /// One command line from its parts. The entry point and the profile win over any among `arguments`.
-pub fn assemble(
-    name: &Wide,
-    entry: Option<&Wide>,
-    profile: Option<&Wide>,
-    arguments: &[Wide],
-    defines: &[Define],
-) -> Vec<String> {
-    let given = |text: Option<&Wide>| text?.get().filter(|text| !text.is_empty());
-    let flags = [("-E", given(entry)), ("-T", given(profile))]
-        .into_iter()
-        .filter_map(|(flag, value)| Some([flag.into(), value?]));
-    given(Some(name)).into_iter().chain(strings(arguments)).chain(flags.flatten()).chain(definitions(defines)).collect()
+pub fn assemble(entry: Option<&Wide>, profile: Option<&Wide>, arguments: &[Wide], defines: &[Define]) -> Vec<String> {
+    let flags = [("-E", entry), ("-T", profile)].into_iter();
+    let flags = flags.filter_map(|(flag, value)| Some([flag.into(), given(value?)?]));
+    strings(arguments).chain(flags.flatten()).chain(definitions(defines)).collect()
 }
 
 #[derive(Default)]
@@ -45,12 +42,8 @@ struct List {
 }
 
 impl Arguments {
-    fn list(&self) -> MutexGuard<'_, List> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn add(&self, arguments: impl IntoIterator<Item = String>) -> Result {
-        let mut list = self.list();
+        let mut list = lock(&self.0);
         for argument in arguments.into_iter().map(WideCString::from_str_truncate) {
             list.addresses.push(argument.as_ptr().expose_provenance());
             list.strings.push(argument);
@@ -67,11 +60,11 @@ impl Class for Arguments {
 }
 
 extern "system" fn array(this: &This<Arguments>) -> *const *const WideChar {
-    this.list().addresses.as_ptr().cast()
+    lock(&this.0).addresses.as_ptr().cast()
 }
 
 extern "system" fn count(this: &This<Arguments>) -> u32 {
-    this.list().strings.len() as u32
+    lock(&this.0).strings.len() as u32
 }
 
 extern "system" fn add_wide(this: &This<Arguments>, arguments: Array<Wide>, count: Count) -> HResult {

@@ -1,9 +1,9 @@
 //! Blobs: ours, and reading those of the caller.
 
-use std::borrow::Cow;
 use std::ffi::c_void;
 use std::{ptr, slice};
 
+use encoding_rs::Encoding;
 use widestring::{U32Str, WideChar, WideString};
 
 use crate::abi::{Bool, Out};
@@ -46,38 +46,56 @@ impl Blob {
     }
 
     pub fn utf8(text: &str) -> Unknown {
-        Self::copy(&[text.as_bytes(), &[0]].concat(), UTF8)
+        Self::text(text.as_bytes(), UTF8)
     }
 
     pub fn wide(text: &str) -> Unknown {
-        let units = WideString::from_str(text).into_vec().into_iter().chain([0]);
-        Self::copy(&units.flat_map(WideChar::to_ne_bytes).collect::<Vec<_>>(), WIDE)
+        let units = WideString::from_str(text).into_vec();
+        Self::text(&units.into_iter().flat_map(WideChar::to_ne_bytes).collect::<Vec<_>>(), WIDE)
+    }
+
+    /// Adds a zero, unless the text is empty: hosts take a blob's size or address to say whether there are errors.
+    fn text(bytes: &[u8], code_page: u32) -> Unknown {
+        Self::copy(&[bytes, if bytes.is_empty() { &[] } else { terminator(code_page) }].concat(), code_page)
+    }
+
+    /// A copy of the caller's memory. Text comes to end with a zero.
+    pub fn copy_of_callers(bytes: &[u8], code_page: u32) -> Unknown {
+        let bytes = trim(bytes, code_page);
+        let needs_zero = [UTF8, WIDE].contains(&code_page) && !bytes.ends_with(terminator(code_page));
+        if needs_zero { Self::text(bytes, code_page) } else { Self::copy(bytes, code_page) }
     }
 
     /// A view of the caller's memory, which the caller keeps alive for as long as the blob.
     pub fn pinned(bytes: &[u8], code_page: u32) -> Unknown {
-        Unknown::new(Self { bytes, code_page, _owner: Box::new(()) })
+        Unknown::new(Self { bytes: trim(bytes, code_page), code_page, _owner: Box::new(()) })
     }
 
     fn bytes(&self) -> &[u8] {
         // SAFETY: the owner or the caller keeps them alive.
         unsafe { &*self.bytes }
     }
+}
 
-    /// The size of one unit of the text.
-    fn unit(&self) -> usize {
-        if self.code_page == WIDE { size_of::<WideChar>() } else { 1 }
-    }
+/// As in DXC, a blob of UTF-8 starts after any byte-order mark, and one of an empty string has no size.
+fn trim(bytes: &[u8], code_page: u32) -> &[u8] {
+    let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).filter(|_| code_page == UTF8).unwrap_or(bytes);
+    if [UTF8, WIDE].contains(&code_page) && bytes == terminator(code_page) { &[] } else { bytes }
+}
+
+/// One unit of text, which is zero.
+fn terminator(code_page: u32) -> &'static [u8] {
+    if code_page == WIDE { &[0; size_of::<WideChar>()] } else { &[0] }
 }
 
 impl Class for Blob {
     const INTERFACES: &[Interface] = &[Interface {
         ids: &[BLOB, ENCODING, UTF8_TEXT, WIDE_TEXT],
-        methods: methods![Self: pointer, size, encoding, pointer, string_length],
+        methods: methods![Self: pointer, size, encoding, string_pointer, string_length],
     }];
 
     fn offers(&self, id: Guid) -> bool {
-        let is_terminated = self.bytes().ends_with(&[0; 4][..self.unit()]);
+        let is_terminated = self.bytes.is_empty() || self.bytes().ends_with(terminator(self.code_page));
         match id {
             UTF8_TEXT => self.code_page == UTF8 && is_terminated,
             WIDE_TEXT => self.code_page == WIDE && is_terminated,
@@ -87,7 +105,12 @@ impl Class for Blob {
 }
 
 extern "system" fn pointer(this: &This<Blob>) -> *const c_void {
-    this.bytes.cast()
+    if this.bytes.is_empty() { ptr::null() } else { this.bytes.cast() }
+}
+
+extern "system" fn string_pointer(this: &This<Blob>) -> *const c_void {
+    const EMPTY: &WideChar = &0;
+    if this.bytes.is_empty() { ptr::from_ref(EMPTY).cast() } else { this.bytes.cast() }
 }
 
 extern "system" fn size(this: &This<Blob>) -> usize {
@@ -100,7 +123,7 @@ extern "system" fn encoding(this: &This<Blob>, mut is_known: Out<Bool>, code_pag
 }
 
 extern "system" fn string_length(this: &This<Blob>) -> usize {
-    this.bytes.len() / this.unit() - 1
+    (this.bytes.len() / terminator(this.code_page).len()).saturating_sub(1)
 }
 
 /// A reference to any `IDxcBlob`.
@@ -114,6 +137,11 @@ impl BlobArgument {
     pub fn get(&self) -> Result<AnyBlob> {
         self.0.as_ref().map(|blob| AnyBlob(blob.share())).ok_or(HResult::POINTER)
     }
+
+    /// The same, for the methods that give another status for null.
+    pub fn required(&self) -> Result<AnyBlob> {
+        self.get().map_err(|_| HResult::INVALID_ARGUMENT)
+    }
 }
 
 impl AnyBlob {
@@ -122,6 +150,10 @@ impl AnyBlob {
     /// The object must be an `IDxcBlob`.
     pub unsafe fn new(blob: Unknown) -> Self {
         Self(blob)
+    }
+
+    pub fn binary(bytes: &[u8]) -> Self {
+        Self(Blob::binary(bytes))
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -148,26 +180,37 @@ impl AnyBlob {
         Some(Unknown::new(Blob { bytes, code_page: self.code_page(), _owner: Box::new(self.0.share()) }))
     }
 
+    pub fn share(&self) -> Unknown {
+        self.0.share()
+    }
+
+    pub fn text(&self) -> Result<String> {
+        let is_known = matches!(self.code_page(), UNKNOWN_CODE_PAGE | UTF32) || encoding_of(self.code_page()).is_some();
+        let can_decode = is_known || self.bytes().is_ascii();
+        can_decode.then(|| self.source("".as_ref()).text().into()).ok_or(HResult::ENCODING_FAILED)
+    }
+
     pub fn source(&self, path: &std::path::Path) -> hilsa::SourceFile {
         source(path, self.bytes(), self.code_page())
     }
 }
 
+fn encoding_of(code_page: u32) -> Option<&'static Encoding> {
+    codepage::to_encoding_no_replacement(code_page.try_into().ok()?)
+}
+
 /// Decodes text. With no code page given, it is read as a file on disk is.
 pub fn source(path: &std::path::Path, bytes: &[u8], code_page: u32) -> hilsa::SourceFile {
-    let bytes: Cow<[u8]> = match code_page {
-        UTF16 => {
-            let units: Vec<_> = bytes.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit)).collect();
-            String::from_utf16_lossy(&units).into_bytes().into()
-        }
-        UTF32 => {
+    let bytes = match encoding_of(code_page) {
+        Some(encoding) if code_page != UTF8 => encoding.decode(bytes).0.into_owned().into_bytes(),
+        _ if code_page == UTF32 => {
             let units: Vec<_> = bytes.as_chunks().0.iter().map(|&unit| u32::from_le_bytes(unit)).collect();
-            U32Str::from_slice(&units).to_string_lossy().into_bytes().into()
+            U32Str::from_slice(&units).to_string_lossy().into_bytes()
         }
         _ => bytes.into(),
     };
     let identity = hilsa::normalize(path);
-    let file = hilsa::SourceFile::new(identity.clone(), bytes.into_owned());
+    let file = hilsa::SourceFile::new(identity.clone(), bytes);
     // Callers often count the zero that ends a C string.
     if file.text().ends_with('\0') {
         hilsa::SourceFile::new(identity, file.text().trim_end_matches('\0').into())

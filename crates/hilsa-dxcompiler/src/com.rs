@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::abi::Out;
 
@@ -35,6 +36,7 @@ impl HResult {
     pub const FAIL: Self = Self(0x8000_4005);
     pub const CLASS_NOT_REGISTERED: Self = Self(0x8004_0154);
     pub const FILE_NOT_FOUND: Self = Self(0x8007_0002);
+    pub const OUT_OF_MEMORY: Self = Self(0x8007_000E);
     pub const INVALID_ARGUMENT: Self = Self(0x8007_0057);
     #[cfg(not(unix))]
     pub const NOT_FOUND: Self = Self(0x8007_0490);
@@ -42,8 +44,12 @@ impl HResult {
     #[cfg(unix)]
     pub const NOT_FOUND: Self = Self(0x8007_0000 | libc::ENOTSUP as u32);
     pub const INVALID_STATE: Self = Self(0x8007_139F);
+    pub const VERIFICATION_FAILED: Self = Self(0x80AA_0009);
+    pub const ENCODING_FAILED: Self = Self(0x80AA_000C);
     pub const CONTAINER_INVALID: Self = Self(0x80AA_000D);
+    pub const DUPLICATE_PART: Self = Self(0x80AA_0011);
     pub const MISSING_PART: Self = Self(0x80AA_0012);
+    pub const INCORRECT_ROOT_SIGNATURE: Self = Self(0x80AA_0014);
     pub const INTERNAL_ERROR: Self = Self(0x80AA_0018);
 
     pub fn ok(self) -> Result {
@@ -57,6 +63,11 @@ pub type Result<T = ()> = std::result::Result<T, HResult>;
 pub fn guard(body: impl FnOnce() -> Result) -> HResult {
     panic::catch_unwind(AssertUnwindSafe(body))
         .map_or(HResult::INTERNAL_ERROR, |result| result.err().unwrap_or(HResult::OK))
+}
+
+/// A panic has already been reported by the method that it ended, and does not spoil the object.
+pub fn lock<T>(state: &Mutex<T>) -> MutexGuard<'_, T> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The address of an `extern "system"` function, as a table of methods holds it.

@@ -1,13 +1,13 @@
 //! `IDxcContainerReflection`.
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use hilsa_dxil::{Container, ReadError, Tag};
+use hilsa_dxil::{Container, ReadError, StoredDatabase, Tag};
 
 use crate::abi::Out;
 use crate::blob::{AnyBlob, BlobArgument};
-use crate::com::{Class, Guid, HResult, Interface, Result, This, Unknown, guard, methods};
+use crate::com::{Class, Guid, HResult, Interface, Result, This, Unknown, guard, lock, methods};
 use crate::reflection;
 
 pub const CLASS: Guid = Guid::new(0xb9f54489_55b8_400c_ba3a_1675e4728b91);
@@ -16,8 +16,7 @@ impl From<ReadError> for HResult {
     fn from(error: ReadError) -> Self {
         match error {
             ReadError::Invalid => Self::CONTAINER_INVALID,
-            ReadError::MissingPart => Self::MISSING_PART,
-            ReadError::Library => Self::NOT_IMPLEMENTED,
+            ReadError::MissingPart(_) => Self::MISSING_PART,
         }
     }
 }
@@ -27,7 +26,7 @@ pub struct ContainerReflection(Mutex<Option<AnyBlob>>);
 
 impl ContainerReflection {
     fn with<T>(&self, read: impl FnOnce(&AnyBlob, Container) -> Result<T>) -> Result<T> {
-        let loaded = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let loaded = lock(&self.0);
         let blob = loaded.as_ref().ok_or(HResult::INVALID_STATE)?;
         read(blob, Container::parse(blob.bytes())?)
     }
@@ -44,14 +43,15 @@ impl Class for ContainerReflection {
     }];
 }
 
-/// A null blob unloads.
+/// Takes a container or a database. A null blob unloads.
 extern "system" fn load(this: &This<ContainerReflection>, blob: BlobArgument) -> HResult {
     guard(|| {
-        let blob = blob.get().ok();
-        if blob.as_ref().is_some_and(|blob| Container::parse(blob.bytes()).is_err()) {
-            return Err(HResult::INVALID_ARGUMENT);
-        }
-        *this.0.lock().unwrap_or_else(PoisonError::into_inner) = blob;
+        let container = |blob: AnyBlob| match StoredDatabase::parse(blob.bytes()) {
+            Ok(database) => Ok(AnyBlob::binary(&database.container)),
+            Err(_) if Container::parse(blob.bytes()).is_ok() => Ok(blob),
+            Err(_) => Err(HResult::INVALID_ARGUMENT),
+        };
+        *lock(&this.0) = blob.get().ok().map(container).transpose()?;
         Ok(())
     })
 }

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
-use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path};
+use std::sync::{Arc, Mutex};
 
 use hilsa::{Disk, FileSystem, Options, Output, SourceFile};
 use widestring::{WideCString, WideChar};
 
 use crate::abi::{Out, Wide};
 use crate::blob::AnyBlob;
-use crate::com::{Class, Guid, HResult, Interface, Lent, This, Unknown, call, methods};
+use crate::com::{Class, Guid, HResult, Interface, Lent, This, Unknown, call, lock, methods};
 use crate::utils;
 
 const LOAD_SOURCE: usize = 3;
@@ -63,11 +63,21 @@ impl FileSystem for Callers<'_> {
     }
 }
 
+/// A path as hosts get it from DXC: with single slashes of the system's kind, and `./` first if it is relative. Hosts look
+/// such names up in tables, so a `.` or `..` inside stays.
+pub fn spell_like_dxc(path: &str) -> String {
+    let is_slash = |letter| letter == '/' || letter == '\\';
+    let rest = path.trim_start_matches(is_slash);
+    let start = match (path.len() - rest.len(), rest.as_bytes()) {
+        (0, [b'.'] | [b'.', b'/' | b'\\', ..] | [_, b':', ..]) => String::new(),
+        (0, _) => format!(".{MAIN_SEPARATOR}"),
+        (slashes, _) => MAIN_SEPARATOR_STR.repeat(slashes),
+    };
+    start + &rest.split(is_slash).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(MAIN_SEPARATOR_STR)
+}
+
 fn load(handler: &Lent, path: &Path) -> Answer {
-    // DXC's handlers are used to relative names that start with `./`.
-    let start = path.is_relative().then_some(Component::CurDir);
-    let spelt: PathBuf = start.into_iter().chain(path.components().filter(|part| *part != Component::CurDir)).collect();
-    let (name, mut blob) = (WideCString::from_os_str_truncate(spelt), None);
+    let (name, mut blob) = (WideCString::from_str_truncate(spell_like_dxc(&path.to_string_lossy())), None);
     // SAFETY: this is `LoadSource`, which gives an `IDxcBlob`.
     let blob = unsafe {
         let status = call!(handler, LOAD_SOURCE, (name.as_ptr() => *const WideChar, &mut blob => &mut Option<Unknown>) -> HResult);
@@ -85,12 +95,11 @@ impl Recent {
     const MAX_FILES: usize = 2048;
 
     fn reuse(&self, path: &Path, file: Arc<SourceFile>) -> Arc<SourceFile> {
-        let files = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let earlier = files().get(path.as_os_str()).cloned();
+        let earlier = lock(&self.0).get(path.as_os_str()).cloned();
         if let Some(earlier) = earlier.filter(|it| it.identity() == file.identity() && it.text() == file.text()) {
             return earlier;
         }
-        let mut files = files();
+        let mut files = lock(&self.0);
         if files.len() >= Self::MAX_FILES {
             files.clear();
         }

@@ -1,18 +1,24 @@
 //! `libdxcompiler`: hilsa behind the binary interface of DXC's library, for programs that load that.
 //!
-//! All that touches raw memory is in `com`, `abi` and `blob`. They wrap each kind of argument in a type whose only
+//! All that touches raw memory is in `com`, `abi`, `blob` and `strings`. They wrap each kind of argument in a type whose only
 //! source is the caller, so that the methods in the other modules are safe code.
 
 mod abi;
 mod arguments;
 mod blob;
+mod builder;
 mod com;
+mod command;
 mod compiler;
 mod container;
+mod database;
 mod includes;
 mod reflection;
 mod result;
+mod strings;
 mod utils;
+mod validator;
+mod version;
 
 use std::ffi::c_void;
 
@@ -35,6 +41,9 @@ unsafe extern "system" fn create_instance(
         utils::CLASS => Ok(Unknown::new(utils::Utils)),
         arguments::CLASS => Ok(Unknown::new(arguments::Arguments::default())),
         container::CLASS => Ok(Unknown::new(container::ContainerReflection::default())),
+        builder::CLASS => Ok(Unknown::new(builder::ContainerBuilder::default())),
+        database::CLASS => Ok(Unknown::new(database::PdbUtils::default())),
+        validator::CLASS => Ok(Unknown::new(validator::Validator)),
         _ => Err(HResult::CLASS_NOT_REGISTERED),
     })
 }

@@ -39,24 +39,37 @@ pub struct Outputs {
     status: HResult,
     primary: Kind,
     items: Vec<Item>,
+    encode: Encode,
 }
 
+/// Makes a blob of text.
+pub type Encode = fn(&str) -> Unknown;
+
 impl Outputs {
-    pub fn new(status: HResult, primary: Kind, errors: &str) -> Self {
-        let mut outputs = Self { status, primary, items: Vec::new() };
+    pub fn new(status: HResult, primary: Kind, errors: &str, encode: Encode) -> Self {
+        let mut outputs = Self { status, primary, items: Vec::new(), encode };
         outputs.add(Kind::ERRORS, errors.as_bytes(), None);
         outputs
     }
 
-    /// For a compile that could not start.
+    pub fn only(kind: Kind, blob: Unknown) -> Self {
+        let mut outputs = Self::new(HResult::OK, kind, "", Blob::utf8);
+        outputs.insert(Item { kind, blob, name: None });
+        outputs
+    }
+
+    /// A failure that has no place in any source.
     pub fn refusal(status: HResult, message: String) -> Self {
-        Self::new(status, Kind::OBJECT, &hilsa::Diagnostic::error(message).to_string())
+        Self::new(status, Kind::OBJECT, &hilsa::Diagnostic::error(message).to_string(), Blob::utf8)
     }
 
     pub fn add(&mut self, kind: Kind, bytes: &[u8], name: Option<&Path>) {
-        let blob = if kind.is_text() { Blob::utf8(&String::from_utf8_lossy(bytes)) } else { Blob::binary(bytes) };
-        let position = self.items.partition_point(|item| item.kind.0 < kind.0);
-        self.items.insert(position, Item { kind, blob, name: name.map(|path| path.display().to_string()) });
+        let blob = if kind.is_text() { (self.encode)(&String::from_utf8_lossy(bytes)) } else { Blob::binary(bytes) };
+        self.insert(Item { kind, blob, name: name.map(|path| path.display().to_string()) });
+    }
+
+    fn insert(&mut self, new: Item) {
+        self.items.insert(self.items.partition_point(|item| item.kind.0 < new.kind.0), new);
     }
 
     /// Callers ask for the main output before they look at the status, so even a failure has an empty one.

@@ -2,9 +2,10 @@
 
 use std::ffi::c_void;
 use std::fs;
-use std::path::Path;
 
-use crate::abi::{Array, Buffer, Count, Define, Out, Wide};
+use hilsa_dxil::{Container, StoredDatabase, unwrap_database};
+
+use crate::abi::{Array, Buffer, Count, Define, ObjectOut, Out, Wide};
 use crate::arguments::{self, Arguments};
 use crate::blob::{Blob, BlobArgument};
 use crate::com::{Class, Guid, HResult, Interface, Lent, Result, This, Unknown, call, methods};
@@ -13,8 +14,6 @@ use crate::includes::DefaultHandler;
 pub const CLASS: Guid = Guid::new(0x6245d6af_66e0_48fd_80b4_4d271796748c);
 
 pub struct Utils;
-
-type Object<'a> = Out<'a, Option<Unknown>>;
 
 impl Class for Utils {
     const INTERFACES: &[Interface] = &[
@@ -37,17 +36,17 @@ pub fn load(name: &Wide, code_page: Option<&u32>) -> Result<Unknown> {
     Ok(Blob::copy(&bytes, code_page.copied().unwrap_or_default()))
 }
 
-extern "system" fn slice(_: &This<Utils>, blob: BlobArgument, offset: u32, length: u32, out: Object) -> HResult {
+extern "system" fn slice(_: &This<Utils>, blob: BlobArgument, offset: u32, length: u32, out: ObjectOut) -> HResult {
     let range = offset as usize..(offset as usize).saturating_add(length as usize);
     out.give_object(|| blob.get()?.slice(range).ok_or(HResult::INVALID_ARGUMENT))
 }
 
-extern "system" fn pin(_: &This<Utils>, bytes: Array<u8>, size: Count, code_page: u32, out: Object) -> HResult {
+extern "system" fn pin(_: &This<Utils>, bytes: Array<u8>, size: Count, code_page: u32, out: ObjectOut) -> HResult {
     out.give_object(|| Ok(Blob::pinned(bytes.get(size)?, code_page)))
 }
 
-extern "system" fn copy(_: &This<Utils>, bytes: Array<u8>, size: Count, code_page: u32, out: Object) -> HResult {
-    out.give_object(|| Ok(Blob::copy(bytes.get(size)?, code_page)))
+extern "system" fn copy(_: &This<Utils>, bytes: Array<u8>, size: Count, code_page: u32, out: ObjectOut) -> HResult {
+    out.give_object(|| Ok(Blob::copy_of_callers(bytes.get(size)?, code_page)))
 }
 
 /// Takes over memory that the caller got from an `IMalloc`.
@@ -57,7 +56,7 @@ extern "system" fn adopt(
     allocator: Option<Lent>,
     size: Count,
     code_page: u32,
-    out: Object,
+    out: ObjectOut,
 ) -> HResult {
     out.give_object(|| {
         let (allocator, blob) = (allocator.ok_or(HResult::POINTER)?, Blob::copy(bytes.get(size)?, code_page));
@@ -67,20 +66,20 @@ extern "system" fn adopt(
     })
 }
 
-extern "system" fn load_file(_: &This<Utils>, name: Wide, code_page: Option<&u32>, out: Object) -> HResult {
+extern "system" fn load_file(_: &This<Utils>, name: Wide, code_page: Option<&u32>, out: ObjectOut) -> HResult {
     out.give_object(|| load(&name, code_page))
 }
 
-extern "system" fn default_handler(_: &This<Utils>, out: Object) -> HResult {
+extern "system" fn default_handler(_: &This<Utils>, out: ObjectOut) -> HResult {
     out.give_object(|| Ok(Unknown::new(DefaultHandler)))
 }
 
-extern "system" fn as_utf8(_: &This<Utils>, blob: BlobArgument, out: Object) -> HResult {
-    out.give_object(|| Ok(Blob::utf8(blob.get()?.source(Path::new("")).text())))
+extern "system" fn as_utf8(_: &This<Utils>, blob: BlobArgument, out: ObjectOut) -> HResult {
+    out.give_object(|| Ok(Blob::utf8(&blob.get()?.text()?)))
 }
 
-extern "system" fn as_wide(_: &This<Utils>, blob: BlobArgument, out: Object) -> HResult {
-    out.give_object(|| Ok(Blob::wide(blob.get()?.source(Path::new("")).text())))
+extern "system" fn as_wide(_: &This<Utils>, blob: BlobArgument, out: ObjectOut) -> HResult {
+    out.give_object(|| Ok(Blob::wide(&blob.get()?.text()?)))
 }
 
 extern "system" fn container_part(
@@ -91,17 +90,21 @@ extern "system" fn container_part(
     mut size: Out<u32>,
 ) -> HResult {
     start.give(|| {
-        let part = hilsa_dxil::Container::parse(binary.ok_or(HResult::POINTER)?.bytes()?)?.part(&tag.to_le_bytes())?;
+        let part = Container::parse(binary.ok_or(HResult::POINTER)?.bytes()?)?.part(&tag.to_le_bytes())?;
         size.set(part.len() as u32);
         Ok(part.as_ptr())
     })
 }
 
-extern "system" fn reflect(_: &This<Utils>, binary: Option<&Buffer>, interface: Option<&Guid>, out: Object) -> HResult {
+extern "system" fn reflect(
+    _: &This<Utils>,
+    binary: Option<&Buffer>,
+    interface: Option<&Guid>,
+    out: ObjectOut,
+) -> HResult {
     out.give_interface(interface, || {
-        crate::reflection::reflect(&hilsa_dxil::Container::parse_reflection(
-            binary.ok_or(HResult::INVALID_ARGUMENT)?.bytes()?,
-        )?)
+        let bytes = unwrap_database(binary.ok_or(HResult::INVALID_ARGUMENT)?.bytes()?)?;
+        crate::reflection::reflect(&Container::parse_loose(&bytes)?)
     })
 }
 
@@ -114,28 +117,33 @@ extern "system" fn build_arguments(
     argument_count: Count,
     defines: Array<Define>,
     define_count: Count,
-    out: Object,
+    out: ObjectOut,
 ) -> HResult {
     out.give_object(|| {
         let list = Arguments::default();
-        list.add(arguments::assemble(
-            &name,
-            Some(&entry),
-            Some(&profile),
-            arguments.get(argument_count)?,
-            defines.get(define_count)?,
-        ))?;
+        let (arguments, defines) = (arguments.get(argument_count)?, defines.get(define_count)?);
+        list.add(arguments::given(&name))?;
+        list.add(arguments::assemble(Some(&entry), Some(&profile), arguments, defines))?;
         Ok(Unknown::new(list))
     })
 }
 
-extern "system" fn stream(_: &This<Utils>, _blob: BlobArgument, out: Object) -> HResult {
+extern "system" fn stream(_: &This<Utils>, _blob: BlobArgument, out: ObjectOut) -> HResult {
     out.give_object(|| Err(HResult::NOT_IMPLEMENTED))
 }
 
-extern "system" fn pdb_contents(_: &This<Utils>, _pdb: BlobArgument, mut hash: Object, container: Object) -> HResult {
+extern "system" fn pdb_contents(
+    _: &This<Utils>,
+    pdb: BlobArgument,
+    mut hash: ObjectOut,
+    container: ObjectOut,
+) -> HResult {
     hash.set(None);
-    container.give_object(|| Err(HResult::NOT_IMPLEMENTED))
+    container.give_object(|| {
+        let database = StoredDatabase::parse(pdb.get()?.bytes()).map_err(|_| HResult::FAIL)?;
+        hash.set(Some(Blob::binary(&database.identity)));
+        Ok(Blob::binary(&database.container))
+    })
 }
 
 extern "system" fn set_allocator(_: &This<Utils>, _allocator: Option<Lent>) -> HResult {

@@ -35,7 +35,10 @@ use emit::{DebugInfo, Emitter};
 use metadata::Audience;
 use root_signature::RootSignatures;
 
-pub use container::{Container, ReadError, Tag, root_signature_container};
+pub use container::{
+    Builder, CompilerVersion, Container, EditError, ReadError, Rejection, StoredDatabase, Tag,
+    root_signature_container, unwrap_database,
+};
 pub use options::{Database, DebugOptions, Denormals, Hash, Options, Output};
 
 pub const WARNINGS: &[&Warning] = &[];

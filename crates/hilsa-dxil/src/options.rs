@@ -43,6 +43,7 @@ pub struct DebugOptions {
 
 /// A shader's identity. It prints as its digest in hexadecimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Hash {
     /// Whether the digest is of the debug information, and not of the code alone.
     pub covers_source: bool,
@@ -64,6 +65,7 @@ impl fmt::Display for Hash {
 
 /// A program database (PDB).
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Database {
     /// The name under which a debugger looks for it.
     pub name: String,

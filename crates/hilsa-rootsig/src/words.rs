@@ -104,6 +104,10 @@ pub fn filter(word: &str) -> Option<u32> {
     (0..).zip(REDUCTIONS).find_map(with)
 }
 
+pub fn is_filter(filter: u32) -> bool {
+    FILTERS.rows.iter().any(|row| row.1 == filter & !(0b11 << REDUCTION_SHIFT))
+}
+
 pub fn is_comparison_filter(filter: u32) -> bool {
     filter >> REDUCTION_SHIFT == 1
 }

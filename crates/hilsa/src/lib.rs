@@ -30,6 +30,7 @@
 //!
 //! [`Disk`] reads real files, and [`CommandLine`] makes [`Options`] from DXC's arguments.
 
+pub mod binary;
 mod clock;
 pub mod command_line;
 mod diagnostic;

@@ -1,19 +1,23 @@
-//! A shader's reflection as objects that C++ can call: each starts with its table of methods.
+//! The reflection of a shader or a library as objects that C++ can call: each starts with its table of methods.
 
-mod interfaces;
+mod library;
+mod parts;
+mod shader;
 
 use std::ffi::CString;
 use std::sync::{Arc, Weak};
 
 use hilsa_dxil::Container;
-use hilsa_dxil::reflection::{self as data, BufferDesc, TypeDesc, VariableDesc};
+use hilsa_dxil::reflection::{self as data, BindDesc, BufferDesc, Name, Named, TypeDesc, VariableDesc};
 use rustc_hash::FxHashMap;
 
-use self::interfaces::Table;
-use crate::com::{Result, Unknown};
+use self::parts::{Pointer, Table, is_named, or_invalid};
+use crate::abi::Narrow;
+use crate::com::{HResult, Result, Unknown};
 
-struct Shader {
-    data: data::Shader,
+/// The resources and buffers of a shader, or those that all of a library's functions share.
+struct Bindings {
+    resources: Vec<Named<BindDesc>>,
     buffers: Vec<Arc<Buffer>>,
 }
 
@@ -46,10 +50,41 @@ type Members = Arc<[(CString, Type)]>;
 
 pub fn reflect(container: &Container) -> Result<Unknown> {
     hilsa::isolated(|| {
-        let (data, mut wrapper) = (data::Shader::of(container)?, Wrapper::default());
-        let buffers = data.buffers.iter().map(|buffer| wrapper.buffer(buffer)).collect();
-        Ok(Unknown::new(Shader { data, buffers }))
+        Ok(match data::Reflection::of(container)? {
+            data::Reflection::Shader(data) => Unknown::new(shader::Shader::new(*data)),
+            data::Reflection::Library(data) => Unknown::new(library::Library::new(data)),
+        })
     })
+}
+
+impl Bindings {
+    fn new(data: &data::Bindings) -> Self {
+        let mut wrapper = Wrapper::default();
+        Self { resources: data.resources.clone(), buffers: data.buffers.iter().map(|it| wrapper.buffer(it)).collect() }
+    }
+
+    fn buffer_at(&self, index: Option<u32>) -> Pointer {
+        or_invalid(index.and_then(|index| self.buffers.get(index as usize)).map(|buffer| &**buffer))
+    }
+
+    fn buffer_named(&self, name: &Narrow) -> Pointer {
+        let namesakes = self.buffers.iter().filter(|buffer| is_named(&buffer.name, name));
+        or_invalid(namesakes.min_by_key(|buffer| buffer.desc.is_structured()).map(|buffer| &**buffer))
+    }
+
+    fn variable_named(&self, name: &Narrow) -> Pointer {
+        or_invalid(self.buffers.iter().flat_map(|buffer| &buffer.variables).find(|it| is_named(&it.name, name)))
+    }
+
+    fn binding_at(&self, index: Option<u32>) -> Result<BindDesc> {
+        let resource = index.and_then(|index| self.resources.get(index as usize)).ok_or(HResult::INVALID_ARGUMENT)?;
+        Ok(BindDesc { name: Name::from(&resource.name), ..resource.desc })
+    }
+
+    fn binding_named(&self, name: &Narrow) -> Result<BindDesc> {
+        let index = self.resources.iter().position(|it| is_named(&it.name, name)).ok_or(HResult::NOT_FOUND)?;
+        self.binding_at(Some(index as u32))
+    }
 }
 
 /// Wraps the members of each struct once, however many paths lead to it.

@@ -14,7 +14,7 @@ struct Headers(Vec<(String, ThreadId)>);
 impl DxcIncludeHandler for Headers {
     fn load_source(&mut self, name: String) -> Option<String> {
         self.0.push((name.clone(), thread::current().id()));
-        (name == "./lib/shader.hlsli").then(|| SHADER.into())
+        (name == "./lib/shader.hlsli".replace('/', std::path::MAIN_SEPARATOR_STR)).then(|| SHADER.into())
     }
 }
 

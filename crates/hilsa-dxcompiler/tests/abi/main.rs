@@ -1,5 +1,10 @@
 //! Tests of the shared library as programs use it: loaded at run time, and called through its tables of methods.
 
+mod containers;
+mod conventions;
+mod databases;
+mod engines;
+mod handler;
 mod hassle;
 mod host;
 mod objects;

@@ -5,12 +5,12 @@ use std::{fs, ptr, thread};
 use hilsa::Target;
 use widestring::{WideCStr, WideCString, WideChar};
 
+use crate::containers::{CONTAINER, I_CONTAINER};
 use crate::raw::{COMPILER, ERRORS, I_COMPILER_3, I_RESULT, I_UTILS, Library, OBJECT, Object, UTILS, at, call, guid};
 use crate::{SHADER, expected};
 
 const LINE: &str = "-T cs_6_0 -DVALUE=2";
-const CONTAINER: &str = "b9f54489-55b8-400c-ba3a-1675e4728b91";
-const I_CONTAINER: &str = "d2c21b26-8350-4bdc-976a-331ce6f4c54c";
+const ASSEMBLER: &str = "d728db68-f903-4f80-94cd-dccf76ec7151";
 const NOT_IMPLEMENTED: u32 = 0x8000_4001;
 const NO_INTERFACE: u32 = 0x8000_4002;
 
@@ -22,7 +22,7 @@ fn a_result_holds_each_output() {
         (0..call(result.0, 8, &[]) as u32).map(|index| call(result.0, 9, &[index as usize]) as u32).collect();
     assert_eq!(kinds, [1, 2, 4, 5, 8, 9]);
     assert!(result.output(OBJECT) == Some(expected(Target::Dxil)));
-    assert_eq!(result.output(ERRORS).unwrap(), [0]);
+    assert_eq!(result.output(ERRORS).unwrap(), b"");
     assert_eq!(result.output(4).unwrap().len(), 20);
     assert!(String::from_utf8(result.output(5).unwrap()).unwrap().contains("Tint"));
     assert!(library.reflect(&result.output(8).unwrap()).is_ok());
@@ -88,7 +88,7 @@ fn all_interfaces_of_an_object_share_its_identity_and_its_count() {
     let version = compiler.query("b04f5b50-2059-4f12-a8ff-a1e0cde1cc7e").unwrap();
     let identity = |object: &Object| object.query("00000000-0000-0000-c000-000000000046").unwrap().0;
     assert_eq!(identity(&compiler), identity(&version));
-    assert_eq!(version.number(3, &[0]), 8);
+    assert_eq!(version.number(3, &[0]), 9);
     assert_eq!((call(version.0, 1, &[]) as u32, call(compiler.0, 2, &[]) as u32), (3, 2));
     drop(version);
     assert_eq!(call(std::mem::ManuallyDrop::new(compiler).0, 2, &[]) as u32, 0);
@@ -98,25 +98,9 @@ fn all_interfaces_of_an_object_share_its_identity_and_its_count() {
 fn what_is_not_offered_says_so() {
     let library = Library::ours();
     assert_eq!(library.create(COMPILER, I_UTILS).err(), Some(NO_INTERFACE));
-    assert_eq!(library.create("8ca3e215-f728-4cf3-8cdd-88af917587a1", I_UTILS).err(), Some(0x8004_0154));
+    assert_eq!(library.create(ASSEMBLER, I_UTILS).err(), Some(0x8004_0154));
     assert_eq!(library.create(UTILS, I_UTILS).unwrap().make(8, &[0]).err(), Some(NOT_IMPLEMENTED));
-    assert_eq!(library.reflect(&library.binary("export void f() {}", "-T lib_6_3")).err(), Some(NOT_IMPLEMENTED));
     assert!(library.create(COMPILER, I_COMPILER_3).unwrap().make(3, &[0, 0, 0, 0, at(&guid(I_RESULT))]).is_err());
-}
-
-#[test]
-fn a_damaged_binary_gives_an_error_or_an_answer_and_never_a_crash() {
-    let library = Library::ours();
-    let disassemble = |bytes: &[u8]| library.disassemble(bytes).err();
-    let binary = expected(Target::Dxil);
-    for position in (0..binary.len()).step_by(3) {
-        assert!(library.reflect(&binary[..position]).is_err() && disassemble(&binary[..position]).is_some());
-        let mut damaged = binary.clone();
-        damaged[position] ^= 1 << (position % 8);
-        let reflection = library.reflect(&damaged).map(|reflection| crate::reflection::describe(&reflection));
-        assert_ne!(reflection.err(), Some(0x80AA_0018), "a panic, with byte {position} changed");
-        disassemble(&damaged);
-    }
 }
 
 #[test]
@@ -142,7 +126,9 @@ fn a_stored_binary_disassembles_to_the_code_of_its_listing() {
     let result = library.compile(source.as_bytes(), 0, "-T cs_6_0 -Fc a.txt");
     let disassembly = library.disassemble(&result.output(OBJECT).unwrap()).unwrap();
     let [listing, code] = [result, disassembly].map(|result| String::from_utf8(result.output(5).unwrap()).unwrap());
-    assert!(code.contains("cmpxchg") && listing.ends_with(&code), "{listing}\n{code}");
+    let (comments, code) = code.split_once("\n\n").unwrap();
+    assert!(comments.starts_with("; Out (u0, space0): texture or typed buffer\n; Hash "), "{comments}");
+    assert!(code.contains("cmpxchg") && listing.ends_with(code), "{listing}\n{code}");
 }
 
 #[test]

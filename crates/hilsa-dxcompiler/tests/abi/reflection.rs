@@ -1,12 +1,12 @@
 //! Compares Direct3D reflection field by field: DXC's of our binaries, and ours of both compilers' binaries.
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::CString;
 use std::path::Path;
 use std::{fs, ptr};
 
-use crate::raw::{Library, Object, Pointer, at, call};
+use crate::raw::{I_LIBRARY_REFLECTION, Library, Object, Pointer, REFLECTION, at, call, narrow_string as string};
 
-// The fields of each description, in order. `*` marks a string, `&` another pointer and `.` a byte.
+// The fields of each description, in order. `*` marks a string, `&` a pointer or 64 bits, and `.` a byte.
 const SHADER: &str = "Version *Creator Flags ConstantBuffers BoundResources InputParameters OutputParameters \
     InstructionCount TempRegisterCount TempArrayCount DefCount DclCount TextureNormalInstructions TextureLoadInstructions \
     TextureCompInstructions TextureBiasInstructions TextureGradientInstructions FloatInstructionCount IntInstructionCount \
@@ -14,6 +14,13 @@ const SHADER: &str = "Version *Creator Flags ConstantBuffers BoundResources Inpu
     CutInstructionCount EmitInstructionCount GSOutputTopology GSMaxOutputVertexCount InputPrimitive PatchConstantParameters \
     cGSInstanceCount cControlPoints HSOutputPrimitive HSPartitioning TessellatorDomain cBarrierInstructions \
     cInterlockedInstructions cTextureStoreInstructions";
+const LIBRARY: &str = "*Creator Flags FunctionCount";
+const FUNCTION: &str = "Version *Creator Flags ConstantBuffers BoundResources InstructionCount TempRegisterCount \
+    TempArrayCount DefCount DclCount TextureNormalInstructions TextureLoadInstructions TextureCompInstructions \
+    TextureBiasInstructions TextureGradientInstructions FloatInstructionCount IntInstructionCount UintInstructionCount \
+    StaticFlowControlCount DynamicFlowControlCount MacroInstructionCount ArrayInstructionCount MovInstructionCount \
+    MovcInstructionCount ConversionInstructionCount BitwiseInstructionCount MinFeatureLevel &RequiredFeatureFlags *Name \
+    FunctionParameterCount HasReturn Has10Level9VertexShader Has10Level9PixelShader";
 const BINDING: &str = "*Name Type BindPoint BindCount uFlags ReturnType Dimension NumSamples Space uID";
 const PARAMETER: &str =
     "*Name SemanticIndex Register SystemValueType ComponentType .Mask .ReadWriteMask Stream MinPrecision";
@@ -24,14 +31,21 @@ const TYPE: &str = "Class Type Rows Columns Elements Members Offset *Name";
 /// The fields that tell of the compiler and its code rather than of the shader's interface.
 const ABOUT_THE_COMPILER: [&str; 4] = ["Creator", "Instruction", "TempArrayCount", "FlowControlCount"];
 
-fn string(address: usize) -> Option<CString> {
-    // SAFETY: a description's string lives as long as the reflection object.
-    (address != 0).then(|| unsafe { CStr::from_ptr(ptr::with_exposed_provenance::<c_char>(address)) }.into())
-}
-
 fn child(parent: Pointer, slot: usize, arguments: &[usize]) -> Pointer {
     ptr::with_exposed_provenance_mut(call(parent, slot, arguments))
 }
+
+/// Where a shader and a function have the methods that both offer.
+struct Slots {
+    buffer_at: usize,
+    buffer_named: usize,
+    binding_at: usize,
+    binding_named: usize,
+    variable_named: usize,
+}
+
+const OF_SHADER: Slots = Slots { buffer_at: 4, buffer_named: 5, binding_at: 6, binding_named: 11, variable_named: 10 };
+const OF_FUNCTION: Slots = Slots { buffer_at: 1, buffer_named: 2, binding_at: 3, binding_named: 5, variable_named: 4 };
 
 /// One line for each field that the object reports.
 #[derive(Default)]
@@ -76,13 +90,25 @@ impl Lines {
         Some((path, name))
     }
 
-    fn buffer(&mut self, shader: Pointer, buffer: Pointer) -> Option<()> {
-        let (path, name) = self.desc("buffer", buffer, 0, &[], BUFFER)?;
-        self.0.push(format!("{path}: found by name = {}", child(shader, 5, &[at(name.as_ptr())]) == buffer));
+    /// The bindings and buffers of a shader or a function.
+    fn resources(&mut self, path: &str, owner: Pointer, slots: &Slots) {
+        let binding = |index| self.desc(&format!("{path}binding {index}"), owner, slots.binding_at, &[index], BINDING);
+        for (_, name) in (0..).map_while(binding).collect::<Vec<_>>() {
+            self.desc(&format!("{path}binding by name"), owner, slots.binding_named, &[at(name.as_ptr())], BINDING);
+        }
+        (0..).map_while(|index| self.buffer(path, owner, slots, index)).for_each(drop);
+    }
+
+    fn buffer(&mut self, path: &str, owner: Pointer, slots: &Slots, index: usize) -> Option<()> {
+        let buffer = child(owner, slots.buffer_at, &[index]);
+        let (path, name) = self.desc(&format!("{path}buffer"), buffer, 0, &[], BUFFER)?;
+        let found = child(owner, slots.buffer_named, &[at(name.as_ptr())]);
+        self.0.push(format!("{path}: found by name = {}", found == buffer));
         for variable in (0..).map(|index| child(buffer, 1, &[index])) {
             let Some((path, name)) = self.desc(&path, variable, 0, &[], VARIABLE) else { break };
-            let found = [child(buffer, 2, &[at(name.as_ptr())]), child(shader, 10, &[at(name.as_ptr())])]
-                .map(|it| it == variable);
+            let found =
+                [child(buffer, 2, &[at(name.as_ptr())]), child(owner, slots.variable_named, &[at(name.as_ptr())])]
+                    .map(|it| it == variable);
             self.0.push(format!(
                 "{path}: found by name = {found:?}, knows its buffer = {}",
                 child(variable, 2, &[]) == buffer
@@ -103,18 +129,45 @@ impl Lines {
 }
 
 pub fn describe(reflection: &Object) -> Vec<String> {
-    let (shader, mut lines) = (reflection.0, Lines::default());
-    lines.desc("shader", shader, 3, &[], SHADER).unwrap();
-    for (path, slot, fields) in
-        [("binding", 6, BINDING), ("input", 7, PARAMETER), ("output", 8, PARAMETER), ("patch", 9, PARAMETER)]
-    {
-        let names: Vec<_> =
-            (0..).map_while(|index| lines.desc(&format!("{path} {index}"), shader, slot, &[index], fields)).collect();
-        for (_, name) in names.iter().filter(|_| fields == BINDING) {
-            lines.desc("binding by name", shader, 11, &[at(name.as_ptr())], BINDING);
+    if reflection.query(I_LIBRARY_REFLECTION).is_ok() {
+        describe_library(reflection.0)
+    } else {
+        describe_shader(reflection)
+    }
+}
+
+/// The same without what tells of the compiler.
+pub fn interface(reflection: &Object) -> Vec<String> {
+    let mut lines = describe(reflection);
+    lines.retain(|line| !line.starts_with("shader") || !ABOUT_THE_COMPILER.iter().any(|field| line.contains(field)));
+    lines
+}
+
+fn describe_library(library: Pointer) -> Vec<String> {
+    let mut lines = Lines::default();
+    lines.desc("library", library, 3, &[], LIBRARY).unwrap();
+    for function in (0..).map(|index| child(library, 4, &[index])) {
+        let described = lines.desc("function", function, 0, &[], FUNCTION);
+        // The object that stands for no function must answer too.
+        let path = described.as_ref().map_or("none", |(path, _)| path);
+        lines.resources(&format!("{path}/"), function, &OF_FUNCTION);
+        lines.desc(&format!("{path}/parameter"), child(function, 6, &[0]), 0, &[], "*Name");
+        if described.is_none() {
+            break;
         }
     }
-    (0..).map_while(|index| lines.buffer(shader, child(shader, 4, &[index]))).for_each(drop);
+    lines.0
+}
+
+fn describe_shader(reflection: &Object) -> Vec<String> {
+    let (shader, mut lines) = (reflection.0, Lines::default());
+    lines.desc("shader", shader, 3, &[], SHADER).unwrap();
+    for (path, slot) in [("input", 7), ("output", 8), ("patch", 9)] {
+        (0..)
+            .map_while(|index| lines.desc(&format!("{path} {index}"), shader, slot, &[index], PARAMETER))
+            .for_each(drop);
+    }
+    lines.resources("", shader, &OF_SHADER);
     let mut sizes = [0_u32; 3];
     let threads = call(shader, 20, &sizes.each_mut().map(|size| at(size))) as u32;
     lines.0.push(format!("threads = {threads} {sizes:?}"));
@@ -152,13 +205,7 @@ fn compare(expected: &[String], found: &[String]) -> Vec<String> {
 fn dxc_reads_our_binaries_as_it_reads_its_own() {
     let (real, ours) = (Library::real(), Library::ours());
     for_each_shader(|source, line| {
-        let [expected, found] = [&real, &ours].map(|compiler| {
-            let mut lines = describe(&real.reflect(&compiler.binary(source, line)).unwrap());
-            lines.retain(|line| {
-                !line.starts_with("shader") || !ABOUT_THE_COMPILER.iter().any(|field| line.contains(field))
-            });
-            lines
-        });
+        let [expected, found] = [&real, &ours].map(|it| interface(&real.reflect(&it.binary(source, line)).unwrap()));
         compare(&expected, &found)
     });
 }
@@ -167,7 +214,8 @@ fn dxc_reads_our_binaries_as_it_reads_its_own() {
 fn we_read_the_binaries_of_both_compilers_as_dxc_does() {
     let (real, ours) = (Library::real(), Library::ours());
     for_each_shader(|source, line| {
-        let binaries = [real.binary(source, line), ours.binary(source, line)];
+        let apart = ours.compile(source.as_bytes(), 0, line).output(REFLECTION).unwrap();
+        let binaries = [real.binary(source, line), ours.binary(source, line), apart];
         let differences = |binary: &Vec<u8>| {
             compare(&describe(&real.reflect(binary).unwrap()), &describe(&ours.reflect(binary).unwrap()))
         };

@@ -8,10 +8,8 @@ use widestring::{U16CString, U16Str, u16cstr};
 use windows_sys::Win32::Storage::FileSystem::{GetFileVersionInfoW, VS_FIXEDFILEINFO, VerQueryValueW};
 use windows_sys::Win32::System::Threading::{ConvertFiberToThread, ConvertThreadToFiber, IsThreadAFiber};
 
-use crate::raw::{COMPILER, Library, at};
+use crate::raw::{COMPILER, I_VERSION_INFO, Library, at};
 use crate::{SHADER, expected, our_library};
-
-const I_VERSION_INFO: &str = "b04f5b50-2059-4f12-a8ff-a1e0cde1cc7e";
 
 // hassle-rs calls this library, and does not link it.
 #[link(name = "advapi32")]

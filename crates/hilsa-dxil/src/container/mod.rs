@@ -1,21 +1,34 @@
 //! The container that Direct3D loads: a signed list of tagged parts.
 
+mod builder;
+pub(crate) mod cursor;
 mod database;
 mod digest;
 mod pipeline;
 mod read;
-mod runtime_data;
+pub(crate) mod runtime_data;
 mod signature;
+pub(crate) mod source_info;
+mod validate;
+mod version;
 
 use rustc_hash::FxHashMap;
 
-pub use self::read::{Container, ReadError, Tag};
+pub use self::builder::{Builder, EditError};
+pub use self::cursor::ReadError;
+pub use self::database::{StoredDatabase, unwrap_database};
+pub use self::read::{Container, Tag};
+pub use self::validate::Rejection;
+pub use self::version::CompilerVersion;
 use crate::analysis::ShaderFlags;
 use crate::ops::shader_kind;
 use crate::program::Program;
 use crate::root_signature::RootSignatures;
 use crate::signature::Side;
 use crate::{Database, DebugOptions, Hash, Output};
+
+/// Where a container's header has its digest, which covers all that follows.
+const DIGEST: std::ops::Range<usize> = 4..20;
 
 /// All that goes into a container beside the program's own description.
 pub(crate) struct Contents {
@@ -34,12 +47,12 @@ pub(crate) fn build(program: &Program, contents: &Contents) -> Output {
     let options = program.options;
     let source = contents.debug.as_ref().filter(|_| options.debug.as_ref().is_some_and(|debug| debug.hash_source));
     let hash = Hash { covers_source: source.is_some(), digest: digest::md5(source.unwrap_or(&contents.code)) };
-    let features = Part(b"SFI0", contents.flags.feature_bits().to_le_bytes().into());
+    let features = Part(*b"SFI0", contents.flags.feature_bits().to_le_bytes().into());
     let description = describe(program, contents);
-    let root_signature = contents.root_signatures.main.clone().map(|bytes| Part(b"RTS0", bytes));
-    let statistics = Part(b"STAT", program_part(program, &contents.reflection));
-    let hashed = Part(b"HASH", hash.to_bytes());
-    let code = Part(b"DXIL", program_part(program, &contents.code));
+    let root_signature = contents.root_signatures.main.clone().map(|bytes| Part(*b"RTS0", bytes));
+    let statistics = Part(*b"STAT", program_part(program, &contents.reflection));
+    let hashed = Part(*b"HASH", hash.to_bytes());
+    let code = Part(*b"DXIL", program_part(program, &contents.code));
     let debug = options.debug.as_ref().map(|options| DebugParts::new(program, options, contents, hash));
 
     let mut parts = vec![&features];
@@ -77,13 +90,14 @@ impl<'o> DebugParts<'o> {
         named.words([(name.len() as u32) << 16]);
         named.extend(name.bytes().chain([0]));
         named.align();
-        let module = contents.debug.as_ref().map(|bitcode| Part(b"ILDB", program_part(program, bitcode)));
-        Self { options, name, named: Part(b"ILDN", named), module }
+        let module = contents.debug.as_ref().map(|bitcode| Part(*b"ILDB", program_part(program, bitcode)));
+        Self { options, name, named: Part(*b"ILDN", named), module }
     }
 
     fn database(&self, [hashed, statistics]: [&Part; 2], hash: Hash) -> Option<Database> {
         let module = self.module.as_ref().filter(|_| self.options.database)?;
-        let container = assemble(&[&self.named, hashed, statistics, module]);
+        let version = Part(*b"VERS", CompilerVersion::ours().to_bytes());
+        let container = assemble(&[&self.named, hashed, statistics, &version, module]);
         Some(Database { name: self.name.clone(), bytes: database::database(&container, hash.digest) })
     }
 }
@@ -92,14 +106,14 @@ impl<'o> DebugParts<'o> {
 fn describe(program: &Program, contents: &Contents) -> Vec<Part> {
     let Some(main @ (entry, _)) = program.main() else {
         return vec![Part(
-            b"RDAT",
+            *b"RDAT",
             runtime_data::part(program, &contents.unit_flags, &contents.root_signatures.subobjects),
         )];
     };
     let sides = [b"ISG1", b"OSG1", b"PSG1"].into_iter().zip(Side::ALL);
     let listed = sides.filter(|&(_, side)| side != Side::Shared || !entry.signatures.list(side).is_empty());
-    let signatures = listed.map(|(tag, side)| Part(tag, signature::part(entry, side, program.dialect.native_16bit)));
-    signatures.chain([Part(b"PSV0", pipeline::part(program, main, contents.flags))]).collect()
+    let signatures = listed.map(|(tag, side)| Part(*tag, signature::part(entry, side, program.dialect.native_16bit)));
+    signatures.chain([Part(*b"PSV0", pipeline::part(program, main, contents.flags))]).collect()
 }
 
 /// A kind of shader and a shader model in one word.
@@ -152,8 +166,8 @@ impl Fields for Vec<u8> {
     }
 }
 
-/// A tag of four letters, and a whole number of words.
-struct Part(&'static [u8; 4], Vec<u8>);
+/// A tag of four letters, and the content.
+struct Part(Tag, Vec<u8>);
 
 impl Part {
     fn write(&self, out: &mut Vec<u8>) {
@@ -164,7 +178,6 @@ impl Part {
 }
 
 fn assemble(parts: &[&Part]) -> Vec<u8> {
-    const DIGEST: std::ops::Range<usize> = 4..20;
     const VERSION: u32 = 1;
     let mut end = 32 + 4 * parts.len() as u32;
     let mut place = |part: &&Part| {
@@ -186,5 +199,5 @@ fn assemble(parts: &[&Part]) -> Vec<u8> {
 
 /// A signed container that holds nothing but this serialised root signature.
 pub fn root_signature_container(root_signature: &[u8]) -> Vec<u8> {
-    assemble(&[&Part(b"RTS0", root_signature.into())])
+    assemble(&[&Part(*b"RTS0", root_signature.into())])
 }

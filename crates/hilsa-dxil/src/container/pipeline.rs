@@ -1,9 +1,11 @@
 //! The part against which the runtime checks a pipeline state: PSV0, in its fourth layout.
 
-use hilsa_core::{ResourceClass, ResourceId, ResourceKind, Stage};
+use hilsa_core::{ResourceClass, ResourceId, ResourceKind, Span, Stage};
 use hilsa_interface::{StageSettings, SystemValue};
+use hilsa_rootsig::UsedResource;
 
 use super::Fields;
+use super::cursor::{Cursor, ReadError, Result};
 use super::signature::register_type;
 use crate::analysis::ShaderFlags;
 use crate::ops::shader_kind;
@@ -95,6 +97,45 @@ fn resource(program: &Program, id: ResourceId) -> [u32; 6] {
         kind_code(resource.kind),
         program.resources.has_wide_atomics(id).into(),
     ]
+}
+
+/// The resources that a stored part lists, in any of its layouts. It has no names, so each goes by its class.
+pub(super) fn used_resources(part: &[u8]) -> Result<Vec<UsedResource<'static>>> {
+    const WITH_COUNTER: u32 = 9;
+    /// What each of the part's types of resource is, from the first on.
+    const TYPES: [(&str, ResourceClass, ResourceKind); 9] = [
+        ("Sampler", ResourceClass::Sampler, ResourceKind::Sampler),
+        ("CBV", ResourceClass::CBuffer, ResourceKind::ConstantBuffer),
+        ("SRV", ResourceClass::Srv, ResourceKind::TypedBuffer),
+        ("SRV", ResourceClass::Srv, ResourceKind::ByteBuffer),
+        ("SRV", ResourceClass::Srv, ResourceKind::StructuredBuffer),
+        ("UAV", ResourceClass::Uav, ResourceKind::TypedBuffer),
+        ("UAV", ResourceClass::Uav, ResourceKind::ByteBuffer),
+        ("UAV", ResourceClass::Uav, ResourceKind::StructuredBuffer),
+        ("UAV", ResourceClass::Uav, ResourceKind::StructuredBuffer),
+    ];
+    let mut part = Cursor(part);
+    let info_bytes = part.word()?;
+    part.bytes(info_bytes)?;
+    let count = part.word()?;
+    let stride = if count == 0 { 0 } else { part.word()? };
+    let resource = |mut record: Cursor| {
+        let [ty, space, register, last] = record.words()?;
+        let &(name, class, kind) = TYPES.get((ty as usize).wrapping_sub(1)).ok_or(ReadError::Invalid)?;
+        let after_first = last.checked_sub(register).ok_or(ReadError::Invalid)?;
+        let count = (last != u32::MAX).then(|| after_first + 1);
+        Ok(UsedResource {
+            name,
+            span: Span::NONE,
+            kind,
+            class,
+            space,
+            register,
+            count,
+            has_counter: ty == WITH_COUNTER,
+        })
+    };
+    part.records(count, stride)?.map(resource).collect()
 }
 
 /// The elements of all three signatures, and the tables that they refer to.

@@ -106,6 +106,32 @@ pub struct ShaderDesc {
     pub later_counts: [u32; 3],
 }
 
+#[repr(C)]
+#[derive(Default)]
+pub struct LibraryDesc {
+    pub creator: Name,
+    pub flags: u32,
+    pub functions: u32,
+}
+
+#[repr(C)]
+#[derive(Default)]
+pub struct FunctionDesc {
+    pub version: u32,
+    pub creator: Name,
+    pub flags: u32,
+    pub buffers: u32,
+    pub resources: u32,
+    /// From `InstructionCount` to `BitwiseInstructionCount`.
+    pub counts: [u32; 21],
+    pub min_feature_level: u32,
+    pub requirements: u64,
+    pub name: Name,
+    pub parameters: i32,
+    /// Whether it has a result, and code for Direct3D 9's vertex and pixel stages.
+    pub properties: [i32; 3],
+}
+
 /// The counters of `dx.counters` whose sum is each of [`ShaderDesc::counts`].
 pub const COUNTS: [&[&str]; 19] = [
     &["insts"],

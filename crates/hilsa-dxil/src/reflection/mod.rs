@@ -1,9 +1,12 @@
-//! Direct3D's reflection of a stored shader, read from the metadata of its DXIL module.
+//! Direct3D's reflection of a stored shader or library, read from the metadata of its DXIL module.
 //!
 //! The answers are those of DXC's library, whichever of the two compilers wrote the container.
 
 mod buffers;
+mod compilation;
 mod descriptions;
+mod library;
+mod listing;
 mod node;
 mod resources;
 mod stage;
@@ -11,29 +14,73 @@ mod types;
 
 use std::ffi::CString;
 
-use hilsa_bitcode::Module;
-
 pub use self::buffers::{Buffer, Variable};
-pub use self::descriptions::{BindDesc, BufferDesc, Name, ParameterDesc, ShaderDesc, TypeDesc, VariableDesc};
+pub use self::compilation::{Arguments, Compilation};
+pub use self::descriptions::{
+    BindDesc, BufferDesc, FunctionDesc, LibraryDesc, Name, ParameterDesc, ShaderDesc, TypeDesc, VariableDesc,
+};
 use self::descriptions::{COUNTS, LATER_COUNTS};
-use self::node::Node;
+pub use self::library::{Function, Library};
+use self::node::{Declarations, Node};
 pub use self::stage::Stage;
 pub use self::types::{Members, Type};
+use crate::container::runtime_data;
 use crate::ops::shader_kind;
 use crate::{Container, ReadError};
 
+pub enum Reflection {
+    Shader(Box<Shader>),
+    Library(Library),
+}
+
+impl Reflection {
+    pub fn of(container: &Container) -> Result<Self, ReadError> {
+        let (version, bitcode) = container.fullest_program()?;
+        if version >> 16 == shader_kind(None) {
+            let functions = runtime_data::functions(container.part(b"RDAT")?)?;
+            Declarations::read(bitcode, |module| Library::read(version, module, functions)).map(Self::Library)
+        } else {
+            Declarations::read(bitcode, |module| Shader::read(version, module)).map(Box::new).map(Self::Shader)
+        }
+    }
+
+    pub fn bindings(&self) -> &Bindings {
+        match self {
+            Self::Shader(shader) => &shader.bindings,
+            Self::Library(library) => &library.bindings,
+        }
+    }
+}
+
 /// A description whose name is kept apart, until the caller asks for the two together.
+#[derive(Clone)]
 pub struct Named<T> {
     pub name: CString,
     pub desc: T,
+}
+
+/// A module's resources, and the content of those that are buffers.
+pub struct Bindings {
+    pub resources: Vec<Named<BindDesc>>,
+    pub buffers: Vec<Buffer>,
+}
+
+impl Bindings {
+    fn read(module: &Declarations, entry: Node, stage: &Stage) -> Option<Self> {
+        let resources = resources::read(entry.at(3))?;
+        let mut types = types::Types::new(module, stage.has_native_16bit());
+        Some(Self {
+            buffers: buffers::read(&resources, &mut types)?,
+            resources: resources.iter().map(|resource| resource.binding(&mut types)).collect::<Option<_>>()?,
+        })
+    }
 }
 
 pub struct Shader {
     version: u32,
     creator: Option<CString>,
     pub stage: Stage,
-    pub buffers: Vec<Buffer>,
-    pub resources: Vec<Named<BindDesc>>,
+    pub bindings: Bindings,
     /// Inputs, outputs and patch constants.
     pub signatures: [Vec<Named<ParameterDesc>>; 3],
     /// How many instructions there are of each sort, by the name that `dx.counters` gives it.
@@ -41,15 +88,6 @@ pub struct Shader {
 }
 
 impl Shader {
-    pub fn of(container: &Container) -> Result<Self, ReadError> {
-        let (version, bitcode) = container.fullest_program()?;
-        if version >> 16 == shader_kind(None) {
-            return Err(ReadError::Library);
-        }
-        let module = Module::declarations_from_bitcode(bitcode).ok_or(ReadError::Invalid)?;
-        Self::read(version, &module).ok_or(ReadError::Invalid)
-    }
-
     /// Its names point into this object.
     pub fn desc(&self) -> ShaderDesc {
         let sum = |names: &[&str]| {
@@ -61,8 +99,8 @@ impl Shader {
         ShaderDesc {
             version: self.version,
             creator: self.creator.as_ref().map(Name::from).unwrap_or_default(),
-            buffers: self.buffers.len() as u32,
-            resources: self.resources.len() as u32,
+            buffers: self.bindings.buffers.len() as u32,
+            resources: self.bindings.resources.len() as u32,
             inputs,
             outputs,
             patch_constants,
@@ -76,22 +114,16 @@ impl Shader {
         self.version >> 16 == shader_kind(Some(hilsa_core::Stage::Geometry))
     }
 
-    fn read(version: u32, module: &Module) -> Option<Self> {
-        let first = |name| Node::named(module, name).next().unwrap_or(Node::absent(module));
-        let entry = Node::named(module, "dx.entryPoints").next()?;
+    fn read(version: u32, module: &Declarations) -> Option<Self> {
+        let entry = module.named("dx.entryPoints").next()?;
         let stage = Stage::read(entry.at(4));
-        let resources = resources::read(entry.at(3))?;
-        let mut types = types::Types::new(module, stage.has_native_16bit());
+        let counters = module.first("dx.counters").pairs();
         Some(Self {
             version,
-            creator: first("llvm.ident").at(0).text(),
-            buffers: buffers::read(&resources, &mut types)?,
-            resources: resources.iter().map(|resource| resource.binding(&mut types)).collect::<Option<_>>()?,
+            creator: module.first("llvm.ident").at(0).text(),
+            bindings: Bindings::read(module, entry, &stage)?,
             signatures: [0, 1, 2].map(|index| stage.signature(entry.at(2).at(index), index == 0)),
-            counters: first("dx.counters")
-                .pairs()
-                .filter_map(|(name, count)| Some((name.text()?, count.number()?)))
-                .collect(),
+            counters: counters.filter_map(|(name, count)| Some((name.text()?, count.number()?))).collect(),
             stage,
         })
     }

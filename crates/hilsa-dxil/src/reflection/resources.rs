@@ -122,3 +122,12 @@ impl Resource<'_> {
         Some(Named { name: self.name.clone(), desc })
     }
 }
+
+impl BindDesc {
+    /// For a resource that has a [`Buffer`](super::Buffer), whether that is a structured one.
+    pub(super) fn buffer_is_structured(&self) -> Option<bool> {
+        let is = |kind: u32| [KINDS[kind as usize].0, KINDS[kind as usize].1].contains(&self.kind);
+        let is_structured = is(kind::STRUCTURED_BUFFER) || self.kind == STRUCTURED_WITH_COUNTER;
+        (is_structured || is(kind::CBUFFER) || is(kind::TBUFFER)).then_some(is_structured)
+    }
+}

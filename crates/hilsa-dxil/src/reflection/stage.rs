@@ -58,11 +58,12 @@ impl Stage {
         self.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION)
     }
 
-    /// `D3D_SHADER_REQUIRES_*`: the container's features, but for one bit that means early depth and stencil here.
+    pub(super) fn tests_depth_early(&self) -> bool {
+        self.flags.contains(ShaderFlags::EARLY_DEPTH_STENCIL)
+    }
+
     pub fn requirements(&self) -> u64 {
-        const EARLY_DEPTH_STENCIL: u64 = 1 << 1;
-        let is_early = self.flags.contains(ShaderFlags::EARLY_DEPTH_STENCIL);
-        self.flags.feature_bits() & !EARLY_DEPTH_STENCIL | if is_early { EARLY_DEPTH_STENCIL } else { 0 }
+        requirements(self.flags.feature_bits(), self.tests_depth_early())
     }
 
     /// One parameter for each row of each element. Patch constants never count as inputs, as in DXC.
@@ -72,9 +73,10 @@ impl Stage {
 
     fn rows(&self, element: Node, is_input: bool) -> impl Iterator<Item = Named<ParameterDesc>> {
         let (semantic, properties) = (element.at(3).or_zero(), element.at(10));
-        let name = element.at(1).text().unwrap_or_default();
-        let name =
-            if semantic == 0 { name } else { CString::new(name.as_bytes().to_ascii_uppercase()).unwrap_or_default() };
+        let name = move || {
+            let name = element.at(1).string().unwrap_or_default();
+            CString::new(if semantic == 0 { name } else { name.to_ascii_uppercase() }).unwrap_or_default()
+        };
         // An element with no register has a start column of -1.
         let column = element.at(9).number().filter(|&column| column < 4).unwrap_or(0);
         let usage = (properties.tagged(USED_COLUMNS).or_zero() << column) as u8;
@@ -96,8 +98,14 @@ impl Stage {
         };
         let first_row = element.at(8).or_zero();
         (0..).zip(element.at(4).items()).map(move |(row, index)| Named {
-            name: name.clone(),
+            name: name(),
             desc: ParameterDesc { semantic_index: index.or_zero(), register: first_row.wrapping_add(row), ..desc },
         })
     }
+}
+
+/// `D3D_SHADER_REQUIRES_*`: a container's features, but for one bit that means early depth and stencil here.
+pub(super) fn requirements(features: u64, tests_depth_early: bool) -> u64 {
+    const EARLY_DEPTH_STENCIL: u64 = 1 << 1;
+    features & !EARLY_DEPTH_STENCIL | if tests_depth_early { EARLY_DEPTH_STENCIL } else { 0 }
 }

@@ -7,7 +7,8 @@ use hilsa_bitcode::{Module, Type as Llvm, TypeId};
 use rustc_hash::FxHashMap;
 
 use super::descriptions::TypeDesc;
-use super::node::Node;
+use super::node::{Declarations, Node};
+use crate::container::cursor::Budget;
 use crate::metadata::tags::{STRUCT_ANNOTATIONS, field};
 
 pub const ROW: u32 = 16;
@@ -67,6 +68,7 @@ pub struct Extent {
 /// Each struct is worked on once, however many paths lead to it.
 pub struct Types<'m> {
     module: &'m Module,
+    budget: &'m Budget,
     is_native_16bit: bool,
     annotations: FxHashMap<TypeId, Node<'m>>,
     extents: FxHashMap<TypeId, Extent>,
@@ -74,13 +76,14 @@ pub struct Types<'m> {
 }
 
 impl<'m> Types<'m> {
-    pub fn new(module: &'m Module, is_native_16bit: bool) -> Self {
+    pub fn new(declarations: &'m Declarations, is_native_16bit: bool) -> Self {
         // After the tag come pairs of a struct and its annotation.
         let structs =
-            Node::named(module, "dx.typeAnnotations").filter(|list| list.at(0).number() == Some(STRUCT_ANNOTATIONS));
+            declarations.named("dx.typeAnnotations").filter(|list| list.at(0).number() == Some(STRUCT_ANNOTATIONS));
         let pairs = structs.flat_map(|list| list.items().skip(1).step_by(2).zip(list.items().skip(2).step_by(2)));
         let annotations = pairs.filter_map(|(value, annotation)| Some((value.ty()?, annotation))).collect();
-        Self { module, is_native_16bit, annotations, extents: FxHashMap::default(), members: FxHashMap::default() }
+        let (Declarations { module, budget }, (extents, members)) = (declarations, Default::default());
+        Self { module, budget, is_native_16bit, annotations, extents, members }
     }
 
     /// The type of one resource of a variable, and how many dimensions its array has.
@@ -209,7 +212,7 @@ impl<'m> Types<'m> {
         let name =
             ["hostlayout.", "struct."].iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
         Type {
-            name: CString::new(name).ok(),
+            name: self.budget.spend(name.len() + members.len()).ok().and_then(|()| CString::new(name).ok()),
             desc: TypeDesc {
                 class: class::STRUCT,
                 rows: 1,
@@ -261,7 +264,7 @@ impl Type {
             offset = offset.wrapping_add(columns);
             (annotation.tagged(field::NAME).text().unwrap_or_default(), Self { desc, ..self.clone() })
         };
-        let members: Arc<[_]> = bit_fields.items().map(member).collect();
+        let members: Arc<[_]> = bit_fields.items().filter(|_| self.desc.class != class::STRUCT).map(member).collect();
         if !members.is_empty() {
             (self.desc.members, self.members) = (members.len() as u32, members);
         }

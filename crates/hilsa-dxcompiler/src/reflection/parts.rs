@@ -1,17 +1,17 @@
-//! `ID3D12ShaderReflection`, and the buffers, variables and types that it hands out.
+//! The buffers, variables and types that reflection hands out.
 //!
-//! Those have no reference counts: they live as long as the shader's object. A failed look-up gives an object whose
+//! They have no reference counts: they live as long as the shader's object. A failed look-up gives an object whose
 //! `GetDesc` fails instead of null, because callers chain their calls.
 
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::marker::PhantomData;
 use std::ptr;
 
-use hilsa_dxil::reflection::{BindDesc, BufferDesc, Name, Named, ParameterDesc, ShaderDesc, TypeDesc, VariableDesc};
+use hilsa_dxil::reflection::{BufferDesc, Name, TypeDesc, VariableDesc};
 
-use super::{Buffer, Shader, Type, Variable};
+use super::{Buffer, Type, Variable};
 use crate::abi::{Narrow, Out};
-use crate::com::{Class, Guid, HResult, Interface, Method, This, methods};
+use crate::com::{HResult, Method, methods};
 
 /// The first field of an object without a reference count.
 #[repr(transparent)]
@@ -29,82 +29,14 @@ impl<T: Part> Default for Table<T> {
     }
 }
 
-type Pointer = *const c_void;
+pub type Pointer = *const c_void;
 
-fn or_invalid<T: Part>(part: Option<&T>) -> Pointer {
+pub fn or_invalid<T: Part>(part: Option<&T>) -> Pointer {
     part.map_or(ptr::from_ref(T::INVALID).cast(), |part| ptr::from_ref(part).cast())
 }
 
-fn is_named(name: &CString, wanted: &Narrow) -> bool {
+pub fn is_named(name: &CString, wanted: &Narrow) -> bool {
     wanted.get() == Some(name)
-}
-
-impl Class for Shader {
-    const INTERFACES: &[Interface] = &[Interface {
-        ids: &[Guid::new(0x5a58797d_a72c_478d_8ba2_efc6b0efe88e)],
-        methods: methods![Self:
-            shader_desc, buffer_at, buffer_named, binding_at, parameter::<0>, parameter::<1>, parameter::<2>, variable_anywhere,
-            binding_named, zero, zero, zero, zero, input_primitive, zero, zero, feature_level, thread_group, requirements,
-        ],
-    }];
-}
-
-extern "system" fn shader_desc(this: &This<Shader>, out: Out<ShaderDesc>) -> HResult {
-    out.give(|| Ok(this.data.desc()))
-}
-
-extern "system" fn buffer_at(this: &This<Shader>, index: u32) -> Pointer {
-    or_invalid(this.buffers.get(index as usize).map(|buffer| &**buffer))
-}
-
-extern "system" fn buffer_named(this: &This<Shader>, name: Narrow) -> Pointer {
-    let namesakes = this.buffers.iter().filter(|buffer| is_named(&buffer.name, &name));
-    or_invalid(namesakes.min_by_key(|buffer| buffer.desc.is_structured()).map(|buffer| &**buffer))
-}
-
-fn binding_desc(resource: &Named<BindDesc>) -> BindDesc {
-    BindDesc { name: Name::from(&resource.name), ..resource.desc }
-}
-
-extern "system" fn binding_at(this: &This<Shader>, index: u32, out: Out<BindDesc>) -> HResult {
-    out.give(|| this.data.resources.get(index as usize).map(binding_desc).ok_or(HResult::INVALID_ARGUMENT))
-}
-
-extern "system" fn binding_named(this: &This<Shader>, name: Narrow, out: Out<BindDesc>) -> HResult {
-    out.give(|| {
-        this.data.resources.iter().find(|it| is_named(&it.name, &name)).map(binding_desc).ok_or(HResult::NOT_FOUND)
-    })
-}
-
-extern "system" fn parameter<const SIGNATURE: usize>(
-    this: &This<Shader>,
-    index: u32,
-    out: Out<ParameterDesc>,
-) -> HResult {
-    let parameter = this.data.signatures[SIGNATURE].get(index as usize).ok_or(HResult::INVALID_ARGUMENT);
-    out.give(|| parameter.map(|it| ParameterDesc { name: Name::from(&it.name), ..it.desc }))
-}
-
-extern "system" fn variable_anywhere(this: &This<Shader>, name: Narrow) -> Pointer {
-    or_invalid(this.buffers.iter().flat_map(|buffer| &buffer.variables).find(|it| is_named(&it.name, &name)))
-}
-
-extern "system" fn input_primitive(this: &This<Shader>) -> u32 {
-    if this.data.is_geometry_shader() { this.data.stage.settings.input_primitive } else { 0 }
-}
-
-extern "system" fn feature_level(_: Pointer, out: Out<u32>) -> HResult {
-    const LEVEL_12_0: u32 = 0xC000;
-    out.give(|| Ok(LEVEL_12_0))
-}
-
-extern "system" fn thread_group(this: &This<Shader>, x: Out<u32>, y: Out<u32>, z: Out<u32>) -> u32 {
-    [x, y, z].iter_mut().zip(this.data.stage.threads).for_each(|(out, size)| out.set(size));
-    this.data.stage.threads.into_iter().fold(1, u32::wrapping_mul)
-}
-
-extern "system" fn requirements(this: &This<Shader>) -> u64 {
-    this.data.stage.requirements()
 }
 
 impl Part for Buffer {
@@ -188,7 +120,7 @@ extern "system" fn member_name(this: &Type, index: u32) -> Name {
 
 // DXIL has no class interfaces and does not count DXBC's instructions, so the methods about them have fixed answers.
 
-extern "system" fn zero(_: Pointer) -> u32 {
+pub extern "system" fn zero(_: Pointer) -> u32 {
     0
 }
 
@@ -210,7 +142,7 @@ extern "system" fn unrelated(_: Pointer, _other: Pointer) -> HResult {
 
 // The methods of the objects that stand for a failed look-up.
 
-extern "system" fn fail(_: Pointer, _: Pointer) -> HResult {
+pub extern "system" fn fail(_: Pointer, _: Pointer) -> HResult {
     HResult::FAIL
 }
 
@@ -218,7 +150,7 @@ extern "system" fn invalid<T: Part>(_: Pointer) -> Pointer {
     or_invalid::<T>(None)
 }
 
-extern "system" fn invalid_for<T: Part, Key>(_: Pointer, _key: Key) -> Pointer {
+pub extern "system" fn invalid_for<T: Part, Key>(_: Pointer, _key: Key) -> Pointer {
     or_invalid::<T>(None)
 }
 
