@@ -19,6 +19,10 @@ fn main() -> io::Result<()> {
         fs::write(&path, [resource(0, 0, 0, &[]), resource(RT_VERSION, 1, US_ENGLISH, &version_info())].concat())?;
         println!("cargo::rustc-link-arg-cdylib={}", path.display());
     }
+    // Otherwise a program that links the library would look for it where it was built.
+    if env::var("CARGO_CFG_TARGET_VENDOR").is_ok_and(|name| name == "apple") {
+        println!("cargo::rustc-link-arg-cdylib=-Wl,-install_name,@rpath/libdxcompiler.dylib");
+    }
     Ok(())
 }
 

@@ -46,6 +46,8 @@ pub struct Artifacts {
     pub hash: Option<Hash>,
     /// DXIL only: the debug information as a program database (PDB).
     pub debug_database: Option<Database>,
+    /// DXIL only: what `-setprivate` has stored in the container.
+    pub private_data: Option<Vec<u8>>,
 }
 
 /// Whose fault a failed compile is.

@@ -110,6 +110,8 @@ impl<'f> Headers<'f> {
     fn path(&self, place: Place, name: &Path) -> PathBuf {
         match place {
             Place::Beside(includer) => join(&self[includer].directory, name),
+            // DXC puts `./` before each relative directory that does not start so, and `.` alone does not.
+            Place::IncludeDirectory(index) if self.include_dirs[index].as_os_str() == "." => join("./.".as_ref(), name),
             Place::IncludeDirectory(index) => join(&self.include_dirs[index], name),
         }
     }
@@ -119,7 +121,7 @@ impl<'f> Headers<'f> {
         let name = name.strip_prefix(".").unwrap_or(name);
         match place {
             Place::Beside(includer) => join(directory_of(Path::new(&*self[includer].name)), name),
-            Place::IncludeDirectory(_) => self.path(place, name),
+            Place::IncludeDirectory(index) => join(&self.include_dirs[index], name),
         }
     }
 

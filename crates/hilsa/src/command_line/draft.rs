@@ -6,7 +6,7 @@ use hilsa_core::{LanguageVersion, ShaderModel, Target};
 use hilsa_syntax::FileSystem;
 
 use super::flag::{Argument, arguments};
-use super::{Action, CommandLine, Product, Reporting};
+use super::{Action, CommandLine, InputKind, Product, Reporting};
 use crate::{Goal, Options, Profile};
 
 const DIRECT3D_ONLY: [(Product, &str); 4] = [
@@ -26,6 +26,8 @@ pub struct Draft {
     pub preprocess_at: Option<usize>,
     /// `-MD`, which writes beside the input unless `-MF` names a file.
     pub dependencies_beside_input: bool,
+    /// `-extractrootsignature`.
+    pub extracts_root_signature: bool,
     /// `-Qunused-arguments`.
     pub allow_unknown: bool,
 }
@@ -35,6 +37,8 @@ impl Draft {
         let command = CommandLine {
             action: Action::Compile,
             options: Options::new("", Profile::Library(ShaderModel::LATEST), Target::Dxil),
+            input_kind: InputKind::Source,
+            container: Default::default(),
             outputs: Vec::new(),
             implies_dependency_file: false,
             header_variable: None,
@@ -51,6 +55,7 @@ impl Draft {
             version: None,
             preprocess_at: None,
             dependencies_beside_input: false,
+            extracts_root_signature: false,
             allow_unknown: false,
         }
     }
@@ -109,6 +114,7 @@ impl Draft {
         language.version =
             self.version.unwrap_or(if language.writable_uniforms { LanguageVersion::V2016 } else { language.version });
         self.choose_goal()?;
+        self.settle_binaries()?;
         // Without an input, as beside `--batch`, the names that are made from it are empty too.
         let has_input = !self.command.options.input.as_os_str().is_empty();
         if has_input && self.command.files().any(|path| path.as_os_str().is_empty()) {
@@ -116,6 +122,7 @@ impl Draft {
         }
         match self.profile {
             Some(profile) => self.options().profile = profile,
+            None if self.command.input_kind == InputKind::Binary => {}
             None if matches!(self.command.options.goal, Goal::Binary | Goal::LlvmIr) && has_input => {
                 return Err("no target profile; name one with `-T`, such as `-T cs_6_0`".into());
             }
@@ -159,6 +166,23 @@ impl Draft {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Settles the flags that read or edit compiled shaders.
+    fn settle_binaries(&mut self) -> Result<(), String> {
+        if self.extracts_root_signature {
+            let path = self.take(Product::Object).ok_or("`-extractrootsignature` needs `-Fo`")?;
+            self.command.outputs.push((Product::RootSignature, path));
+        }
+        if self.command.input_kind != InputKind::Source {
+            if self.command.output(Product::Text).is_some() {
+                return Err("`-P` and `-emit-llvm` need source, not a compiled shader".into());
+            }
+            self.options().goal = Goal::Binary;
+        } else if self.command.options.target == Target::Spirv && self.command.binary_inputs().next().is_some() {
+            return Err("`-setrootsignature` and `-setprivate` cannot go with `-spirv`".into());
+        }
+        Ok(())
     }
 
     fn needs(&self, goal: Goal) -> bool {

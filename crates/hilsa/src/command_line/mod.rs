@@ -9,6 +9,7 @@
 //! ```
 
 mod draft;
+mod execute;
 mod flag;
 mod flags;
 mod help;
@@ -22,8 +23,10 @@ use std::path::{Path, PathBuf};
 use hilsa_syntax::FileSystem;
 
 use self::draft::Draft;
+pub use self::execute::ReadBinary;
 use self::flag::Argument;
 pub use self::help::{help, reference};
+pub use self::report::diagnostic_json;
 pub use self::words::split;
 use crate::Options;
 use crate::reflect::{HostLanguage, HostOptions};
@@ -36,6 +39,10 @@ pub struct CommandLine {
     pub action: Action,
     /// The compile. Its input is empty if the command line names none.
     pub options: Options,
+    /// What that input is.
+    pub input_kind: InputKind,
+    /// What is to be done to the container.
+    pub container: ContainerEdits,
     /// Each product that is to be written, with its file. `-` is the standard output.
     pub outputs: Vec<(Product, PathBuf)>,
     /// `-MD` without `-MF`, which leaves the name of the dependency file to us.
@@ -64,6 +71,30 @@ pub enum Action {
     Help,
     /// `--version`.
     Version,
+}
+
+/// What the input of a command line is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InputKind {
+    /// HLSL.
+    Source,
+    /// `-dumpbin`.
+    Binary,
+}
+
+/// The flags that act on a finished container.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ContainerEdits {
+    /// `-setrootsignature`.
+    pub root_signature: Option<PathBuf>,
+    /// `-verifyrootsignature`.
+    pub root_signature_to_verify: Option<PathBuf>,
+    /// `-setprivate`.
+    pub private_data: Option<PathBuf>,
+    /// `-Qstrip_priv`.
+    pub strip_private: bool,
 }
 
 /// Something that can be written to a file.
@@ -96,6 +127,10 @@ pub enum Product {
     Dependencies,
     /// `-H`.
     Includes,
+    /// `-getprivate`.
+    PrivateData,
+    /// The line that `-verifyrootsignature` prints.
+    Verification,
 }
 
 /// The flags about diagnostics and timings.

@@ -1,13 +1,15 @@
 //! The contents of each kind of output file.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{CommandLine, Product, UsageError};
 use crate::Artifacts;
 use crate::reflect::Reflection;
 
 const BYTES_PER_HEADER_LINE: usize = 12;
+
+type File<'a> = (PathBuf, Cow<'a, [u8]>);
 
 impl CommandLine {
     /// Whether a product's path is a directory, in which the compile chooses the name. `-Fd` allows that.
@@ -30,6 +32,22 @@ impl CommandLine {
         if let Some((_, path)) = output.filter(|_| self.implies_dependency_file) {
             *path = name.into();
         }
+    }
+
+    /// Each file that is to be written, with its contents. The name `-` may come more than once.
+    pub fn products<'a>(&self, artifacts: &'a Artifacts, dependencies: &[String]) -> Result<Vec<File<'a>>, UsageError> {
+        let file = |&(product, ref path): &(Product, PathBuf)| {
+            let bytes = self.contents(product, artifacts, dependencies)?;
+            let is_text = matches!(product, Product::Listing | Product::Header | Product::Text);
+            let is_directory = self.names_directory(product) && path != Path::new("-");
+            let path = match &artifacts.debug_database {
+                Some(database) if is_directory => path.join(&database.name),
+                _ => path.clone(),
+            };
+            let bytes = if is_text { self.encode(bytes, &path) } else { bytes };
+            Ok((path, bytes))
+        };
+        self.outputs.iter().map(file).collect()
     }
 
     /// Text as its file is to hold it: with `-encoding wide`, in units of `wchar_t` after a byte-order mark.
@@ -69,6 +87,8 @@ impl CommandLine {
             Product::DebugDatabase => {
                 artifacts.debug_database.as_ref().ok_or_else(|| absent("debug information"))?.bytes.as_slice().into()
             }
+            Product::PrivateData => part(&artifacts.private_data, "private data")?,
+            Product::Verification => b"root signature verification succeeded.\n".into(),
             Product::Header => text(c_header(self, &artifacts.binary)),
             Product::Dependencies => text(make_rule(self, dependencies).map_err(UsageError)?),
             Product::Includes => text(dependencies.iter().skip(1).flat_map(|path| [path, "\n"]).collect()),

@@ -13,7 +13,7 @@ impl Reporting {
             DiagnosticFormat::Clang => diagnostic.render(colour),
             DiagnosticFormat::Msvc => brief(diagnostic, |at| format!("{}({},{})", at.file, at.line, at.column)),
             DiagnosticFormat::Vi => brief(diagnostic, |at| format!("{} +{}:{}", at.file, at.line, at.column)),
-            DiagnosticFormat::Json => format!("{}\n", to_json(diagnostic)),
+            DiagnosticFormat::Json => format!("{}\n", diagnostic_json(diagnostic)),
         };
         let errors = diagnostics.iter().enumerate().filter(|(_, diagnostic)| diagnostic.severity == Severity::Error);
         let first_hidden = self.error_limit.and_then(|limit| errors.map(|(index, _)| index).nth(limit));
@@ -41,7 +41,9 @@ fn brief(diagnostic: &Diagnostic, place: fn(&Location) -> String) -> String {
     text
 }
 
-fn to_json(diagnostic: &Diagnostic) -> Value {
+/// One line of `-fdiagnostics-format=json`.
+#[doc(hidden)]
+pub fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
     let place = |location: &Option<Location>| {
         location.as_ref().map(|at| json!({ "file": at.file, "line": at.line, "column": at.column }))
     };

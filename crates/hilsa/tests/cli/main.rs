@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod containers;
 #[cfg(target_os = "linux")]
 mod destinations;
 mod files;

@@ -126,7 +126,10 @@ impl<'a> Batch<'a> {
                 Some((name, earlier)) => {
                     return Err(format!("{} and {job} both write `{}`", self.job(earlier), name.display()));
                 }
-                None => _ = inputs.entry(command.options.input).or_insert(index),
+                None => {}
+            }
+            for input in command.binary_inputs().chain([&*command.options.input]) {
+                inputs.entry(input.to_owned()).or_insert(index);
             }
         }
         for (input, reader) in inputs {

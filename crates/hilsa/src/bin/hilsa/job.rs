@@ -2,10 +2,10 @@
 
 use std::path::Path;
 use std::time::Duration;
-use std::{io, mem};
+use std::{fs, io, mem};
 
 use anstream::{AutoStream, ColorChoice};
-use hilsa::command_line::{Product, Reporting};
+use hilsa::command_line::{InputKind, Product, Reporting};
 use hilsa::{Artifacts, CommandLine, Diagnostic, Disk, Failure, FileSystem, Output};
 
 use crate::destination::{Stream, cannot_write, report};
@@ -50,10 +50,14 @@ impl Outcome {
 /// Compiles, and hands the files to `commit`: all products or none, and then the log.
 pub fn run(command: &CommandLine, disk: &Disk, mut commit: impl FnMut(Staging) -> Result<(), String>) -> Outcome {
     let reporting = &command.reporting;
-    if command.options.input.as_os_str().is_empty() {
-        return Outcome::refusal("no input file; `--help` shows the usage".into(), reporting);
-    }
-    let Output { result, mut diagnostics, dependencies, timings, ir, .. } = hilsa::compile(&command.options, disk);
+    // The one input that an output may replace is a container that is edited in place.
+    let is_edited = |path: &Path| {
+        command.input_kind == InputKind::Binary
+            && path == command.options.input
+            && command.output(Product::Object) == Some(path)
+    };
+    let read_binary = |path: &Path| if is_edited(path) { fs::read(path) } else { disk.read_bytes(path) };
+    let Output { result, mut diagnostics, dependencies, timings, ir, .. } = command.execute(disk, &read_binary);
     let mut outcome = Outcome { stderr: ir, ..Outcome::default() };
     let mut write = |mut staging: Staging| {
         let streams = mem::take(&mut staging.streams);
@@ -88,15 +92,8 @@ pub fn run(command: &CommandLine, disk: &Disk, mut commit: impl FnMut(Staging) -
 
 fn stage_products(command: &CommandLine, artifacts: &Artifacts, dependencies: &[String]) -> Result<Staging, String> {
     let mut staging = Staging::default();
-    for (product, path) in &command.outputs {
-        let bytes = command.contents(*product, artifacts, dependencies).map_err(|error| error.to_string())?;
-        let is_text = matches!(product, Product::Listing | Product::Header | Product::Text);
-        let bytes = if is_text { command.encode(bytes, path) } else { bytes };
-        let is_directory = command.names_directory(*product) && path != Path::new("-");
-        match artifacts.debug_database.as_ref().filter(|_| is_directory) {
-            Some(database) => staging.add(&path.join(&database.name), &bytes)?,
-            None => staging.add(path, &bytes)?,
-        }
+    for (path, bytes) in command.products(artifacts, dependencies).map_err(|error| error.to_string())? {
+        staging.add(&path, &bytes)?;
     }
     Ok(staging)
 }

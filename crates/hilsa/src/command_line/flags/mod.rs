@@ -1,6 +1,7 @@
 //! The table of flags. Each of DXC's options is in it: honoured, accepted without effect, or refused.
 
 mod common;
+mod container;
 mod direct3d;
 mod unsupported;
 mod vulkan;
@@ -19,6 +20,7 @@ pub static GROUPS: &[Group] = &[
     Group { title: "Code generation", flags: common::CODE },
     Group { title: "Diagnostics", flags: common::DIAGNOSTICS },
     Group { title: "DXIL", flags: direct3d::FLAGS },
+    Group { title: "Compiled shaders", flags: container::FLAGS },
     Group { title: "SPIR-V", flags: vulkan::FLAGS },
     Group { title: "Vulkan bindings and layouts", flags: vulkan::INTERFACE },
     Group { title: "Accepted, with no meaning here", flags: unsupported::IGNORED },

@@ -10,7 +10,6 @@ pub const IGNORED: &[Flag] = &[
     ignored(&["-Wall", "--all-warnings"], "", "The usual warnings are on by default."),
     ignored(&["-fdiagnostics-show-option", "-fno-diagnostics-show-option"], "", "A warning always shows its name."),
     ignored(&["-Ges", "-no-legacy-cbuf-layout", "-not_use_legacy_cbuf_load"], "", NOT_FOR_DXC),
-    ignored(&["-Qstrip_priv"], "", "No private data is written."),
     ignored(&["-Qsource_in_debug_module"], "", "The source is always in the debug module."),
     ignored(&["-Qstrip_reflect_from_dxil"], "", "Reflection is always in a part of its own."),
     ignored(&["-fspv-use-emulated-heap"], "", "Descriptor heaps are always arrays of descriptors."),
@@ -73,13 +72,12 @@ const CLANG_SETTINGS: &[&str] = &[
     "-flimited-precision=",
 ];
 
-const NO_CONTAINER_TOOLS: &str = "hilsa compiles source, and does not read or edit binaries.";
 const USE_DUMP_IR: &str = "It shows DXC's insides; `--dump-ir` shows hilsa's.";
 const LEFT_FROM_CLANG: &str = "DXC lists this option of Clang's, but does not take it.";
 
 pub const REFUSED: &[Flag] = &[
-    refused(&["-dumpbin", "-link", "-recompile", "-extractrootsignature"], "", NO_CONTAINER_TOOLS),
-    refused(&["-setrootsignature", "-verifyrootsignature", "-setprivate", "-getprivate"], "FILE", NO_CONTAINER_TOOLS),
+    refused(&["-link"], "", "hilsa does not link."),
+    refused(&["-recompile"], "", "Compile the source again instead."),
     refused(
         &["-Qpdb_in_private", "-Qkeep_reflect_in_dxil"],
         "",
