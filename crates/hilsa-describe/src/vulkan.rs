@@ -153,6 +153,7 @@ impl Describer<'_> {
         let content = Content::Data(self.out.contents(types, global.ty, self.out.layouter.rules.storage));
         let mut buffer =
             Resource::new(&*global.name.base, ResourceKind::ConstantBuffer, Access::Read, content, global.span);
+        buffer.vulkan.is_plain_struct = true;
         self.apply_placement(&mut buffer, &global.attributes);
         Some(self.out.interface.add_resource(buffer))
     }

@@ -24,6 +24,7 @@ mod resources;
 mod root_signature;
 mod signature;
 mod stage;
+mod validator;
 
 use hilsa_core::{Diagnostics, Dialect, Reported, Sources, Warning};
 use hilsa_interface::Interface;

@@ -20,6 +20,8 @@ pub struct Options {
     pub strip_root_signature: bool,
     /// `-Qstrip_reflect`.
     pub strip_reflection: bool,
+    /// `-validator-version 1.MINOR`.
+    pub validator_minor: Option<u8>,
     /// `-Zi`.
     pub debug: Option<DebugOptions>,
     /// Whether to fill in [`Output::listing`].

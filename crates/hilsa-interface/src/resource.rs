@@ -108,6 +108,8 @@ pub struct VulkanResource {
     pub input_attachment: Option<u32>,
     /// `vk::combinedImageSampler`: the texture and the sampler at this binding are one descriptor.
     pub combined: bool,
+    /// Whether push constants or a shader record are declared as a variable of a struct, with no `ConstantBuffer`.
+    pub is_plain_struct: bool,
     /// For a block whose members overlap or are misaligned, the array of `uint4` that SPIR-V declares in its stead.
     pub rows: Option<LayoutId>,
     pub decorations: Vec<Decoration>,

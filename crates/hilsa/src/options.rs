@@ -110,6 +110,8 @@ pub struct DxilOptions {
     pub strip_root_signature: bool,
     /// `-Qstrip_reflect`.
     pub strip_reflection: bool,
+    /// `-validator-version 1.MINOR`, from 6 to 8: the oldest validator and runtime that are to take the binary.
+    pub validator_minor: Option<u8>,
     /// `-Qembed_debug` or `-Qstrip_debug`. By default the binary holds the debug information unless a database does.
     pub embed_debug: Option<bool>,
     /// `-Fd`: whether to fill in [`Artifacts::debug_database`](crate::Artifacts::debug_database).

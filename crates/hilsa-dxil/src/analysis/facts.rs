@@ -10,6 +10,7 @@ use super::{ShaderFlags, immediate, record_size, resource_of};
 use crate::ops::{DxOp, StageMask};
 use crate::program::{Entry, Program, Unit, UnitKind};
 use crate::signature::{Side, Signatures};
+use crate::validator::Validator;
 
 /// The mode of the one barrier that needs no thread group.
 pub(super) const DEVICE_BARRIER: u32 = 2;
@@ -183,7 +184,8 @@ impl Walk<'_, '_> {
         if matches!(op, Sample | SampleBias | SampleGrad | SampleCmp | SampleCmpBias | SampleCmpGrad) {
             let clamp = args[args.len() - 1];
             let is_zero = function.number(pool, clamp).is_some_and(|level| level.to_f64() == 0.0);
-            *flags |= ShaderFlags::TILED_RESOURCES.when(!is_zero && !function.is_undef(pool, clamp));
+            let is_noticed = self.program.validator() >= Validator::V1_8;
+            *flags |= ShaderFlags::TILED_RESOURCES.when(is_noticed && !is_zero && !function.is_undef(pool, clamp));
             // The validator lets the last of these operations decide.
             flags.set(ShaderFlags::SAMPLE_CMP_GRADIENT_OR_BIAS, matches!(op, SampleCmpBias | SampleCmpGrad));
         }

@@ -135,18 +135,16 @@ impl ShaderFlags {
     }
 
     pub fn of_module(program: &Program, of_units: &[Self]) -> Self {
-        let Program { interface, resources, dialect, .. } = program;
+        let Program { interface, resources, .. } = program;
         let of_class = |class| resources.class(class).iter().map(|&id| &interface[id]);
         let slots: u32 =
             of_class(ResourceClass::Uav).map(|uav| uav.count().unwrap_or(u32::MAX).min(FEW_UAVS + 1)).sum();
         let is_raw = |kind: ResourceKind| kind.is_structured() || kind == ResourceKind::ByteBuffer;
-        let before_pixels =
-            matches!(dialect.stage, Some(Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry));
         let of_code: Self = of_units.iter().copied().collect();
         of_code.difference(Self::USES_DERIVATIVES | Self::NEEDS_GROUP)
             | program.main().map_or(Self::empty(), |(entry, _)| Self::of_settings(entry))
             | Self::MANY_UAVS.when(slots > FEW_UAVS)
-            | Self::UAVS_AT_EVERY_STAGE.when(slots > 0 && before_pixels)
+            | Self::UAVS_AT_EVERY_STAGE.when(slots > 0 && program.needs_uavs_at_every_stage())
             | Self::ORDERED_VIEWS.when(of_class(ResourceClass::Uav).any(|uav| uav.access == Access::Ordered))
             | Self::RAW_BUFFERS.when(resources.all().any(|(_, id)| is_raw(interface[id].kind)))
     }

@@ -112,7 +112,7 @@ fn describe(program: &Program, contents: &Contents) -> Vec<Part> {
     };
     let sides = [b"ISG1", b"OSG1", b"PSG1"].into_iter().zip(Side::ALL);
     let listed = sides.filter(|&(_, side)| side != Side::Shared || !entry.signatures.list(side).is_empty());
-    let signatures = listed.map(|(tag, side)| Part(*tag, signature::part(entry, side, program.dialect.native_16bit)));
+    let signatures = listed.map(|(tag, side)| Part(*tag, signature::part(program, entry, side)));
     signatures.chain([Part(*b"PSV0", pipeline::part(program, main, contents.flags))]).collect()
 }
 
@@ -142,10 +142,15 @@ struct Strings<'a> {
 
 impl<'a> Strings<'a> {
     fn insert(&mut self, text: &'a str) -> u32 {
-        *self.starts.entry(text).or_insert_with(|| {
-            self.bytes.extend(text.bytes().chain([0]));
-            (self.bytes.len() - text.len() - 1) as u32
-        })
+        let start = self.starts.get(text).copied().unwrap_or_else(|| self.push(text));
+        self.starts.insert(text, start);
+        start
+    }
+
+    /// Adds a copy that nothing else shares.
+    fn push(&mut self, text: &str) -> u32 {
+        self.bytes.extend(text.bytes().chain([0]));
+        (self.bytes.len() - text.len() - 1) as u32
     }
 }
 

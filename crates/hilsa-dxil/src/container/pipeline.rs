@@ -1,4 +1,4 @@
-//! The part against which the runtime checks a pipeline state: PSV0, in its fourth layout.
+//! The part against which the runtime checks a pipeline state: PSV0.
 
 use hilsa_core::{ResourceClass, ResourceId, ResourceKind, Span, Stage};
 use hilsa_interface::{StageSettings, SystemValue};
@@ -13,8 +13,10 @@ use crate::program::{Entry, Program, Unit};
 use crate::resources::{Range, kind_code};
 use crate::signature::{Element, Side};
 use crate::stage;
+use crate::validator::Validator;
 
-const INFO_BYTES: u32 = 52;
+/// Without the name of the entry point, which validator 1.8 adds.
+const INFO_BYTES: u32 = 48;
 const RESOURCE_BYTES: u32 = 24;
 const ELEMENT_BYTES: u32 = 16;
 
@@ -22,11 +24,11 @@ pub(super) fn part(program: &Program, (entry, unit): (&Entry, &Unit), flags: Sha
     let (point, signatures) = (entry.point, &entry.signatures);
     let mut tables = Tables { names: vec![0], ..Tables::default() };
     Side::ALL.iter().flat_map(|&side| signatures.list(side)).for_each(|element| tables.add_element(element));
-    let name = tables.add_name(&unit.symbol);
+    let name = (program.validator() >= Validator::V1_8).then(|| tables.add_name(&unit.symbol));
     tables.names.align();
 
     let mut out = Vec::new();
-    out.words([INFO_BYTES].into_iter().chain(stage_info(program, entry, unit)));
+    out.words([INFO_BYTES + 4 * u32::from(name.is_some())].into_iter().chain(stage_info(program, entry, unit)));
     out.words(point.wave_size.map_or([0, u32::MAX], |size| [size.min, size.max.unwrap_or(size.min)]));
     out.extend([shader_kind(Some(point.stage)) as u8, flags.contains(ShaderFlags::VIEW_ID).into()]);
     out.extend(match &point.settings {
@@ -37,7 +39,7 @@ pub(super) fn part(program: &Program, (entry, unit): (&Entry, &Unit), flags: Sha
     out.extend(Side::ALL.map(|side| signatures.list(side).len() as u8));
     out.push(signatures.rows(Side::Input, 0) as u8);
     out.extend((0..4).map(|stream| signatures.rows(Side::Output, stream) as u8));
-    out.words(point.threads.unwrap_or_default().into_iter().chain([name]));
+    out.words(point.threads.unwrap_or_default().into_iter().chain(name));
 
     let count = program.resources.all().count() as u32;
     out.words([count].into_iter().chain((count > 0).then_some(RESOURCE_BYTES)));

@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::{Budget, Cursor, Result};
 use super::{Fields, Strings};
-use crate::analysis::ShaderFlags;
+use crate::analysis::{Facts, ShaderFlags};
 use crate::ops::{StageMask, shader_kind};
 use crate::program::{Program, Unit};
 use crate::resources::{Range, bits, kind_code};
+use crate::validator::Validator;
 
 const VERSION: u32 = 0x10;
 const NONE: u32 = u32::MAX;
@@ -32,8 +33,13 @@ pub(super) fn part(program: &Program, unit_flags: &[ShaderFlags], root_signature
     for import in program.imports() {
         data.strings.insert(&program.imports[import].name);
     }
-    let functions: Vec<_> =
-        program.units.iter().zip(unit_flags).map(|(unit, &flags)| data.function(program, unit, flags)).collect();
+    let functions = program.units.iter().zip(unit_flags).map(|(unit, &flags)| data.function(program, unit, flags));
+    let functions = if program.validator() >= Validator::V1_8 {
+        table(&functions.collect::<Vec<_>>())
+    } else {
+        // The wave sizes and the stage's details are new.
+        table(&functions.map(|[older @ .., _, _]| older).collect::<Vec<_>>())
+    };
     let subobjects = program.interface.subobjects.iter().zip(root_signatures);
     let subobjects: Vec<_> = subobjects.map(|(subobject, bytes)| data.subobject(subobject, bytes.as_deref())).collect();
 
@@ -42,7 +48,7 @@ pub(super) fn part(program: &Program, unit_flags: &[ShaderFlags], root_signature
     let mut sections = vec![
         (STRINGS, data.strings.bytes),
         (RESOURCES, table(&resources)),
-        (FUNCTIONS, table(&functions)),
+        (FUNCTIONS, functions),
         (LISTS, lists),
         (BYTES, data.bytes),
         (SUBOBJECTS, table(&subobjects)),
@@ -67,6 +73,41 @@ fn table<const WORDS: usize>(records: &[[u32; WORDS]]) -> Vec<u8> {
         out.words([records.len() as u32, 4 * WORDS as u32].into_iter().chain(records.iter().flatten().copied()));
     }
     out
+}
+
+/// The first shader model in which a function can run, and the stages.
+fn requirements(program: &Program, unit: &Unit, flags: ShaderFlags) -> (u8, StageMask) {
+    let (facts, stage) = (&unit.facts, program.stage_of(unit));
+    let stages = facts.stages & stage.map_or(StageMask::all(), |_| StageMask::of(stage));
+    if program.validator() < Validator::V1_8 {
+        return older_requirements(program, facts, flags, stages);
+    }
+    let stage_model = match stage {
+        Some(Stage::Compute) if flags.contains(ShaderFlags::USES_DERIVATIVES) => 6,
+        Some(Stage::Mesh | Stage::Amplification) => 5,
+        Some(stage) if Stages::RAY_TRACING.contains(stage) => 3,
+        _ => 0,
+    };
+    let waves = program.entry_of(unit).and_then(|entry| entry.point.wave_size);
+    let wave_model = waves.map_or(0, |size| if size.max.is_some() { 8 } else { 6 });
+    (facts.model.max(flags.first_model()).max(stage_model).max(wave_model), stages)
+}
+
+/// Before 1.8 a validator goes by the operations and a few features, knows no nodes, and allows derivatives in no group.
+fn older_requirements(program: &Program, facts: &Facts, flags: ShaderFlags, mut stages: StageMask) -> (u8, StageMask) {
+    let known = ShaderFlags::LOW_PRECISION
+        | ShaderFlags::NATIVE_LOW_PRECISION
+        | ShaderFlags::BARYCENTRICS
+        | ShaderFlags::VIEW_ID
+        | ShaderFlags::RESOURCE_HEAP
+        | ShaderFlags::SAMPLER_HEAP;
+    // Version 1.6 does not know that a linker can remove the annotations of handles.
+    let annotates =
+        program.validator() == Validator::V1_6 && program.dialect.model.0 == 6 && !facts.resources.is_empty();
+    if facts.flags.contains(ShaderFlags::USES_DERIVATIVES) {
+        stages -= Stage::all().filter(|&it| Stages::GROUPED.contains(it)).map(|it| StageMask::of(Some(it))).collect();
+    }
+    (if annotates { 6 } else { facts.model.max((flags & known).first_model()) }, stages - StageMask::NODE)
 }
 
 /// The name inside a mangled one.
@@ -133,16 +174,8 @@ impl<'p> Data<'p> {
         let is_ray = stage.is_some_and(|stage| Stages::RAY_TRACING.contains(stage));
         let (payload, attributes) = if is_ray { program.record_bytes(unit) } else { (0, 0) };
         let waves = program.entry_of(unit).and_then(|entry| entry.point.wave_size);
-        let stage_model = match stage {
-            Some(Stage::Compute) if flags.contains(ShaderFlags::USES_DERIVATIVES) => 6,
-            Some(Stage::Mesh | Stage::Amplification) => 5,
-            _ if is_ray => 3,
-            _ => 0,
-        };
-        let wave_model = waves.map_or(0, |size| if size.max.is_some() { 8 } else { 6 });
-        let model = facts.model.max(flags.first_model()).max(stage_model).max(wave_model);
+        let (model, stages) = requirements(program, unit, flags);
         let (kind, features) = (shader_kind(stage), flags.feature_bits());
-        let stages = facts.stages & stage.map_or(StageMask::all(), |_| StageMask::of(stage));
         let waves = waves.map_or(0, |size| size.min | size.max.unwrap_or(size.min) << 8);
         let [low, high, target] = [features as u32, (features >> 32) as u32, super::version(kind, model)];
         [name, plain_name, resources, imports, kind, payload, attributes, low, high, stages.bits(), target, waves, NONE]

@@ -4,8 +4,9 @@ use hilsa_core::{Scalar, Stage};
 use hilsa_interface::{Domain, StageSettings, SystemValue};
 
 use super::{Fields, Strings};
-use crate::program::Entry;
+use crate::program::{Entry, Program};
 use crate::signature::{Element, Side};
+use crate::validator::Validator;
 
 const HEADER_BYTES: u32 = 8;
 const RECORD_WORDS: usize = 8;
@@ -51,7 +52,9 @@ fn system_value(value: Option<SystemValue>, domain: Option<Domain>, row: u32) ->
     }
 }
 
-pub(super) fn part(entry: &Entry, side: Side, native_16bit: bool) -> Vec<u8> {
+pub(super) fn part(program: &Program, entry: &Entry, side: Side) -> Vec<u8> {
+    // Validator 1.6 shares only the names of system values, and does not pad the part.
+    let is_compact = program.validator() >= Validator::V1_7;
     let elements = entry.signatures.list(side);
     let is_input = side == Side::Input || side == Side::Shared && entry.point.stage == Stage::Domain;
     let domain = match &entry.point.settings {
@@ -63,11 +66,12 @@ pub(super) fn part(entry: &Entry, side: Side, native_16bit: bool) -> Vec<u8> {
     let (names_start, mut names) = (HEADER_BYTES + count * 4 * RECORD_WORDS as u32, Strings::default());
     let mut records: Vec<[u32; RECORD_WORDS]> = Vec::new();
     for element in elements {
-        let name = names_start + names.insert(element.name);
+        let is_shared = is_compact || element.system_value.is_some();
+        let name = names_start + if is_shared { names.insert(element.name) } else { names.push(element.name) };
         let (all, used) = (element.all_columns() << element.first_column(), element.used << element.first_column());
         let masks = u32::from_le_bytes([all, if is_input { used } else { !used & 0b1111 }, 0, 0]);
         let precision = match element.scalar {
-            _ if native_16bit => 0,
+            _ if program.dialect.native_16bit => 0,
             Scalar::MinF16 => 1,
             Scalar::MinI16 => 4,
             Scalar::MinU16 => 5,
@@ -83,7 +87,9 @@ pub(super) fn part(entry: &Entry, side: Side, native_16bit: bool) -> Vec<u8> {
     let mut out = Vec::new();
     out.words([count, HEADER_BYTES].into_iter().chain(records.into_iter().flatten()));
     out.extend(names.bytes);
-    out.align();
+    if is_compact {
+        out.align();
+    }
     out
 }
 

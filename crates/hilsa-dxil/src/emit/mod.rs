@@ -93,7 +93,7 @@ impl<'p> Emitter<'p> {
     /// Gives the functions their bodies, and gives the flags of each, now with those that its types need.
     pub fn define_functions(&mut self) -> Vec<ShaderFlags> {
         let units = self.program.units.iter().zip(self.functions.clone());
-        units.map(|(unit, id)| function::define(self, unit, id)).collect()
+        units.map(|(unit, id)| self.program.flags_for_validator(function::define(self, unit, id))).collect()
     }
 
     pub fn import(&self, id: FunctionId) -> ll::FunctionId {

@@ -6,6 +6,7 @@ use hilsa_interface::{Layout, LayoutId, Member, MemberKind, Shape};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::names::cpp_spelling;
 use super::tags::STRUCT_ANNOTATIONS;
 use super::tags::field::*;
 use super::{Audience, tagged};
@@ -48,7 +49,7 @@ impl<'a> Field<'a> {
 
     pub fn of(member: &'a Member, is_used: bool) -> Self {
         let name = match member.kind {
-            MemberKind::Base => member.name.rsplit("::").next().unwrap_or(&member.name),
+            MemberKind::Base => hilsa_interface::declared_name(&member.name),
             _ => &member.name,
         };
         Self { name, layout: member.layout, offset: member.offset, kind: &member.kind, is_used }
@@ -96,7 +97,7 @@ impl Annotations {
             }
             Shape::Struct(_) => {
                 let fields: Vec<_> = layout.members().map(|(_, member)| Field::of(member, false)).collect();
-                let name = if layout.name.is_empty() { "anon" } else { &layout.name };
+                let name = if layout.name.is_empty() { "anon".into() } else { cpp_spelling(&layout.name) };
                 // Without the first prefix, reflection takes a struct whose name starts like a resource's for one.
                 self.structure(out, &format!("hostlayout.struct.{name}"), layout.size, &fields)
             }

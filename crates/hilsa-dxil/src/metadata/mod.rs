@@ -2,6 +2,7 @@
 
 mod annotations;
 mod entry;
+mod names;
 mod resources;
 pub(crate) mod tags;
 
@@ -20,9 +21,6 @@ pub(crate) use resources::declare_resources;
 
 pub(crate) const PRODUCER: &str = concat!("hilsa ", env!("CARGO_PKG_VERSION"));
 
-/// The version of the validator whose rules the output follows.
-const VALIDATOR_VERSION: [u32; 2] = [1, 8];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Audience {
     /// Needs no names, so that a shader's hash does not depend on them.
@@ -37,11 +35,12 @@ pub(crate) fn describe(out: &mut Emitter, annotations: Annotations, flags: Shade
     let profile = program.dialect.stage.and_then(Stage::profile_prefix).unwrap_or("lib");
     let model = [module.md_string(profile), module.md_i32(6), module.md_i32(minor)];
     let producer = module.md_string(PRODUCER);
+    let validator = [1, program.validator().0.into()];
     let headings = [
         ("llvm.ident", module.md_node([producer])),
         ("dx.version", module.md_i32s(&[1, minor])),
         // Nothing validates the module for reflection, and it says so.
-        ("dx.valver", module.md_i32s(if audience == Audience::Reflection { &[0, 0] } else { &VALIDATOR_VERSION })),
+        ("dx.valver", module.md_i32s(if audience == Audience::Reflection { &[0, 0] } else { &validator })),
         ("dx.shaderModel", module.md_node(model)),
     ];
     headings.into_iter().for_each(|(name, node)| module.name_metadata(name, &[node]));

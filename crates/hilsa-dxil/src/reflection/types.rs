@@ -209,8 +209,9 @@ impl<'m> Types<'m> {
         let scalars = |desc: &TypeDesc| desc.columns.wrapping_mul(desc.rows).wrapping_mul(desc.elements.max(1));
         let columns = members.iter().fold(0_u32, |sum, (_, member)| sum.wrapping_add(scalars(&member.desc)));
         let end = members.last().map_or(0, |(_, last)| last.desc.offset.wrapping_add(last.size_in_rows));
-        let name =
-            ["hostlayout.", "struct."].iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
+        let name = ["hostlayout.", "struct.", "class."]
+            .iter()
+            .fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
         Type {
             name: self.budget.spend(name.len() + members.len()).ok().and_then(|()| CString::new(name).ok()),
             desc: TypeDesc {

@@ -1,7 +1,7 @@
 //! The decorated types of data in buffers, copied from the interface's layouts.
 
 use hilsa_core::{Majorness, Scalar};
-use hilsa_interface::{LayoutId, MatrixLayout, Member, View};
+use hilsa_interface::{LayoutId, MatrixLayout, Member, MemberKind, View, declared_name};
 use hilsa_ir::TypeId;
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Op as Opcode, StorageClass, Word};
@@ -64,7 +64,7 @@ pub(crate) struct Block {
 pub(super) struct LayoutCache {
     /// By layout, and by how much padding may follow its last value.
     structs: FxHashMap<(LayoutId, u32), Laid>,
-    blocks: FxHashMap<(BlockContent, BlockKind), Block>,
+    blocks: FxHashMap<(BlockContent, BlockKind, String), Block>,
     /// Whether the block being declared is a buffer, for which Vulkan has rules, and not a stage's payload.
     is_in_buffer: bool,
 }
@@ -75,13 +75,14 @@ const AMPLE: u32 = 32;
 impl ModuleEmitter<'_> {
     /// The type of a buffer variable or of one element of an array of them.
     pub(super) fn block(&mut self, content: BlockContent, kind: BlockKind, name: &str) -> Block {
-        if let Some(&known) = self.layouts.blocks.get(&(content, kind)) {
+        let key = (content, kind, format!("type.{name}"));
+        if let Some(&known) = self.layouts.blocks.get(&key) {
             return known;
         }
         self.layouts.is_in_buffer = !matches!(kind.class, StorageClass::Input | StorageClass::Output);
         let (block, members) = self.declare_block(content);
         let ty = block.laid.ty;
-        self.out.name(ty, &format!("type.{name}"));
+        self.out.name(ty, &key.2);
         self.out.decorate(ty, if kind.is_buffer_block { Decoration::BufferBlock } else { Decoration::Block }, &[]);
         if kind.is_non_writable {
             (0..members).for_each(|member| self.out.decorate_member(ty, member, Decoration::NonWritable, &[]));
@@ -94,7 +95,7 @@ impl ModuleEmitter<'_> {
                 _ => Capability::StorageBuffer16BitAccess,
             });
         }
-        self.layouts.blocks.insert((content, kind), block);
+        self.layouts.blocks.insert(key, block);
         block
     }
 
@@ -127,6 +128,7 @@ impl ModuleEmitter<'_> {
         };
         let ty = self.out.new_type(Opcode::TypeStruct, &[inner.ty]);
         self.place_member(ty, 0, 0, inner);
+        self.out.name_member(ty, 0, if content == BlockContent::Counter { "counter" } else { "" });
         (Block { laid: Laid { ty, ..inner }, is_wrapped: true }, 1)
     }
 
@@ -155,7 +157,7 @@ impl ModuleEmitter<'_> {
                     return known;
                 }
                 let laid = self.declare_laid_struct(layout, key.1);
-                self.out.name(laid.ty, &layouts[layout].name);
+                self.out.name(laid.ty, declared_name(&layouts[layout].name));
                 self.layouts.structs.insert(key, laid);
                 laid
             }
@@ -214,7 +216,7 @@ impl ModuleEmitter<'_> {
         let ty = self.out.new_type(Opcode::TypeStruct, &parts.iter().map(|part| part.ty).collect::<Vec<_>>());
         let mut fields = vec![None; members.last().map_or(0, |&(slot, _)| slot as usize + 1)];
         for ((number, &(slot, member)), &part) in (0..).zip(&members).zip(&parts) {
-            self.out.name_member(ty, number, &member.name);
+            self.out.name_member(ty, number, if member.kind == MemberKind::Base { "" } else { &member.name });
             self.place_member(ty, number, member.offset, part);
             fields[slot as usize] = Some((number, part.form));
         }

@@ -5,7 +5,7 @@ use hilsa_interface::{Resource, Texel};
 use hilsa_ir::TypeId;
 use spirv::{Capability, Dim, ImageFormat as Format, Op as Opcode, Word};
 
-use super::ModuleEmitter;
+use super::{ModuleEmitter, names};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Image {
@@ -123,7 +123,7 @@ impl ModuleEmitter<'_> {
         let component = self.ty(TypeId::scalar(scalar));
         let flags = [is_arrayed.into(), is_multisampled.into(), 1 + Word::from(is_storage)];
         let operands = [component, dim as Word, UNKNOWN_DEPTH, flags[0], flags[1], flags[2], format as Word];
-        let ty = self.out.ty(Opcode::TypeImage, &operands);
+        let ty = self.named_type(Opcode::TypeImage, &operands, &names::image(dim, is_arrayed));
         let image = Image { ty, scalar, dim, format, is_multisampled, is_storage, is_combined };
         self.require_image(image, is_arrayed);
         image
@@ -155,6 +155,6 @@ impl ModuleEmitter<'_> {
     }
 
     pub fn sampled_image_type(&mut self, image: Image) -> Word {
-        self.out.ty(Opcode::TypeSampledImage, &[image.ty])
+        self.named_type(Opcode::TypeSampledImage, &[image.ty], "type.sampled.image")
     }
 }

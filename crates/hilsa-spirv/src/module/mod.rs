@@ -7,6 +7,7 @@ mod entry;
 mod features;
 mod images;
 mod modes;
+mod names;
 mod offsets;
 mod payloads;
 mod resources;

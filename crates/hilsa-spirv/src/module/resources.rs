@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Op as Opcode, StorageClass, Word};
 
 use super::buffers::{BlockContent, BlockKind};
-use super::{Extension, Form, Image, ModuleEmitter, Variable};
+use super::{Extension, Form, Image, ModuleEmitter, Variable, names};
 
 /// One of the variables that a resource may have.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -147,13 +147,7 @@ impl ModuleEmitter<'_> {
             _ => return self.opaque_type(resource),
         };
         let kind = self.block_kind(resource, facet);
-        let name = match content {
-            BlockContent::Counter => "ACSBuffer.counter".into(),
-            BlockContent::Data(_) if resource.is_block => resource.name.to_string(),
-            BlockContent::Data(_) => format!("{}.{}", type_name(resource), self.element_name(resource)),
-            BlockContent::Words(_) => type_name(resource),
-        };
-        let block = self.block(content, kind, &name);
+        let block = self.block(content, kind, &names::block(&self.interface.layouts, resource, content));
         let variable = Variable { id: 0, class: kind.class, form: block.laid.form };
         Descriptor { variable, ty: block.laid.ty, image: None, is_wrapped: block.is_wrapped }
     }
@@ -182,7 +176,7 @@ impl ModuleEmitter<'_> {
                 if !self.entry.is_ray_tracing() {
                     self.require(Capability::RayQueryKHR);
                 }
-                self.out.ty(Opcode::TypeAccelerationStructureKHR, &[])
+                self.named_type(Opcode::TypeAccelerationStructureKHR, &[], "accelerationStructureNV")
             }
             (None, kind) => {
                 if matches!(kind, ResourceKind::FeedbackTexture(_)) {
@@ -191,7 +185,7 @@ impl ModuleEmitter<'_> {
                         format!("Vulkan has no sampler feedback, which `{}` records", resource.name),
                     );
                 }
-                self.out.ty(Opcode::TypeSampler, &[])
+                self.named_type(Opcode::TypeSampler, &[], "type.sampler")
             }
         };
         let variable = Variable { id: 0, class: StorageClass::UniformConstant, form: Form::Plain };
@@ -263,7 +257,7 @@ pub(crate) fn is_coherent(resource: &Resource) -> bool {
 }
 
 /// The name of a resource's type in HLSL.
-fn type_name(resource: &Resource) -> String {
+pub(super) fn type_name(resource: &Resource) -> String {
     const SHAPES: [&str; 9] = ["1D", "1DArray", "2D", "2DArray", "2DMS", "2DMSArray", "3D", "Cube", "CubeArray"];
     let access = ["", "RW", "RasterizerOrdered"][resource.access as usize];
     let shape = resource.kind.shape().map_or("", |shape: TextureShape| SHAPES[shape as usize]);

@@ -58,7 +58,7 @@ impl ModuleEmitter<'_> {
             Type::Handle => self.ty(TypeId::U32),
             Type::Object(Object::RayQuery) => {
                 self.require(Capability::RayQueryKHR);
-                self.out.ty(Opcode::TypeRayQueryKHR, &[])
+                self.named_type(Opcode::TypeRayQueryKHR, &[], "rayQueryKHR")
             }
             Type::Pointer(space, pointee) => {
                 let pointee = self.ty(pointee);
@@ -88,7 +88,7 @@ impl ModuleEmitter<'_> {
         let definition = &self.pool.structs[id];
         let fields: Words = definition.fields.iter().map(|field| self.ty(field.ty)).collect();
         let ty = self.out.new_type(Opcode::TypeStruct, &fields);
-        self.out.name(ty, &definition.name);
+        self.out.name(ty, hilsa_interface::declared_name(&definition.name));
         for (index, field) in (0..).zip(&definition.fields) {
             self.out.name_member(ty, index, &field.name);
             if self.is_relaxed(field.ty) {

@@ -63,6 +63,7 @@ impl Compile<'_> {
             root_signature_1_0: options.dxil.root_signature_1_0,
             strip_root_signature: options.dxil.strip_root_signature,
             strip_reflection: options.dxil.strip_reflection,
+            validator_minor: options.dxil.validator_minor,
             debug: options.debug_info.then(|| debug_options(options)),
             listing: options.listing,
         };

@@ -17,6 +17,7 @@ use crate::program::{Entry, Program, Unit};
 const MAX_SHARED_BYTES: u32 = 32 << 10;
 
 pub(crate) fn check(program: &Program, errors: &mut Vec<Diagnostic>) {
+    errors.extend(program.validator_fault());
     let mut counter_steps = FxHashMap::default();
     for unit in &program.units {
         let entry = unit.kind.entry().map(|entry| &program.entries[entry]);

@@ -104,9 +104,12 @@ pub const FLAGS: &[Flag] = &[
     ),
     parsed(
         &["-validator-version"],
-        "1.8",
-        "The container is always written for validator 1.8. Another version is refused.",
-        |_, values| choice(values[0], &[("1.8", ())]),
+        "VERSION",
+        "The validator, and so the runtime, that the container is for: `1.6`, `1.7` or `1.8` (the default).",
+        |draft, values| {
+            choice(values[0], &[("1.6", 6), ("1.7", 7), ("1.8", 8)])
+                .map(|minor| draft.options().dxil.validator_minor = Some(minor))
+        },
     ),
 ];
 
