@@ -25,10 +25,14 @@ pub enum Opcode {
     /// `[condition, if true, if false]`.
     Select,
     ExtractValue(u32),
+    /// `[aggregate, field]`.
+    InsertValue(u32),
     /// `[vector, index]`.
     ExtractElement,
     /// `[vector, element, index]`.
     InsertElement,
+    /// `[vector, vector, constant indices]`.
+    ShuffleVector,
     /// `[element count]`.
     Alloca {
         alignment: u32,
@@ -90,6 +94,7 @@ pub enum CastOp {
     FpTrunc,
     FpExt,
     Bitcast = 11,
+    AddrSpaceCast,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +104,15 @@ pub enum Predicate {
     Oge,
     Olt,
     Ole,
-    Une = 14,
+    One,
+    Ord,
+    Uno,
+    Ueq,
+    FloatUgt,
+    FloatUge,
+    FloatUlt,
+    FloatUle,
+    Une,
     Eq = 32,
     Ne,
     Ugt,
@@ -116,7 +129,8 @@ pub enum Predicate {
 pub enum AtomicOp {
     Xchg,
     Add,
-    And = 3,
+    Sub,
+    And,
     Or = 5,
     Xor,
     Max,
@@ -135,14 +149,14 @@ pub struct Location {
 
 #[derive(Clone, Debug)]
 pub struct Instruction {
-    pub(crate) opcode: Opcode,
-    pub(crate) ty: TypeId,
+    pub opcode: Opcode,
+    pub ty: TypeId,
     pub(crate) location: Option<Location>,
-    pub(crate) attachment: Option<(MetadataKind, MetadataId)>,
+    pub attachment: Option<(MetadataKind, MetadataId)>,
     operands: (u32, u32),
 }
 
-/// Instructions are added in their final order, in which only a phi may use a value before it is defined.
+/// Instructions are added in their final order. To be written, none but a phi may use a value that is defined later.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     /// The place that new instructions get.
@@ -155,7 +169,7 @@ pub struct Body {
 }
 
 impl Opcode {
-    pub(crate) fn is_terminator(self) -> bool {
+    pub fn is_terminator(self) -> bool {
         matches!(self, Self::Branch | Self::Switch | Self::Return | Self::Unreachable)
     }
 }
@@ -213,7 +227,16 @@ impl Body {
         (start, self.operands.len() as u32)
     }
 
-    pub(crate) fn operands(&self, inst: &Instruction) -> &[Value] {
+    pub fn instructions(&self) -> &Arena<Instruction> {
+        &self.insts
+    }
+
+    pub(crate) fn operands_mut(&mut self, inst: InstId) -> &mut [Value] {
+        let (start, end) = self.insts[inst].operands;
+        &mut self.operands[start as usize..end as usize]
+    }
+
+    pub fn operands(&self, inst: &Instruction) -> &[Value] {
         &self.operands[inst.operands.0 as usize..inst.operands.1 as usize]
     }
 
@@ -221,7 +244,8 @@ impl Body {
         self.ended_blocks
     }
 
-    pub(crate) fn block_of(&self, label: Label) -> u32 {
+    /// The position of a label's block.
+    pub fn block_of(&self, label: Label) -> u32 {
         let block = self.places[label.0 as usize];
         debug_assert!(block < self.ended_blocks, "{label:?} names no block");
         block

@@ -57,6 +57,7 @@ pub mod ty {
     pub const FLOAT: u32 = 3;
     pub const DOUBLE: u32 = 4;
     pub const LABEL: u32 = 5;
+    pub const OPAQUE: u32 = 6;
     pub const INTEGER: u32 = 7;
     pub const POINTER: u32 = 8;
     pub const HALF: u32 = 10;
@@ -76,7 +77,12 @@ pub mod constant {
     pub const INTEGER: u32 = 4;
     pub const FLOAT: u32 = 6;
     pub const AGGREGATE: u32 = 7;
+    pub const STRING: u32 = 8;
+    /// Without its final zero.
+    pub const C_STRING: u32 = 9;
+    pub const BINARY: u32 = 10;
     pub const CAST: u32 = 11;
+    pub const UNBOUNDED_ADDRESS: u32 = 12;
     pub const ADDRESS: u32 = 20;
     pub const DATA: u32 = 22;
 }
@@ -98,6 +104,7 @@ pub mod inst {
     pub const CAST: u32 = 3;
     pub const EXTRACT_ELEMENT: u32 = 6;
     pub const INSERT_ELEMENT: u32 = 7;
+    pub const SHUFFLE_VECTOR: u32 = 8;
     pub const RETURN: u32 = 10;
     pub const BRANCH: u32 = 11;
     pub const SWITCH: u32 = 12;
@@ -106,6 +113,7 @@ pub mod inst {
     pub const ALLOCA: u32 = 19;
     pub const LOAD: u32 = 20;
     pub const EXTRACT_VALUE: u32 = 26;
+    pub const INSERT_VALUE: u32 = 27;
     pub const COMPARE: u32 = 28;
     pub const SELECT: u32 = 29;
     pub const SAME_LOCATION: u32 = 33;

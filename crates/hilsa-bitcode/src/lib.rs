@@ -30,4 +30,6 @@ mod write;
 pub use body::{AtomicOp, BinaryOp, Body, CastOp, InstId, Instruction, Label, Location, Opcode, Predicate};
 pub use debug::DebugNode;
 pub use metadata::{Metadata, MetadataId, MetadataKind};
-pub use module::{Attribute, Constant, FunctionId, Global, Module, Type, TypeId, Value};
+pub use module::{
+    Attribute, Constant, ConstantId, Function, FunctionId, Global, GlobalId, Module, Type, TypeId, Value,
+};

@@ -67,12 +67,25 @@ impl Module {
         self.metadata_kinds.intern(name.into())
     }
 
+    pub fn kind_name(&self, kind: MetadataKind) -> &str {
+        &self.metadata_kinds[kind]
+    }
+
     pub fn name_metadata(&mut self, name: &str, nodes: &[MetadataId]) {
         self.named_metadata.push((name.into(), nodes.into()));
     }
 
     pub fn metadata_of(&self, id: MetadataId) -> &Metadata {
         &self.metadata[id]
+    }
+
+    /// In order of their ids, so each comes after its operands.
+    pub fn all_metadata(&self) -> &[Metadata] {
+        self.metadata.items.values()
+    }
+
+    pub fn all_named_metadata(&self) -> impl Iterator<Item = (&str, &[MetadataId])> {
+        self.named_metadata.iter().map(|(name, nodes)| (&**name, &**nodes))
     }
 
     /// The nodes under a name, which are none if the module does not have the name.

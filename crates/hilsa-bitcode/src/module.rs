@@ -9,6 +9,7 @@ use crate::{Body, InstId, Label, Metadata, MetadataId};
 
 pub type TypeId = Id<Type>;
 pub type FunctionId = Id<Function>;
+pub type GlobalId = Id<Global>;
 pub type ConstantId = Id<(TypeId, Constant)>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +22,7 @@ pub enum Type {
     /// With its address space.
     Pointer(TypeId, u8),
     Array(TypeId, u32),
-    Vector(TypeId, u8),
+    Vector(TypeId, u16),
     /// A literal struct has an empty name.
     Struct(Box<str>, Box<[TypeId]>),
     /// The result and the parameters.
@@ -45,7 +46,7 @@ pub enum Constant {
 
 impl Constant {
     /// The values that it is made of.
-    pub(crate) fn parts(&self) -> &[Value] {
+    pub fn parts(&self) -> &[Value] {
         match self {
             Self::Aggregate(parts) | Self::Address(parts) => parts,
             Self::Cast(pointer) => std::slice::from_ref(pointer),
@@ -57,7 +58,7 @@ impl Constant {
 /// Any operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
-    Global(Id<Global>),
+    Global(GlobalId),
     Function(FunctionId),
     Constant(ConstantId),
     Param(u32),
@@ -77,7 +78,7 @@ pub struct Global {
 }
 
 /// An attribute of a function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Attribute {
     NoDuplicate,
     NoReturn,
@@ -85,16 +86,18 @@ pub enum Attribute {
     ReadNone,
     ReadOnly,
     /// A key and a value that mean something to the target.
-    Text(&'static str, &'static str),
+    Text(SmolStr, SmolStr),
 }
 
 #[derive(Clone, Debug)]
 pub struct Function {
-    pub(crate) name: Box<str>,
+    pub name: Box<str>,
+    /// Whether other modules cannot refer to it. Only a function that was read can be.
+    pub is_internal: bool,
     pub(crate) signature: TypeId,
     pub(crate) pointer: TypeId,
     pub(crate) attributes: Option<Id<Box<[Attribute]>>>,
-    pub(crate) body: Option<Body>,
+    pub body: Option<Body>,
 }
 
 #[derive(Debug, Default)]
@@ -221,11 +224,42 @@ impl Module {
         let signature = self.ty(Type::Function(result, params.into()));
         let pointer = self.ty(Type::Pointer(signature, 0));
         let attributes = (!attributes.is_empty()).then(|| self.attributes.intern(attributes.into()));
-        self.functions.push(Function { name: name.into(), signature, pointer, attributes, body: None })
+        self.functions.push(Function {
+            name: name.into(),
+            is_internal: false,
+            signature,
+            pointer,
+            attributes,
+            body: None,
+        })
     }
 
     pub fn define(&mut self, function: FunctionId, body: Body) {
         self.functions[function].body = Some(body);
+    }
+
+    pub fn data_layout(&self) -> &str {
+        &self.data_layout
+    }
+
+    pub fn functions(&self) -> &Arena<Function> {
+        &self.functions
+    }
+
+    pub fn attributes_of(&self, function: FunctionId) -> &[Attribute] {
+        self.functions[function].attributes.map_or(&[], |list| &self.attributes[list])
+    }
+
+    pub fn globals(&self) -> impl Iterator<Item = &Global> {
+        self.globals.iter().map(|(global, _)| global)
+    }
+
+    pub fn global(&self, id: GlobalId) -> &Global {
+        &self.globals[id.index()].0
+    }
+
+    pub fn constant_of(&self, id: ConstantId) -> &Constant {
+        &self.constants[id].1
     }
 
     pub fn instruction_count(&self) -> u32 {

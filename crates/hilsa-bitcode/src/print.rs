@@ -226,10 +226,11 @@ impl<'m> Printer<'m> {
             }
             Opcode::Compare { predicate, fast } => {
                 let name = if (predicate as u8) < Predicate::Eq as u8 { "fcmp" } else { "icmp" };
-                format!("{name}{} {} {}", flags(fast), keyword(predicate), pair())
+                format!("{name}{} {} {}", flags(fast), keyword(predicate).trim_start_matches("float"), pair())
             }
             Opcode::Cast(op) => format!("{} {} to {ty}", keyword(op), all()),
             Opcode::ExtractValue(field) => format!("extractvalue {}, {field}", all()),
+            Opcode::InsertValue(field) => format!("insertvalue {}, {field}", all()),
             Opcode::Alloca { alignment } => {
                 format!("alloca {}, align {alignment}", self.ty(self.module.pointee(inst.ty)))
             }
@@ -255,7 +256,7 @@ impl<'m> Printer<'m> {
             Opcode::Return if operands.is_empty() => "ret void".into(),
             Opcode::Return => format!("ret {}", all()),
             Opcode::Unreachable => "unreachable".into(),
-            Opcode::Select | Opcode::ExtractElement | Opcode::InsertElement => {
+            Opcode::Select | Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector => {
                 format!("{} {}", keyword(inst.opcode), all())
             }
         }

@@ -18,7 +18,8 @@ fn doubling() -> Module {
         initializer: Some(tenth),
         alignment: 4,
     });
-    let function = module.declare("double", void, &[float], &[Attribute::NoUnwind, Attribute::Text("key", "value")]);
+    let function =
+        module.declare("double", void, &[float], &[Attribute::NoUnwind, Attribute::Text("key".into(), "value".into())]);
 
     let mut body = Body::default();
     let [entry, header, done] = [(); 3].map(|()| body.new_label());

@@ -133,6 +133,10 @@ codes! {
     SignatureOverflow: "signature-overflow", "The stage's inputs or outputs do not fit.";
     TooManyErrors: "too-many-errors", "The compile stopped after too many errors.";
 
+    // Linking
+    InvalidLibrary: "invalid-library", "An input of the linker is damaged, or is no DXIL library.";
+    LinkConflict: "link-conflict", "Libraries disagree on a function, a variable, a resource or an option.";
+
     // The compile itself
     InvalidOptions: "invalid-options", "The options contradict each other.";
     UnreadableInput: "unreadable-input", "The input file cannot be read.";

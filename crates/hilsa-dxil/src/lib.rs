@@ -5,7 +5,7 @@
 //! 3. `emit` flattens it into an LLVM module, and `metadata` describes it there.
 //! 4. `container` wraps the bitcode with the parts that the runtime reads, and signs it.
 //!
-//! [`Container`] and [`reflection`] read back what this or DXC has written.
+//! [`Container`] and [`reflection`] read back what this or DXC has written, and [`link`] raises libraries into the IR.
 //!
 //! Layouts, registers and the packing of signatures are all the interface's; nothing here computes one.
 
@@ -13,6 +13,7 @@ mod analysis;
 mod container;
 mod emit;
 mod legalize;
+mod link;
 mod metadata;
 mod ops;
 mod options;
@@ -24,6 +25,7 @@ mod resources;
 mod root_signature;
 mod signature;
 mod stage;
+mod symbol;
 mod validator;
 
 use hilsa_core::{Diagnostics, Dialect, Reported, Sources, Warning};
@@ -40,6 +42,7 @@ pub use container::{
     Builder, CompilerVersion, Container, EditError, ReadError, Rejection, StoredDatabase, Tag,
     root_signature_container, unwrap_database,
 };
+pub use link::{Library, LinkOptions, Linked, link};
 pub use options::{Database, DebugOptions, Denormals, Hash, Options, Output};
 
 pub const WARNINGS: &[&Warning] = &[];
@@ -60,19 +63,19 @@ pub fn emit(
     let annotations = metadata::declare_resources(&mut code, Audience::Driver);
     let unit_flags = code.define_functions();
     let flags = ShaderFlags::of_module(program, &unit_flags);
-    metadata::describe(&mut code, annotations, flags);
+    metadata::describe(&mut code, annotations, flags, &root_signatures);
 
     // Reflection reads a module with the names and no code, and a debugger one with both.
     let mut reflection = Emitter::new(program, None);
     let annotations = metadata::declare_resources(&mut reflection, Audience::Reflection);
-    metadata::describe(&mut reflection, annotations, flags);
+    metadata::describe(&mut reflection, annotations, flags, &root_signatures);
     metadata::count(&mut reflection, code.module.instruction_count());
     let debug =
         options.debug.as_ref().filter(|debug| debug.embed || debug.database || debug.hash_source).map(|options| {
             let mut debug = Emitter::new(program, Some(DebugInfo::new(sources)));
             let annotations = metadata::declare_resources(&mut debug, Audience::Debugger);
             debug.define_functions();
-            metadata::describe(&mut debug, annotations, flags);
+            metadata::describe(&mut debug, annotations, flags, &root_signatures);
             debug.debug.take().into_iter().for_each(|info| info.finish(&mut debug.module, options));
             debug.module.to_bitcode()
         });

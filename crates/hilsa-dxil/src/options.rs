@@ -24,6 +24,8 @@ pub struct Options {
     pub validator_minor: Option<u8>,
     /// `-Zi`.
     pub debug: Option<DebugOptions>,
+    /// For each entry point of a link, the serialised root signature that its library had.
+    pub linked_root_signatures: Vec<Option<Vec<u8>>>,
     /// Whether to fill in [`Output::listing`].
     pub listing: bool,
 }
@@ -80,6 +82,13 @@ pub enum Denormals {
     Any,
     Preserve,
     FlushToZero,
+}
+
+impl Denormals {
+    /// The value of a function's attribute.
+    pub(crate) fn name(self) -> &'static str {
+        ["any", "preserve", "ftz"][self as usize]
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use bitflags::bitflags;
 use hilsa_core::{Access, Dialect, ResourceClass, ResourceId, ResourceKind, Scalar, TextureShape};
 use hilsa_interface::{Content, Interface, Normalized, Placement, Resource, Shape, Texel};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -115,6 +116,16 @@ pub(crate) fn kind_code(kind: ResourceKind) -> u32 {
     }
 }
 
+/// Undoes [`kind_code`]. Of the kinds that share a code it gives the plain one.
+pub(crate) fn kind_of_code(code: u32) -> Option<ResourceKind> {
+    use ResourceKind::*;
+    use TextureShape::*;
+    let textures = [D1, D1Array, D2, D2Array, D2Ms, D2MsArray, D3, Cube, CubeArray].map(Texture);
+    let others =
+        [TypedBuffer, ByteBuffer, StructuredBuffer, ConstantBuffer, Sampler, TextureBuffer, AccelerationStructure];
+    textures.into_iter().chain(others).chain([D2, D2Array].map(FeedbackTexture)).find(|&kind| kind_code(kind) == code)
+}
+
 /// The type in which a texel's components travel. DXIL has no Boolean or 64-bit texels.
 pub(crate) fn texel_scalar(scalar: Scalar) -> Scalar {
     if scalar == Scalar::Bool || scalar.bits() == 64 { Scalar::U32 } else { scalar }
@@ -140,25 +151,34 @@ pub(crate) fn data_bytes(interface: &Interface, resource: &Resource) -> u32 {
     }
 }
 
+bitflags! {
+    /// The flags in the first word of [`properties`].
+    pub(crate) struct Properties: u32 {
+        const UAV = 1 << 12;
+        const ORDERED = 1 << 13;
+        const COHERENT = 1 << 14;
+        const COUNTER_OR_COMPARISON = 1 << 15;
+    }
+}
+
 /// The two words with which a handle is annotated.
 pub(crate) fn properties(interface: &Interface, resource: &Resource, has_counter: bool, is_coherent: bool) -> [u32; 2] {
     let alignment = match resource.layout() {
         Some(layout) if resource.kind.is_structured() => interface.layouts[layout].align.max(1).ilog2(),
         _ => 0,
     };
-    let flags = [
-        resource.class() == ResourceClass::Uav,
-        resource.access == Access::Ordered,
-        resource.globally_coherent || is_coherent && resource.class() == ResourceClass::Uav,
-        has_counter || resource.kind == ResourceKind::ComparisonSampler,
-    ];
+    let (mut flags, is_writable) = (Properties::empty(), resource.class() == ResourceClass::Uav);
+    flags.set(Properties::UAV, is_writable);
+    flags.set(Properties::ORDERED, resource.access == Access::Ordered);
+    flags.set(Properties::COHERENT, resource.globally_coherent || is_coherent && is_writable);
+    flags.set(Properties::COUNTER_OR_COMPARISON, has_counter || resource.kind == ResourceKind::ComparisonSampler);
     let details = match resource.content {
         Content::Opaque => 0,
         Content::Texel(texel) => texel_type(texel) | u32::from(texel.lanes) << 8 | resource.sample_count << 16,
         Content::Data(_) => data_bytes(interface, resource),
         Content::Feedback(kind) => kind as u32,
     };
-    [kind_code(resource.kind) | alignment << 8 | bits(flags) << 12, details]
+    [kind_code(resource.kind) | alignment << 8 | flags.bits(), details]
 }
 
 /// The flags as the bits of a word, lowest first.

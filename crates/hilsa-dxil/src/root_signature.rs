@@ -11,6 +11,8 @@ use crate::resources::Range;
 pub(crate) struct RootSignatures {
     /// That of a stage profile's entry point.
     pub main: Option<Vec<u8>>,
+    /// One place for each of a library's entry points.
+    pub entries: Vec<Option<Vec<u8>>>,
     /// One place for each of a library's subobjects.
     pub subobjects: Vec<Option<Vec<u8>>>,
 }
@@ -21,23 +23,26 @@ impl RootSignatures {
         let parse = |source: &RootSignatureText, scope, diagnostics: &mut Diagnostics| {
             RootSignature::parse(&source.text, source.span, version, scope, diagnostics).ok()
         };
-        let mut main = None;
-        for unit in &program.units {
-            let Some(entry) = program.entry_of(unit) else { continue };
-            let source = entry.point.root_signature.as_ref();
-            let signature = source.and_then(|source| parse(source, Scope::Global, diagnostics));
-            if let Some(signature) = signature.filter(|_| !program.is_library()) {
+        let mut entries = Vec::new();
+        for (position, entry) in program.entries.iter().enumerate() {
+            let signature = match (&entry.point.root_signature, program.options.linked_root_signatures.get(position)) {
+                (Some(source), _) => parse(source, Scope::Global, diagnostics),
+                (None, Some(Some(bytes))) => RootSignature::from_bytes(bytes, diagnostics).ok(),
+                (None, _) => None,
+            };
+            if let Some(signature) = signature.as_ref().filter(|_| !program.is_library()) {
                 signature.check_coverage(entry.point.stage, used_resources(program), diagnostics);
-                main = Some(signature.to_bytes());
             }
+            entries.push(signature.map(|signature| signature.to_bytes()));
         }
+        let main = program.main().and_then(|_| entries.pop().flatten());
         let subobjects = program.interface.subobjects.iter().map(|subobject| match &subobject.kind {
             SubobjectKind::GlobalRootSignature(source) => parse(source, Scope::Global, diagnostics),
             SubobjectKind::LocalRootSignature(source) => parse(source, Scope::Local, diagnostics),
             _ => None,
         });
         let subobjects = subobjects.map(|signature| Some(signature?.to_bytes())).collect();
-        diagnostics.check().map(|()| Self { main, subobjects })
+        diagnostics.check().map(|()| Self { main, entries, subobjects })
     }
 }
 

@@ -159,6 +159,19 @@ pub(crate) fn listed_scalar(varying: &Varying) -> Scalar {
     }
 }
 
+/// DXIL's component types from here on are `snorm` and `unorm` in turn, at 16, 32 and 64 bits.
+pub(crate) const FIRST_NORMALIZED: u32 = 11;
+
+/// Undoes [`component_type`]. A normalised type gives the floating-point one of its width.
+pub(crate) fn scalar_of_component(code: u32, is_native_16bit: bool) -> Option<Scalar> {
+    let code = match code.checked_sub(FIRST_NORMALIZED) {
+        Some(normalized) => u32::from(component_type(Scalar::F16)) + normalized / 2,
+        None => code,
+    };
+    let mut scalars = Scalar::ALL.into_iter().filter(|scalar| !(is_native_16bit && scalar.is_min_precision()));
+    scalars.find(|&scalar| u32::from(component_type(scalar)) == code)
+}
+
 /// DXIL's number for the type of a component. It gives minimum precision as 16 bits.
 pub(crate) fn component_type(scalar: Scalar) -> u8 {
     [1, 2, 2, 4, 6, 3, 3, 5, 7, 8, 8, 9, 10][scalar as usize]

@@ -36,6 +36,7 @@ pub mod command_line;
 mod diagnostic;
 mod files;
 mod float_environment;
+mod link;
 mod options;
 mod output;
 mod pipeline;
@@ -43,6 +44,7 @@ mod profile;
 mod stack;
 
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 
 pub use command_line::CommandLine;
 pub use diagnostic::{Diagnostic, Location, Note};
@@ -58,6 +60,7 @@ pub use hilsa_lower::FlowControl;
 pub use hilsa_reflect as reflect;
 pub use hilsa_spirv::{DebugOptions as SpirvDebugOptions, Options as SpirvOptions, TargetEnv};
 pub use hilsa_syntax::{FileSystem, SourceFile};
+pub use link::{Library, link};
 pub use options::{DxilOptions, Goal, LanguageOptions, Options};
 pub use output::{Artifacts, Error, Failure, Output};
 pub use profile::{Profile, ProfileError};
@@ -70,10 +73,15 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The work is done as by [`isolated`], but `files` is called on the caller's stack and under its floating-point
 /// settings. A bug in the compiler comes back as [`Failure::Internal`].
 pub fn compile(options: &Options, files: &dyn FileSystem) -> Output {
-    let compile = || stack::isolate(files, |files| pipeline::run(options, files));
-    panic::catch_unwind(AssertUnwindSafe(compile)).unwrap_or_else(|panic| {
+    catch_bugs(&options.input, || stack::isolate(files, |files| pipeline::run(options, files)))
+        .unwrap_or_else(|bug| *bug)
+}
+
+/// Turns a panic into the output of a failed compile of `input`.
+fn catch_bugs<T>(input: &Path, work: impl FnOnce() -> T) -> Result<T, Box<Output>> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-        Output::internal_error(&options.input, message.unwrap_or("a panic"))
+        Output::internal_error(input, message.unwrap_or("a panic")).into()
     })
 }
 

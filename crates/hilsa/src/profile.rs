@@ -20,12 +20,16 @@ pub enum Profile {
 }
 
 impl Profile {
+    /// `lib_6_x`: a library for the linker. It has the latest shader model, and exports all that is not `static`.
+    pub const OFFLINE_LIBRARY: Self = Self::Library(ShaderModel(15));
+
     pub(crate) fn stage(self) -> Option<Stage> {
         if let Self::Shader(stage, _) = self { Some(stage) } else { None }
     }
 
     pub(crate) fn model(self) -> ShaderModel {
         match self {
+            Self::OFFLINE_LIBRARY => ShaderModel::LATEST,
             Self::Shader(_, model) | Self::Library(model) => model,
             Self::RootSignature { .. } => ShaderModel(0),
         }
@@ -62,7 +66,7 @@ impl FromStr for Profile {
                     "needs DXBC or older bytecode, which is not supported; use shader model 6.0 to 6.8",
                 ));
             }
-            ("lib", ("6", "x")) => return Err(refuse("is for offline linking, which is not supported")),
+            ("lib", ("6", "x")) => return Ok(Self::OFFLINE_LIBRARY),
             (_, ("6", minor)) => minor.parse().map_err(|_| unknown())?,
             _ => return Err(unknown()),
         };

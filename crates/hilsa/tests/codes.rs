@@ -6,7 +6,7 @@ use std::fs;
 use hilsa::{CommandLine, Diagnostic, Memory, Options, Severity, Target};
 
 /// These have tests of their own, since no source can trigger them.
-const NOT_FROM_SOURCE: &[&str] = &["unreadable-input", "host", "internal"];
+const NOT_FROM_SOURCE: &[&str] = &["invalid-library", "link-conflict", "unreadable-input", "host", "internal"];
 
 struct Case {
     place: String,

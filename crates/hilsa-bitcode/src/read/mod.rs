@@ -1,8 +1,8 @@
 //! Reads bitcode back into a [`Module`].
 //!
-//! It takes all that the writer writes, and the declarations of any LLVM 3.7 module. Debug information and the
-//! attributes that hold text are dropped. The input is not trusted: whatever is damaged or has
-//! no place in a `Module` gives `None`.
+//! It takes all that the writer writes, and the part of LLVM 3.7 that DXIL has. Debug information and the attributes
+//! of parameters are dropped. The input is not trusted: whatever is damaged or has no place in a `Module` gives `None`.
+//! Operands are not checked against their instructions' types.
 
 mod function;
 mod stream;
@@ -15,6 +15,9 @@ use crate::{Attribute, Constant, FunctionId, Global, Metadata, MetadataId, Metad
 
 /// How deep types and constants may nest, so that whoever walks them needs little stack.
 const MAX_NESTING: u32 = 256;
+
+/// In place of a parameter's position, says that attributes are the function's own.
+const OF_FUNCTION: u64 = u32::MAX as u64;
 
 impl Module {
     /// The whole module.
@@ -53,6 +56,12 @@ fn text(fields: &[u64]) -> Box<str> {
     String::from_utf8_lossy(&fields.iter().map(|&byte| byte as u8).collect::<Vec<_>>()).into()
 }
 
+/// The text before a zero, and the fields after it.
+fn terminated_text(fields: &[u64]) -> Option<(Box<str>, &[u64])> {
+    let end = fields.iter().position(|&field| field == 0)?;
+    Some((text(&fields[..end]), &fields[end + 1..]))
+}
+
 fn records(entries: &[Entry]) -> impl Iterator<Item = (u32, &[u64])> {
     entries
         .iter()
@@ -89,9 +98,10 @@ impl Reader {
     fn attributes(&mut self, entries: &[Entry]) -> Option<()> {
         for record in records(entries) {
             match record {
-                (module::ATTRIBUTE_GROUP, [id, _, fields @ ..]) => {
-                    self.attribute_groups.push((*id, attribute_group(fields)))
+                (module::ATTRIBUTE_GROUP, &[id, OF_FUNCTION, ref fields @ ..]) => {
+                    self.attribute_groups.push((id, attribute_group(fields)?));
                 }
+                (module::ATTRIBUTE_GROUP, _) => {}
                 (module::ATTRIBUTE_LIST, ids) => {
                     let groups = self.attribute_groups.iter().filter(|group| ids.contains(&group.0));
                     self.attribute_lists.push(groups.flat_map(|group| group.1.clone()).collect());
@@ -124,7 +134,7 @@ impl Reader {
                 (ty::POINTER, [pointee, space]) => Type::Pointer(part(pointee)?, (*space).try_into().ok()?),
                 (ty::ARRAY, [length, element]) => Type::Array(part(element)?, (*length).try_into().ok()?),
                 (ty::VECTOR, [lanes, element]) => Type::Vector(part(element)?, (*lanes).try_into().ok()?),
-                (ty::LITERAL_STRUCT | ty::NAMED_STRUCT, [_, fields @ ..]) => {
+                (ty::LITERAL_STRUCT | ty::NAMED_STRUCT | ty::OPAQUE, [_, fields @ ..]) => {
                     Type::Struct(std::mem::take(&mut name), fields.iter().map(part).collect::<Option<_>>()?)
                 }
                 (ty::FUNCTION, [_, result, params @ ..]) => {
@@ -155,7 +165,7 @@ impl Reader {
                     alignment: alignment(align),
                 }));
             }
-            (module::FUNCTION, &[signature, _, is_declaration, _, attributes, ..]) => {
+            (module::FUNCTION, &[signature, _, is_declaration, linkage, attributes, ..]) => {
                 let Type::Function(result, params) = self.module.types[at(&self.types, signature)?].clone() else {
                     return None;
                 };
@@ -164,6 +174,7 @@ impl Reader {
                     .map_or(Some(&Vec::new()), |list| self.attribute_lists.get(list as usize))?
                     .clone();
                 let function = self.module.declare("", result, &params, &attributes);
+                self.module.functions[function].is_internal = linkage != 0;
                 self.values.push(Value::Function(function));
                 self.undefined.extend((is_declaration == 0).then_some(function));
             }
@@ -209,10 +220,13 @@ impl Reader {
             }
             (constant::FLOAT, &[bits], _) => Constant::Bits(bits),
             (constant::AGGREGATE, ..) => Constant::Aggregate(fields.iter().map(value).collect::<Option<_>>()?),
-            (constant::DATA, _, Type::Array(..) | Type::Vector(..)) => Constant::Data(fields.into()),
-            (constant::ADDRESS, [_, _, _, ..], _) => {
+            (constant::DATA | constant::STRING, _, Type::Array(..) | Type::Vector(..)) => Constant::Data(fields.into()),
+            (constant::C_STRING, _, Type::Array(..)) => Constant::Data(fields.iter().copied().chain([0]).collect()),
+            (constant::ADDRESS | constant::UNBOUNDED_ADDRESS, [_, _, _, ..], _) => {
                 Constant::Address(fields[2..].iter().step_by(2).map(value).collect::<Option<_>>()?)
             }
+            // LLVM folds all floating-point arithmetic but that on undefined values.
+            (constant::BINARY, _, Type::Half | Type::Float | Type::Double) => Constant::Undef,
             (constant::CAST, [_, _, pointer], _) => Constant::Cast(value(pointer)?),
             _ => return None,
         })
@@ -266,8 +280,28 @@ impl Reader {
     }
 }
 
-/// The attributes that a group starts with and that are neither a number nor a text.
-fn attribute_group(fields: &[u64]) -> Vec<Attribute> {
-    let codes = fields.chunks_exact(2).take_while(|pair| pair[0] == 0).map(|pair| pair[1]);
-    codes.filter_map(|code| ATTRIBUTES.iter().find(|row| row.1 == code)).map(|row| row.0).collect()
+/// Leaves out the attributes that a `Module` has no name for.
+fn attribute_group(mut fields: &[u64]) -> Option<Vec<Attribute>> {
+    const PLAIN: u64 = 0;
+    const NUMBER: u64 = 1;
+    const KEY: u64 = 3;
+    const KEY_AND_VALUE: u64 = 4;
+    let mut attributes = Vec::new();
+    loop {
+        fields = match fields {
+            [] => return Some(attributes),
+            [PLAIN, code, rest @ ..] => {
+                attributes.extend(ATTRIBUTES.iter().find(|row| row.1 == *code).map(|row| row.0.clone()));
+                rest
+            }
+            [NUMBER, _, _, rest @ ..] => rest,
+            &[kind @ (KEY | KEY_AND_VALUE), ref rest @ ..] => {
+                let (key, rest) = terminated_text(rest)?;
+                let (value, rest) = if kind == KEY { ("".into(), rest) } else { terminated_text(rest)? };
+                attributes.push(Attribute::Text(key.into(), value.into()));
+                rest
+            }
+            _ => return None,
+        };
+    }
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// The block that gives abbreviations to other blocks, and its record that says to which.
 const BLOCK_INFO: u32 = 0;
@@ -13,7 +14,7 @@ const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0
 
 pub enum Entry {
     Block(u32, Vec<Entry>),
-    Record(u32, Vec<u64>),
+    Record(u32, SmallVec<[u64; 8]>),
 }
 
 #[derive(Clone, Copy)]
@@ -89,7 +90,7 @@ impl Cursor<'_> {
 
     fn record(&mut self, encodings: &[Encoding]) -> Option<Entry> {
         let (code, mut encodings) = encodings.split_first()?;
-        let (code, mut fields) = (self.field(*code)?.try_into().ok()?, Vec::new());
+        let (code, mut fields) = (self.field(*code)?.try_into().ok()?, SmallVec::new());
         while let [first, rest @ ..] = encodings {
             if let (Encoding::Array, &[element]) = (first, rest) {
                 for _ in 0..self.variable(6)? {
@@ -121,8 +122,14 @@ impl Cursor<'_> {
 
     fn fixed(&mut self, width: u32) -> Option<u64> {
         let end = self.position + width as usize;
-        let bytes = self.bytes.get(self.position / 8..end.div_ceil(8))?;
-        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)) >> (self.position % 8);
+        let word = match self.bytes.get(self.position / 8..)?.first_chunk() {
+            Some(&bytes) => u64::from_le_bytes(bytes),
+            None => {
+                let last = self.bytes.get(self.position / 8..end.div_ceil(8))?;
+                last.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
+            }
+        };
+        let bits = word >> (self.position % 8);
         self.position = end;
         Some(bits & ((1 << width) - 1))
     }

@@ -95,6 +95,8 @@ impl Writer<'_> {
             Opcode::Cast(op) => self.record(inst::CAST, [relative(0), ty, op as u64]),
             Opcode::Select => self.record(inst::SELECT, [1, 2, 0].map(relative)),
             Opcode::ExtractValue(field) => self.record(inst::EXTRACT_VALUE, [relative(0), field.into()]),
+            Opcode::InsertValue(field) => self.record(inst::INSERT_VALUE, all_from(0).chain([field.into()])),
+            Opcode::ShuffleVector => self.record(inst::SHUFFLE_VECTOR, all_from(0)),
             Opcode::ExtractElement => self.record(inst::EXTRACT_ELEMENT, all_from(0)),
             Opcode::InsertElement => self.record(inst::INSERT_ELEMENT, all_from(0)),
             Opcode::Alloca { alignment: bytes } => {

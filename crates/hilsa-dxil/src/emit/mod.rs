@@ -14,12 +14,14 @@ use hilsa_core::{ResourceId, Scalar, Stages};
 use hilsa_ir::{Function, FunctionId, GlobalId, Space, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Denormals;
 use crate::analysis::{ShaderFlags, size_and_alignment};
+use crate::metadata::tags::attribute;
 use crate::ops::Slot;
 use crate::program::{Program, Unit};
 
 pub(crate) use debug::DebugInfo;
+pub(crate) use scalar::{OPERATORS, PREDICATES};
+pub(crate) use types::SHARED_ADDRESS_SPACE;
 
 const TRIPLE: &str = "dxil-ms-dx";
 const MIN_PRECISION_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
@@ -103,16 +105,10 @@ impl<'p> Emitter<'p> {
     fn declare_unit(&mut self, unit: &Unit) -> ll::FunctionId {
         let point = unit.kind.entry().map(|entry| self.program.entries[entry].point);
         let mut attributes = vec![ll::Attribute::NoUnwind];
-        attributes.extend(self.program.options.denormals.map(|mode| {
-            let mode = match mode {
-                Denormals::Any => "any",
-                Denormals::Preserve => "preserve",
-                Denormals::FlushToZero => "ftz",
-            };
-            ll::Attribute::Text("fp32-denorm-mode", mode)
-        }));
+        let denormals = self.program.options.denormals;
+        attributes.extend(denormals.map(|mode| ll::Attribute::Text(attribute::DENORMALS.into(), mode.name().into())));
         if point.is_some_and(|point| point.waves_include_helpers) {
-            attributes.push(ll::Attribute::Text("waveops-include-helper-lanes", ""));
+            attributes.push(ll::Attribute::Text(attribute::WAVES_INCLUDE_HELPERS.into(), "".into()));
         }
         let takes_records = point.is_some_and(|point| Stages::RAY_TRACING.contains(point.stage));
         let records = unit.records.iter().filter(|_| takes_records);

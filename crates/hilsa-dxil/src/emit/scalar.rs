@@ -9,13 +9,13 @@ use super::function::FunctionEmitter;
 use super::types::width;
 
 /// For each [`CompareOp`], on floating-point, signed and unsigned operands.
-const PREDICATES: [[Predicate; 3]; 6] = {
+pub(crate) const PREDICATES: [[Predicate; 3]; 6] = {
     use Predicate::*;
     [[Oeq, Eq, Eq], [Une, Ne, Ne], [Olt, Slt, Ult], [Ole, Sle, Ule], [Ogt, Sgt, Ugt], [Oge, Sge, Uge]]
 };
 
 /// For each [`BinaryOp`], on signed or floating-point operands and on unsigned ones.
-const OPERATORS: [[ll::BinaryOp; 2]; 10] = {
+pub(crate) const OPERATORS: [[ll::BinaryOp; 2]; 10] = {
     use ll::BinaryOp::*;
     [[Add; 2], [Sub; 2], [Mul; 2], [SDiv, UDiv], [SRem, URem], [And; 2], [Or; 2], [Xor; 2], [Shl; 2], [AShr, LShr]]
 };

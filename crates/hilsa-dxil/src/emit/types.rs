@@ -9,7 +9,7 @@ use super::Emitter;
 use crate::analysis::ShaderFlags;
 use crate::ops::Slot;
 
-const SHARED_ADDRESS_SPACE: u8 = 3;
+pub(crate) const SHARED_ADDRESS_SPACE: u8 = 3;
 
 pub(super) fn address_space(space: Space) -> u8 {
     if space == Space::Shared { SHARED_ADDRESS_SPACE } else { 0 }
@@ -51,7 +51,7 @@ impl Emitter<'_> {
 
     pub(crate) fn vector_type(&mut self, scalar: Scalar, lanes: u16) -> ll::TypeId {
         let component = self.scalar_type(scalar);
-        self.module.ty(ll::Type::Vector(component, lanes as u8))
+        self.module.ty(ll::Type::Vector(component, lanes))
     }
 
     pub(super) fn value_type(&mut self, ty: TypeId) -> ll::TypeId {

@@ -16,6 +16,7 @@ mod buffer;
 mod call;
 mod math;
 mod memory;
+mod native;
 mod ray;
 mod record;
 mod rotation;
@@ -44,6 +45,7 @@ use crate::program::Entry;
 use crate::resources::first_index;
 
 pub(crate) use record::{pass_aggregates_by_pointer, record_types};
+pub(crate) use scalars::{equals, scalar_count, scalars_before};
 pub(crate) use variable::Variables;
 
 /// What the functions of a module have in common while they are legalised.
@@ -147,6 +149,11 @@ impl<'f, 'a> Legalizer<'f, 'a> {
             Op::Load | Op::LoadWithStatus | Op::Store | Op::Atomic(_) | Op::Interpolate(_) => self.access(cx, value),
             Op::Call(import) => self.call_import(cx, import, value),
             Op::Stage(op) => self.stage(cx, op, value),
+            Op::Native(..) => self.native(cx, value),
+            Op::Extract(lane) if matches!(cx.old[cx.old.args(value)[0]].op, Op::Native(..)) => {
+                self.note_constant_read(&cx.b, cx.old, cx.old.args(value)[0], lane);
+                self.computed_scalars(cx, value)
+            }
             _ => self.computed_scalars(cx, value),
         }
     }

@@ -58,6 +58,7 @@ fn can_copy(function: &Function, insts: &[Value], budget: &mut usize) -> bool {
             }
             // A barrier is known by its place, and some stage operations may stand in one place only.
             Op::Barrier(_) | Op::Stage(_) | Op::Local(_) | Op::RayQuery(RayQueryOp::New) => false,
+            Op::Native(_, effect) => effect != Effect::Writes,
             _ => true,
         }
     })

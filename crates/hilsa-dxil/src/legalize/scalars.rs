@@ -36,7 +36,7 @@ pub(super) fn choose(
     })
 }
 
-pub(super) fn equals(b: &mut Builder, value: Value, number: u32) -> Value {
+pub(crate) fn equals(b: &mut Builder, value: Value, number: u32) -> Value {
     let number = b.int(b.type_of(value), number.into());
     b.compare(CompareOp::Eq, value, number)
 }
@@ -50,12 +50,12 @@ pub(super) fn constant_scalars(b: &mut Builder, constant: ConstId) -> Values {
     (0..count).flat_map(of_part).collect()
 }
 
-pub(super) fn scalar_count(pool: &Pool, ty: TypeId) -> usize {
+pub(crate) fn scalar_count(pool: &Pool, ty: TypeId) -> usize {
     pool.part_count(ty).map_or(1, |count| scalars_before(pool, ty, count))
 }
 
 /// How many scalars the first `parts` parts of a composite have.
-fn scalars_before(pool: &Pool, ty: TypeId, parts: u32) -> usize {
+pub(crate) fn scalars_before(pool: &Pool, ty: TypeId, parts: u32) -> usize {
     match pool.ty(ty) {
         Type::Struct(_) => (0..parts).map(|field| scalar_count(pool, pool.part(ty, field))).sum(),
         _ => parts as usize * scalar_count(pool, pool.part(ty, 0)),

@@ -90,6 +90,15 @@ pub(super) fn status(b: &mut Builder, reads: &[Value]) -> Value {
     b.convert(all, Scalar::U32)
 }
 
+/// Brings a constant bias into the hardware's range, outside which the validator refuses it.
+pub(super) fn clamp_bias(b: &mut Builder, op: DxOp, args: &mut [Value]) {
+    if let (DxOp::SampleBias | DxOp::SampleCmpBias, [.., bias, _]) = (op, args)
+        && let Some(known) = b.as_number(*bias)
+    {
+        *bias = b.float(TypeId::F32, known.to_f64().clamp(-16.0, 15.99));
+    }
+}
+
 pub(super) fn dimensions(b: &mut Builder, handle: Value, level: Value) -> Values {
     call_for_fields(b, DxOp::GetDimensions, (Scalar::U32, 4), &[handle, level])
 }
@@ -176,11 +185,7 @@ impl Legalizer<'_, '_> {
                 };
                 let mut args = with.sampling(b, offset, 3);
                 args.extend(with.arrange(b, last));
-                if let Some(bias) = with.get(With::BIAS).first().and_then(|&bias| b.as_number(bias)) {
-                    // The hardware's range, outside which the validator refuses a constant.
-                    let at = args.len() - 2;
-                    args[at] = b.float(TypeId::F32, bias.to_f64().clamp(-16.0, 15.99));
-                }
+                clamp_bias(b, op, &mut args);
                 (op, args)
             }
             TextureOp::Gather(channel) => {

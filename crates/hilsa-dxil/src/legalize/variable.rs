@@ -41,7 +41,7 @@ fn visit_needs(pool: &Pool, function: &Function, mut visit: impl FnMut(Value, Cu
         (Op::Access, &[whole, index]) if function.constant(index).is_none() && !is_array(whole) => {
             visit(function.pointer_root(whole), Cut::ByField);
         }
-        (Op::Call(_) | Op::Stage(_), args) => {
+        (Op::Call(_) | Op::Stage(_) | Op::Native(..), args) => {
             args.iter().filter(is_pointer).for_each(|&pointer| visit(function.pointer_root(pointer), Cut::Whole));
         }
         _ => {}

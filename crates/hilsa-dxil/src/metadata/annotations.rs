@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::names::cpp_spelling;
-use super::tags::STRUCT_ANNOTATIONS;
 use super::tags::field::*;
+use super::tags::{COLUMN_MAJOR, ROW_MAJOR, STRUCT_ANNOTATIONS};
 use super::{Audience, tagged};
 use crate::emit::Emitter;
 use crate::signature::component_type;
@@ -145,7 +145,7 @@ fn annotate(out: &mut Emitter, field: &Field) -> MetadataId {
         pairs.push((NAME, out.module.md_string(field.name)));
     }
     if let Shape::Matrix(matrix) = shape {
-        let order = if matrix.majorness == Majorness::Row { 1 } else { 2 };
+        let order = if matrix.majorness == Majorness::Row { ROW_MAJOR } else { COLUMN_MAJOR };
         pairs.push((MATRIX, out.module.md_i32s(&[matrix.rows.into(), matrix.columns.into(), order])));
     }
     pairs.push((OFFSET, out.module.md_i32(field.offset)));

@@ -11,11 +11,17 @@ use crate::analysis::ShaderFlags;
 use crate::emit::Emitter;
 use crate::ops::shader_kind;
 use crate::program::Entry;
+use crate::root_signature::RootSignatures;
 use crate::signature::{Element, Side, component_type};
 use crate::stage;
 
 /// A library's list starts with a record without a function, which holds what belongs to the whole module.
-pub(super) fn entry_points(out: &mut Emitter, resources: Option<MetadataId>, flags: ShaderFlags) -> Vec<MetadataId> {
+pub(super) fn entry_points(
+    out: &mut Emitter,
+    resources: Option<MetadataId>,
+    flags: ShaderFlags,
+    root_signatures: &RootSignatures,
+) -> Vec<MetadataId> {
     let program = out.program;
     let mut records = Vec::new();
     if program.is_library() {
@@ -34,6 +40,8 @@ pub(super) fn entry_points(out: &mut Emitter, resources: Option<MetadataId>, fla
         }
         properties.extend(stage_properties(out, entry, position));
         properties.extend(entry.point.wave_size.map(|size| wave_size(out, size)));
+        let stored = unit.kind.entry().and_then(|entry| root_signatures.entries.get(entry)?.as_deref());
+        properties.extend(stored.and_then(|bytes| root_signature(out, bytes)));
         let function = out.module.md_value(ll::Value::Function(out.functions[position]));
         let (name, signatures) = (out.module.md_string(&unit.symbol), signatures(out, entry));
         let properties = tagged(out, properties);
@@ -45,6 +53,19 @@ pub(super) fn entry_points(out: &mut Emitter, resources: Option<MetadataId>, fla
 
 fn flag_property(out: &mut Emitter, flags: ShaderFlags) -> Vec<(u32, MetadataId)> {
     (!flags.is_empty()).then(|| (FLAGS, out.module.md_int(64, flags.bits()))).into_iter().collect()
+}
+
+/// A library keeps it for the linker. The validators of earlier shader models do not know the tag.
+fn root_signature(out: &mut Emitter, bytes: &[u8]) -> Option<(u32, MetadataId)> {
+    const FIRST_MODEL: u8 = 7;
+    let module = &mut out.module;
+    (out.program.dialect.model.0 >= FIRST_MODEL).then(|| {
+        let byte = module.int_type(8);
+        let ty = module.ty(ll::Type::Array(byte, bytes.len() as u32));
+        let data = module.constant(ty, ll::Constant::Data(bytes.iter().map(|&byte| byte.into()).collect()));
+        let data = module.md_value(data);
+        (ROOT_SIGNATURE, module.md_node([data]))
+    })
 }
 
 fn wave_size(out: &mut Emitter, size: WaveSize) -> (u32, MetadataId) {

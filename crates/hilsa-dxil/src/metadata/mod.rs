@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 
 use crate::analysis::{ShaderFlags, statistics};
 use crate::emit::Emitter;
+use crate::root_signature::RootSignatures;
 use crate::signature::component_type;
 
 pub(crate) use annotations::{Annotations, scalar_name};
@@ -29,7 +30,12 @@ pub(crate) enum Audience {
     Debugger,
 }
 
-pub(crate) fn describe(out: &mut Emitter, annotations: Annotations, flags: ShaderFlags) {
+pub(crate) fn describe(
+    out: &mut Emitter,
+    annotations: Annotations,
+    flags: ShaderFlags,
+    root_signatures: &RootSignatures,
+) {
     let (program, audience) = (out.program, annotations.audience);
     let (module, minor) = (&mut out.module, program.dialect.model.0.into());
     let profile = program.dialect.stage.and_then(Stage::profile_prefix).unwrap_or("lib");
@@ -50,7 +56,7 @@ pub(crate) fn describe(out: &mut Emitter, annotations: Annotations, flags: Shade
     types.extend(function_annotations(out));
     let view_state = program.main().and_then(|(entry, _)| entry::view_state(out, entry, flags));
     let payloads = payload_annotations(out);
-    let entries = entry::entry_points(out, resources, flags);
+    let entries = entry::entry_points(out, resources, flags, root_signatures);
     let lists: [(_, &[_]); 5] = [
         ("dx.resources", resources.as_slice()),
         ("dx.typeAnnotations", &types),
@@ -90,14 +96,13 @@ fn tagged_numbers<const N: usize>(out: &mut Emitter, pairs: [(u32, Option<u32>);
 
 /// A linker wants the result and the parameters of each of a library's functions described.
 fn function_annotations(out: &mut Emitter) -> Option<MetadataId> {
-    const FUNCTIONS: u32 = 1;
     let program = out.program;
     if !program.is_library() || program.units.is_empty() {
         return None;
     }
     let defined = program.units.iter().map(|unit| &unit.function).zip(out.functions.clone());
     let imported: Vec<_> = program.imports().into_iter().map(|id| (&program.imports[id], out.import(id))).collect();
-    let mut operands = vec![out.module.md_i32(FUNCTIONS)];
+    let mut operands = vec![out.module.md_i32(tags::FUNCTION_ANNOTATIONS)];
     for (function, id) in defined.chain(imported) {
         // Those after the function's own are a ray-tracing shader's records.
         let count = out.module.signature(id).1.len();
@@ -131,13 +136,10 @@ fn parameter_annotation(out: &mut Emitter, ty: Option<TypeId>, passing: Passing)
 
 /// Which stages may read and write each field of the payloads in use.
 fn payload_annotations(out: &mut Emitter) -> Option<MetadataId> {
-    const STRUCTS: u32 = 0;
     const ACCESS: u32 = 0;
-    /// Each has four bits; the ray-generation stage stands for the caller.
-    const STAGES: [Stage; 4] = [Stage::RayGeneration, Stage::ClosestHit, Stage::Miss, Stage::AnyHit];
     let mask = |field: &PayloadAccess| {
         let of = |stage| [field.read.contains(stage), field.write.contains(stage), false, false];
-        crate::resources::bits(STAGES.into_iter().flat_map(of))
+        crate::resources::bits(tags::PAYLOAD_STAGES.into_iter().flat_map(of))
     };
     let (module, mut operands) = (&mut out.module, Vec::new());
     for payload in &out.program.interface.payload_types {
@@ -148,7 +150,7 @@ fn payload_annotations(out: &mut Emitter) -> Option<MetadataId> {
         }
     }
     (!operands.is_empty()).then(|| {
-        operands.insert(0, module.md_i32(STRUCTS));
+        operands.insert(0, module.md_i32(tags::PAYLOAD_ANNOTATIONS));
         module.md_node(operands)
     })
 }

@@ -1,5 +1,10 @@
 //! The tags in DXIL's lists of tags and values, for those who write them and those who read them.
 
+use hilsa_bitcode::Module;
+use hilsa_core::Stage;
+
+use crate::reflection::node::Node;
+
 /// An entry point's properties.
 pub(crate) mod entry {
     pub const FLAGS: u32 = 0;
@@ -14,6 +19,7 @@ pub(crate) mod entry {
     pub const MESH: u32 = 9;
     pub const AMPLIFICATION: u32 = 10;
     pub const WAVE_SIZE: u32 = 11;
+    pub const ROOT_SIGNATURE: u32 = 12;
     pub const WAVE_SIZE_RANGE: u32 = 23;
 }
 
@@ -45,5 +51,26 @@ pub(crate) mod field {
     pub const VECTOR_SIZE: u32 = 13;
 }
 
-/// Starts the list of annotated structs.
+/// The attributes of functions.
+pub(crate) mod attribute {
+    pub const DENORMALS: &str = "fp32-denorm-mode";
+    pub const WAVES_INCLUDE_HELPERS: &str = "waveops-include-helper-lanes";
+}
+
+/// The orders of a matrix.
+pub(crate) const ROW_MAJOR: u32 = 1;
+pub(crate) const COLUMN_MAJOR: u32 = 2;
+
+/// Each starts a list of annotations.
 pub(crate) const STRUCT_ANNOTATIONS: u32 = 0;
+pub(crate) const FUNCTION_ANNOTATIONS: u32 = 1;
+pub(crate) const PAYLOAD_ANNOTATIONS: u32 = 0;
+
+/// Each has four bits in the access mask of a payload's field. The ray-generation stage stands for the caller.
+pub(crate) const PAYLOAD_STAGES: [Stage; 4] = [Stage::RayGeneration, Stage::ClosestHit, Stage::Miss, Stage::AnyHit];
+
+/// What the lists that start with `tag` annotate, each with its annotation.
+pub(crate) fn annotations<'m>(module: &'m Module, name: &str, tag: u32) -> impl Iterator<Item = (Node<'m>, Node<'m>)> {
+    let lists = Node::named(module, name).filter(move |list| list.at(0).number() == Some(tag));
+    lists.flat_map(|list| list.items().skip(1).step_by(2).zip(list.items().skip(2).step_by(2)))
+}

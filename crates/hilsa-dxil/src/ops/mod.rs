@@ -127,46 +127,55 @@ pub(crate) fn shader_kind(stage: Option<Stage>) -> u32 {
     stage.map_or(LIBRARY, |stage| stage as u32 + u32::from(stage as u32 >= LIBRARY))
 }
 
-/// The functions of the IR that are one operation, for floating-point, signed and unsigned operands.
-fn math(op: MathOp) -> Option<[DxOp; 3]> {
-    use DxOp::*;
-    let any = match op {
-        MathOp::Min => return Some([FMin, IMin, UMin]),
-        MathOp::Max => return Some([FMax, IMax, UMax]),
-        MathOp::Mad => return Some([FMad, IMad, UMad]),
-        MathOp::Abs => FAbs,
-        MathOp::Saturate => Saturate,
-        MathOp::Floor => RoundDown,
-        MathOp::Ceil => RoundUp,
-        MathOp::Round => RoundToEven,
-        MathOp::Trunc => RoundToZero,
-        MathOp::Frac => Frc,
-        MathOp::Sqrt => Sqrt,
-        MathOp::Rsqrt => Rsqrt,
-        MathOp::Exp2 => Exp,
-        MathOp::Log2 => Log,
-        MathOp::Sin => Sin,
-        MathOp::Cos => Cos,
-        MathOp::Tan => Tan,
-        MathOp::Asin => Asin,
-        MathOp::Acos => Acos,
-        MathOp::Atan => Atan,
-        MathOp::Sinh => Hsin,
-        MathOp::Cosh => Hcos,
-        MathOp::Tanh => Htan,
-        MathOp::IsNan => IsNan,
-        MathOp::IsInf => IsInf,
-        MathOp::IsFinite => IsFinite,
-        MathOp::Fma => Fma,
-        MathOp::ReverseBits => Bfrev,
-        MathOp::CountBits => Countbits,
-        MathOp::FirstBitLow => FirstbitLo,
-        MathOp::F16ToF32 => LegacyF16ToF32,
-        MathOp::F32ToF16 => LegacyF32ToF16,
-        MathOp::Msad => Msad,
-        _ => return None,
+/// Pairs each function of the IR that is one operation with it, for floating-point, signed and unsigned operands.
+macro_rules! math {
+    ($($math:ident => $operations:expr,)*) => {
+        const MATH: &[MathOp] = &[$(MathOp::$math,)*];
+
+        fn math(op: MathOp) -> Option<[DxOp; 3]> {
+            use DxOp::*;
+            match op {
+                $(MathOp::$math => Some($operations),)*
+                _ => None,
+            }
+        }
     };
-    Some([any; 3])
+}
+
+math! {
+    Min => [FMin, IMin, UMin],
+    Max => [FMax, IMax, UMax],
+    Mad => [FMad, IMad, UMad],
+    Abs => [FAbs; 3],
+    Saturate => [Saturate; 3],
+    Floor => [RoundDown; 3],
+    Ceil => [RoundUp; 3],
+    Round => [RoundToEven; 3],
+    Trunc => [RoundToZero; 3],
+    Frac => [Frc; 3],
+    Sqrt => [Sqrt; 3],
+    Rsqrt => [Rsqrt; 3],
+    Exp2 => [Exp; 3],
+    Log2 => [Log; 3],
+    Sin => [Sin; 3],
+    Cos => [Cos; 3],
+    Tan => [Tan; 3],
+    Asin => [Asin; 3],
+    Acos => [Acos; 3],
+    Atan => [Atan; 3],
+    Sinh => [Hsin; 3],
+    Cosh => [Hcos; 3],
+    Tanh => [Htan; 3],
+    IsNan => [IsNan; 3],
+    IsInf => [IsInf; 3],
+    IsFinite => [IsFinite; 3],
+    Fma => [Fma; 3],
+    ReverseBits => [Bfrev; 3],
+    CountBits => [Countbits; 3],
+    FirstBitLow => [FirstbitLo; 3],
+    F16ToF32 => [LegacyF16ToF32; 3],
+    F32ToF16 => [LegacyF32ToF16; 3],
+    Msad => [Msad; 3],
 }
 
 impl DxOp {
@@ -183,6 +192,14 @@ impl DxOp {
     #[inline(never)]
     fn of_math(op: MathOp, operand: Scalar) -> Option<Self> {
         Some(math(op)?[usize::from(operand.is_integer()) + usize::from(operand.is_unsigned())])
+    }
+
+    /// The IR's function that it is, and whether that takes its integers as signed.
+    pub fn as_math(self) -> Option<(MathOp, bool)> {
+        MATH.iter().find_map(|&op| {
+            let [_, _, unsigned] = math(op).filter(|forms| forms.contains(&self))?;
+            Some((op, self != unsigned))
+        })
     }
 
     pub fn is_wave(self) -> bool {

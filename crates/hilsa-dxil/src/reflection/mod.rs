@@ -7,7 +7,7 @@ mod compilation;
 mod descriptions;
 mod library;
 mod listing;
-mod node;
+pub(crate) mod node;
 mod resources;
 mod stage;
 mod types;

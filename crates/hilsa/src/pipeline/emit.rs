@@ -4,7 +4,7 @@ use hilsa_core::{Code, Diagnostics, Majorness, Reported, Span, Stage};
 use hilsa_interface::Interface;
 use hilsa_ir::Module;
 use hilsa_rootsig::{RootSignature, Scope, Version};
-use hilsa_syntax::Preprocessor;
+use hilsa_syntax::{Preprocessor, SourceMap};
 
 use super::Compile;
 use crate::{Artifacts, Denormals, Options};
@@ -27,12 +27,12 @@ impl Compile<'_> {
         &mut self,
         module: Module,
         interface: &Interface,
-        preprocessor: &Preprocessor,
+        sources: &SourceMap,
     ) -> Result<Artifacts, Reported> {
-        let (options, dialect, sources) = (self.options, self.dialect, preprocessor.sources());
+        let (options, dialect) = (self.options, self.dialect);
         let mut emitting = options.spirv.clone();
         let preserve_denormals =
-            options.denormals.filter(|&mode| mode != Denormals::Any).map(|mode| mode == Denormals::Preserve);
+            self.denormals.filter(|&mode| mode != Denormals::Any).map(|mode| mode == Denormals::Preserve);
         let floats = hilsa_spirv::FloatControls { ieee_strict: options.ieee_strict, preserve_denormals };
         // `-fspv-debug` says how much of it is wanted.
         let debug = &mut emitting.debug;
@@ -51,25 +51,25 @@ impl Compile<'_> {
         &mut self,
         module: Module,
         interface: &Interface,
-        preprocessor: &Preprocessor,
+        sources: &SourceMap,
     ) -> Result<Artifacts, Reported> {
         let (options, dialect) = (self.options, self.dialect);
         let emitting = hilsa_dxil::Options {
             disable_optimizations: !options.optimize,
             all_resources_bound: options.dxil.all_resources_bound,
             resources_may_alias: options.dxil.resources_may_alias,
-            denormals: options.denormals,
+            denormals: self.denormals,
             auto_binding_space: options.bindings.default_space,
             root_signature_1_0: options.dxil.root_signature_1_0,
             strip_root_signature: options.dxil.strip_root_signature,
             strip_reflection: options.dxil.strip_reflection,
             validator_minor: options.dxil.validator_minor,
             debug: options.debug_info.then(|| debug_options(options)),
+            linked_root_signatures: std::mem::take(&mut self.linked_root_signatures),
             listing: options.listing,
         };
-        let dxil = self.phase("emit DXIL", |sink| {
-            hilsa_dxil::emit(module, interface, dialect, &emitting, preprocessor.sources(), sink)
-        })?;
+        let dxil =
+            self.phase("emit DXIL", |sink| hilsa_dxil::emit(module, interface, dialect, &emitting, sources, sink))?;
         Ok(Artifacts {
             binary: dxil.container,
             listing: dxil.listing,

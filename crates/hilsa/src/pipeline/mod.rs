@@ -2,6 +2,7 @@
 
 mod depth;
 mod emit;
+mod link;
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -10,18 +11,18 @@ use std::time::Duration;
 use hilsa_core::{Code, Diagnostics, Dialect, Legacy, Reported, Target, stack};
 use hilsa_interface::{Interface, RootSignatureText};
 use hilsa_ir::Module;
-use hilsa_lower::Lowered;
+use hilsa_lower::{AvailabilityCheck, Lowered};
 use hilsa_reflect::Reflection;
-use hilsa_syntax::{FileSystem, Preprocessor};
+use hilsa_syntax::{FileSystem, Preprocessor, SourceMap};
 
 use crate::clock::Stopwatch;
-use crate::{Artifacts, Diagnostic, Failure, Goal, Options, Output, Profile};
+use crate::{Artifacts, Denormals, Diagnostic, Failure, Goal, Options, Output, Profile};
+
+pub use link::link;
 
 pub fn run(options: &Options, files: &dyn FileSystem) -> Output {
-    let conflicts: Vec<_> =
-        options.conflicts().map(|message| Diagnostic::without_location(Code::InvalidOptions, message)).collect();
-    if !conflicts.is_empty() {
-        return Output::failed(Failure::Input, conflicts);
+    if let Some(refusal) = refusal(options) {
+        return refusal;
     }
     let mut compile = Compile::new(options);
     let input = match files.read(&options.input) {
@@ -33,17 +34,15 @@ pub fn run(options: &Options, files: &dyn FileSystem) -> Output {
     };
     let preprocessing = preprocessor_options(options);
     let mut preprocessor = Preprocessor::new(&options.input, input, files, &preprocessing, compile.dialect);
-    let result =
-        compile.reach_goal(&mut preprocessor).and_then(|artifacts| compile.diagnostics.check().map(|()| artifacts));
+    let result = compile.reach_goal(&mut preprocessor);
+    compile.into_output(result, &Arc::new(preprocessor.into_sources()))
+}
 
-    let sources = Arc::new(preprocessor.into_sources());
-    Output {
-        result: result.map_err(|_| Failure::Input),
-        diagnostics: compile.diagnostics.into_vec().into_iter().map(|it| Diagnostic::new(it, &sources)).collect(),
-        dependencies: sources.files().map(|(path, _)| path.into()).collect(),
-        timings: compile.timings,
-        ir: compile.ir,
-    }
+/// The output for options that contradict each other.
+fn refusal(options: &Options) -> Option<Output> {
+    let conflicts: Vec<_> =
+        options.conflicts().map(|message| Diagnostic::without_location(Code::InvalidOptions, message)).collect();
+    (!conflicts.is_empty()).then(|| Output::failed(Failure::Input, conflicts))
 }
 
 fn preprocessor_options(options: &Options) -> hilsa_syntax::Options {
@@ -64,6 +63,8 @@ fn preprocessor_options(options: &Options) -> hilsa_syntax::Options {
 struct Compile<'a> {
     options: &'a Options,
     dialect: Dialect,
+    denormals: Option<Denormals>,
+    linked_root_signatures: Vec<Option<Vec<u8>>>,
     diagnostics: Diagnostics,
     timings: Vec<(&'static str, Duration)>,
     ir: String,
@@ -73,7 +74,25 @@ impl<'a> Compile<'a> {
     fn new(options: &'a Options) -> Self {
         let dialect = options.dialect();
         let diagnostics = Diagnostics::new(options.warnings.clone(), dialect.version);
-        Self { options, dialect, diagnostics, timings: Vec::new(), ir: String::new() }
+        Self {
+            options,
+            dialect,
+            denormals: options.denormals,
+            linked_root_signatures: Vec::new(),
+            diagnostics,
+            timings: Vec::new(),
+            ir: String::new(),
+        }
+    }
+
+    fn into_output(self, result: Result<Artifacts, Reported>, sources: &Arc<SourceMap>) -> Output {
+        Output {
+            result: self.diagnostics.check().and(result).map_err(|_| Failure::Input),
+            diagnostics: self.diagnostics.into_vec().into_iter().map(|it| Diagnostic::new(it, sources)).collect(),
+            dependencies: sources.files().map(|(path, _)| path.into()).collect(),
+            timings: self.timings,
+            ir: self.ir,
+        }
     }
 
     /// Runs and times one phase. The next never starts after an error.
@@ -98,18 +117,25 @@ impl<'a> Compile<'a> {
             return self
                 .phase("root signature", |sink| emit::root_signature_alone(preprocessor, &options.entry, minor, sink));
         }
-        let lowered = self.lower(preprocessor)?;
-        stack::with_room(depth::stack_bytes(&lowered.module), || self.finish(lowered, preprocessor))
+        let Lowered { module, interface, availability } = self.lower(preprocessor)?;
+        let sources = preprocessor.sources();
+        stack::with_room(depth::stack_bytes(&module), || self.finish(module, interface, Some(availability), sources))
     }
 
-    fn finish(&mut self, lowered: Lowered, preprocessor: &Preprocessor) -> Result<Artifacts, Reported> {
+    fn finish(
+        &mut self,
+        mut module: Module,
+        mut interface: Interface,
+        availability: Option<AvailabilityCheck>,
+        sources: &SourceMap,
+    ) -> Result<Artifacts, Reported> {
         let options = self.options;
-        let (module, interface) = self.optimize(lowered)?;
+        self.optimize(&mut module, &mut interface, availability)?;
         let mut artifacts = match (options.goal, options.target) {
             (Goal::Interface, _) => Artifacts::default(),
             (Goal::LlvmIr, _) => self.emit_llvm(module, &interface)?,
-            (_, Target::Spirv) => self.emit_spirv(module, &interface, preprocessor)?,
-            (_, Target::Dxil) => self.emit_dxil(module, &interface, preprocessor)?,
+            (_, Target::Spirv) => self.emit_spirv(module, &interface, sources)?,
+            (_, Target::Dxil) => self.emit_dxil(module, &interface, sources)?,
         };
         if options.reflect || options.listing || options.goal == Goal::Interface {
             let reflection = Reflection::new(&interface, options.target);
@@ -129,7 +155,7 @@ impl<'a> Compile<'a> {
         let roots = hilsa_sema::RootOptions {
             entry: options.entry.clone(),
             entry_is_optional: options.goal == Goal::Interface,
-            export_by_default: options.language.export_by_default,
+            export_by_default: options.language.export_by_default || options.profile == Profile::OFFLINE_LIBRARY,
             exports: if options.target == Target::Dxil { options.dxil.exports.clone() } else { Vec::new() },
             export_shaders_only: options.target == Target::Dxil && options.dxil.export_shaders_only,
             strict_availability: options.language.strict_availability,
@@ -157,25 +183,28 @@ impl<'a> Compile<'a> {
     }
 
     /// The rest of what the two targets share: optimised IR and assigned bindings.
-    fn optimize(&mut self, lowered: Lowered) -> Result<(Module, Interface), Reported> {
+    fn optimize(
+        &mut self,
+        module: &mut Module,
+        interface: &mut Interface,
+        availability: Option<AvailabilityCheck>,
+    ) -> Result<(), Reported> {
         let (options, dialect) = (self.options, self.dialect);
-        let Lowered { mut module, mut interface, availability } = lowered;
-        self.dump("before optimisation", &module);
+        self.dump("before optimisation", module);
         let optimizing = hilsa_opt::Options {
             check_bounds: options.target.info().is_validated,
             remove_unread_shared_memory: dialect.has(Legacy::UnreadSharedMemoryIsDead),
             optimize: options.optimize,
             ieee_strict: options.ieee_strict,
         };
-        self.phase("optimise", |sink| hilsa_opt::optimize(&mut module, &optimizing, sink))?;
-        self.dump("after optimisation", &module);
+        self.phase("optimise", |sink| hilsa_opt::optimize(module, &optimizing, sink))?;
+        self.dump("after optimisation", module);
 
         self.phase("bind", |sink| {
-            availability.finish(&module, sink)?;
-            let usage = hilsa_opt::usage(&module);
+            availability.map_or(Ok(()), |availability| availability.finish(module, sink))?;
+            let usage = hilsa_opt::usage(module);
             interface.assign_bindings(&usage.resources, &usage.counters, dialect, &options.bindings, sink)
-        })?;
-        Ok((module, interface))
+        })
     }
 
     fn dump(&mut self, moment: &str, module: &Module) {
