@@ -157,7 +157,7 @@ pub extern "system" fn query_interface<T: Class>(
 
 /// A `ULONG` is a C `long`, so outside Windows the caller reads 64 bits.
 pub extern "system" fn add_reference<T>(this: &This<T>) -> c_ulong {
-    (this.object().references.fetch_add(1, Ordering::Relaxed) + 1).into()
+    (this.object().references.fetch_add(1, Ordering::Relaxed) + 1) as c_ulong
 }
 
 /// # Safety
@@ -171,7 +171,7 @@ pub unsafe extern "system" fn release<T>(this: *const This<T>) -> c_ulong {
         if left == 0 {
             drop(Box::from_raw(object));
         }
-        left.into()
+        left as c_ulong
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hilsa::command_line::{Action, Product};
+use hilsa::command_line::{Action, InputKind, Product};
 use hilsa::{CommandLine, Failure, Goal, Memory, Output};
 
 use crate::blob::Blob;
@@ -46,7 +46,12 @@ fn parse(name: Option<String>, arguments: &[String]) -> Result<CommandLine, Stri
     }
     // The listing that the command prints for want of any output is of no use here.
     command.options.listing &= command.output(Product::Listing) != Some(Path::new("-"));
-    if command.action == Action::Compile { Ok(command) } else { Err("only the command can do this".into()) }
+    let reads_binaries = command.input_kind != InputKind::Source || command.binary_inputs().next().is_some();
+    if command.action == Action::Compile && !reads_binaries {
+        Ok(command)
+    } else {
+        Err("only the command can do this".into())
+    }
 }
 
 fn collect(command: &CommandLine, output: &Output) -> Outputs {

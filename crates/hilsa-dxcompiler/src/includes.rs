@@ -70,7 +70,8 @@ pub fn spell_like_dxc(path: &str) -> String {
     let rest = path.trim_start_matches(is_slash);
     let start = match (path.len() - rest.len(), rest.as_bytes()) {
         (0, [b'.'] | [b'.', b'/' | b'\\', ..] | [_, b':', ..]) => String::new(),
-        (0, _) => format!(".{MAIN_SEPARATOR}"),
+        // On Windows, DXC takes a path with no drive and no server for a relative one.
+        (slashes, _) if slashes <= usize::from(cfg!(windows)) => format!(".{MAIN_SEPARATOR}"),
         (slashes, _) => MAIN_SEPARATOR_STR.repeat(slashes),
     };
     start + &rest.split(is_slash).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(MAIN_SEPARATOR_STR)

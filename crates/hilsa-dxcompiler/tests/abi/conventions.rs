@@ -67,6 +67,7 @@ fn include_handlers_are_asked_for_the_same_paths() {
         ("/jenkins/a.hlsl", "\"sub\\b.h\"", ""),
         ("a.hlsl", "<d.h>", "-I inc\\one"),
         ("a.hlsl", "<./c.h>", "-I ./inc/one/"),
+        ("a.hlsl", "<c.h>", "-I ."),
     ];
     for (name, included, line) in cases {
         as_with_dxc(|library| {

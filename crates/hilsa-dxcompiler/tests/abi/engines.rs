@@ -94,7 +94,7 @@ fn diligent() {
         let (refusal, ..) = as_with_dxc(|library| {
             let mut handler = Handler::new(library, &[("./common.hlsli", COMMON)]);
             handler.status_if_absent = 0;
-            let (parts, line) = (["shaders/a.hlsl", entry, profile], "-Zi -Qembed_debug -O3 -I ./ -Zpc");
+            let (parts, line) = (["shaders/a.hlsl", entry, profile], "-Zi -Qembed_debug -O3 -I . -Zpc");
             let compiled = library.compile_blob(source, parts, line, handler.pointer()).outcome().unwrap();
             let binary = library.blob(&validate(library, &compiled.bytes(), IN_PLACE).unwrap());
             let as_shader = part_reflection(library, &binary, I_REFLECTION);
