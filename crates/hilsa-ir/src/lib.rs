@@ -33,7 +33,7 @@ mod texture;
 mod types;
 mod verify;
 
-pub use builder::{Builder, Memory};
+pub use builder::{Builder, KnownBits, Memory};
 pub use constant::{ConstId, Constant};
 pub use expand::expand_math;
 pub use function::{

@@ -154,7 +154,7 @@ impl Op {
     }
 
     /// Whether other lanes may take part in wave operations after this write than before it.
-    pub(crate) fn may_change_lanes(self) -> bool {
+    pub fn may_change_lanes(self) -> bool {
         matches!(self.properties().1, Role::ChangesLanes)
     }
 

@@ -22,13 +22,17 @@ mod exits;
 #[cfg(test)]
 mod file_tests;
 mod handles;
+mod hoist;
 mod inline;
 mod interpolation;
+mod liveness;
 mod markers;
 mod nest;
 mod outline;
 mod postconditions;
 mod promote;
+mod ray_queries;
+mod reassociate;
 mod unroll;
 mod unwritten;
 mod usage;
@@ -37,7 +41,9 @@ use hilsa_core::{Diagnostics, Reported};
 use hilsa_ir::{Function, Malformed, Module, Op, Pool, Rewrite, rewrite};
 
 pub use exits::relay_exits;
+pub use hoist::hoist_invariants;
 pub use inline::MAX_INLINED_INSTRUCTIONS;
+pub use ray_queries::share_ray_queries;
 pub use unroll::{MAX_UNROLLED_INSTRUCTIONS, MAX_UNROLLED_ITERATIONS};
 pub use usage::{Usage, usage};
 
@@ -78,6 +84,11 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
         unwritten::check(pipeline.pool, &pipeline.function, diagnostics);
         pipeline.simplify(options, diagnostics)?;
         pipeline.legalize(&mut tables, diagnostics)?;
+        if options.optimize {
+            reassociate::regroup_products(pipeline.pool, &mut pipeline.function);
+            check(pipeline.pool, &pipeline.function, "reassociation");
+            hoist_invariants(pipeline.pool, &mut pipeline.function);
+        }
         if options.remove_unread_shared_memory && module.exports.is_empty() {
             dead_code::remove_unread_shared_memory(pipeline.pool, &mut pipeline.function);
         }

@@ -6,7 +6,7 @@
 
 use hilsa_core::{
     Code,
-    op::{BinaryOp, TextureOp, TextureOperands},
+    op::{BinaryOp, CompareOp, TextureOp, TextureOperands},
 };
 use hilsa_core::{Diagnostic, Diagnostics, Number, Reported, Scalar, SideTable, Span, eval, stack};
 use hilsa_ir::{BlockId, ExitKind, Function, Hint, Op, Region, RegionId, RegionKind, Rewriter, TextureArgs, Value};
@@ -19,6 +19,8 @@ use crate::Options;
 pub const MAX_UNROLLED_ITERATIONS: u32 = 4096;
 /// The most instructions that unrolling may add to an entry point.
 pub const MAX_UNROLLED_INSTRUCTIONS: usize = 2_000_000;
+/// The same, where the count is not constant but has a limit.
+const MAX_BOUNDED_ITERATIONS: u32 = 16;
 /// Unasked, a loop is unrolled only into this many instructions; more if that frees an array.
 const SMALL_LOOP: usize = 24;
 const SMALL_LOOP_OVER_ARRAY: usize = 160;
@@ -105,7 +107,9 @@ impl Unroller {
         };
         let known =
             params.iter().zip(cx.old.args(value)).map(|(&param, &first)| (param, cx.b.as_number(cx.value(first))));
-        let count = Simulation { cx, the_loop: value, known: known.collect() }.count(params, *body, latch, most)?;
+        let uses_ranges = self.optimize && matches!(region.hint, Hint::Unroll(_));
+        let count = Simulation { cx, the_loop: value, known: known.collect(), uses_ranges, has_range: false }
+            .count(params, *body, latch, most)?;
         self.added += count as usize * content.size;
         if self.added > MAX_UNROLLED_INSTRUCTIONS {
             self.too_large.get_or_insert(cx.old[value].location.span);
@@ -129,6 +133,9 @@ struct Simulation<'a, 'f, 'p> {
     the_loop: Value,
     /// The parameters in this iteration, and what has been worked out from them.
     known: FxHashMap<Value, Option<Number>>,
+    /// Whether to count to the greatest value of a bound that is not constant, and whether there has been one.
+    uses_ranges: bool,
+    has_range: bool,
 }
 
 impl Simulation<'_, '_, '_> {
@@ -139,8 +146,10 @@ impl Simulation<'_, '_, '_> {
         for count in 1..=most {
             let mut outcomes =
                 tests.iter().filter_map(|&(test, leaves_if)| Some(self.evaluate(test)?.is_true() == leaves_if));
-            if outcomes.next()? || outcomes.any(|leaves| leaves) {
-                return Some(count);
+            match outcomes.next().map(|leaves| leaves || outcomes.any(|leaves| leaves)) {
+                Some(true) => return Some(count),
+                None if !self.has_range || count > MAX_BOUNDED_ITERATIONS => return None,
+                _ => {}
             }
             let values: SmallVec<[_; 8]> = next.iter().map(|&value| self.evaluate(value)).collect();
             self.known.clear();
@@ -188,6 +197,13 @@ impl Simulation<'_, '_, '_> {
         result
     }
 
+    /// Compares a counter with a bound from before the loop, of which only the range is known.
+    fn compare_with_range(&mut self, op: CompareOp, bound: Value, counter: Number) -> Option<Number> {
+        let bound = *self.cx.lookup(bound).filter(|_| self.uses_ranges && bound < self.the_loop)?.first()?;
+        self.has_range = true;
+        self.cx.b.known_bits(bound)?.compare(op, counter).map(Number::bool)
+    }
+
     fn compute(&mut self, value: Value) -> Option<Number> {
         let old = self.cx.old;
         match (old[value].op, old.args(value)) {
@@ -197,7 +213,12 @@ impl Simulation<'_, '_, '_> {
                 if a == decisive || b == decisive { decisive } else { a.or(b) }
             }
             (Op::Binary(op), &[a, b]) => eval::binary(op, self.evaluate(a)?, self.evaluate(b)?),
-            (Op::Compare(op), &[a, b]) => Some(Number::bool(eval::compare(op, self.evaluate(a)?, self.evaluate(b)?))),
+            (Op::Compare(op), &[a, b]) => match (self.evaluate(a), self.evaluate(b)) {
+                (Some(a), Some(b)) => Some(Number::bool(eval::compare(op, a, b))),
+                (Some(counter), None) => self.compare_with_range(op.swapped(), b, counter),
+                (None, Some(counter)) => self.compare_with_range(op, a, counter),
+                (None, None) => None,
+            },
             (Op::Unary(op), &[a]) => Some(eval::unary(op, self.evaluate(a)?)),
             (Op::Convert, &[a]) => Some(self.evaluate(a)?.convert(old[value].ty.component())),
             (Op::Select, &[test, a, b]) => {

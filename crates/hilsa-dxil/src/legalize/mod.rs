@@ -91,6 +91,9 @@ pub(crate) fn legalize(context: &mut Context, pool: &mut Pool, function: &Functi
     };
     let mut legal = rewrite(pool, &function, fast_math, &mut pass);
     hilsa_opt::tidy(pool, &mut legal);
+    if fast_math {
+        hilsa_opt::hoist_invariants(pool, &mut legal);
+    }
     legal
 }
 

@@ -1,7 +1,7 @@
 //! Cuts local, static, constant and group-shared variables into pieces, each a scalar or a flat array of scalars.
 //!
 //! There is a piece for each field. Vectors and matrices are cut into lanes too, which saves all index arithmetic,
-//! unless a lane is picked at run time or the memory is shared, where drivers merge the accesses of adjacent lanes.
+//! unless a lane is picked at run time or the memory is shared or constant, where drivers merge the accesses of adjacent lanes.
 //!
 //! ```text
 //! struct { float2 uv; int id; } a[8]     ->     float a.0[8], a.1[8]; int a.2[8]
@@ -71,8 +71,11 @@ impl Variables {
     pub(super) fn cut(&mut self, b: &mut Builder, old: &Function, variable: Value) -> Root {
         let (op, (space, ty)) = (old[variable].op, b.pool.pointee(old[variable].ty));
         let planned = if let Op::Global(id) = op { self.globals.get(&id) } else { self.locals.get(&variable) };
-        let cut =
-            planned.copied().unwrap_or_default().max(if space == Space::Shared { Cut::ByField } else { Cut::ByLane });
+        let cut = planned.copied().unwrap_or_default().max(if matches!(space, Space::Shared | Space::Constant) {
+            Cut::ByField
+        } else {
+            Cut::ByLane
+        });
         if cut == Cut::Whole {
             return Root::Record(b.emit(op, old[variable].ty, &[]));
         }

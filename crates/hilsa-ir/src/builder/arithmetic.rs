@@ -8,7 +8,10 @@ use hilsa_core::{Number, Scalar, eval};
 use smallvec::SmallVec;
 
 use super::Builder;
-use crate::{ConstId, Op, TypeId, Value, Values, expand_math};
+use crate::{ConstId, Flags, Op, TypeId, Value, Values, expand_math};
+
+/// The largest constants that are joined where one is added after the other.
+const MAX_JOINED_OFFSET: f64 = 256.0;
 
 type Evaluation<'a> = dyn Fn(&[Number]) -> Option<Number> + 'a;
 
@@ -74,9 +77,14 @@ impl Builder<'_> {
 
     #[inline]
     pub(super) fn simplify_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
-        // Every rule needs a constant, a negation, equal operands or a subtraction.
+        // Every rule needs a constant, a negation, equal operands or a subtraction, or joins bits.
         let is_plain = |value: Value| !matches!(self.function[value].op, Op::Const(_) | Op::Unary(_));
         if is_plain(left) && is_plain(right) && left != right && op != BinaryOp::Sub {
+            if matches!(op, BinaryOp::Or | BinaryOp::Xor)
+                && let Some(simpler) = self.simplify_joined_bits(op, left, right)
+            {
+                return Some(simpler);
+            }
             return (op.is_commutative() && left > right).then(|| self.binary(op, right, left));
         }
         self.apply_binary_rules(op, left, right)
@@ -107,7 +115,8 @@ impl Builder<'_> {
         if ty.component().is_float() {
             self.float_identity(op, left, right)
         } else {
-            self.integer_identity(op, left, right)
+            let simpler = self.integer_identity(op, left, right);
+            simpler.or_else(|| self.fast_math.then(|| self.simplify_by_bits(op, left, right))?)
         }
     }
 
@@ -122,11 +131,38 @@ impl Builder<'_> {
             (BinaryOp::Sub, Some(0.0), _) => Some(self.unary(UnaryOp::Neg, right)),
             (BinaryOp::Mul, _, Some(0.0)) => Some(right),
             // Two halves' product may overflow where the steps do not.
-            (BinaryOp::Mul, ..) if matches!(self.type_of(left).component(), Scalar::F32 | Scalar::F64) => {
-                self.join_constants(op, left, right)
+            _ if !matches!(self.type_of(left).component(), Scalar::F32 | Scalar::F64) => None,
+            (BinaryOp::Mul, _, Some(scale)) if is_power_of_two(scale) && self.as_offset(left).is_some() => {
+                let ((value, offset), ty) = (self.as_offset(left)?, self.type_of(left));
+                let offset = Some(offset * scale).filter(|&offset| (offset as f32).is_normal())?;
+                let (scaled, offset) = (self.binary(op, value, right), self.float(ty, offset));
+                Some(self.binary(BinaryOp::Add, scaled, offset))
+            }
+            (BinaryOp::Mul, ..) => self.join_constants(op, left, right),
+            (BinaryOp::Div, _, Some(divisor)) if is_power_of_two(divisor) => {
+                let reciprocal = self.float(self.type_of(left), divisor.recip());
+                Some(self.binary(BinaryOp::Mul, left, reciprocal))
+            }
+            (BinaryOp::Add | BinaryOp::Sub, _, Some(second)) => {
+                let (value, first) = self.as_offset(left)?;
+                let sum = if op == BinaryOp::Add { first + second } else { first - second };
+                // Adding a large number and taking it away again is a way to round.
+                let is_small = first.abs().max(second.abs()) <= MAX_JOINED_OFFSET;
+                let sum = is_small.then(|| self.float(self.type_of(left), sum))?;
+                Some(self.binary(BinaryOp::Add, value, sum))
             }
             _ => None,
         }
+    }
+
+    /// A value as another one plus a constant.
+    fn as_offset(&self, value: Value) -> Option<(Value, f64)> {
+        let (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub)), [other, constant]) = self.view(value)? else {
+            return None;
+        };
+        let offset =
+            self.uniform_number(constant).filter(|_| !self.function[value].flags.contains(Flags::PRECISE))?.to_f64();
+        Some((other, if op == BinaryOp::Add { offset } else { -offset }))
     }
 
     fn integer_identity(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
@@ -213,6 +249,11 @@ impl Builder<'_> {
         let bound = self.uniform_number(right)?;
         if scalar.is_unsigned() && bound.bits() == 0 && matches!(op, CompareOp::Lt | CompareOp::Ge) {
             return Some(self.int(ty, (op == CompareOp::Ge).into()));
+        }
+        if self.fast_math
+            && let Some(outcome) = self.known_bits(left).and_then(|known| known.compare(op, bound))
+        {
+            return Some(self.int(ty, outcome.into()));
         }
         let (condition, outcomes) = self.as_choice_of_numbers(left).filter(|choice| self.type_of(choice.0) == ty)?;
         let [if_true, if_false] = outcomes.map(|outcome| self.int(ty, eval::compare(op, outcome, bound).into()));
@@ -310,6 +351,7 @@ impl Builder<'_> {
                 Some(self.binary(BinaryOp::Mul, base, base))
             }
             _ if !may_round => None,
+            (MathOp::Normalize, &[value]) => self.operand_of(Op::Math(op), value).and(Some(value)),
             (MathOp::Pow, &[base, exponent]) if real(exponent) == Some(1.0) => Some(base),
             (MathOp::Lerp, &[from, to, weight]) if from == to || real(weight) == Some(0.0) => Some(from),
             (MathOp::Lerp, &[_, to, weight]) if real(weight) == Some(1.0) => Some(to),
@@ -322,6 +364,12 @@ impl Builder<'_> {
             _ => None,
         }
     }
+}
+
+/// Whether scaling by `real`, or by its reciprocal, rounds nothing.
+fn is_power_of_two(real: f64) -> bool {
+    real.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1
+        && [real, real.recip()].iter().all(|&it| (it as f32).is_normal())
 }
 
 /// Whether converting through `via` gives the same as converting at once.

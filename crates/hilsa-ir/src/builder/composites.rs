@@ -214,6 +214,6 @@ impl Builder<'_> {
             return self.truth(opposite).map(|is_true| !is_true);
         }
         let &(is_true, within) = self.assumed.get(&condition)?;
-        self.is_visible[within.index()].then_some(is_true)
+        self.is_around(within).then_some(is_true)
     }
 }

@@ -16,11 +16,13 @@
 //! A block that a constant condition rules out is unreachable from its start.
 
 use hilsa_core::Number;
-use hilsa_core::op::UnaryOp;
+use hilsa_core::op::{BinaryOp, UnaryOp};
 use smallvec::SmallVec;
 
 use super::Builder;
-use crate::{Block, BlockId, Case, Exit, ExitKind, Hint, Op, Region, RegionId, RegionKind, TypeId, Value, Values};
+use crate::{
+    Block, BlockId, Case, Effect, Exit, ExitKind, Hint, Op, Region, RegionId, RegionKind, TypeId, Value, Values,
+};
 
 pub(super) struct OpenRegion {
     pub(super) id: RegionId,
@@ -35,6 +37,10 @@ pub(super) struct OpenRegion {
     pub(super) loop_start: usize,
     /// Whether the `else` or `default` block has been started.
     has_last_block: bool,
+    /// The outermost region that an exit in here has named so far; `None` once the invocation may have ended.
+    outermost_target: Option<RegionId>,
+    /// Whether instructions have gone from the first arm to the parent, and are still listed in both.
+    has_lifted: bool,
 }
 
 impl Builder<'_> {
@@ -117,7 +123,38 @@ impl Builder<'_> {
             self.close_block();
         }
         let region = self.open.pop().expect("an open region");
+        self.note_exit(region.outermost_target);
+        if let (true, RegionKind::If { then, .. }) = (region.has_lifted, &self.function.regions[id].kind) {
+            self.function.blocks[*then].insts.retain(|value| self.defining_blocks[value.index()] == Some(*then));
+        }
         self.join(region)
+    }
+
+    pub(super) fn note_exit(&mut self, target: Option<RegionId>) {
+        if let Some(region) = self.open.last_mut() {
+            region.outermost_target = region.outermost_target.min(target);
+        }
+    }
+
+    /// Moves `twin` in front of the innermost `if`, if its first arm has it and its second now asks for it too.
+    #[inline(never)]
+    pub(super) fn lift_from_other_arm(&mut self, twin: Value, effect: Effect) -> bool {
+        let Some(region) = self.open.last_mut() else { return false };
+        let (RegionKind::If { then, otherwise }, Some(parent)) =
+            (&self.function.regions[region.id].kind, region.parent)
+        else {
+            return false;
+        };
+        // After an exit, an arm may have read only what that exit guards.
+        let is_harmless =
+            effect == Effect::Pure || effect == Effect::ReadsConstant && region.outermost_target == Some(region.id);
+        if !is_harmless || self.block != Some(*otherwise) || self.defining_blocks[twin.index()] != Some(*then) {
+            return false;
+        }
+        region.has_lifted = true;
+        self.defining_blocks[twin.index()] = Some(parent);
+        self.function.blocks[parent].insts.push(twin);
+        true
     }
 
     /// Leaves `region`. All breaks from it give values of the same types.
@@ -144,6 +181,7 @@ impl Builder<'_> {
 
     pub(super) fn exit(&mut self, exit: Exit) {
         if let Some(block) = self.block.take() {
+            self.note_exit(exit.kind.target());
             self.function.blocks[block].exit = exit;
         }
     }
@@ -154,6 +192,14 @@ impl Builder<'_> {
             (Some((Op::Unary(UnaryOp::Not), [opposite])), _) => self.assume(opposite, !is_true),
             (_, Some(block)) => _ = self.assumed.insert(condition, (is_true, block)),
             _ => {}
+        }
+        let both = if is_true { BinaryOp::And } else { BinaryOp::Or };
+        if let (Some((Op::Binary(op), parts @ [_, _])), Some(block)) = (self.view(condition), self.block)
+            && op == both
+        {
+            for part in parts.into_iter().filter(|&part| matches!(self.function[part].op, Op::Compare(_))) {
+                self.assumed.insert(part, (is_true, block));
+            }
         }
     }
 
@@ -217,6 +263,8 @@ impl Builder<'_> {
             live,
             loop_start,
             has_last_block: false,
+            outermost_target: Some(id),
+            has_lifted: false,
         });
         id
     }

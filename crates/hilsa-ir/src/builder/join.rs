@@ -5,7 +5,7 @@
 //! - An `if` with an arm that leaves for somewhere else becomes a guard: its other arm follows it.
 //! - Only leaves that differ between the breaks become results. A large array goes through a variable instead.
 
-use hilsa_core::op::{BinaryOp, MathOp, UnaryOp};
+use hilsa_core::op::{BinaryOp, CompareOp, MathOp, UnaryOp};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -15,6 +15,7 @@ use crate::{BlockId, Effect, ExitKind, Hint, Op, RegionId, RegionKind, TypeId, V
 
 /// The most work, in the units of `speculation_cost`, that is done in vain to save a branch.
 const SPECULATION_BUDGET: u32 = 8;
+const MAX_FLATTENED_LABELS: usize = 8;
 
 /// What one result would be for each break, in the order of the breaks.
 type Column = Values;
@@ -66,6 +67,9 @@ impl Builder<'_> {
                 return self.dissolve(region.id, onward);
             }
         }
+        if let Some(values) = self.flatten_switch(&region) {
+            return values;
+        }
         let recipes = self.find_results(region.id, parent, &region.breaks);
         self.function.blocks[parent].insts.push(region.inst);
         self.block = (!region.breaks.is_empty()).then_some(parent);
@@ -115,6 +119,48 @@ impl Builder<'_> {
             |total: u32, &value| Some(total + self.speculation_cost(value)?).filter(|&total| total <= budget);
         then.insts.iter().chain(&otherwise.insts).try_fold(0, add_cost).is_some()
             && differing.all(|(&value, _)| self.type_of(value).numeric().is_some())
+    }
+
+    /// Turns a `switch` that only picks among cheap values into `select`s.
+    fn flatten_switch(&mut self, open: &OpenRegion) -> Option<Values> {
+        let region = &self.function.regions[open.id];
+        let RegionKind::Switch { cases, default } = &region.kind else { return None };
+        let arms = region.blocks();
+        let labels = cases.iter().map(|case| case.labels.len()).sum::<usize>();
+        if region.hint == Hint::Branch || labels > MAX_FLATTENED_LABELS || open.breaks != arms {
+            return None;
+        }
+        let mut insts = arms.iter().flat_map(|&arm| &self.function.blocks[arm].insts);
+        let is_pure = |value: Value| self.function[value].op.effect() == Effect::Pure;
+        let work = insts
+            .try_fold(0, |total, &value| Some(total + self.speculation_cost(value).filter(|_| is_pure(value))?))?;
+        let mut selects = 0;
+        for case in cases {
+            let [own, usual] = [case.body, *default].map(|arm| &self.function.blocks[arm].exit.values);
+            for (&value, _) in own.iter().zip(usual).filter(|(own, usual)| own != usual) {
+                selects += u32::from(self.type_of(value).numeric()?.1);
+            }
+        }
+        // Each case saves a branch.
+        if work + selects > SPECULATION_BUDGET / 2 * (cases.len() as u32 + 1) {
+            return None;
+        }
+        let (cases, default, selector) = (cases.clone(), *default, self.function.args(open.inst)[0]);
+        let given: SmallVec<[Values; 8]> = cases.iter().map(|case| self.dissolve(open.id, case.body)).collect();
+        let usual = self.dissolve(open.id, default);
+        let mut results = usual.clone();
+        for (case, own) in cases.iter().zip(given) {
+            let mut is_picked = self.bool(false);
+            for &label in &case.labels {
+                let label = self.number(label);
+                let matches = self.compare(CompareOp::Eq, selector, label);
+                is_picked = self.binary(BinaryOp::Or, is_picked, matches);
+            }
+            for slot in (0..own.len()).filter(|&slot| own[slot] != usual[slot]) {
+                results[slot] = self.select(is_picked, own[slot], results[slot]);
+            }
+        }
+        Some(results)
     }
 
     /// Roughly what it costs to run an instruction that was not asked for, or `None` if that may do harm.

@@ -104,6 +104,7 @@ impl Builder<'_> {
             self.writes.stores.insert(self.function.args(write)[0], write);
         } else if op.may_change_lanes() {
             self.numbering.lanes_changed = now;
+            self.note_exit(None);
         }
     }
 
@@ -144,6 +145,17 @@ impl Builder<'_> {
         let is_read_only = self.pool.pointee(self.type_of(pointer)).0.is_read_only();
         if !(is_read_only || is_lasting || self.is_current(composite)) {
             return None;
+        }
+        // Drivers move a load into the branch that needs it, but never out of a loop. So it stays where the whole was.
+        if is_read_only
+            && self.as_number(index).is_some()
+            && self.is_reachable()
+            && let Some(home) = self.defining_blocks[composite.index()].filter(|&home| self.is_around(home))
+        {
+            return Some(self.within(home, |b| {
+                let part = b.access(pointer, index);
+                b.load(part)
+            }));
         }
         let part = self.access(pointer, index);
         let is_leaf = !self.pool.is_aggregate(self.pool.pointee(self.type_of(part)).1);

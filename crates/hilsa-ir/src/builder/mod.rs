@@ -4,6 +4,7 @@
 //! a region may dissolve it. So copying a function through a builder is itself most of the optimiser.
 
 mod arithmetic;
+mod bits;
 mod composites;
 mod control;
 mod join;
@@ -15,6 +16,7 @@ mod values;
 use rustc_hash::FxHashMap;
 
 use crate::{Block, BlockId, ConstId, Effect, Flags, Function, Location, Op, Pool, TypeId, Value};
+pub use bits::KnownBits;
 pub use memory::Memory;
 
 pub struct Builder<'p> {
@@ -96,7 +98,12 @@ impl<'p> Builder<'p> {
     /// Builds code at the top of the function, where everything sees it. It may use floating values and other such
     /// code, must have no regions, and may write only variables of its own.
     pub fn at_entry<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
-        let resumed = self.block.replace(self.prologue);
+        self.within(self.prologue, build)
+    }
+
+    /// Builds code in a block around the current one, just before the region that is open there.
+    fn within<T>(&mut self, block: BlockId, build: impl FnOnce(&mut Self) -> T) -> T {
+        let resumed = self.block.replace(block);
         let result = build(self);
         self.block = resumed;
         result
@@ -200,11 +207,14 @@ impl<'p> Builder<'p> {
 
     /// Whether `value` may be used where the builder is.
     pub fn can_see(&self, value: Value) -> bool {
-        match self.defining_blocks[value.index()] {
-            Some(home) if self.block == Some(self.prologue) => home == self.prologue,
-            Some(home) => self.is_visible[home.index()],
-            None => false,
-        }
+        self.defining_blocks[value.index()].is_some_and(|home| self.is_around(home))
+    }
+
+    /// Whether `block` is the current one or holds it. Of two open blocks, the inner was made later.
+    #[inline]
+    fn is_around(&self, block: BlockId) -> bool {
+        block == self.prologue
+            || self.is_visible[block.index()] && self.block.is_none_or(|here| block <= here && here != self.prologue)
     }
 
     /// An instruction's operation and operands, if it has exactly `N`.

@@ -53,7 +53,8 @@ impl Builder<'_> {
         };
         let found = self.numbering.latest.find_bucket_index(spread(hash), is_twin);
         let twin = found.and_then(|bucket| self.numbering.latest.get_bucket(bucket)).map(|entry| entry.1);
-        if let Some(twin) = twin.filter(|&twin| self.can_reuse(twin, effect)) {
+        if let Some(twin) = twin.filter(|&twin| self.can_reuse(twin, effect) || self.lift_from_other_arm(twin, effect))
+        {
             self.function.insts[twin].flags |= self.flags;
             return twin;
         }

@@ -62,6 +62,7 @@ impl Legalizer<'_> {
             *function = hilsa_ir::rewrite(pool, function, false, self);
             hilsa_opt::tidy(pool, function);
         }
+        hilsa_opt::share_ray_queries(function);
         exits::structure(pool, function);
     }
 

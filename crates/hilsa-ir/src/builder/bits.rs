@@ -1,0 +1,253 @@
+//! What is known of a 32-bit integer's bits and size, and the rules that follow from it.
+//!
+//! Nothing is stored: each question looks a few operations back. For a vector, the answer holds in every lane.
+
+use hilsa_core::op::{BinaryOp, CompareOp, MathOp};
+use hilsa_core::{Number, Scalar, eval};
+
+use super::Builder;
+use crate::{ExitKind, Op, RegionId, RegionKind, TypeId, Value};
+
+/// How many operations deep a question looks.
+const MAX_DEPTH: u8 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KnownBits {
+    /// The bits that are set, which make the least unsigned value too.
+    ones: u32,
+    /// The bits that may be set.
+    possible: u32,
+    /// The greatest value, read as unsigned.
+    max: u32,
+}
+
+impl KnownBits {
+    const UNKNOWN: Self = Self::new(0, u32::MAX);
+
+    const fn new(ones: u32, possible: u32) -> Self {
+        Self { ones, possible, max: possible }
+    }
+
+    fn at_most(self, max: u32) -> Self {
+        let possible = self.possible & u32::MAX.checked_shr(max.leading_zeros()).unwrap_or(0);
+        Self { possible, max: self.max.min(max).min(possible), ..self }
+    }
+
+    fn either(self, other: Self) -> Self {
+        Self { ones: self.ones & other.ones, possible: self.possible | other.possible, max: self.max.max(other.max) }
+    }
+
+    fn is_natural(self) -> bool {
+        self.max <= i32::MAX as u32
+    }
+
+    /// The outcome of comparing the value with `bound`, if there is only one.
+    pub fn compare(self, op: CompareOp, bound: Number) -> Option<bool> {
+        let bits = bound.bits() as u32;
+        if matches!(op, CompareOp::Eq | CompareOp::Ne) {
+            let differs = bits & !self.possible != 0 || self.ones & !bits != 0 || bits > self.max;
+            return differs.then_some(op == CompareOp::Ne);
+        }
+        if !is_word(bound.scalar()) || bound.scalar().is_signed() && !self.is_natural() {
+            return None;
+        }
+        let at = |end: u32| eval::compare(op, Number::int(bound.scalar(), end.into()), bound);
+        Some(at(self.ones)).filter(|&outcome| outcome == at(self.max))
+    }
+
+    fn sum(self, other: Self) -> Self {
+        if self.possible & other.possible == 0 {
+            return Self {
+                ones: self.ones | other.ones,
+                possible: self.possible | other.possible,
+                max: self.max + other.max,
+            };
+        }
+        // Below the lowest bit that both may have, nothing carries.
+        let low = (1 << (self.possible & other.possible).trailing_zeros()) - 1;
+        Self::new((self.ones | other.ones) & low, self.possible | other.possible | !low)
+            .at_most(self.max.saturating_add(other.max))
+    }
+
+    fn product(self, other: Self) -> Self {
+        let zeros = self.possible.trailing_zeros() + other.possible.trailing_zeros();
+        Self::new(0, u32::MAX.checked_shl(zeros).unwrap_or(0)).at_most(self.max.saturating_mul(other.max))
+    }
+}
+
+fn is_word(scalar: Scalar) -> bool {
+    matches!(scalar, Scalar::I32 | Scalar::U32)
+}
+
+/// Bits of `source`, moved up by `distance` and masked.
+#[derive(Clone, Copy)]
+struct MovedBits {
+    source: Value,
+    distance: i32,
+    mask: u32,
+}
+
+impl Builder<'_> {
+    /// `None` for what is no 32-bit integer.
+    pub fn known_bits(&self, value: Value) -> Option<KnownBits> {
+        is_word(self.type_of(value).numeric()?.0).then(|| self.bits(value, MAX_DEPTH))
+    }
+
+    fn word(&self, value: Value) -> Option<u32> {
+        self.uniform_number(value).map(|number| number.bits() as u32)
+    }
+
+    fn bits(&self, value: Value, depth: u8) -> KnownBits {
+        let inst = &self.function[value];
+        if let Op::Const(_) = inst.op {
+            return self.word(value).map_or(KnownBits::UNKNOWN, |bits| KnownBits::new(bits, bits));
+        }
+        let Some(depth) = depth.checked_sub(1) else { return KnownBits::UNKNOWN };
+        let is_unsigned = inst.ty.component().is_unsigned();
+        match (inst.op, self.function.args(value)) {
+            (Op::Binary(op), &[left, right]) => self.binary_bits(op, is_unsigned, [left, right], depth),
+            (Op::Select, &[_, if_true, if_false]) => self.bits(if_true, depth).either(self.bits(if_false, depth)),
+            (Op::Extract(_), &[vector]) if self.type_of(vector).is_vector() => self.bits(vector, depth),
+            (Op::Convert, &[source]) => match self.type_of(source).component() {
+                Scalar::Bool => KnownBits::new(0, 1),
+                Scalar::U16 => KnownBits::new(0, u16::MAX.into()),
+                Scalar::I32 | Scalar::U32 => self.bits(source, depth + 1),
+                _ => KnownBits::UNKNOWN,
+            },
+            (Op::Math(MathOp::Min), &[left, right]) if is_unsigned => {
+                KnownBits::UNKNOWN.at_most(self.bits(left, depth).max.min(self.bits(right, depth).max))
+            }
+            (Op::Merged(region), _) => self.result_bits(region, value, depth).unwrap_or(KnownBits::UNKNOWN),
+            (Op::Math(MathOp::CountBits), _) => KnownBits::UNKNOWN.at_most(u64::BITS),
+            _ => KnownBits::UNKNOWN,
+        }
+    }
+
+    /// Only the arms of an `if` break from it.
+    fn result_bits(&self, id: RegionId, result: Value, depth: u8) -> Option<KnownBits> {
+        let region = &self.function.regions[id];
+        let RegionKind::If { then, otherwise } = region.kind else { return None };
+        let slot = region.results.binary_search(&result).ok()?;
+        let exits = [then, otherwise].into_iter().map(|arm| &self.function.blocks[arm].exit);
+        let given = exits.filter(|exit| exit.kind == ExitKind::Break(id)).map(|exit| exit.values[slot]);
+        given.map(|value| self.bits(value, depth)).reduce(KnownBits::either)
+    }
+
+    fn binary_bits(&self, op: BinaryOp, is_unsigned: bool, [left, right]: [Value; 2], depth: u8) -> KnownBits {
+        if op == BinaryOp::Sub {
+            return KnownBits::UNKNOWN;
+        }
+        let (a, b) = (self.bits(left, depth), self.bits(right, depth));
+        let is_natural = is_unsigned || a.is_natural() && b.is_natural();
+        match (op, (b.ones == b.possible).then_some(b.ones)) {
+            (BinaryOp::And, _) => KnownBits::new(a.ones & b.ones, a.possible & b.possible).at_most(a.max.min(b.max)),
+            (BinaryOp::Or, _) => KnownBits::new(a.ones | b.ones, a.possible | b.possible),
+            (BinaryOp::Xor, _) => KnownBits::new(
+                a.ones & !b.possible | b.ones & !a.possible,
+                (a.possible | b.possible) & !(a.ones & b.ones),
+            ),
+            (BinaryOp::Add, _) => a.sum(b),
+            (BinaryOp::Mul, _) => a.product(b),
+            (BinaryOp::Shl, Some(by @ ..32)) => KnownBits::new(a.ones << by, a.possible << by),
+            (BinaryOp::Shr, Some(by @ ..32)) if is_natural => {
+                KnownBits::new(a.ones >> by, a.possible >> by).at_most(a.max >> by)
+            }
+            (BinaryOp::Div, Some(by @ 1..)) if is_natural => KnownBits::UNKNOWN.at_most(a.max / by),
+            (BinaryOp::Rem, Some(by @ 1..)) if is_natural => KnownBits::UNKNOWN.at_most(by - 1),
+            _ => KnownBits::UNKNOWN,
+        }
+    }
+
+    /// The rules for an operation on a word and a constant.
+    #[inline(never)]
+    pub(super) fn simplify_by_bits(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+        use BinaryOp::*;
+        let (ty, constant) = (self.type_of(left), self.word(right)?);
+        let known = matches!(op, And | Or | Xor | Shr | Div | Rem).then(|| self.known_bits(left))??;
+        let is_natural = ty.component().is_unsigned() || known.is_natural();
+        match op {
+            And if known.possible & !constant == 0 => Some(left),
+            And if (known.possible ^ known.ones) & constant == 0 => Some(self.int(ty, (known.ones & constant).into())),
+            And => self.without_bits(left, !constant).map(|rest| self.binary(And, rest, right)),
+            Or if constant & !known.ones == 0 => Some(left),
+            Xor if constant & !known.ones == 0 => Some(self.binary_int(And, left, (!constant).into())),
+            Shr if is_natural && constant < 32 => self.shift_down(left, constant, known),
+            Div | Rem if is_natural && constant.is_power_of_two() && constant <= i32::MAX as u32 => Some(match op {
+                Div => self.binary_int(Shr, left, constant.ilog2().into()),
+                _ => self.binary_int(And, left, (constant - 1).into()),
+            }),
+            _ => None,
+        }
+    }
+
+    /// A mask goes after the shift, where drivers take the two for the extraction of a bit-field.
+    fn shift_down(&mut self, value: Value, by: u32, known: KnownBits) -> Option<Value> {
+        if known.max >> by == 0 {
+            return Some(self.zero(self.type_of(value)));
+        }
+        if let Some(rest) = self.without_bits(value, (1 << by) - 1) {
+            return Some(self.binary_int(BinaryOp::Shr, rest, by.into()));
+        }
+        let (whole, mask) = self.with_word(BinaryOp::And, value)?;
+        let shifted = self.binary_int(BinaryOp::Shr, whole, by.into());
+        Some(self.binary_int(BinaryOp::And, shifted, (mask >> by).into()))
+    }
+
+    /// The other operand of an `or` or `xor`, if one has only bits that are `ignored`.
+    fn without_bits(&self, value: Value, ignored: u32) -> Option<Value> {
+        let (Op::Binary(BinaryOp::Or | BinaryOp::Xor), [left, right]) = self.view(value)? else { return None };
+        let is_ignored = |operand| self.bits(operand, MAX_DEPTH).possible & !ignored == 0;
+        is_ignored(right).then_some(left).or_else(|| is_ignored(left).then_some(right))
+    }
+
+    fn with_word(&self, op: BinaryOp, value: Value) -> Option<(Value, u32)> {
+        let (_, [operand, constant]) = self.view(value).filter(|view| view.0 == Op::Binary(op))?;
+        Some((operand, self.word(constant)?))
+    }
+
+    /// The rules for an `or` or `xor` of two variables.
+    #[inline(never)]
+    pub(super) fn simplify_joined_bits(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+        if !self.fast_math {
+            return None;
+        }
+        if op == BinaryOp::Or {
+            return self.as_bit_reversal(left, right);
+        }
+        // GPUs have a mask or a shift and an `or` in one instruction.
+        let own = self.known_bits(left).filter(|known| known.possible != u32::MAX)?;
+        (own.possible & self.known_bits(right)?.possible == 0).then(|| self.binary(BinaryOp::Or, left, right))
+    }
+
+    /// Finds the five exchanges with which shaders reverse a word, for a Hammersley sequence above all.
+    fn as_bit_reversal(&mut self, left: Value, right: Value) -> Option<Value> {
+        let (mut source, mut distances) = self.exchange(left, right).filter(|_| self.type_of(left) == TypeId::U32)?;
+        while distances != 31 {
+            let (_, [left, right]) = self.view(source).filter(|view| view.0 == Op::Binary(BinaryOp::Or))?;
+            let (earlier, distance) = self.exchange(left, right).filter(|step| step.1 & distances == 0)?;
+            (source, distances) = (earlier, distances | distance);
+        }
+        Some(self.math(MathOp::ReverseBits, &[source]))
+    }
+
+    /// The word and the group size, if `left | right` exchanges that word's neighbouring groups of bits.
+    fn exchange(&self, left: Value, right: Value) -> Option<(Value, u32)> {
+        let (left, right) = (self.moved_bits(left)?, self.moved_bits(right)?);
+        let (up, down) = if left.distance > 0 { (left, right) } else { (right, left) };
+        let size = up.distance.unsigned_abs();
+        let is_exchange = size.is_power_of_two()
+            && (down.source, down.distance) == (up.source, -up.distance)
+            && (down.mask, !up.mask) == (u32::MAX / ((1 << size) + 1), down.mask);
+        is_exchange.then_some((up.source, size))
+    }
+
+    fn moved_bits(&self, value: Value) -> Option<MovedBits> {
+        let unmask = |value| self.with_word(BinaryOp::And, value).unwrap_or((value, u32::MAX));
+        let (shifted, outer) = unmask(value);
+        let (Op::Binary(op @ (BinaryOp::Shl | BinaryOp::Shr)), [masked, by]) = self.view(shifted)? else { return None };
+        let ((source, inner), by) = (unmask(masked), self.word(by).filter(|&by| by < 32)?);
+        let (distance, inner) =
+            if op == BinaryOp::Shl { (by as i32, inner << by) } else { (-(by as i32), inner >> by) };
+        Some(MovedBits { source, distance, mask: outer & inner })
+    }
+}

@@ -1,0 +1,296 @@
+//! Moves what a loop computes alike in every iteration out in front of it, as far as there are registers to hold it.
+//!
+//! ```text
+//! loop {                                   %r = div 1.0, %radius
+//!   %r = div 1.0, %radius           =>     loop {
+//!   ...                                      ...
+//! ```
+//!
+//! Drivers leave this undone, and how many waves fit on a core depends on the most registers that a shader ever needs.
+//! So a loop gets only the registers that the function needs elsewhere anyway. A load moves only if the first
+//! iteration is sure to make it.
+
+use hilsa_core::SideTable;
+use hilsa_core::op::{BinaryOp, MathOp, UnaryOp};
+use hilsa_ir::{BlockId, Effect, Function, Inst, Op, Pool, RegionKind, Space, Value};
+
+use crate::liveness::{Liveness, Loop};
+
+/// What a register with a value for each lane weighs, where one that the whole wave shares weighs one.
+const VECTOR_REGISTER: i32 = 4;
+/// No GPU runs more waves for a shader that needs fewer than this.
+const FREE_REGISTERS: i32 = 20 * VECTOR_REGISTER;
+/// What is live is only an estimate of what the driver will need.
+const MAX_REGISTERS_PER_LOOP: i32 = 16 * VECTOR_REGISTER;
+/// The most instructions that move for the sake of one value.
+const MAX_TREE_SIZE: usize = 96;
+/// Each level looks at the code of all loops in it again, so only the innermost few are looked at.
+const MAX_LEVELS: u32 = 6;
+
+pub fn hoist_invariants(pool: &Pool, function: &mut Function) {
+    if !function.regions.values().iter().any(|region| matches!(region.kind, RegionKind::Loop { .. })) {
+        return;
+    }
+    let mut liveness = Liveness::new(function);
+    let loops = std::mem::take(&mut liveness.loops);
+    let weights = weigh(pool, function);
+    let pressure = pressure(function, &liveness, &weights);
+    let limit = pressure.iter().copied().fold(FREE_REGISTERS, i32::max);
+    let states = SideTable::new(&function.insts, State::default());
+    let mut hoister = Hoister { pool, function, liveness, weights, pressure, limit, states, round: 0 };
+    let mut finished: Vec<(u32, u32)> = Vec::new();
+    for the_loop in &loops {
+        let inner = finished.partition_point(|&(start, _)| start < the_loop.positions.start);
+        let level = finished.drain(inner..).map(|(_, level)| level + 1).max().unwrap_or(0);
+        finished.push((the_loop.positions.start, level));
+        if level < MAX_LEVELS {
+            hoister.run(the_loop);
+        }
+    }
+    crate::check(pool, function, "hoisting");
+}
+
+/// The registers that each value takes.
+fn weigh(pool: &Pool, function: &Function) -> SideTable<Inst, i32> {
+    let (mut weights, mut is_uniform) = (SideTable::new(&function.insts, 0), SideTable::new(&function.insts, false));
+    function.visit_insts(function.body, &mut |value| {
+        let (Inst { op, ty, .. }, args) = (function[value], function.args(value));
+        if let Op::Region(id) = op {
+            let region = &function.regions[id];
+            for &merged in region.params().iter().chain(&region.results) {
+                weights[merged] = pool.scalar_count(function[merged].ty) as i32 * VECTOR_REGISTER;
+            }
+            return;
+        }
+        let is_shared = |&arg: &Value| match function[arg].op {
+            Op::Const(_) | Op::SpecConstant(_) | Op::Global(_) => true,
+            _ => is_uniform[arg],
+        };
+        let effect = function.effect(pool, value);
+        is_uniform[value] =
+            effect <= Effect::ReadsConstant && !matches!(op, Op::Texture(..)) && args.iter().all(is_shared);
+        let Some((scalar, lanes)) = ty.numeric() else { return };
+        // Many GPUs have no floating-point unit for the whole wave.
+        let is_scalar = is_uniform[value]
+            && (!scalar.is_float()
+                || cost(pool, function, value) == 0
+                    && args.iter().all(|&arg| {
+                        weights[arg] < VECTOR_REGISTER * i32::from(function[arg].ty.numeric().map_or(1, |it| it.1))
+                    })
+                || op == Op::Load);
+        weights[value] = i32::from(lanes)
+            * if is_scalar || ty.component() == hilsa_core::Scalar::Bool { 1 } else { VECTOR_REGISTER };
+    });
+    weights
+}
+
+/// The weight of all that is live at each position.
+fn pressure(function: &Function, liveness: &Liveness, weights: &SideTable<Inst, i32>) -> Vec<i32> {
+    let mut pressure = vec![0; liveness.end as usize + 1];
+    for value in function.insts.ids().filter(|&value| weights[value] != 0) {
+        pressure[liveness.ranges[value].start as usize] += weights[value];
+        pressure[liveness.ranges[value].end as usize] -= weights[value];
+    }
+    (1..pressure.len()).for_each(|position| pressure[position] += pressure[position - 1]);
+    pressure
+}
+
+/// Roughly how many machine instructions something takes. Operand modifiers and rearrangements take none.
+fn cost(pool: &Pool, function: &Function, value: Value) -> i32 {
+    let (inst, args) = (&function[value], function.args(value));
+    let lanes = i32::from(inst.ty.numeric().map_or(1, |(_, lanes)| lanes));
+    let is_integer = |value: Value| function[value].ty.component().is_integer();
+    match inst.op {
+        Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) | Op::Bitcast => 0,
+        Op::Unary(UnaryOp::Neg | UnaryOp::Not) | Op::Math(MathOp::Abs | MathOp::Transpose) => 0,
+        Op::Convert if is_integer(value) && is_integer(args[0]) => 0,
+        Op::Access | Op::BufferPointer | Op::BytePointer | Op::Handle(_) => 0,
+        Op::Load if pool.pointee(function[args[0]].ty).0 != Space::Input => 2,
+        Op::Texture(..) => 8,
+        Op::Binary(BinaryOp::Div | BinaryOp::Rem) | Op::Native(..) => 2 * lanes,
+        Op::Math(MathOp::Min | MathOp::Max | MathOp::Saturate | MathOp::Mad) => lanes,
+        Op::Math(_) => 2 * lanes,
+        _ => lanes,
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    /// The last round in which it was found to be invariant, and to be worth moving.
+    invariant_in: u32,
+    moved_in: u32,
+    /// Its uses by invariant instructions, and by those that have moved, in the round `counted_in`.
+    counted_in: u32,
+    invariant_uses: u32,
+    staying_uses: u32,
+    is_in_tree: bool,
+}
+
+struct Hoister<'a> {
+    pool: &'a Pool,
+    function: &'a mut Function,
+    liveness: Liveness,
+    weights: SideTable<Inst, i32>,
+    pressure: Vec<i32>,
+    limit: i32,
+    states: SideTable<Inst, State>,
+    /// Counts the loops that have been looked at.
+    round: u32,
+}
+
+impl Hoister<'_> {
+    fn run(&mut self, the_loop: &Loop) {
+        self.round += 1;
+        let (mut invariants, mut blocks) = (Vec::new(), Vec::new());
+        self.survey(the_loop, the_loop.body, true, &mut invariants, &mut blocks);
+        if invariants.is_empty() {
+            return;
+        }
+        let positions = the_loop.positions.start as usize..the_loop.positions.end as usize;
+        let room = self.limit - self.pressure[positions.clone()].iter().copied().max().unwrap_or(0);
+        let taken = self.choose(the_loop, &invariants, room.min(MAX_REGISTERS_PER_LOOP));
+        self.pressure[positions].iter_mut().for_each(|pressure| *pressure += taken);
+
+        let has_moved = |value: &Value| self.states[*value].moved_in == self.round;
+        invariants.retain(has_moved);
+        if invariants.is_empty() {
+            return;
+        }
+        blocks.into_iter().for_each(|block| self.function.blocks[block].insts.retain(|value| !has_moved(value)));
+        for &value in &invariants {
+            self.liveness.ranges[value] = the_loop.positions.start - 1..the_loop.positions.end;
+        }
+        let outside = &mut self.function.blocks[the_loop.parent].insts;
+        let at = outside.iter().rposition(|&value| value == the_loop.inst).expect("a loop is in its parent");
+        outside.splice(at..at, invariants);
+    }
+
+    /// Lists the invariant instructions in order, and counts the uses in the loop.
+    fn survey(
+        &mut self,
+        the_loop: &Loop,
+        block: BlockId,
+        mut is_certain: bool,
+        invariants: &mut Vec<Value>,
+        blocks: &mut Vec<BlockId>,
+    ) {
+        let before = invariants.len();
+        for position in 0..self.function.blocks[block].insts.len() {
+            let value = self.function.blocks[block].insts[position];
+            let (op, effect) = (self.function[value].op, self.function.effect(self.pool, value));
+            let is_fixed = |&arg: &Value| {
+                self.liveness.ranges[arg].start < the_loop.positions.start
+                    || self.states[arg].invariant_in == self.round
+            };
+            let may_move = match effect {
+                Effect::Pure => !is_integer_division(self.pool, self.function, value) || is_certain,
+                Effect::ReadsConstant => is_certain,
+                _ => false,
+            };
+            let is_invariant = may_move && self.function.args(value).iter().all(is_fixed);
+            for &arg in self.function.args(value) {
+                self.states[arg].count(self.round, is_invariant);
+            }
+            if is_invariant {
+                self.states[value].invariant_in = self.round;
+                invariants.push(value);
+            } else if let Op::Region(id) = op {
+                for inner in self.function.regions[id].blocks() {
+                    self.survey(the_loop, inner, false, invariants, blocks);
+                }
+                is_certain = is_certain && !self.function.has_side_exit(id);
+            } else if effect == Effect::Writes && op.may_change_lanes() {
+                is_certain = false;
+            }
+        }
+        for &value in &self.function.blocks[block].exit.values {
+            self.states[value].count(self.round, false);
+        }
+        blocks.extend((invariants.len() > before).then_some(block));
+    }
+
+    /// Marks the invariants that are to move, and gives the weight that this adds to what is live in the loop.
+    fn choose(&mut self, the_loop: &Loop, invariants: &[Value], room: i32) -> i32 {
+        // What the rest of the loop needs, short of what costs nothing to make again.
+        let mut wanted = Vec::new();
+        for &value in invariants.iter().rev() {
+            let state = self.states[value];
+            if state.staying_uses == state.invariant_uses {
+                continue;
+            }
+            let is_cheap = cost(self.pool, self.function, value) == 0 && !self.is_field_of_native(value)
+                || matches!(self.function[value].op, Op::Compare(_));
+            if is_cheap {
+                self.function.args(value).iter().for_each(|&arg| self.states[arg].invariant_uses -= 1);
+            } else {
+                wanted.push(value);
+            }
+        }
+        let (mut taken, mut tree) = (0, Vec::new());
+        // The best bargains get the registers first.
+        for least_saving in [4, 1] {
+            for &value in wanted.iter().rev() {
+                tree.clear();
+                if self.gather(value, &mut tree) {
+                    let saving: i32 = tree.iter().map(|&value| cost(self.pool, self.function, value)).sum();
+                    let added = self.release(the_loop, &tree);
+                    if added <= 0 || taken + added <= room && saving * VECTOR_REGISTER >= least_saving * added {
+                        tree.iter().for_each(|&value| self.states[value].moved_in = self.round);
+                        taken += added;
+                    } else {
+                        let args = tree.iter().flat_map(|&value| self.function.args(value));
+                        args.for_each(|&arg| self.states[arg].staying_uses += 1);
+                    }
+                }
+                tree.iter().for_each(|&value| self.states[value].is_in_tree = false);
+            }
+        }
+        taken
+    }
+
+    fn is_field_of_native(&self, value: Value) -> bool {
+        matches!(self.function[value].op, Op::Extract(_))
+            && matches!(self.function[self.function.args(value)[0]].op, Op::Native(..))
+    }
+
+    /// Lists what has to move for `value` to. False if that is too much.
+    fn gather(&mut self, value: Value, tree: &mut Vec<Value>) -> bool {
+        let state = &mut self.states[value];
+        if state.invariant_in != self.round || state.moved_in == self.round || state.is_in_tree {
+            return true;
+        }
+        state.is_in_tree = true;
+        tree.push(value);
+        tree.len() <= MAX_TREE_SIZE
+            && (0..self.function.args(value).len()).all(|arg| self.gather(self.function.args(value)[arg], tree))
+    }
+
+    /// Takes the tree's uses out of the loop, and gives the weight that this adds to what is live there.
+    fn release(&mut self, the_loop: &Loop, tree: &[Value]) -> i32 {
+        let mut added: i32 = tree.iter().map(|&value| self.weights[value]).sum();
+        for &arg in tree.iter().flat_map(|&value| self.function.args(value)) {
+            self.states[arg].staying_uses -= 1;
+            if self.states[arg].staying_uses == 0 && self.liveness.ranges[arg].end <= the_loop.positions.end {
+                added -= self.weights[arg];
+            }
+        }
+        added
+    }
+}
+
+impl State {
+    fn count(&mut self, round: u32, is_invariant: bool) {
+        if std::mem::replace(&mut self.counted_in, round) != round {
+            (self.invariant_uses, self.staying_uses) = (0, 0);
+        }
+        self.invariant_uses += u32::from(is_invariant);
+        self.staying_uses += 1;
+    }
+}
+
+/// Whether this may divide by zero, which the code around it may be there to prevent.
+fn is_integer_division(pool: &Pool, function: &Function, value: Value) -> bool {
+    matches!(function[value].op, Op::Binary(BinaryOp::Div | BinaryOp::Rem))
+        && function[value].ty.component().is_integer()
+        && function.number(pool, function.args(value)[1]).is_none_or(|divisor| divisor.to_i64() <= 0)
+}
