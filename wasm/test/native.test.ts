@@ -63,7 +63,9 @@ function assertNative(outcomes: Outcome[]): void {
     const native: Outcome = { binary: existsSync(binary) ? readFileSync(binary, "base64") : null, log };
     // An endless recursion may meet the engine's limit before the compiler's.
     if (native.binary === null && outcome.log.includes("engine's stack")) native.log = outcome.log;
-    assert.deepEqual(outcome, native, lines[index]?.join(" "));
+    const line = lines[index]?.join(" ");
+    assert.equal(outcome.log, native.log, `${line}: ${outcome.log}`);
+    assert.ok(outcome.binary === native.binary, `${line}: the binaries differ`);
   }
 }
 

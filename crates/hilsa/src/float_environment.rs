@@ -80,3 +80,28 @@ mod registers {
         State
     }
 }
+
+#[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod tests {
+    use std::hint::black_box;
+
+    use super::*;
+
+    #[cfg(target_arch = "x86_64")]
+    const FLUSH_TO_ZERO: registers::State = registers::DEFAULT | 1 << 15;
+    #[cfg(target_arch = "aarch64")]
+    const FLUSH_TO_ZERO: registers::State = (1 << 24, 0);
+
+    #[test]
+    fn the_environment_of_the_caller_holds_for_its_own_code_alone() {
+        let flushes = || black_box(black_box(f32::MIN_POSITIVE) / 2.0).to_bits() == 0;
+        registers::replace(FLUSH_TO_ZERO);
+        let mut callers = SavedEnvironment::enter_default();
+        assert!(!flushes());
+        callers.within(|| assert!(flushes()));
+        assert!(!flushes());
+        drop(callers);
+        assert!(flushes());
+        registers::replace(registers::DEFAULT);
+    }
+}

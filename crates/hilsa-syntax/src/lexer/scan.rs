@@ -138,7 +138,8 @@ pub fn first_of<const N: usize>(wanted: [u8; N], bytes: &[u8]) -> Option<usize> 
     for (index, &window) in windows.iter().enumerate() {
         let found =
             wanted.iter().fold(u8x16::ZERO, |found, &byte| found | u8x16::new(window).cmp_eq(u8x16::splat(byte)));
-        if found.any() {
+        // Without vector instructions, wide 0.7's `any` overlooks two of the bytes.
+        if found.move_mask() != 0 {
             return Some(index * size_of::<Window>() + found.move_mask().trailing_zeros() as usize);
         }
     }
