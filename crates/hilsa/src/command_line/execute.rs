@@ -7,13 +7,16 @@ use hilsa_syntax::FileSystem;
 
 use super::{CommandLine, InputKind};
 use crate::binary::{self, BinaryError, Edits};
-use crate::{Artifacts, Diagnostic, Failure, Goal, Output};
+use crate::{Artifacts, Diagnostic, Failure, Goal, Library, Output};
 
 /// Gives the bytes of a file that is not text.
 pub type ReadBinary<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
+/// The same, with an error that names the file.
+type Read<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
+
 impl CommandLine {
-    /// Compiles or opens the input, and edits the container. [`products`](Self::products) makes files of the result.
+    /// Compiles, links or opens the input, and edits the container. [`products`](Self::products) makes files of the result.
     pub fn execute(&self, sources: &dyn FileSystem, read_binary: ReadBinary) -> Output {
         let read =
             |path: &Path| read_binary(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()));
@@ -21,6 +24,7 @@ impl CommandLine {
             _ if self.options.input.as_os_str().is_empty() => Err("no input file; `--help` shows the usage".into()),
             InputKind::Source => Ok(crate::compile(&self.options, sources)),
             InputKind::Binary => read(&self.options.input).and_then(|bytes| self.open(&bytes)),
+            InputKind::Libraries => self.link(&read),
         };
         let mut output =
             output.unwrap_or_else(|message| Output::failed(Failure::Input, vec![Diagnostic::error(message)]));
@@ -40,7 +44,23 @@ impl CommandLine {
         let files = &self.container;
         let input = (self.input_kind == InputKind::Binary).then_some(&self.options.input);
         let parts = [&files.root_signature, &files.private_data, &files.root_signature_to_verify];
-        input.into_iter().chain(parts.into_iter().flatten()).map(PathBuf::as_path)
+        self.libraries().chain(input.into_iter().chain(parts.into_iter().flatten()).map(PathBuf::as_path))
+    }
+
+    fn libraries(&self) -> impl Iterator<Item = &Path> {
+        let list = self.options.input.to_str().filter(|_| self.input_kind == InputKind::Libraries);
+        list.unwrap_or_default().split(';').filter(|name| !name.is_empty()).map(Path::new)
+    }
+
+    fn link(&self, read: Read) -> Result<Output, String> {
+        let mut libraries = Vec::new();
+        for path in self.libraries() {
+            match Library::parse(&path.to_string_lossy(), &read(path)?) {
+                Ok(library) => libraries.push(library),
+                Err(error) => return Ok(Output::failed(error.failure, error.diagnostics)),
+            }
+        }
+        Ok(crate::link(&self.options, &libraries))
     }
 
     fn open(&self, bytes: &[u8]) -> Result<Output, String> {
@@ -50,10 +70,10 @@ impl CommandLine {
     }
 
     /// The parts that go to files of their own are taken before any is stripped.
-    fn edit(&self, artifacts: &mut Artifacts, read: &dyn Fn(&Path) -> Result<Vec<u8>, String>) -> Result<(), String> {
+    fn edit(&self, artifacts: &mut Artifacts, read: Read) -> Result<(), String> {
         let (files, dxil, blame) = (&self.container, &self.options.dxil, |error| self.blame(error));
         let read = |path: &Option<PathBuf>| path.as_deref().map(read).transpose();
-        // A compile has left these out already.
+        // A compile or a link has left these out already.
         let is_stored = self.input_kind == InputKind::Binary;
         let edits = Edits {
             root_signature: read(&files.root_signature)?,

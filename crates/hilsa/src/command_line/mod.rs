@@ -81,6 +81,8 @@ pub enum InputKind {
     Source,
     /// `-dumpbin`.
     Binary,
+    /// `-link`: the names of libraries, with `;` between them.
+    Libraries,
 }
 
 /// The flags that act on a finished container.

@@ -59,6 +59,25 @@ fn private_data_is_stored_and_removed_in_place() {
 }
 
 #[test]
+fn libraries_are_linked_and_count_as_inputs() {
+    let project = Project::new()
+        .with("shader.hlsl", "float mode(); [shader(\"pixel\")] float main() : SV_Target { return mode() * 2; }")
+        .with("mode.hlsl", "export float mode() { return 21; }")
+        .with("list", "-T lib_6_3 mode.hlsl -Fo mode.dxil\n-link -T ps_6_0 shader.dxil;mode.dxil -Fo b.cso");
+    project.succeed("-T lib_6_3 shader.hlsl -Fo shader.dxil");
+    project.succeed("-T lib_6_3 mode.hlsl -Fo mode.dxil");
+    let link = "-link -T ps_6_0 shader.dxil;mode.dxil;";
+    assert!(project.succeed(link).stdout.contains("float 4.200000e+01"));
+    project.succeed(&format!("{link} -Fo b.cso -MF b.d"));
+    assert_eq!(project.text("b.d"), "b.cso: \\\n  shader.dxil \\\n  mode.dxil\n");
+    project.fail(&format!("{link} -Fo mode.dxil"), "one of the source files");
+    project.fail(&format!("{link}a.hlsl"), "a.hlsl");
+    project.fail(&format!("{link}absent"), "cannot read `absent`");
+    project.fail("-link shader.dxil", "no target profile");
+    project.fail("--batch list", "writes `mode.dxil`, which is the input of list:2");
+}
+
+#[test]
 fn mistakes_are_named_and_cost_no_file() {
     let project =
         project().with("list", "-T cs_6_0 a.hlsl -Fo good.rs\n-dumpbin a.cso -setrootsignature good.rs -Fo b");

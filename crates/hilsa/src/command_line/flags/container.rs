@@ -9,6 +9,11 @@ pub const FLAGS: &[Flag] = &[
         "The input is a DXIL container, a PDB or a SPIR-V module. The `-F` and `-Qstrip` options apply to it.",
         |draft| draft.command.input_kind = InputKind::Binary,
     ),
+    switch(
+        &["-link"],
+        "The input is a list of DXIL libraries, such as `a.dxil;b.dxil`, to be linked as `-T` says.",
+        |draft| draft.command.input_kind = InputKind::Libraries,
+    ),
     switch(&["-extractrootsignature"], "`-Fo` gets the root signature alone.", |draft| {
         draft.extracts_root_signature = true
     }),

@@ -76,7 +76,6 @@ const USE_DUMP_IR: &str = "It shows DXC's insides; `--dump-ir` shows hilsa's.";
 const LEFT_FROM_CLANG: &str = "DXC lists this option of Clang's, but does not take it.";
 
 pub const REFUSED: &[Flag] = &[
-    refused(&["-link"], "", "hilsa does not link."),
     refused(&["-recompile"], "", "Compile the source again instead."),
     refused(
         &["-Qpdb_in_private", "-Qkeep_reflect_in_dxil"],
