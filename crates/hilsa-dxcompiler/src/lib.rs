@@ -13,6 +13,7 @@ mod compiler;
 mod container;
 mod database;
 mod includes;
+mod linker;
 mod reflection;
 mod result;
 mod strings;
@@ -43,6 +44,7 @@ unsafe extern "system" fn create_instance(
         container::CLASS => Ok(Unknown::new(container::ContainerReflection::default())),
         builder::CLASS => Ok(Unknown::new(builder::ContainerBuilder::default())),
         database::CLASS => Ok(Unknown::new(database::PdbUtils::default())),
+        linker::CLASS => Ok(Unknown::new(linker::Linker::default())),
         validator::CLASS => Ok(Unknown::new(validator::Validator)),
         _ => Err(HResult::CLASS_NOT_REGISTERED),
     })

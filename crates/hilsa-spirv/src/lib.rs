@@ -18,7 +18,7 @@ use hilsa_core::{Diagnostics, Dialect, Reported, Sources, Warning};
 use hilsa_interface::Interface;
 use hilsa_ir::Module;
 
-pub use listing::disassemble;
+pub use listing::{disassemble, try_disassemble};
 pub use module::{BLOCK_LAYOUT, is_known_extension};
 pub use options::{DebugOptions, FloatControls, Options, TargetEnv};
 

@@ -12,10 +12,12 @@ const RESULT_WIDTH: usize = 14;
 ///
 /// Inline SPIR-V can spell what no grammar knows. The text then is a comment that says so.
 pub fn disassemble(words: &[u32]) -> String {
-    match rspirv::dr::load_words(words) {
-        Ok(module) => with_names(&module.disassemble()),
-        Err(error) => format!("; the module cannot be disassembled: {error}\n"),
-    }
+    try_disassemble(words).unwrap_or_else(|reason| format!("; the module cannot be disassembled: {reason}\n"))
+}
+
+/// The same for a stored module, which may be damaged.
+pub fn try_disassemble(words: &[u32]) -> Result<String, String> {
+    Ok(with_names(&rspirv::dr::load_words(words).map_err(|error| error.to_string())?.disassemble()))
 }
 
 fn with_names(numbered: &str) -> String {

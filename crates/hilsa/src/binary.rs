@@ -15,7 +15,7 @@
 
 use std::fmt;
 
-use hilsa_dxil::{Builder, Container, ReadError, Rejection, unwrap_database};
+use hilsa_dxil::{Builder, Container, ReadError, unwrap_database};
 
 use crate::Artifacts;
 
@@ -23,11 +23,11 @@ const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
 
 /// What is wrong with a stored binary, or with a change to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BinaryError(Rejection);
+pub struct BinaryError(String);
 
 impl fmt::Display for BinaryError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(f)
+        f.write_str(&self.0)
     }
 }
 
@@ -36,7 +36,7 @@ impl std::error::Error for BinaryError {}
 type Result<T> = std::result::Result<T, BinaryError>;
 
 fn unreadable(error: ReadError) -> BinaryError {
-    BinaryError(error.into())
+    BinaryError(error.to_string())
 }
 
 fn container(bytes: &[u8]) -> Result<Container<'_>> {
@@ -48,11 +48,11 @@ pub fn disassemble(bytes: &[u8]) -> Result<String> {
     crate::isolated(|| {
         if bytes.starts_with(&SPIRV_MAGIC) {
             let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-            return Ok(hilsa_spirv::disassemble(&words));
+            let explain = |reason| BinaryError(format!("the module cannot be disassembled: {reason}"));
+            return hilsa_spirv::try_disassemble(&words).map_err(explain);
         }
-        Container::parse_loose(&unwrap_database(bytes)?)?.listing()
+        unwrap_database(bytes).and_then(|bytes| Container::parse_loose(&bytes)?.listing()).map_err(unreadable)
     })
-    .map_err(unreadable)
 }
 
 /// `-dumpbin`: those products of a compile that a SPIR-V module, a DXIL container or a program database still holds.
@@ -124,6 +124,6 @@ impl Edits {
                 builder.add(tag, content).expect("the part is editable, and has been removed");
             }
         }
-        builder.finish().map_err(BinaryError)
+        builder.finish().map_err(|rejection| BinaryError(rejection.to_string()))
     }
 }

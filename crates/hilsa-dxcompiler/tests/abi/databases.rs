@@ -132,7 +132,7 @@ fn our_database_tells_of_its_compile() {
 
 #[test]
 fn a_database_stands_in_for_its_container() {
-    for compiler in [Library::ours(), Library::ours()] {
+    for compiler in [Library::real(), Library::ours()] {
         let result = compile(&compiler, "-T cs_6_0 -Zi");
         let database = result.output(PDB).unwrap();
         let (hash, ..) = as_with_dxc(|library| {

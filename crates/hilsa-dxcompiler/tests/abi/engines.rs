@@ -5,6 +5,7 @@ use std::{fs, ptr};
 
 use crate::containers::{BUILDER, CONTAINER, I_BUILDER, I_CONTAINER, I_VALIDATOR, VALIDATOR, parts, validate};
 use crate::handler::Handler;
+use crate::linking::Linker;
 use crate::raw::{
     COMPILER, ERRORS, HASH, HLSL, I_BLOB_UTF8, I_LIBRARY, I_LIBRARY_REFLECTION, I_REFLECTION, I_VERSION_INFO, Library,
     OBJECT, Object, PDB, REFLECTION, Strings, UTF8, UTILS, as_with_dxc, at, buffer, call, guid, tag,
@@ -164,4 +165,66 @@ fn d3d12_research() {
         });
         assert_eq!(string_length(&compile(&Library::ours(), &line), ERRORS), 0);
     }
+}
+
+/// Without the content of buffers, which DXC's linker can lose.
+fn linked_interface(library: &Library, binary: &[u8]) -> Vec<String> {
+    interface(&library.reflect(binary).unwrap()).into_iter().filter(|line| !line.starts_with("buffer/")).collect()
+}
+
+/// rt64: compiles an entry point for each material, with no name and no reflection, and links it with a library that was
+/// built ahead, here by either compiler.
+#[test]
+fn rt64() {
+    let material = "struct Material { uint mode; float fade; };";
+    let built = format!(
+        "{material} {COMMON}
+        export bool Paint(const Material material, float2 uv, out float4 colour) {{
+            colour = material.mode == 0 ? Tint : Image.Sample(Wrap, uv);
+            return colour.a > material.fade;
+        }}"
+    );
+    let generated = format!(
+        "{material} bool Paint(const Material, float2, out float4);
+        [shader(\"pixel\")] void PSMain(float2 uv : TEXCOORD, out float4 colour : SV_Target) {{
+            Material material = {{ 1, 0.5 }};
+            if (!Paint(material, uv, colour)) discard;
+        }}"
+    );
+    let link = |library: &Library, builder: &Library| {
+        let parts = ["", "PSMain", "lib_6_3"];
+        let entry = library.compile_blob(&generated, parts, "-Qstrip_debug -Qstrip_reflect", ptr::null_mut());
+        let linker = Linker::new(library);
+        assert_eq!(linker.register("entry", &entry.outcome().unwrap().bytes()), 0);
+        assert_eq!(linker.register("built", &builder.binary(&built, "-T lib_6_3")), 0);
+        linked_interface(library, &linker.link("PSMain", "ps_6_3", &["entry", "built"], "").unwrap())
+    };
+    let expected = as_with_dxc(|library| link(library, library));
+    assert_eq!(link(&Library::ours(), &Library::real()), expected);
+}
+
+/// UnleashedRecomp: keeps one linker, registers its libraries again before each link, and links a constant into a shader
+/// of an older model than theirs.
+#[test]
+fn unleashed_recomp() {
+    let shader = format!(
+        "{COMMON} uint Features();
+        [shader(\"pixel\")] float4 main(float2 uv : TEXCOORD) : SV_Target {{
+            if (Features() & 1) return Image.Sample(Wrap, uv);
+            return Tint;
+        }}"
+    );
+    let links = as_with_dxc(|library| {
+        let (linker, shader) = (Linker::new(library), library.binary(&shader, "-T lib_6_3"));
+        [0, 1, 0].map(|features| {
+            let (name, source) =
+                (format!("Features_{features}"), format!("export uint Features() {{ return {features}; }}"));
+            let constant =
+                library.compile_words(source.as_bytes(), 0, &["-T lib_6_3"], ptr::null_mut()).outcome().unwrap();
+            let statuses = [linker.register(&name, &constant.bytes()), linker.register("Shader", &shader)];
+            (statuses, linked_interface(library, &linker.link("main", "ps_6_0", &[&name, "Shader"], "").unwrap()))
+        })
+    });
+    let samples = links.map(|(_, interface)| interface.iter().any(|line| line.contains("Image")));
+    assert_eq!(samples, [false, true, false]);
 }

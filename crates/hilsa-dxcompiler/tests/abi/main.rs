@@ -7,6 +7,7 @@ mod engines;
 mod handler;
 mod hassle;
 mod host;
+mod linking;
 mod objects;
 mod raw;
 mod reflection;

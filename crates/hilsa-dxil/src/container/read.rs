@@ -82,6 +82,11 @@ impl<'a> Container<'a> {
         self.bytes.get(DIGEST).is_some_and(|stored| *stored == digest::signature(&self.bytes[DIGEST.end..]))
     }
 
+    /// Whether the digest is zero, as DXC leaves it where it cannot sign.
+    pub fn is_unsigned(&self) -> bool {
+        self.bytes.get(DIGEST) == Some(&[0; 16])
+    }
+
     pub fn hash(&self) -> Result<Hash> {
         let mut part = Cursor(self.part(b"HASH")?);
         Ok(Hash { covers_source: part.word()? & 1 != 0, digest: part.array()? })

@@ -72,7 +72,7 @@ impl Container<'_> {
         };
         needed.iter().try_for_each(|tag| self.part(tag).map(drop))?;
         if !self.is_signed() {
-            return Err(if self.bytes[DIGEST] == [0; 16] { Rejection::Unsigned } else { Rejection::WrongDigest });
+            return Err(if self.is_unsigned() { Rejection::Unsigned } else { Rejection::WrongDigest });
         }
         if self.part(b"RTS0").is_ok() { self.validate_root_signature() } else { Ok(()) }
     }
