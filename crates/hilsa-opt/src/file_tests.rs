@@ -102,6 +102,24 @@ passes! {
         resolved.into_iter().for_each(|function| module.functions[root] = function);
         Ok(())
     };
+    // The builder alone, with all of its rules.
+    fold: |Case { module, root, .. }| {
+        module.functions[root] = hilsa_ir::rewrite(&mut module.pool, &module.functions[root], true, &mut crate::Copy);
+        crate::dead_code::remove(&module.pool, &mut module.functions[root]);
+        Ok(())
+    };
+    reassociate: |Case { module, root, .. }| {
+        crate::reassociate::regroup_products(&mut module.pool, &mut module.functions[root]);
+        Ok(())
+    };
+    hoist: |Case { module, root, .. }| {
+        crate::hoist_invariants(&module.pool, &mut module.functions[root]);
+        Ok(())
+    };
+    ray_queries: |Case { module, root, .. }| {
+        crate::share_ray_queries(&mut module.functions[root]);
+        Ok(())
+    };
     // Here an exit may cross any region but a loop.
     exits: |Case { module, root, .. }| {
         crate::relay_exits(&mut module.pool, &mut module.functions[root], &|function, region, _| {

@@ -61,11 +61,23 @@ pub struct Options {
     pub optimize: bool,
     /// `-Gis`: everything is computed as written, as if it were `precise`.
     pub ieee_strict: bool,
+    /// Whether a vertex's position is an output. Products then stay as written: how one is best regrouped depends on
+    /// what else uses its parts, and a depth pre-pass must get the very same position as the pass after it.
+    pub writes_position: bool,
+    /// Whether the back end calls [`hoist_invariants`] itself, once it has reshaped the loops.
+    pub hoists_later: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { check_bounds: true, remove_unread_shared_memory: false, optimize: true, ieee_strict: false }
+        Self {
+            check_bounds: true,
+            remove_unread_shared_memory: false,
+            optimize: true,
+            ieee_strict: false,
+            writes_position: false,
+            hoists_later: false,
+        }
     }
 }
 
@@ -84,9 +96,11 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
         unwritten::check(pipeline.pool, &pipeline.function, diagnostics);
         pipeline.simplify(options, diagnostics)?;
         pipeline.legalize(&mut tables, diagnostics)?;
-        if options.optimize {
+        if options.optimize && !options.writes_position {
             reassociate::regroup_products(pipeline.pool, &mut pipeline.function);
             check(pipeline.pool, &pipeline.function, "reassociation");
+        }
+        if options.optimize && !options.hoists_later {
             hoist_invariants(pipeline.pool, &mut pipeline.function);
         }
         if options.remove_unread_shared_memory && module.exports.is_empty() {

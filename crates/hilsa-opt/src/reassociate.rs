@@ -5,8 +5,8 @@
 //! %b = mul %a, splat %falloff       =>     %b = mul %color, %s
 //! ```
 //!
-//! A product of splats is one multiplication to a GPU. Among splats and among other vectors, constants come first, then
-//! what all threads share, and then what changes in the fewest loops. A dot product is scaled instead of its operand.
+//! A product of splats is one multiplication to a GPU. Among splats and among other vectors, constants come first, and
+//! then what changes in the fewest loops. A dot product is scaled instead of its operand.
 //! A product stays as written unless this saves work, and always if it is `precise` or of 16 bits, which overflow early.
 
 use hilsa_core::op::{BinaryOp, MathOp};
@@ -20,9 +20,8 @@ const MAX_FACTORS: usize = 12;
 /// How often a value changes.
 type Rank = u16;
 const CONSTANT: Rank = 0;
-const UNIFORM: Rank = 1;
-/// Outside all loops. Each loop adds one.
-const PER_THREAD: Rank = 2;
+/// Each loop adds one.
+const OUTSIDE_LOOPS: Rank = 1;
 
 #[derive(Clone, Copy, Default)]
 struct Facts {
@@ -64,7 +63,7 @@ pub(crate) fn regroup_products(pool: &mut Pool, function: &mut Function) {
         Reassociation { pool, function, facts, insts: Vec::new(), location: Location::default(), changed: Vec::new() };
     let body = pass.function.body;
     if pass.count_uses(body) {
-        pass.block(body, PER_THREAD);
+        pass.block(body, OUTSIDE_LOOPS);
         let Reassociation { facts, changed, .. } = pass;
         let mut is_dead = SideTable::new(&function.insts, false);
         changed.iter().for_each(|&value| is_dead[value] = facts[value.index()].uses == 0);
@@ -147,15 +146,16 @@ impl Reassociation<'_> {
     fn shape(&self, value: Value) -> Shape {
         match self.function[value].op {
             Op::Const(constant) => Shape { is_vector: self.pool.uniform_number(constant).is_none(), rank: CONSTANT },
-            Op::Varying(_) | Op::Param(_) => Shape { is_vector: true, rank: PER_THREAD },
-            Op::Global(_) | Op::SpecConstant(_) => Shape { is_vector: false, rank: UNIFORM },
+            Op::Param(_) | Op::SpecConstant(_) => {
+                Shape { is_vector: self.function[value].ty.is_vector(), rank: OUTSIDE_LOOPS }
+            }
             _ => self.facts[value.index()].shape,
         }
     }
 
     fn find_shape(&self, value: Value, here: Rank) -> Shape {
         let (Inst { op, ty, .. }, args) = (self.function[value], self.function.args(value));
-        let least = Shape { is_vector: false, rank: UNIFORM };
+        let least = Shape { is_vector: false, rank: OUTSIDE_LOOPS };
         let joined = args.iter().fold(least, |shape, &arg| shape.join(self.shape(arg)));
         let is_vector = !ty.is_scalar()
             && match op {
@@ -317,7 +317,7 @@ impl Reassociation<'_> {
     fn emit(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
         let value = self.function.create(op, ty, self.location, args);
         args.iter().for_each(|arg| self.facts[arg.index()].uses += 1);
-        self.facts.push(Facts { shape: self.find_shape(value, PER_THREAD), ..Facts::default() });
+        self.facts.push(Facts { shape: self.find_shape(value, OUTSIDE_LOOPS), ..Facts::default() });
         self.insts.push(value);
         value
     }
@@ -356,16 +356,15 @@ fn total_cost(ty: TypeId, groups: [&[Factor]; 2], here: Rank) -> u32 {
     cost
 }
 
-/// The work of one multiplication or division, where less counts for what can be shared or leave a loop.
+/// The work of one multiplication or division, where less counts for what can leave a loop.
 fn step_cost(ty: TypeId, result: Shape, divisor: Option<Shape>, here: Rank) -> u32 {
     let cost = |shape: Shape| {
         let lanes = if shape.is_vector { ty.lanes().into() } else { 1 };
         lanes
             * match shape.rank {
                 CONSTANT => 0,
-                rank if rank < here && here > PER_THREAD => 2,
-                UNIFORM => 7,
-                _ => 8,
+                rank if rank < here => 1,
+                _ => 4,
             }
     };
     cost(result) + divisor.map_or(0, cost)

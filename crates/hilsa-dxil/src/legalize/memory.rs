@@ -57,10 +57,16 @@ impl Offset {
     pub fn build(&self, b: &mut Builder, unit: u32) -> Value {
         let (mut sum, mut constant) = (None, self.constant / unit);
         for &(mut index, scale) in &self.terms {
-            if let (Op::Binary(BinaryOp::Add), &[variable, step]) = (b.function[index].op, b.function.args(index))
+            let sum_of_either_sign = match (b.function[index].op, b.function.args(index)) {
+                (Op::Convert, &[signed]) if b.type_of(signed) == TypeId::I32 => signed,
+                _ => index,
+            };
+            if let (Op::Binary(BinaryOp::Add), &[variable, step]) =
+                (b.function[sum_of_either_sign].op, b.function.args(sum_of_either_sign))
                 && let Some(step) = b.as_number(step)
             {
-                (index, constant) = (variable, constant.wrapping_add((step.bits() as u32).wrapping_mul(scale / unit)));
+                index = b.convert(variable, Scalar::U32);
+                constant = constant.wrapping_add((step.bits() as u32).wrapping_mul(scale / unit));
             }
             let scaled = if scale == unit { index } else { b.binary_int(BinaryOp::Mul, index, (scale / unit).into()) };
             sum = Some(sum.map_or(scaled, |sum| b.binary(BinaryOp::Add, sum, scaled)));

@@ -16,6 +16,7 @@ mod buffer;
 mod call;
 mod math;
 mod memory;
+mod merge;
 mod native;
 mod ray;
 mod record;
@@ -92,6 +93,7 @@ pub(crate) fn legalize(context: &mut Context, pool: &mut Pool, function: &Functi
     let mut legal = rewrite(pool, &function, fast_math, &mut pass);
     hilsa_opt::tidy(pool, &mut legal);
     if fast_math {
+        merge::merge_accesses(context.interface, pool, &mut legal);
         hilsa_opt::hoist_invariants(pool, &mut legal);
     }
     legal

@@ -148,7 +148,10 @@ impl Builder<'_> {
         // After an exit, an arm may have read only what that exit guards.
         let is_harmless =
             effect == Effect::Pure || effect == Effect::ReadsConstant && region.outermost_target == Some(region.id);
-        if !is_harmless || self.block != Some(*otherwise) || self.defining_blocks[twin.index()] != Some(*then) {
+        if !(is_harmless && self.fast_math)
+            || self.block != Some(*otherwise)
+            || self.defining_blocks[twin.index()] != Some(*then)
+        {
             return false;
         }
         region.has_lifted = true;

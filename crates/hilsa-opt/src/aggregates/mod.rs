@@ -3,18 +3,21 @@
 //! - A load whose memory stays unchanged while the value is in use is put off: each part is loaded where it is needed.
 //!   Any other is split on the spot, with large arrays copied to a new variable.
 //! - A store is split down to its leaves, with a loop for a large array. Small values go into variables whole.
-//! - An array that is indexed at run time is read from where it was loaded, from a constant table, or from a copy.
+//! - An array that is indexed at run time is read from where it or its elements were loaded, from a constant table, or
+//!   from a copy.
 
+mod formula;
 mod lifetimes;
 
-use hilsa_core::Span;
 use hilsa_core::op::{BinaryOp, CompareOp};
+use hilsa_core::{Scalar, Span};
 use hilsa_ir::{
     Builder, ConstId, Function, Global, GlobalId, Hint, Memory, Op, Pool, Rewrite, Rewriter, Space, Value, Values,
     rewrite,
 };
 use rustc_hash::FxHashMap;
 
+use formula::Formula;
 use lifetimes::Lifetimes;
 
 /// The constant arrays that have become globals, shared by a module's functions.
@@ -24,7 +27,8 @@ pub(crate) struct Tables(FxHashMap<ConstId, GlobalId>);
 /// `None` if there is nothing to do.
 pub(crate) fn dissolve(pool: &mut Pool, function: &Function, tables: &mut Tables) -> Option<Function> {
     let lifetimes = Lifetimes::new(pool, function);
-    let mut dissolver = Dissolver { lifetimes: &lifetimes, tables, copies: FxHashMap::default() };
+    let mut dissolver =
+        Dissolver { lifetimes: &lifetimes, tables, copies: FxHashMap::default(), formulas: FxHashMap::default() };
     lifetimes.has_work.then(|| rewrite(pool, function, false, &mut dissolver))
 }
 
@@ -33,6 +37,8 @@ struct Dissolver<'a> {
     tables: &'a mut Tables,
     /// For new values that were put in memory, a load of that memory.
     copies: FxHashMap<Value, Value>,
+    /// For new arrays whose elements can be loaded one at a time instead.
+    formulas: FxHashMap<Value, Formula>,
 }
 
 impl<'f> Rewrite<'f> for Dissolver<'_> {
@@ -55,8 +61,13 @@ impl<'f> Rewrite<'f> for Dissolver<'_> {
             }
             Op::Store => return self.store(b, args[0], args[1]),
             Op::ExtractDynamic if !b.type_of(args[0]).is_vector() => {
-                let array = self.in_memory(b, args[0]);
-                b.extract_dynamic(array, args[1])
+                if let Some(formula) = self.formulas.get(&args[0]) {
+                    let index = b.convert(args[1], Scalar::U32);
+                    formula.element(b, index)
+                } else {
+                    let array = self.in_memory(b, args[0]);
+                    b.extract_dynamic(array, args[1])
+                }
             }
             Op::Construct | Op::Extract(_) => cx.copy_with(value, &args),
             _ => {
@@ -66,7 +77,10 @@ impl<'f> Rewrite<'f> for Dissolver<'_> {
         };
         // The copy is made here, where it runs once for the value, and not at each use.
         if self.lifetimes.is_indexed[value] {
-            self.in_memory(&mut cx.b, new);
+            match Formula::of_array(&mut cx.b, new) {
+                Some(formula) => _ = self.formulas.insert(new, formula),
+                None => _ = self.in_memory(&mut cx.b, new),
+            }
         }
         cx.define(value, &[new]);
     }

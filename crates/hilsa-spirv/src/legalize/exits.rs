@@ -37,6 +37,9 @@ pub(super) fn structure(pool: &mut Pool, function: &mut Function) {
 
 /// The scope in a loop's body whose end can be the loop's continue target. All that follows it is a step without exits
 /// of its own, and then the loop's only `continue`, perhaps behind a last test that does nothing but break.
+///
+/// That spares exits from the loop a flag. A scope that has none is better a construct of its own: drivers turn several
+/// ways to a continue target into nested branches, which copy the loop's values at each level.
 pub(crate) fn continue_scope(function: &Function, the_loop: RegionId) -> Option<RegionId> {
     let RegionKind::Loop { body, .. } = function.regions[the_loop].kind else { return None };
     // A stage's own operations may end the invocation.
@@ -46,11 +49,14 @@ pub(crate) fn continue_scope(function: &Function, the_loop: RegionId) -> Option<
     if !matches!(function.regions[last].kind, RegionKind::Scope(_)) {
         return None;
     }
-    let mut continues = 0;
+    let (mut continues, mut is_crossed) = (0, false);
+    function.visit_blocks(function.regions[last].blocks()[0], &mut |block| {
+        is_crossed |= function.blocks[block].exit.kind.target().is_some_and(|target| target < last);
+    });
     function.visit_blocks(body, &mut |block| {
         continues += usize::from(function.blocks[block].exit.kind == ExitKind::Continue(the_loop));
     });
-    (continues == 1).then_some(last)
+    (continues == 1 && is_crossed).then_some(last)
 }
 
 /// The instructions of a loop's body without its last test, if the body ends by starting again.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hilsa_core::{Code, Diagnostics, Dialect, Legacy, Reported, Target, stack};
-use hilsa_interface::{Interface, RootSignatureText};
+use hilsa_interface::{Direction, Interface, RootSignatureText, SystemValue};
 use hilsa_ir::Module;
 use hilsa_lower::{AvailabilityCheck, Lowered};
 use hilsa_reflect::Reflection;
@@ -196,6 +196,10 @@ impl<'a> Compile<'a> {
             remove_unread_shared_memory: dialect.has(Legacy::UnreadSharedMemoryIsDead),
             optimize: options.optimize,
             ieee_strict: options.ieee_strict,
+            writes_position: interface.varyings.iter().any(|varying| {
+                varying.direction == Direction::Output && varying.system_value() == Some(SystemValue::Position)
+            }),
+            hoists_later: options.target == Target::Dxil,
         };
         self.phase("optimise", |sink| hilsa_opt::optimize(module, &optimizing, sink))?;
         self.dump("after optimisation", module);

@@ -1,4 +1,4 @@
-// `continue` branches to the loop's continue target and needs no construct of its own.
+// Beside a `break`, `continue` branches to the loop's continue target, so that neither needs a flag.
 // ARGS: -spirv -T cs_6_0
 // SPIRV: OpLoopMerge
 // SPIRV-NOT: OpSwitch
@@ -9,6 +9,7 @@ void main(uint count : SV_DispatchThreadID) {
     for (uint i = 0; i < count; ++i) {
         if (Data[i] > 3) {
             Data[i + 9] = 1;
+            if (Data[i + 2] == 0) break;
             if (Data[i + 1] == 0) continue;
         }
         Data[i] = i;
@@ -16,6 +17,7 @@ void main(uint count : SV_DispatchThreadID) {
     do {
         if (Data[count] > 3) {
             Data[count + 9] = 1;
+            if (Data[count + 2] == 0) break;
             if (Data[count + 1] == 0) continue;
         }
         Data[count] = 7;

@@ -10,18 +10,21 @@
 //! So a loop gets only the registers that the function needs elsewhere anyway. A load moves only if the first
 //! iteration is sure to make it.
 
+mod costs;
+
 use hilsa_core::SideTable;
-use hilsa_core::op::{BinaryOp, MathOp, UnaryOp};
-use hilsa_ir::{BlockId, Effect, Function, Inst, Op, Pool, RegionKind, Space, Value};
+use hilsa_core::op::BinaryOp;
+use hilsa_ir::{BlockId, Effect, Function, Inst, Op, Pool, RegionKind, Value};
 
 use crate::liveness::{Liveness, Loop};
+use costs::{VECTOR_REGISTER, cost, pressure, weigh};
 
-/// What a register with a value for each lane weighs, where one that the whole wave shares weighs one.
-const VECTOR_REGISTER: i32 = 4;
 /// No GPU runs more waves for a shader that needs fewer than this.
 const FREE_REGISTERS: i32 = 20 * VECTOR_REGISTER;
 /// What is live is only an estimate of what the driver will need.
 const MAX_REGISTERS_PER_LOOP: i32 = 16 * VECTOR_REGISTER;
+/// The instructions that a register must save in each iteration: the best bargains get theirs first.
+const LEAST_SAVINGS: [i32; 2] = [4, 1];
 /// The most instructions that move for the sake of one value.
 const MAX_TREE_SIZE: usize = 96;
 /// Each level looks at the code of all loops in it again, so only the innermost few are looked at.
@@ -38,6 +41,7 @@ pub fn hoist_invariants(pool: &Pool, function: &mut Function) {
     let limit = pressure.iter().copied().fold(FREE_REGISTERS, i32::max);
     let states = SideTable::new(&function.insts, State::default());
     let mut hoister = Hoister { pool, function, liveness, weights, pressure, limit, states, round: 0 };
+    // For each loop that no finished loop holds, its start and how many levels of loops it holds.
     let mut finished: Vec<(u32, u32)> = Vec::new();
     for the_loop in &loops {
         let inner = finished.partition_point(|&(start, _)| start < the_loop.positions.start);
@@ -50,76 +54,12 @@ pub fn hoist_invariants(pool: &Pool, function: &mut Function) {
     crate::check(pool, function, "hoisting");
 }
 
-/// The registers that each value takes.
-fn weigh(pool: &Pool, function: &Function) -> SideTable<Inst, i32> {
-    let (mut weights, mut is_uniform) = (SideTable::new(&function.insts, 0), SideTable::new(&function.insts, false));
-    function.visit_insts(function.body, &mut |value| {
-        let (Inst { op, ty, .. }, args) = (function[value], function.args(value));
-        if let Op::Region(id) = op {
-            let region = &function.regions[id];
-            for &merged in region.params().iter().chain(&region.results) {
-                weights[merged] = pool.scalar_count(function[merged].ty) as i32 * VECTOR_REGISTER;
-            }
-            return;
-        }
-        let is_shared = |&arg: &Value| match function[arg].op {
-            Op::Const(_) | Op::SpecConstant(_) | Op::Global(_) => true,
-            _ => is_uniform[arg],
-        };
-        let effect = function.effect(pool, value);
-        is_uniform[value] =
-            effect <= Effect::ReadsConstant && !matches!(op, Op::Texture(..)) && args.iter().all(is_shared);
-        let Some((scalar, lanes)) = ty.numeric() else { return };
-        // Many GPUs have no floating-point unit for the whole wave.
-        let is_scalar = is_uniform[value]
-            && (!scalar.is_float()
-                || cost(pool, function, value) == 0
-                    && args.iter().all(|&arg| {
-                        weights[arg] < VECTOR_REGISTER * i32::from(function[arg].ty.numeric().map_or(1, |it| it.1))
-                    })
-                || op == Op::Load);
-        weights[value] = i32::from(lanes)
-            * if is_scalar || ty.component() == hilsa_core::Scalar::Bool { 1 } else { VECTOR_REGISTER };
-    });
-    weights
-}
-
-/// The weight of all that is live at each position.
-fn pressure(function: &Function, liveness: &Liveness, weights: &SideTable<Inst, i32>) -> Vec<i32> {
-    let mut pressure = vec![0; liveness.end as usize + 1];
-    for value in function.insts.ids().filter(|&value| weights[value] != 0) {
-        pressure[liveness.ranges[value].start as usize] += weights[value];
-        pressure[liveness.ranges[value].end as usize] -= weights[value];
-    }
-    (1..pressure.len()).for_each(|position| pressure[position] += pressure[position - 1]);
-    pressure
-}
-
-/// Roughly how many machine instructions something takes. Operand modifiers and rearrangements take none.
-fn cost(pool: &Pool, function: &Function, value: Value) -> i32 {
-    let (inst, args) = (&function[value], function.args(value));
-    let lanes = i32::from(inst.ty.numeric().map_or(1, |(_, lanes)| lanes));
-    let is_integer = |value: Value| function[value].ty.component().is_integer();
-    match inst.op {
-        Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) | Op::Bitcast => 0,
-        Op::Unary(UnaryOp::Neg | UnaryOp::Not) | Op::Math(MathOp::Abs | MathOp::Transpose) => 0,
-        Op::Convert if is_integer(value) && is_integer(args[0]) => 0,
-        Op::Access | Op::BufferPointer | Op::BytePointer | Op::Handle(_) => 0,
-        Op::Load if pool.pointee(function[args[0]].ty).0 != Space::Input => 2,
-        Op::Texture(..) => 8,
-        Op::Binary(BinaryOp::Div | BinaryOp::Rem) | Op::Native(..) => 2 * lanes,
-        Op::Math(MathOp::Min | MathOp::Max | MathOp::Saturate | MathOp::Mad) => lanes,
-        Op::Math(_) => 2 * lanes,
-        _ => lanes,
-    }
-}
-
 #[derive(Clone, Copy, Default)]
 struct State {
     /// The last round in which it was found to be invariant, and to be worth moving.
     invariant_in: u32,
     moved_in: u32,
-    /// Its uses by invariant instructions, and by those that have moved, in the round `counted_in`.
+    /// The round of the two counts: its uses in the loop by what may move, and by all that has not moved.
     counted_in: u32,
     invariant_uses: u32,
     staying_uses: u32,
@@ -165,7 +105,8 @@ impl Hoister<'_> {
         outside.splice(at..at, invariants);
     }
 
-    /// Lists the invariant instructions in order, and counts the uses in the loop.
+    /// Lists the invariant instructions in order with the blocks that hold them, and counts the uses in the loop.
+    /// `is_certain` is whether the first iteration always gets here. Gives whether the invocation may end in here.
     fn survey(
         &mut self,
         the_loop: &Loop,
@@ -173,8 +114,8 @@ impl Hoister<'_> {
         mut is_certain: bool,
         invariants: &mut Vec<Value>,
         blocks: &mut Vec<BlockId>,
-    ) {
-        let before = invariants.len();
+    ) -> bool {
+        let (before, mut may_end) = (invariants.len(), false);
         for position in 0..self.function.blocks[block].insts.len() {
             let value = self.function.blocks[block].insts[position];
             let (op, effect) = (self.function[value].op, self.function.effect(self.pool, value));
@@ -196,17 +137,18 @@ impl Hoister<'_> {
                 invariants.push(value);
             } else if let Op::Region(id) = op {
                 for inner in self.function.regions[id].blocks() {
-                    self.survey(the_loop, inner, false, invariants, blocks);
+                    may_end |= self.survey(the_loop, inner, false, invariants, blocks);
                 }
-                is_certain = is_certain && !self.function.has_side_exit(id);
+                is_certain = is_certain && !may_end && !self.function.has_side_exit(id);
             } else if effect == Effect::Writes && op.may_change_lanes() {
-                is_certain = false;
+                (is_certain, may_end) = (false, true);
             }
         }
         for &value in &self.function.blocks[block].exit.values {
             self.states[value].count(self.round, false);
         }
         blocks.extend((invariants.len() > before).then_some(block));
+        may_end
     }
 
     /// Marks the invariants that are to move, and gives the weight that this adds to what is live in the loop.
@@ -227,8 +169,7 @@ impl Hoister<'_> {
             }
         }
         let (mut taken, mut tree) = (0, Vec::new());
-        // The best bargains get the registers first.
-        for least_saving in [4, 1] {
+        for least_saving in LEAST_SAVINGS {
             for &value in wanted.iter().rev() {
                 tree.clear();
                 if self.gather(value, &mut tree) {
