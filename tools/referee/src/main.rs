@@ -2,6 +2,7 @@
 //!
 //! It is a process of its own so that a driver or translator that crashes fails one test, not the run.
 
+mod benchmark;
 mod dxc;
 mod interpret;
 mod judge;
@@ -27,7 +28,8 @@ usage: referee check FILE          validate DXIL with the library at $DXC_LIB, a
        referee run TEST FOLDER...  validate any DXIL among each folder's shaders (cs.bin, vs.bin, ...), then
                                    run them on the data in TEST's comments
        referee serve               do the same for each line `run TEST FOLDER` or `interpret TEST FOLDER` of the
-                                   input, with tabs between the words";
+                                   input, with tabs between the words
+       referee time HILSA KERNEL...  time compute shaders as the compiler HILSA and as DXC build them";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -41,6 +43,7 @@ fn main() -> Result<()> {
         }
         ["device"] => println!("{}", Gpu::open()?),
         ["run", test, ref folders @ ..] if !folders.is_empty() => run(Path::new(test), folders)?,
+        ["time", compiler, ref kernels @ ..] if !kernels.is_empty() => benchmark::run(compiler, kernels)?,
         ["serve"] => serve()?,
         _ => bail!(USAGE),
     }

@@ -39,7 +39,7 @@ pub struct Module {
 
 /// What a compiler wrote for one stage: SPIR-V or DXIL.
 pub struct Binary {
-    stage: ShaderStageFlags,
+    pub stage: ShaderStageFlags,
     pub bytes: Vec<u8>,
 }
 

@@ -8,6 +8,7 @@ mod device;
 mod memory;
 mod pipeline;
 mod support;
+mod timing;
 
 use anyhow::{Context, Result};
 use ash::vk;
@@ -42,11 +43,7 @@ impl Gpu {
             Some(target) => run.draw(scene, modules, layout, target)?,
             None => run.dispatch(scene, modules, layout)?,
         }
-        run.barrier();
-        run.readbacks.iter().for_each(|readback| run.download(readback));
-        run.barrier();
-        run.submit()?;
-        Ok(run.readbacks.iter().flat_map(Readback::mistakes).collect())
+        run.finish()
     }
 }
 
@@ -80,6 +77,15 @@ impl<'a> Run<'a> {
         unsafe {
             self.device.cmd_pipeline_barrier2(self.commands, &vk::DependencyInfo::default().memory_barriers(&barriers))
         }
+    }
+
+    /// Runs what has been recorded, and describes the values that came out wrong.
+    fn finish(&self) -> Result<Vec<String>> {
+        self.barrier();
+        self.readbacks.iter().for_each(|readback| self.download(readback));
+        self.barrier();
+        self.submit()?;
+        Ok(self.readbacks.iter().flat_map(Readback::mistakes).collect())
     }
 
     fn submit(&self) -> Result<()> {
