@@ -1,5 +1,6 @@
 //! Prints a module in LLVM 3.7's assembly language. Debug information is left out.
 
+use std::cell::Cell;
 use std::fmt::{self, Display, Formatter, Write};
 
 use hilsa_core::SideTable;
@@ -12,7 +13,21 @@ use crate::{
 
 impl Display for Module {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let printer = Printer { module: self, nodes: number_nodes(self), local: None };
+        self.print(out, &Cell::new(usize::MAX))
+    }
+}
+
+impl Module {
+    /// The text, unless it would take more than about `max_bytes`. That of a small damaged module can be endless, since
+    /// a type or a constant is spelled out wherever it is used.
+    pub fn to_text(&self, max_bytes: usize) -> Option<String> {
+        let (mut text, room) = (String::new(), Cell::new(max_bytes));
+        self.print(&mut text, &room).ok()?;
+        (room.get() > 0).then_some(text)
+    }
+
+    fn print(&self, out: &mut dyn Write, room: &Cell<usize>) -> fmt::Result {
+        let printer = Printer { module: self, nodes: number_nodes(self), local: None, room };
         writeln!(out, "target datalayout = \"{}\"\ntarget triple = \"{}\"\n", self.data_layout, self.triple)?;
         printer.structs_and_globals(out)?;
         let printer = self.functions.ids().try_fold(printer, |printer, function| printer.function(out, function))?;
@@ -26,6 +41,8 @@ struct Printer<'m> {
     nodes: SideTable<Metadata, Option<u32>>,
     /// The function being printed, with the number of each of its results.
     local: Option<(FunctionId, &'m Body, SideTable<Instruction, u32>)>,
+    /// The bytes that may still be made.
+    room: &'m Cell<usize>,
 }
 
 fn number_nodes(module: &Module) -> SideTable<Metadata, Option<u32>> {
@@ -74,8 +91,15 @@ fn real(value: f64) -> String {
 }
 
 impl<'m> Printer<'m> {
+    /// The text that `make` gives, or none once there is no room.
+    fn within_room(&self, make: impl FnOnce() -> String) -> String {
+        let text = if self.room.get() == 0 { String::new() } else { make() };
+        self.room.update(|room| room.saturating_sub(text.len()));
+        text
+    }
+
     fn ty(&self, ty: TypeId) -> String {
-        match &self.module.types[ty] {
+        self.within_room(|| match &self.module.types[ty] {
             Type::Int(bits) => format!("i{bits}"),
             Type::Pointer(pointee, 0) => format!("{}*", self.ty(*pointee)),
             Type::Pointer(pointee, space) => format!("{} addrspace({space})*", self.ty(*pointee)),
@@ -85,6 +109,15 @@ impl<'m> Printer<'m> {
             Type::Struct(name, _) => identifier('%', name),
             Type::Function(result, params) => format!("{} ({})", self.ty(*result), self.types(params)),
             simple @ (Type::Void | Type::Half | Type::Float | Type::Double) => keyword(simple),
+        })
+    }
+
+    /// A stored module may have any type where a pointer belongs.
+    fn pointee(&self, pointer: TypeId) -> String {
+        if let Type::Pointer(pointee, _) = self.module.types[pointer] {
+            self.ty(pointee)
+        } else {
+            "<no pointer>".into()
         }
     }
 
@@ -101,14 +134,14 @@ impl<'m> Printer<'m> {
 
     fn value(&self, value: Value) -> String {
         let local = || self.local.as_ref().expect("a function");
-        match value {
+        self.within_room(|| match value {
             Value::Global(global) => identifier('@', &self.module.globals[global.index()].0.name),
             Value::Function(function) => identifier('@', &self.module.functions[function].name),
             Value::Constant(id) => self.constant(self.module.constants[id].0, &self.module.constants[id].1),
             Value::Param(position) => format!("%arg{position}"),
             Value::Inst(inst) => format!("%{}", local().2[inst]),
             Value::Label(label) => format!("%block{}", local().1.block_of(label)),
-        }
+        })
     }
 
     fn typed(&self, value: Value) -> String {
@@ -149,10 +182,10 @@ impl<'m> Printer<'m> {
     }
 
     fn address(&self, operands: &[Value]) -> String {
-        format!("{}, {}", self.ty(self.module.pointee(self.type_of(operands[0]))), self.operands(operands))
+        format!("{}, {}", self.pointee(self.type_of(operands[0])), self.operands(operands))
     }
 
-    fn structs_and_globals(&self, out: &mut Formatter) -> fmt::Result {
+    fn structs_and_globals(&self, out: &mut dyn Write) -> fmt::Result {
         for (id, ty) in self.module.types.items.iter() {
             if let Type::Struct(name, fields) = ty
                 && !name.is_empty()
@@ -177,7 +210,7 @@ impl<'m> Printer<'m> {
         Ok(())
     }
 
-    fn function(mut self, out: &mut Formatter, id: FunctionId) -> Result<Self, fmt::Error> {
+    fn function(mut self, out: &mut dyn Write, id: FunctionId) -> Result<Self, fmt::Error> {
         let (function, (result, params)) = (&self.module.functions[id], self.module.signature(id));
         let head = format!("{} {}", self.ty(result), identifier('@', &function.name));
         let attributes = function.attributes.map_or_else(String::new, |list| format!(" #{}", list.index()));
@@ -198,7 +231,8 @@ impl<'m> Printer<'m> {
             let result = if has_result(inst) { self.value(Value::Inst(id)) + " = " } else { String::new() };
             write!(out, "  {result}{}", self.instruction(inst, body.operands(inst)))?;
             if let Some((kind, node)) = inst.attachment {
-                write!(out, ", !{} {}", self.module.metadata_kinds[kind], self.reference(Some(node)))?;
+                let kind = self.within_room(|| self.module.metadata_kinds[kind].to_string());
+                write!(out, ", !{kind} {}", self.reference(Some(node)))?;
             }
             writeln!(out)?;
             block += u32::from(inst.opcode.is_terminator());
@@ -232,7 +266,7 @@ impl<'m> Printer<'m> {
             Opcode::ExtractValue(field) => format!("extractvalue {}, {field}", all()),
             Opcode::InsertValue(field) => format!("insertvalue {}, {field}", all()),
             Opcode::Alloca { alignment } => {
-                format!("alloca {}, align {alignment}", self.ty(self.module.pointee(inst.ty)))
+                format!("alloca {}, align {alignment}", self.pointee(inst.ty))
             }
             Opcode::Address { in_bounds } => {
                 format!("getelementptr {}{}", if in_bounds { "inbounds " } else { "" }, self.address(operands))
@@ -264,14 +298,14 @@ impl<'m> Printer<'m> {
 
     fn reference(&self, id: Option<MetadataId>) -> String {
         match id.map(|id| (&self.module.metadata[id], self.nodes[id])) {
-            Some((Metadata::String(text), _)) => format!("!{}", quoted(text)),
+            Some((Metadata::String(text), _)) => self.within_room(|| format!("!{}", quoted(text))),
             Some((&Metadata::Value(value), _)) => self.typed(value),
             Some((_, Some(number))) => format!("!{number}"),
             _ => "null".into(),
         }
     }
 
-    fn attributes_and_metadata(&self, out: &mut Formatter) -> fmt::Result {
+    fn attributes_and_metadata(&self, out: &mut dyn Write) -> fmt::Result {
         writeln!(out)?;
         for (id, list) in self.module.attributes.items.iter() {
             let spell = |attribute: &Attribute| match attribute {

@@ -8,6 +8,7 @@ mod function;
 mod stream;
 
 use hilsa_core::Id;
+use rustc_hash::FxHashMap;
 
 use self::stream::{Entry, unsigned};
 use crate::codes::{ATTRIBUTES, block, constant, metadata, module, ty};
@@ -15,6 +16,8 @@ use crate::{Attribute, Constant, FunctionId, Global, Metadata, MetadataId, Metad
 
 /// How deep types and constants may nest, so that whoever walks them needs little stack.
 const MAX_NESTING: u32 = 256;
+/// How many attributes a function may have. Each function gets a copy of its list.
+const MAX_ATTRIBUTES: usize = 32;
 
 /// In place of a parameter's position, says that attributes are the function's own.
 const OF_FUNCTION: u64 = u32::MAX as u64;
@@ -40,7 +43,7 @@ struct Reader {
     /// `None` for debug information.
     nodes: Vec<Option<MetadataId>>,
     kinds: Vec<(u64, MetadataKind)>,
-    attribute_groups: Vec<(u64, Vec<Attribute>)>,
+    attribute_groups: FxHashMap<u64, Vec<Attribute>>,
     attribute_lists: Vec<Vec<Attribute>>,
     /// Each global that has one, with the number of its first value.
     initializers: Vec<(Id<Global>, u64)>,
@@ -99,12 +102,13 @@ impl Reader {
         for record in records(entries) {
             match record {
                 (module::ATTRIBUTE_GROUP, &[id, OF_FUNCTION, ref fields @ ..]) => {
-                    self.attribute_groups.push((id, attribute_group(fields)?));
+                    self.attribute_groups.insert(id, attribute_group(fields).filter(|it| it.len() <= MAX_ATTRIBUTES)?);
                 }
                 (module::ATTRIBUTE_GROUP, _) => {}
                 (module::ATTRIBUTE_LIST, ids) => {
-                    let groups = self.attribute_groups.iter().filter(|group| ids.contains(&group.0));
-                    self.attribute_lists.push(groups.flat_map(|group| group.1.clone()).collect());
+                    // A list has one group for the function itself.
+                    let group = ids.iter().find_map(|id| self.attribute_groups.get(id));
+                    self.attribute_lists.push(group.cloned().unwrap_or_default());
                 }
                 _ => return None,
             }

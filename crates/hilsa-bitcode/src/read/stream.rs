@@ -33,12 +33,15 @@ struct Cursor<'a> {
     bytes: &'a [u8],
     /// In bits.
     position: usize,
+    /// How many fields all records so far have.
+    fields: usize,
     shared: FxHashMap<u32, Vec<Abbreviation>>,
 }
 
 /// The first block after `magic`.
 pub fn first_block(bytes: &[u8], magic: [u8; 4]) -> Option<Entry> {
-    let mut cursor = Cursor { bytes: bytes.strip_prefix(&magic)?, position: 0, shared: FxHashMap::default() };
+    let mut cursor =
+        Cursor { bytes: bytes.strip_prefix(&magic)?, position: 0, fields: 0, shared: FxHashMap::default() };
     (cursor.fixed(2)? == 1).then(|| cursor.block(0))?
 }
 
@@ -103,7 +106,9 @@ impl Cursor<'_> {
             fields.push(self.field(*first)?);
             encodings = rest;
         }
-        Some(Entry::Record(code, fields))
+        // Literal fields take no bits, so they too need a bound. No writer comes near one for each bit.
+        self.fields += fields.len();
+        (self.fields <= self.position).then_some(Entry::Record(code, fields))
     }
 
     fn field(&mut self, encoding: Encoding) -> Option<u64> {

@@ -81,10 +81,12 @@ impl Budget {
     const MIN_BYTES: usize = 16 << 20;
     const MAX_BYTES_PER_INPUT_BYTE: usize = 256;
 
+    pub fn limit(input: &[u8]) -> usize {
+        input.len().saturating_mul(Self::MAX_BYTES_PER_INPUT_BYTE).saturating_add(Self::MIN_BYTES)
+    }
+
     pub fn for_input(input: &[u8]) -> Self {
-        Self(Cell::new(Some(
-            input.len().saturating_mul(Self::MAX_BYTES_PER_INPUT_BYTE).saturating_add(Self::MIN_BYTES),
-        )))
+        Self(Cell::new(Some(Self::limit(input))))
     }
 
     /// Once this has failed, it always does.

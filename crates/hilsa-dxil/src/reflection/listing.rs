@@ -3,6 +3,7 @@
 use hilsa_bitcode::Module;
 
 use super::{BindDesc, Named, ParameterDesc, Reflection};
+use crate::container::cursor::Budget;
 use crate::{Container, ReadError};
 
 const SIGNATURES: [&str; 3] = ["in", "out", "shared"];
@@ -28,7 +29,9 @@ const RESOURCE_KINDS: [(&str, char); 14] = [
 impl Container<'_> {
     pub fn listing(&self) -> Result<String, ReadError> {
         let tag = if self.part(b"DXIL").is_err() && self.part(b"ILDB").is_ok() { b"ILDB" } else { b"DXIL" };
-        let code = Module::from_bitcode(self.program(tag)?.1).ok_or(ReadError::Invalid)?;
+        let (_, bitcode) = self.program(tag)?;
+        let code = Module::from_bitcode(bitcode).and_then(|module| module.to_text(Budget::limit(bitcode)));
+        let code = code.ok_or(ReadError::Invalid)?;
         let (reflection, mut comments) = (Reflection::of(self)?, Vec::new());
         if let Reflection::Shader(shader) = &reflection {
             for (side, signature) in SIGNATURES.iter().zip(&shader.signatures) {
