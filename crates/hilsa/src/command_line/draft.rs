@@ -41,6 +41,7 @@ impl Draft {
             container: Default::default(),
             outputs: Vec::new(),
             implies_dependency_file: false,
+            compilation_database: None,
             header_variable: None,
             host: Default::default(),
             wide_text: false,

@@ -8,11 +8,13 @@
 //! # Ok::<(), hilsa::command_line::UsageError>(())
 //! ```
 
+mod database;
 mod draft;
 mod execute;
 mod flag;
 mod flags;
 mod help;
+mod permutation;
 mod products;
 mod report;
 mod words;
@@ -22,10 +24,12 @@ use std::path::{Path, PathBuf};
 
 use hilsa_syntax::FileSystem;
 
+pub use self::database::compilation_database;
 use self::draft::Draft;
 pub use self::execute::ReadBinary;
 use self::flag::Argument;
 pub use self::help::{help, reference};
+pub use self::permutation::Permutations;
 pub use self::report::diagnostic_json;
 pub use self::words::split;
 use crate::Options;
@@ -47,6 +51,8 @@ pub struct CommandLine {
     pub outputs: Vec<(Product, PathBuf)>,
     /// `-MD` without `-MF`, which leaves the name of the dependency file to us.
     pub implies_dependency_file: bool,
+    /// `-MJ`, which is written once for a whole batch.
+    pub compilation_database: Option<PathBuf>,
     /// `-Vn`.
     pub header_variable: Option<String>,
     /// `--host-prefix` and `--host-constants`.

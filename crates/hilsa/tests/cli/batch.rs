@@ -96,3 +96,21 @@ fn it_goes_on_when_nobody_reads_its_messages() {
     let run = project.launch(command.args(["--batch", "list", "-Tcs_6_0", "-j1"]).stderr(closed));
     assert_eq!((run.status, project.names().len()), (Some(1), 2 + 50));
 }
+
+#[test]
+fn a_compilation_database_holds_command_lines_that_run_alone() {
+    let project =
+        Project::new().with("list", "a.hlsl -D VALUE={1,bad} \"-DTEXT=\\\"a b\\\"\" -Wno-conversion -Fo {VALUE}.cso");
+    project.fail("--batch list -j2 /T cs_6_0 -MJ all.json", "1 compiled, 1 failed");
+    let all: serde_json::Value = serde_json::from_slice(&project.read("all.json")).unwrap();
+    let first =
+        ["hilsa", "-T", "cs_6_0", "a.hlsl", "-D", "VALUE=1", "-D", "TEXT=\"a b\"", "-Wno-conversion", "-Fo", "1.cso"];
+    assert_eq!(all[0]["arguments"], serde_json::json!(first));
+    assert_eq!((all.as_array().unwrap().len(), all[1]["file"].as_str()), (2, Some("a.hlsl")));
+    assert!(std::path::Path::new(all[1]["directory"].as_str().unwrap()).join("list").is_file());
+
+    project.succeed("-T cs_6_0 a.hlsl -Fo a.cso -MJ one.json");
+    assert!(project.read("one.json").starts_with(b"[\n{"));
+    project.fail("-T cs_6_0 a.hlsl -Fo a.cso -MJ a.hlsl", "one of the source files");
+    project.fail("-T cs_6_0 a.hlsl -Fo a.cso -MJ a.cso", "two outputs are named");
+}

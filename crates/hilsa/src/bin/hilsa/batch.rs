@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Instant;
 use std::{fmt, io, thread};
 
-use hilsa::command_line::{self, Action, DiagnosticFormat};
+use hilsa::command_line::{Action, DiagnosticFormat, Permutations};
 use hilsa::{CommandLine, Disk, Failure, FileSystem};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::claims::{self, Claims};
+use crate::database;
 use crate::destination::report;
 use crate::job::{self, Outcome};
-use crate::permutation::Permutations;
+
 use crate::staging::Staging;
 
 struct Line {
@@ -32,6 +33,8 @@ struct Batch<'a> {
     count: usize,
     /// Whether `-MD` stands beside `--batch`.
     implies_dependency_files: bool,
+    /// `-MJ`.
+    database: Option<PathBuf>,
     disk: &'a Disk,
 }
 
@@ -79,6 +82,11 @@ pub fn run(path: &Path, command: &CommandLine, arguments: &[String], disk: &Disk
         }
     }
     bar.finish_and_clear();
+    if let Some(path) = &batch.database {
+        let jobs = (0..batch.count).map(|index| batch.job(index));
+        worst =
+            worst.max(database::write(path, jobs.map(|job| job.line.permutations.arguments(job.permutation)), disk));
+    }
     started.map_err(|error| format!("cannot start a thread: {error}"))?;
     if is_for_people {
         let (failed, seconds) = (failed.len(), start.elapsed().as_secs_f64());
@@ -91,16 +99,12 @@ impl<'a> Batch<'a> {
     fn read(path: &'a Path, command: &CommandLine, common: &[String], disk: &'a Disk) -> Result<Self, String> {
         let file = disk.read(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))?;
         let implies_dependency_files = command.implies_dependency_file;
-        let mut batch = Self { path, lines: Vec::new(), count: 0, implies_dependency_files, disk };
-        // A line may end with CR, LF or both.
-        let lines = file.text().lines().flat_map(|line| line.split('\r'));
-        for (number, text) in (1..).zip(lines) {
-            if text.trim().is_empty() || text.trim_start().starts_with('#') {
-                continue;
-            }
-            let words = command_line::split(text).ok_or_else(|| "a quote is never closed".to_owned());
-            let permutations = words.and_then(|words| Permutations::new([common, &words].concat()));
-            let permutations = permutations.map_err(|reason| format!("{}:{number}: {reason}", path.display()))?;
+        let database = command.compilation_database.clone();
+        let mut batch = Self { path, lines: Vec::new(), count: 0, implies_dependency_files, database, disk };
+        let lines = Permutations::of_list(file.text(), common);
+        for (number, permutations) in
+            lines.map_err(|(number, reason)| format!("{}:{number}: {reason}", path.display()))?
+        {
             let first_job = batch.count;
             batch.count += permutations.count();
             batch.lines.push(Line { number, first_job, permutations });
@@ -131,6 +135,11 @@ impl<'a> Batch<'a> {
             for input in command.binary_inputs().chain([&*command.options.input]) {
                 inputs.entry(input.to_owned()).or_insert(index);
             }
+        }
+        if let Some(name) = &self.database
+            && let Some(writer) = claims.writer_of(name)
+        {
+            return Err(format!("{}: {}", self.job(writer), claims::named_twice(name)));
         }
         for (input, reader) in inputs {
             if let Some(writer) = claims.writer_of(&input) {
@@ -180,6 +189,9 @@ impl Job<'_> {
         let mut command = parsed.map_err(|error| format!("{self}: {error}"))?;
         if !matches!(&command.action, Action::Batch(list) if list == self.batch.path) {
             return Err(format!("{self}: a line of a batch must be a compile"));
+        }
+        if command.compilation_database != self.batch.database {
+            return Err(format!("{self}: `-MJ` belongs beside `--batch`, not in a line"));
         }
         if self.batch.implies_dependency_files {
             command.name_dependency_file_after_target();

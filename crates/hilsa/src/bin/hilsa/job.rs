@@ -21,7 +21,11 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn text(text: String) -> Self {
-        Self { streams: vec![("-".into(), Stream::Output, text.into())], ..Self::default() }
+        Self::streams(vec![("-".into(), Stream::Output, text.into())])
+    }
+
+    pub fn streams(streams: Vec<StreamOutput>) -> Self {
+        Self { streams, ..Self::default() }
     }
 
     pub fn refusal(message: String, reporting: &Reporting) -> Self {

@@ -4,11 +4,12 @@
 
 mod batch;
 mod claims;
+mod database;
 mod destination;
 #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
 mod glibc;
 mod job;
-mod permutation;
+
 mod staging;
 
 use std::io::{self, Write};
@@ -54,15 +55,20 @@ fn run(disk: &Disk) -> Result<Option<Failure>, String> {
         Action::Help => Outcome::text(command_line::help()).print(),
         Action::Version => Outcome::text(format!("hilsa {}\n", hilsa::VERSION)).print(),
         Action::Batch(list) => batch::run(list, &command, &arguments, disk)?,
-        _ => compile(&command, disk)?,
+        _ => compile(&command, &arguments, disk)?,
     })
 }
 
-fn compile(command: &CommandLine, disk: &Disk) -> Result<Option<Failure>, String> {
-    if command.files().count() > 1
-        && let Some((name, _)) = Claims::default().add(command, 0)
-    {
-        return Err(claims::named_twice(name));
+fn compile(command: &CommandLine, arguments: &[String], disk: &Disk) -> Result<Option<Failure>, String> {
+    let (mut claims, database) = (Claims::default(), command.compilation_database.as_deref());
+    if command.files().chain(database).count() > 1 {
+        if let Some((name, _)) = claims.add(command, 0) {
+            return Err(claims::named_twice(name));
+        }
+        if let Some(name) = database.filter(|name| claims.writer_of(name).is_some()) {
+            return Err(claims::named_twice(name));
+        }
     }
-    Ok(job::run(command, disk, |staging| staging.commit(disk)).print())
+    let failure = job::run(command, disk, |staging| staging.commit(disk)).print();
+    Ok(failure.max(database.and_then(|path| database::write(path, [arguments.to_vec()].into_iter(), disk))))
 }

@@ -121,6 +121,9 @@ pub const OUTPUT: &[Flag] = &[
         draft.dependencies_beside_input = true
     }),
     text(&["-MF"], "FILE", "Writes that rule to a file.", |draft, path| draft.write(Product::Dependencies, path)),
+    text(&["-MJ"], "FILE", "Writes the command line, or all of a batch, as `compile_commands.json`.", |draft, path| {
+        draft.command.compilation_database = Some(path.into())
+    }),
     switch(&["-H", "-Vi"], "Prints the path of each included file.", |draft| draft.write(Product::Includes, "-")),
     switch(&["--dump-ir"], "Prints hilsa's IR before and after optimisation, on the standard error.", |draft| {
         draft.options().dump_ir = true

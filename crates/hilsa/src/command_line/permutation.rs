@@ -10,7 +10,7 @@ struct Axis {
     values: Vec<String>,
 }
 
-/// A command line with placeholders.
+/// A line of a batch, which stands for one command line or several.
 pub struct Permutations {
     words: Vec<String>,
     axes: Vec<Axis>,
@@ -18,7 +18,19 @@ pub struct Permutations {
 }
 
 impl Permutations {
-    pub fn new(mut words: Vec<String>) -> Result<Self, String> {
+    /// The compiles of a batch list, each with the number of its line, as is a fault. `common` goes before each line.
+    pub fn of_list(text: &str, common: &[String]) -> Result<Vec<(usize, Self)>, (usize, String)> {
+        // A line may end with CR, LF or both.
+        let lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')));
+        let read = |(number, line)| {
+            let words = super::split(line).ok_or_else(|| "a quote is never closed".to_owned());
+            let permutations = words.and_then(|words| Self::new([common, &words].concat()));
+            permutations.map(|permutations| (number, permutations)).map_err(|reason| (number, reason))
+        };
+        lines.filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#')).map(read).collect()
+    }
+
+    fn new(mut words: Vec<String>) -> Result<Self, String> {
         let (mut axes, mut count, mut follows_flag) = (Vec::<Axis>::new(), 1_usize, false);
         for word in &mut words {
             let joined = word.strip_prefix(['-', '/']).and_then(|flag| flag.strip_prefix('D'));
@@ -44,6 +56,7 @@ impl Permutations {
         Ok(Self { words, axes, count })
     }
 
+    /// How many command lines it stands for.
     pub fn count(&self) -> usize {
         self.count
     }
@@ -56,6 +69,7 @@ impl Permutations {
         })
     }
 
+    /// One of those command lines.
     pub fn arguments(&self, index: usize) -> Vec<String> {
         let fill = |word: &String| {
             if !word.contains('{') {
@@ -76,7 +90,7 @@ impl Permutations {
 
 #[test]
 fn every_combination_comes_once() {
-    let words = hilsa::command_line::split("-D A={0,1} -DB={x,y,z} -DC={A} -Fo {A}{B}.spv").unwrap();
+    let words = super::split("-D A={0,1} -DB={x,y,z} -DC={A} -Fo {A}{B}.spv").unwrap();
     let line = Permutations::new(words).unwrap();
     let outputs: Vec<_> = (0..line.count()).map(|index| line.arguments(index).pop().unwrap()).collect();
     assert_eq!(outputs, ["0x.spv", "0y.spv", "0z.spv", "1x.spv", "1y.spv", "1z.spv"]);
