@@ -105,6 +105,8 @@ pub struct Diagnostic {
     pub related: Vec<(Span, String)>,
     /// A way out.
     pub help: Option<String>,
+    /// A misspelt word within the span and what it should be, which an editor can put right.
+    pub correction: Option<Box<[String; 2]>>,
 }
 
 impl Diagnostic {
@@ -119,7 +121,7 @@ impl Diagnostic {
     }
 
     fn new(severity: Severity, kind: DiagnosticKind, span: Span, message: String) -> Self {
-        Self { severity, kind, span, message, related: vec![], help: None }
+        Self { severity, kind, span, message, related: vec![], help: None, correction: None }
     }
 
     #[must_use]

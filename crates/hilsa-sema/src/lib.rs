@@ -5,12 +5,13 @@
 
 pub mod builtins;
 mod check;
+pub mod observer;
 mod program;
 mod roots;
 mod suggest;
 mod warnings;
 
-pub use check::{Faulty, check};
+pub use check::{Faulty, check, check_observed};
 pub use program::*;
 pub use roots::{RootOptions, select_roots};
 pub use warnings::WARNINGS;

@@ -11,7 +11,10 @@ pub fn suggest<'a>(error: Diagnostic, name: &str, candidates: impl Iterator<Item
         .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
         .min();
     match nearest {
-        Some((distance, candidate)) if distance <= tolerance => error.help(format!("did you mean `{candidate}`?")),
+        Some((distance, candidate)) if distance <= tolerance => {
+            let correction = Some(Box::new([name.into(), candidate.into()]));
+            Diagnostic { correction, ..error.help(format!("did you mean `{candidate}`?")) }
+        }
         _ => error,
     }
 }

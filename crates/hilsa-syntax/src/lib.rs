@@ -17,11 +17,14 @@ mod symbol;
 #[cfg(test)]
 mod testing;
 mod token;
+mod trace;
 mod warnings;
 
+pub use lexer::is_identifier;
 pub use parser::{Item, NameKind, NameOracle, Parser};
 pub use preprocess::{Options, Preprocessor};
 pub use render::render;
 pub use source::{FileSystem, SourceFile, SourceMap};
-pub use symbol::{Symbol, Symbols, sym};
+pub use symbol::{Symbol, Symbols, keywords, sym};
+pub use trace::{MacroAction, MacroEvent, Trace};
 pub use warnings::WARNINGS;

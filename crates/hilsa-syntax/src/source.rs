@@ -47,7 +47,8 @@ impl SourceFile {
         Self { identity, text, is_generated: true, line_starts, recorder }
     }
 
-    pub(crate) fn is_generated(&self) -> bool {
+    /// Whether the compiler wrote it: the macros of the command line, or a bundled header.
+    pub fn is_generated(&self) -> bool {
         self.is_generated
     }
 
@@ -60,13 +61,18 @@ impl SourceFile {
         &self.text
     }
 
-    /// The line that holds `offset`, from 0, and where it starts.
-    fn line_of(&self, offset: u32) -> (u32, u32) {
-        let starts = self.line_starts.get_or_init(|| {
+    /// Where each line starts. A line ends with CR, LF or both.
+    pub fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
             std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
-        });
+        })
+    }
+
+    /// The line that holds `offset`, from 0, and where it starts.
+    pub fn line_of(&self, offset: u32) -> (u32, u32) {
+        let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset) - 1;
         (line as u32, starts[line])
     }
@@ -145,6 +151,21 @@ impl SourceMap {
         })
     }
 
+    /// Where the token at `offset` is written, which for one of a macro's body is in the `#define`.
+    pub fn spelling(&self, offset: u32) -> u32 {
+        self.expansions.around(offset).next().map_or(offset, |expansion| expansion.spelling(offset))
+    }
+
+    /// The same range in a file: what a macro produced stands at its outermost call.
+    pub fn in_file(&self, span: Span) -> Span {
+        self.expansions.in_file(span)
+    }
+
+    /// The file of each inclusion, and where it starts.
+    pub fn inclusions(&self) -> impl Iterator<Item = (&Arc<SourceFile>, u32)> {
+        self.entries.iter().map(|entry| (&entry.file, entry.start))
+    }
+
     /// Each file that was read, once, under the path by which it was first found. The main file comes first.
     pub fn files(&self) -> impl Iterator<Item = (&str, &SourceFile)> {
         let mut seen = FxHashSet::default();
@@ -178,7 +199,7 @@ impl SourceMap {
     }
 
     /// The file that holds `offset`, and where it starts.
-    pub(crate) fn file_at(&self, offset: u32) -> Option<(&Arc<SourceFile>, u32)> {
+    pub fn file_at(&self, offset: u32) -> Option<(&Arc<SourceFile>, u32)> {
         self.entry(offset).map(|entry| (&entry.file, entry.start))
     }
 

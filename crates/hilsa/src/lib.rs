@@ -63,6 +63,8 @@ pub use hilsa_syntax::{FileSystem, SourceFile};
 pub use link::{Library, link};
 pub use options::{DxilOptions, Goal, LanguageOptions, Options};
 pub use output::{Artifacts, Error, Failure, Output};
+#[doc(hidden)]
+pub use pipeline::inspect;
 pub use profile::{Profile, ProfileError};
 
 /// The compiler's version.

@@ -10,6 +10,7 @@ mod decl;
 mod expr;
 mod finish;
 mod names;
+mod observe;
 mod report;
 mod stmt;
 mod template;
@@ -26,6 +27,7 @@ use self::names::{Names, Oracle, ScopeId};
 use self::report::{Checked, Failed, fail};
 use self::template::Templates;
 use self::types::{Footprints, ObjectTypes};
+use crate::observer::Observations;
 use crate::{BlockId, FunctionId, Options, Program, TypeId};
 
 /// A program with errors. Its declarations can still be examined for more of them, but may have the error type.
@@ -42,15 +44,37 @@ pub fn check(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Result<Program, Faulty> {
-    let mut checker = Checker::new(dialect, options, diagnostics);
+    run(Checker::new(dialect, options, diagnostics), preprocessor, &|| false)
+}
+
+/// Like [`check`], and records what names stand for. It ends after any declaration at which it `is_cancelled`.
+pub fn check_observed(
+    preprocessor: &mut Preprocessor,
+    dialect: Dialect,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+    observations: &mut Observations,
+    is_cancelled: &dyn Fn() -> bool,
+) -> Result<Program, Faulty> {
+    let checker = Checker { observations: Some(observations), ..Checker::new(dialect, options, diagnostics) };
+    run(checker, preprocessor, is_cancelled)
+}
+
+fn run(
+    mut checker: Checker,
+    preprocessor: &mut Preprocessor,
+    is_cancelled: &dyn Fn() -> bool,
+) -> Result<Program, Faulty> {
     let mut parser = Parser::new(preprocessor);
-    while !checker.halted && !checker.diagnostics.is_full() {
+    while !checker.halted && !checker.diagnostics.is_full() && !checker.has_completed() && !is_cancelled() {
         let Checker { ast, names, decls, templates, program, context, diagnostics, .. } = &mut checker;
         let mut oracle = Oracle { names, decls, templates, types: &program.types, scope: context.scope };
         let Some(item) = parser.next_item(ast, &mut oracle, diagnostics) else { break };
+        checker.lacks_header = parser.lacks_header();
         checker.item(item);
     }
     checker.finish();
+    checker.finish_observations();
     if let Err(reported) = checker.diagnostics.check() {
         // What has run into a limit is not safe to walk.
         return Err(Faulty {
@@ -80,6 +104,9 @@ struct Checker<'a> {
     reason: Option<String>,
     /// Set once a limit is passed, after which nothing more is checked or reported.
     halted: bool,
+    /// An included file was not found, so an undeclared name is no news.
+    lacks_header: bool,
+    observations: Option<&'a mut Observations>,
 }
 
 /// Where the checker stands. Instantiating a template leaves it for a while.
@@ -137,6 +164,8 @@ impl<'a> Checker<'a> {
             context: Context::at(names::GLOBAL),
             reason: None,
             halted: false,
+            lacks_header: false,
+            observations: None,
         }
     }
 

@@ -79,6 +79,9 @@ pub enum ExprKind {
     Trait(TypeTrait, List<Type>),
     /// A type as an attribute's argument, such as that of `contained_type`.
     Type(Id<Type>),
+    /// What is left of an expression with a syntax error, which has been reported. An editor still wants to know
+    /// what the names in these parts mean.
+    Incomplete(List<Expr>),
     /// Already reported.
     Error,
 }

@@ -130,6 +130,10 @@ impl Ast {
         }
     }
 
+    pub(crate) fn expr_count(&self) -> usize {
+        self.exprs.len()
+    }
+
     /// Whether a type or a function has been declared since `mark`. Its nodes may be needed at any later time.
     pub(crate) fn has_declared_since(&self, mark: Mark) -> bool {
         (self.records.len(), self.enums.len(), self.functions.len()) != (mark.records, mark.enums, mark.functions)

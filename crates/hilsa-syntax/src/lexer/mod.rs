@@ -4,6 +4,7 @@ mod reader;
 mod recording;
 pub mod scan;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use hilsa_core::Span;
@@ -11,7 +12,7 @@ use hilsa_core::Span;
 use self::reader::Reader;
 use self::recording::Playback;
 pub use self::recording::Recorder;
-use crate::token::{Flags, Token};
+use crate::token::{Flags, Kind, Token};
 use crate::{SourceFile, Symbol, Symbols};
 
 /// A position in one file. Both kinds give the same tokens.
@@ -104,4 +105,18 @@ impl Lexer {
     pub fn skip_to_directive(&mut self) -> Option<Span> {
         either!(self, it => it.skip_to_directive())
     }
+}
+
+impl SourceFile {
+    /// The bytes of each token as it is written, directives and inactive regions included.
+    pub fn token_ranges(self: &Arc<Self>) -> Vec<Range<u32>> {
+        let (mut lexer, mut symbols) = (Lexer::open(self, 0), Symbols::default());
+        let next = || Some(lexer.next(&mut symbols)).filter(|token| token.kind != Kind::End);
+        std::iter::from_fn(next).map(|token| token.span.start..token.span.end).collect()
+    }
+}
+
+/// Whether `text` is one word, and no keyword.
+pub fn is_identifier(text: &str) -> bool {
+    !text.is_empty() && scan::whole(text) == Some(Kind::Word) && !Symbols::default().intern(text).is_keyword()
 }

@@ -1,4 +1,4 @@
-//! Moving through tokens, reporting what was expected, and finding a place to go on after an error.
+//! Moving through tokens, and reporting what was expected.
 
 use hilsa_core::{Code, Diagnostic, LanguageVersion, Reported, Span};
 use smallvec::SmallVec;
@@ -69,6 +69,7 @@ impl Grammar<'_, '_> {
             self.cursor.at = 0;
         }
         (self.name_ahead, self.last_error) = (None, None);
+        (self.item_start, self.settled_exprs) = (self.cursor.at, self.ast.expr_count());
         if self.diagnostics.is_full() {
             self.stop();
         }
@@ -137,12 +138,13 @@ impl Grammar<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn close_brace(&mut self, open: Span) -> Parsed<()> {
-        if self.eat(Kind::CloseBrace) {
-            return Ok(());
+    /// A `}` that is missing at the end of the input is reported, and what it would close is kept.
+    pub(super) fn close_brace(&mut self, open: Span) {
+        if !self.eat(Kind::CloseBrace) {
+            let error =
+                Diagnostic::error(Code::Syntax, self.last_real_span(), "expected `}`, found the end of the file");
+            self.syntax_error(error.related(open, "to close this `{`"));
         }
-        let error = Diagnostic::error(Code::Syntax, self.last_real_span(), "expected `}`, found the end of the file");
-        Err(self.syntax_error(error.related(open, "to close this `{`")))
     }
 
     pub(super) fn ident(&mut self, what: &str) -> Parsed<Ident> {
@@ -232,7 +234,8 @@ impl Grammar<'_, '_> {
     }
 
     pub(super) fn has_stopped(&self) -> bool {
-        self.state.has_stopped || self.preprocessor.has_stopped() && self.at(Kind::End)
+        self.state.has_stopped
+            || self.at(Kind::End) && (self.state.has_failed_at_end || self.preprocessor.has_stopped())
     }
 
     #[cold]
@@ -241,7 +244,8 @@ impl Grammar<'_, '_> {
         let cause = self.diagnostics.check().err().filter(|_| self.has_stopped());
         let reported = cause.or(earlier.map(|error| error.1)).unwrap_or_else(|| self.diagnostics.fail(diagnostic));
         self.last_error = Some((self.cursor.at, reported));
-        if self.diagnostics.is_full() || self.at(Kind::End) {
+        self.state.has_failed_at_end |= self.at(Kind::End);
+        if self.diagnostics.is_full() {
             self.stop();
         }
         reported
@@ -254,7 +258,7 @@ impl Grammar<'_, '_> {
     }
 
     #[cold]
-    fn expected_punctuation(&mut self, kind: Kind) -> Reported {
+    pub(super) fn expected_punctuation(&mut self, kind: Kind) -> Reported {
         self.expected(&format!("`{}`", kind.punctuation().unwrap_or_default()))
     }
 
@@ -298,36 +302,5 @@ impl Grammar<'_, '_> {
                 return self.expect(close).map(drop);
             }
         }
-    }
-
-    /// After an error in the statement or declaration that began at `start`, moves past its end.
-    pub(super) fn recover(&mut self, start: usize) {
-        let failed_at = self.cursor.at;
-        self.seek(start);
-        let (mut parens, mut braces) = (0usize, 0usize);
-        let is_loop = self.at_word(crate::sym::FOR);
-        loop {
-            let has_passed_fault = self.cursor.at >= failed_at;
-            match self.kind() {
-                Kind::End => return,
-                Kind::CloseBrace if braces == 0 && has_passed_fault && self.cursor.at > start => return,
-                Kind::Semicolon if has_passed_fault && braces == 0 && !(is_loop && parens > 0) => break,
-                Kind::CloseBrace if braces <= 1 && has_passed_fault && !self.continues_after_braces() => break,
-                Kind::CloseBrace => braces = braces.saturating_sub(1),
-                Kind::OpenBrace => (braces, parens) = (braces + 1, 0),
-                Kind::OpenParen => parens += 1,
-                Kind::CloseParen => parens = parens.saturating_sub(1),
-                _ => {}
-            }
-            self.bump();
-        }
-        self.bump();
-        if self.at_word(crate::sym::ELSE) {
-            self.bump();
-        }
-    }
-
-    fn continues_after_braces(&self) -> bool {
-        matches!(self.peek(1).kind, Kind::Semicolon | Kind::Comma | Kind::CloseParen)
     }
 }

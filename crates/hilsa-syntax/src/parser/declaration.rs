@@ -80,10 +80,10 @@ impl Grammar<'_, '_> {
             }
             sym::TYPEDEF => {
                 self.bump();
-                if let Some(announcement) = self.implied_forward_declaration() {
+                let specifiers = self.specifiers(attributes, List::EMPTY)?;
+                if let Some(announcement) = self.implied_forward_declaration(specifiers.ty) {
                     self.add(announcement, decls);
                 }
-                let specifiers = self.specifiers(attributes, List::EMPTY)?;
                 return self.typedefs(specifiers, decls);
             }
             sym::OPERATOR => {
@@ -308,7 +308,7 @@ impl Grammar<'_, '_> {
                 let kind = self.bump().kind;
                 braces += i32::from(kind == Kind::OpenBrace) - i32::from(kind == Kind::CloseBrace);
             }
-            self.ast.push(Expr { kind: ExprKind::Error, span })
+            self.salvage(span).unwrap_or_else(|| self.ast.push(Expr { kind: ExprKind::Error, span }))
         })
     }
 

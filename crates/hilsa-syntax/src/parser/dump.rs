@@ -112,6 +112,7 @@ impl Dump for Expr {
             ExprKind::SizeOfValue(value) => text!(ast, "sizeof({})", value),
             ExprKind::Trait(which, types) => format!("{which:?}({})", types.dump(ast)),
             ExprKind::Type(ty) => text!(ast, "type {}", ty),
+            ExprKind::Incomplete(parts) => text!(ast, "incomplete({})", parts),
             other => format!("{other:?}"),
         }
     }

@@ -44,7 +44,9 @@ impl Grammar<'_, '_> {
             return self.assignment();
         }
         let start = self.bump().span;
-        let items = self.nested(|this| this.expr_list(Kind::CloseBrace, Self::initializer))?;
+        let mut items = SmallVec::<[_; 8]>::new();
+        self.nested(|this| this.separated(Kind::CloseBrace, &mut items, Self::initializer))?;
+        let items = self.ast.gather(&items);
         Ok(self.node(ExprKind::InitList(items), start))
     }
 
@@ -90,7 +92,7 @@ impl Grammar<'_, '_> {
         use Kind::*;
         let token = self.token();
         match self.peek(1).kind {
-            OpenParen | OpenBracket | Dot | Arrow | PlusPlus | MinusMinus | Less | ColonColon => None,
+            OpenParen | OpenBracket | Dot | Arrow | PlusPlus | MinusMinus | Less | ColonColon | Word => None,
             _ if token.is_name() => {
                 self.bump();
                 Some(self.ast.push(Expr { kind: ExprKind::Name(Name::plain(token.symbol)), span: token.span }))
@@ -160,7 +162,7 @@ impl Grammar<'_, '_> {
             return Ok(self.node(kind, start));
         }
         let inner = self.enclosed_expr()?;
-        self.expect(Kind::CloseParen)?;
+        self.close(Kind::CloseParen)?;
         let whole = self.node(ExprKind::Paren(inner), start);
         self.postfix(whole, start)
     }
@@ -204,13 +206,18 @@ impl Grammar<'_, '_> {
                 }
                 Kind::Dot => {
                     self.bump();
+                    let has_name = self.at_name() || matches!(self.token().symbol, sym::TEMPLATE | sym::OPERATOR);
+                    if !has_name || self.at_declaration_on_new_line() {
+                        self.missing("the name of a member")?;
+                        return Ok(self.incomplete(&[expr], start));
+                    }
                     let name = self.name(Place::Member)?.name;
                     self.node(ExprKind::Member { base: expr, name }, start)
                 }
                 Kind::OpenBracket => {
                     self.bump();
                     let index = self.enclosed_expr()?;
-                    self.expect(Kind::CloseBracket)?;
+                    self.close(Kind::CloseBracket)?;
                     self.node(ExprKind::Index { base: expr, index }, start)
                 }
                 Kind::PlusPlus | Kind::MinusMinus => {
@@ -228,12 +235,16 @@ impl Grammar<'_, '_> {
     /// `(a, b)`.
     pub(super) fn arguments(&mut self) -> Parsed<List<Expr>> {
         self.expect(Kind::OpenParen)?;
-        self.within_angles(false, |this| this.expr_list(Kind::CloseParen, Self::assignment))
-    }
-
-    fn expr_list(&mut self, close: Kind, item: impl FnMut(&mut Self) -> Parsed<Id<Expr>>) -> Parsed<List<Expr>> {
-        let mut items = SmallVec::<[_; 8]>::new();
-        self.separated(close, &mut items, item)?;
-        Ok(self.ast.gather(&items))
+        self.within_angles(false, |this| {
+            let mut items = SmallVec::<[_; 8]>::new();
+            while if items.is_empty() { !this.at(Kind::CloseParen) } else { this.eat(Kind::Comma) } {
+                items.push(this.assignment()?);
+            }
+            // More may be yet to come, so those that are there must not be held against the callee.
+            if !this.close(Kind::CloseParen)? {
+                items.push(this.node(ExprKind::Error, this.previous_span()));
+            }
+            Ok(this.ast.gather(&items))
+        })
     }
 }

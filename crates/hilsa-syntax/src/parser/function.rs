@@ -4,7 +4,7 @@ use hilsa_core::{Id, Span};
 
 use super::declaration::Site;
 use super::types::{Specifiers, declared_kind};
-use super::{Grammar, NameKind, Parsed};
+use super::{Grammar, Item, NameKind, Parsed};
 use crate::ast::{Function, List, Mark, Modifiers, Name, TemplateHead, Type, TypeKind, Variable};
 use crate::sym;
 use crate::token::Kind;
@@ -52,7 +52,10 @@ impl Grammar<'_, '_> {
                         this.release_later(mark);
                     }
                 }
-                Site::Block => return Err(this.unsupported("functions inside functions")),
+                Site::Block => {
+                    this.end_unclosed_body(span)?;
+                    return Err(this.unsupported("functions inside functions"));
+                }
                 Site::Record(deferred) => {
                     let start = this.cursor.at;
                     this.skip_braces()?;
@@ -110,6 +113,10 @@ impl Grammar<'_, '_> {
         }
         let specifiers = self.specifiers(List::EMPTY, List::EMPTY)?;
         self.refuse_tag(specifiers.tag)?;
+        // As in C++, a struct that is first named here belongs to the namespace around.
+        if let Some(announcement) = self.implied_forward_declaration(specifiers.ty) {
+            self.state.ready.push_back(Item::Decl(self.ast.push(announcement)));
+        }
         self.skip_pointer();
         let ty = self.ast.push(specifiers.ty);
         let (symbol, span) = if self.at(Kind::Word) || self.at_name_in_parens() {

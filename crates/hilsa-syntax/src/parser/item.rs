@@ -27,8 +27,7 @@ impl Grammar<'_, '_> {
     /// Tells whether one was open.
     fn close_block(&mut self) -> bool {
         let Some((open, item, count)) = self.state.open.pop() else { return false };
-        // The block is closed whether or not its brace is there.
-        let _ = self.close_brace(open);
+        self.close_brace(open);
         self.state.ready.extend(std::iter::repeat_n(item, count));
         true
     }

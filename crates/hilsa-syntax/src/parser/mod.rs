@@ -13,6 +13,7 @@ mod item;
 mod name;
 mod primary;
 mod record;
+mod recovery;
 mod scope;
 mod stmt;
 mod template;
@@ -95,6 +96,8 @@ struct State {
     keeps_bodies: bool,
     /// A limit has been passed, and the rest of the input is given up.
     has_stopped: bool,
+    /// An error has been reported at the end of the input, where all that is open ends with it.
+    has_failed_at_end: bool,
 }
 
 /// The parser while it reads one top-level declaration.
@@ -113,6 +116,12 @@ struct Grammar<'a, 'f> {
     name_ahead: Option<ParsedName>,
     /// The token of the last syntax error. A second error at the same token would only be its echo.
     last_error: Option<(usize, Reported)>,
+    /// The first token of the top-level declaration.
+    item_start: usize,
+    /// How many expressions the tree had when the last statement began.
+    settled_exprs: usize,
+    /// The function's body lacks a `}`, and its open blocks end before the current statement.
+    is_body_cut_off: bool,
 }
 
 type Parsed<T> = Result<T, Reported>;
@@ -120,6 +129,11 @@ type Parsed<T> = Result<T, Reported>;
 impl<'p, 'f> Parser<'p, 'f> {
     pub fn new(preprocessor: &'p mut Preprocessor<'f>) -> Self {
         Self { preprocessor, cursor: Cursor::default(), state: State::default() }
+    }
+
+    /// Whether an included file was not found, so that any undeclared name may be one that it declares.
+    pub fn lacks_header(&self) -> bool {
+        self.preprocessor.lacks_header
     }
 
     /// Parses the next item into `ast`, which must be the same on every call. Syntax errors are reported and skipped.
@@ -147,6 +161,9 @@ impl<'p, 'f> Parser<'p, 'f> {
                 in_angles: false,
                 name_ahead: None,
                 last_error: None,
+                item_start: 0,
+                settled_exprs: 0,
+                is_body_cut_off: false,
             };
             grammar.items();
             self.cursor = grammar.cursor;

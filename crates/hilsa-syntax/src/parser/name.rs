@@ -82,6 +82,10 @@ impl Grammar<'_, '_> {
                         this.check_template_keyword(name, start, first);
                     }
                     name.args = Some(this.template_args()?);
+                    let end = this.span_from(start).end;
+                    if let Some(trace) = &mut this.preprocessor.trace {
+                        trace.template_names.insert((symbol, end), start);
+                    }
                 }
                 if !this.at(Kind::ColonColon) || this.ends_before_global_name(name) {
                     return Ok(name);

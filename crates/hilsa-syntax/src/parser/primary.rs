@@ -12,7 +12,7 @@ impl Grammar<'_, '_> {
     #[inline(always)]
     pub(super) fn primary(&mut self) -> Parsed<Id<Expr>> {
         let token = self.token();
-        if token.is_name() && !self.at_decltype() {
+        if token.is_name() && !self.at_decltype() && !self.at_declaration_on_new_line() {
             let name = self.name(Place::Expr)?.name;
             Ok(self.node(ExprKind::Name(name), token.span))
         } else if token.kind == Kind::Number {
@@ -42,13 +42,14 @@ impl Grammar<'_, '_> {
             (_, sym::IS_INTANGIBLE) => self.type_trait(TypeTrait::IsIntangible, 1)?,
             (_, sym::IS_TYPED_ELEMENT) => self.type_trait(TypeTrait::IsTypedResourceElementCompatible, 1)?,
             (_, sym::IS_LAYOUT_COMPATIBLE) => self.type_trait(TypeTrait::IsScalarizedLayoutCompatible, 2)?,
+
             (_, sym::UNSIGNED | sym::TYPENAME | sym::DECLTYPE | sym::GNU_DECLTYPE) => self.construction()?,
             (Kind::OpenBrace, _) => {
                 let error =
                     Diagnostic::error(Code::Syntax, token.span, "a list in braces can only initialise a variable");
                 return Err(self.syntax_error(error));
             }
-            _ => return Err(self.expected("an expression")),
+            _ => self.missing("an expression").map(|()| ExprKind::Error)?,
         })
     }
 

@@ -10,7 +10,7 @@ use crate::ast::{
     Attribute, Decl, DeclKind, Enum, Enumerator, Function, List, Modifiers, Name, Record, RecordKind, TemplateHead,
     Type, TypeKind,
 };
-use crate::token::{Kind, Token};
+use crate::token::Kind;
 use crate::{Symbol, sym};
 
 /// Methods, with their template parameters and the position of their `{`.
@@ -57,13 +57,14 @@ impl Grammar<'_, '_> {
         Ok((TypeKind::Record(record), Some(Decl { kind: DeclKind::Record(record), span, templates })))
     }
 
-    /// The `struct S;` that `typedef struct S T;` implies if `S` is new.
-    pub(super) fn implied_forward_declaration(&mut self) -> Option<Decl> {
-        let (kind, Token { symbol, span, .. }) = (record_kind(self.token().symbol)?, self.peek(1));
-        let name = Name::plain(symbol);
-        if !self.peek(1).is_name() || !self.peek(2).is_name() || self.meaning(name) != NameKind::Unknown {
+    /// The `struct S;` that `struct S` implies in a `typedef` or a parameter, if `S` is new.
+    #[inline]
+    pub(super) fn implied_forward_declaration(&mut self, ty: Type) -> Option<Decl> {
+        let (TypeKind::Named(name), true) = (ty.kind, ty.modifiers.contains(Modifiers::STRUCT)) else { return None };
+        if name.as_plain().is_none() || self.meaning(name) != NameKind::Unknown {
             return None;
         }
+        let (kind, span) = (RecordKind::Struct, ty.span);
         let record = Record { kind, name, span, attributes: List::EMPTY, bases: List::EMPTY, members: None };
         Some(Decl { kind: DeclKind::Record(self.ast.push(record)), span, templates: List::EMPTY })
     }
@@ -91,7 +92,7 @@ impl Grammar<'_, '_> {
                 self.recover(start);
             }
         }
-        self.close_brace(open)?;
+        self.close_brace(open);
         let members = self.ast.push_list(&members);
         let mut mark = self.ast.mark();
         // The bodies of member templates go first, since they stay.

@@ -6,13 +6,20 @@ use smallvec::SmallVec;
 use super::declaration::{Decls, Site};
 use super::{Grammar, Parsed};
 use crate::ast::{Attribute, Branch, Condition, List, Stmt, StmtKind};
-use crate::sym;
 use crate::token::Kind;
+use crate::{Symbol, sym};
+
+/// A name before one of these is no type: its statement lacks a `;`.
+const STATEMENT_KEYWORDS: [Symbol; 12] = {
+    use sym::*;
+    [IF, ELSE, FOR, WHILE, DO, SWITCH, CASE, DEFAULT, BREAK, CONTINUE, DISCARD, RETURN]
+};
 
 impl Grammar<'_, '_> {
     pub(super) fn function_body(&mut self) -> Parsed<Id<Stmt>> {
         let start = self.token().span;
         let kind = StmtKind::Block(self.block()?);
+        self.is_body_cut_off = false;
         Ok(self.ast.push(Stmt { kind, span: self.span_from(start), attributes: List::EMPTY }))
     }
 
@@ -20,25 +27,32 @@ impl Grammar<'_, '_> {
         let open = self.expect(Kind::OpenBrace)?;
         let mut stmts = SmallVec::<[Stmt; 8]>::new();
         self.scoped(|this| {
-            while !matches!(this.kind(), Kind::CloseBrace | Kind::End) {
+            while !matches!(this.kind(), Kind::CloseBrace | Kind::End) && !this.is_body_cut_off {
                 stmts.push(this.stmt());
             }
         });
-        self.close_brace(open)?;
+        if !self.is_body_cut_off {
+            self.close_brace(open);
+        }
         Ok(self.ast.push_list(&stmts))
     }
 
     /// A statement, or an `Error` in place of one that could not be parsed.
     fn stmt(&mut self) -> Stmt {
         let (start, mut first, mut attributes) = (self.cursor.at, self.token().span, List::EMPTY);
+        self.settled_exprs = self.ast.expr_count();
         let kind = self.nested(|this| {
             attributes = this.attributes()?;
             first = this.token().span;
             this.stmt_kind(&mut attributes)
         });
         let kind = kind.unwrap_or_else(|_| {
-            self.recover(start);
-            StmtKind::Error
+            if self.is_body_cut_off {
+                self.seek(start)
+            } else {
+                self.recover(start)
+            }
+            self.salvage(first).map_or(StmtKind::Error, StmtKind::Expr)
         });
         Stmt { kind, span: self.span_from(first), attributes }
     }
@@ -59,6 +73,10 @@ impl Grammar<'_, '_> {
             sym::WHILE => return self.scoped(Self::while_loop),
             sym::SWITCH => return self.scoped(Self::switch),
             sym::CASE | sym::DEFAULT => return self.label(),
+            sym::CBUFFER | sym::TBUFFER | sym::TEMPLATE | sym::NAMESPACE if self.peek(2).kind != Kind::Eq => {
+                self.end_unclosed_body(self.token().span)?;
+                return self.simple_stmt(attributes);
+            }
             sym::DO => self.do_loop()?,
             sym::BREAK => self.keyword_stmt(StmtKind::Break),
             sym::CONTINUE => self.keyword_stmt(StmtKind::Continue),
@@ -83,15 +101,23 @@ impl Grammar<'_, '_> {
         if self.eat(Kind::Semicolon) {
             return Ok(StmtKind::Empty);
         }
+        let start = self.cursor.at;
         if self.at_declaration()? {
             let mut decls = Decls::new();
-            self.declaration(Site::Block, std::mem::take(attributes), &mut decls)?;
+            match self.declaration(Site::Block, std::mem::take(attributes), &mut decls) {
+                Err(reported) if decls.is_empty() || self.is_body_cut_off => return Err(reported),
+                Err(_) => self.recover(start),
+                Ok(()) => {}
+            }
             return Ok(StmtKind::Decls(self.ast.push_list(&decls)));
         }
         if self.token().is_name() && self.peek(1).kind == Kind::Colon {
             return Err(self.unsupported("labels, and no `goto`"));
         }
         let expr = self.expr()?;
+        if self.cursor.at == start {
+            return Err(self.expected("a statement"));
+        }
         self.expect_semicolon().map(|()| StmtKind::Expr(expr))
     }
 
@@ -113,7 +139,7 @@ impl Grammar<'_, '_> {
         let parsed = self.peek_name()?;
         let next = self.token_at(parsed.end);
         Ok(match next.kind {
-            Kind::Word => !matches!(next.symbol, sym::ELSE | sym::RETURN | sym::IF | sym::FOR),
+            Kind::Word => !STATEMENT_KEYWORDS.contains(&next.symbol),
             Kind::OpenBracket => self.token_at(parsed.end + 1).kind == Kind::OpenBracket,
             Kind::OpenParen => {
                 let [name, close, after] = [1, 2, 3].map(|distance| self.token_at(parsed.end + distance));
@@ -139,7 +165,7 @@ impl Grammar<'_, '_> {
         self.bump();
         self.expect(Kind::OpenParen)?;
         let condition = self.condition()?;
-        self.expect(Kind::CloseParen).map(|_| condition)
+        self.close(Kind::CloseParen).map(|_| condition)
     }
 
     #[inline(never)]
@@ -189,7 +215,7 @@ impl Grammar<'_, '_> {
         let condition = (!self.at(Kind::Semicolon)).then(|| self.condition()).transpose()?;
         self.expect(Kind::Semicolon)?;
         let step = (!self.at(Kind::CloseParen)).then(|| self.expr()).transpose()?;
-        self.expect(Kind::CloseParen)?;
+        self.close(Kind::CloseParen)?;
         Ok(StmtKind::For { init, condition, step, body: self.body()? })
     }
 

@@ -233,6 +233,50 @@ fn effects_are_passed_over() {
 }
 
 #[test]
+fn code_that_is_being_typed_loses_no_declaration() {
+    let source = "void f() {
+            int x = a.
+            int y = a(b,
+            int z = 1 +
+            if (a[b
+            { c; }
+        [d] void g() {
+            int u v;
+        cbuffer B { int w; }
+        struct T { void h() { a; }";
+    check(
+        source,
+        expect![[r#"
+        fn f() -> void {x: int = incomplete(a), y: int = a(b, Error, Error), z: int = (1 + Error), if(a[b] => {c}; ), Error}
+        [d] fn g() -> void {u: int, Error}
+        buffer B 
+        w: int
+        end
+        struct T() {fn h() -> void {a}}
+        a:3:13: error: expected the name of a member, found `int`
+        a:4:13: error: expected an expression, found `int`
+        a:5:13: error: expected an expression, found the keyword `if`
+        a:6:13: error: expected `]`, found `{`
+        a:7:18: error: expected `}` before this declaration
+        a:8:19: error: expected `;`, found `v`
+        a:9:9: error: expected `}` before this declaration
+        a:10:34: error: expected `}`, found the end of the file
+    "#]],
+    );
+}
+
+#[test]
+fn a_parameter_declares_the_struct_that_it_is_first_to_name() {
+    check(
+        "void f(in struct New n, struct S s);",
+        expect![[r#"
+        struct New() {}
+        fn f(in n: struct New, s: struct S) -> void
+    "#]],
+    );
+}
+
+#[test]
 fn each_mistake_is_one_error() {
     let source = "int a = 1 +;
         int b
@@ -251,31 +295,32 @@ fn each_mistake_is_one_error() {
     check(
         source,
         expect![[r#"
-        a: int = Error
-        b: int
-        struct T() {x: int, y: int}
-        fn f(r: int) -> void {a}
-        fn g() -> void {Error, {d}, Error, list: []int = Error, Error, a}
-        s: S
-        namespace open
-        end
-        a:1:12: error: expected an expression, found `;`
-        a:2:14: error: expected `;`
-        a:3:20: error: HLSL has no access specifiers; every member is public
-        a:3:36: error: a field cannot have a default value
-        a:3:40: error: HLSL has no constructors
-        a:3:52: error: expected `;`
-        a:4:19: error: HLSL has no references
-        a:6:20: error: expected `=`, found `)`
-        a:7:33: error: expected an expression, found `;`
-        a:8:31: error: unexpected character `@`
-        a:9:13: error: `goto` is a reserved word in HLSL
-        a:10:14: error: expected `;`
-        a:12:24: error: `q0` is no register; one starts with `t`, `u`, `b`, `s`, `c` or `i`
-        a:12:29: error: expected a name to declare, found the keyword `line`
-        a:13:9: error: expected a declaration, found `}`
-        a:14:35: error: expected `}`, found the end of the file
-    "#]],
+            a: int = (1 + Error)
+            b: int
+            struct T() {x: int, y: int}
+            fn f(r: int) -> void {a}
+            fn g() -> void {Error, {d}, for(i: int = 0; (i < Error); PreIncrement(i); a), list: []int = Error, Error, a}
+            s: S
+            namespace open
+            fn h() -> void {}
+            end
+            a:1:12: error: expected an expression, found `;`
+            a:2:14: error: expected `;`
+            a:3:20: error: HLSL has no access specifiers; every member is public
+            a:3:36: error: a field cannot have a default value
+            a:3:40: error: HLSL has no constructors
+            a:3:52: error: expected `;`
+            a:4:19: error: HLSL has no references
+            a:6:20: error: expected `=`, found `)`
+            a:7:33: error: expected an expression, found `;`
+            a:8:31: error: unexpected character `@`
+            a:9:13: error: `goto` is a reserved word in HLSL
+            a:10:14: error: expected `;`
+            a:12:24: error: `q0` is no register; one starts with `t`, `u`, `b`, `s`, `c` or `i`
+            a:12:29: error: expected a name to declare, found the keyword `line`
+            a:13:9: error: expected a declaration, found `}`
+            a:14:35: error: expected `}`, found the end of the file
+        "#]],
     );
 }
 

@@ -5,7 +5,7 @@ use hilsa_core::{Code, Diagnostic, Span};
 use super::{Context, Preprocessor};
 use crate::ast::{BinaryOp, ExprKind, IntSuffix};
 use crate::token::{Kind, Token};
-use crate::{Symbols, limits, literal, sym};
+use crate::{MacroAction, Symbols, limits, literal, sym};
 
 impl Preprocessor<'_> {
     /// Whether the condition holds. A malformed one is reported, and does not.
@@ -46,12 +46,13 @@ impl Preprocessor<'_> {
             if token.kind != kind {
                 self.pending.push(token);
             }
-            (token.kind == kind).then_some(token.symbol)
+            (token.kind == kind).then_some(token)
         };
         let has_parens = take(Kind::OpenParen).is_some();
         match take(Kind::Word).filter(|_| !has_parens || take(Kind::CloseParen).is_some()) {
             Some(name) => {
-                Token { symbol: if self.macros.is_defined(name) { sym::TRUE } else { sym::FALSE }, ..defined }
+                self.trace_macro(name, MacroAction::Test);
+                Token { symbol: if self.macros.is_defined(name.symbol) { sym::TRUE } else { sym::FALSE }, ..defined }
             }
             None => defined,
         }

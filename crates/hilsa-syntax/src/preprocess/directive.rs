@@ -4,7 +4,7 @@ use hilsa_core::{Code, Diagnostic, Span};
 
 use super::{Context, Preprocessor};
 use crate::token::{self, Kind, Token};
-use crate::{Symbol, literal, sym, warnings};
+use crate::{MacroAction, Symbol, literal, sym, warnings};
 
 /// An `#if` that has not met its `#endif`.
 pub(super) struct Conditional {
@@ -24,6 +24,7 @@ impl Preprocessor<'_> {
             sym::DEFINE => self.define(cx),
             sym::UNDEF => {
                 if let Some(name) = self.macro_name(cx) {
+                    self.trace_macro(name, MacroAction::Undefine);
                     self.macros.undefine(name.symbol);
                 }
                 self.end_directive(cx);
@@ -83,10 +84,11 @@ impl Preprocessor<'_> {
     }
 
     fn define(&mut self, cx: &mut Context) {
-        let Some(Token { symbol, span, .. }) = self.macro_name(cx) else { return };
+        let Some(name @ Token { symbol, span, .. }) = self.macro_name(cx) else { return };
         self.current.lexer.skip_line();
         let earlier = self.macros.defined_at(symbol).map(|at| (at, self.macros.definition(symbol, &self.sources, cx)));
         self.macros.define(symbol, span);
+        self.trace_macro(name, MacroAction::Define);
         if let Some((earlier_span, earlier)) = earlier
             && !earlier.matches(&self.macros.definition(symbol, &self.sources, cx))
         {
@@ -101,7 +103,8 @@ impl Preprocessor<'_> {
             let tokens = self.rest_of_line(cx);
             (self.condition(&tokens, span, cx), negated_macro(&tokens))
         } else {
-            let name = self.macro_name(cx).map(|token| token.symbol);
+            let name =
+                self.macro_name(cx).inspect(|&name| self.trace_macro(name, MacroAction::Test)).map(|name| name.symbol);
             self.end_directive(cx);
             let is_defined = name.is_some_and(|name| self.macros.is_defined(name));
             (is_defined == (directive == sym::IFDEF), name.filter(|_| directive == sym::IFNDEF))
@@ -142,10 +145,13 @@ impl Preprocessor<'_> {
 
     /// Passes over lines up to the `#endif` of the innermost conditional or, if `wants_branch`, a branch that holds.
     fn skip_branches(&mut self, wants_branch: bool, cx: &mut Context) {
-        let mut depth = 0usize;
+        let (mut depth, mut start) = (0usize, self.current.lexer.offset());
         while let Some(hash) = self.current.lexer.skip_to_directive() {
             let name = self.current.lexer.next_in_line(cx.symbols);
             let span = hash.to(name.span);
+            if let (Some(trace), 0, sym::ELIF | sym::ELSE | sym::ENDIF) = (&mut self.trace, depth, name.symbol) {
+                trace.inactive.push(Span { start: std::mem::replace(&mut start, span.end), end: hash.start });
+            }
             match name.symbol {
                 sym::IF | sym::IFDEF | sym::IFNDEF => depth += 1,
                 // A `/*` in the name opens no comment.

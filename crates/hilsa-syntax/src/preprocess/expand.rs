@@ -11,7 +11,7 @@ use super::macros::{Definition, Piece, Role, State};
 use super::{Context, Preprocessor};
 use crate::lexer::scan;
 use crate::token::{self, Flags, Kind, Token};
-use crate::{limits, sym};
+use crate::{MacroAction, limits, sym};
 
 /// What expansion has used up, and the state of `__COUNTER__`.
 #[derive(Default)]
@@ -99,6 +99,7 @@ impl Preprocessor<'_> {
         if definition.params.is_some() && !self.take_open_paren(cx) {
             return false;
         }
+        self.trace_macro(*name, MacroAction::Expand);
         let base = self.scratch.len();
         if let Some(arguments) = self.arguments(*name, &definition, cx) {
             let start = self.scratch.len();
@@ -165,6 +166,11 @@ impl Preprocessor<'_> {
             let defined_at = self.macros.defined_at(name.symbol).unwrap_or_default();
             cx.diagnostics
                 .fail(Diagnostic::error(Code::MacroArguments, name.span, message).related(defined_at, "defined here"));
+            // An editor asks about a call that is still being typed.
+            if arguments.iter().flat_map(|it| &self.scratch[it.written.clone()]).any(|it| it.symbol == sym::CURSOR) {
+                self.pending.push(Token::marker(Kind::CloseParen, name.span));
+                self.unread_arguments(name, &arguments);
+            }
             return None;
         }
         for (argument, param) in arguments.iter_mut().zip(params) {
@@ -199,12 +205,30 @@ impl Preprocessor<'_> {
                 Kind::Word if self.macros.state(token.symbol) == State::Active => token.flags |= Flags::NO_EXPAND,
                 Kind::End => {
                     let message = format!("this call of macro `{}` has no `)`", &cx.symbols[name.symbol]);
-                    self.stop(Diagnostic::error(Code::MacroArguments, name.span, message), cx);
+                    let error = Diagnostic::error(Code::MacroArguments, name.span, message);
+                    // Each such call reads to the end of the input, so only an editor is worth going on for.
+                    if self.trace.is_some() && !cx.diagnostics.is_full() {
+                        cx.diagnostics.fail(error);
+                        arguments.push(Argument { written: start..self.scratch.len(), expanded: 0..0 });
+                        self.pending.push(token);
+                        self.unread_arguments(name, &arguments);
+                    } else {
+                        self.stop(error, cx);
+                    }
                     return None;
                 }
                 _ => {}
             }
             self.scratch.push(token);
+        }
+    }
+
+    /// Has the `(` and the arguments of a faulty call read again, as ordinary tokens.
+    #[cold]
+    fn unread_arguments(&mut self, name: Token, arguments: &[Argument]) {
+        for (index, argument) in arguments.iter().enumerate().rev() {
+            self.pending.extend(self.scratch[argument.written.clone()].iter().rev());
+            self.pending.push(Token::marker(if index == 0 { Kind::OpenParen } else { Kind::Comma }, name.span));
         }
     }
 
@@ -295,6 +319,9 @@ impl Preprocessor<'_> {
         let symbol = if kind.is_punctuation() { sym::EMPTY } else { cx.symbols.intern(&text) };
         self.scratch[right - 1] = Token { kind, flags: left.flags & Flags::SPACING, symbol, span };
         self.scratch.remove(right);
+        if let Some(trace) = &mut self.trace {
+            trace.pasted.insert(span.end);
+        }
     }
 
     #[cold]

@@ -198,8 +198,15 @@ impl Preprocessor<'_> {
             let line = self.rest_of_line(cx);
             (token::spell(&self.expand_all(&line, cx), cx.symbols), directive)
         };
-        match self.find_header(&written) {
-            Err(message) => self.stop(Diagnostic::error(Code::IncludeFailed, span, message), cx),
+        let found = self.find_header(&written);
+        if let (Some(trace), Ok(id)) = (&mut self.trace, &found) {
+            trace.includes.push((span, self.headers[*id].file.clone()));
+        }
+        match found {
+            Err(message) => {
+                cx.diagnostics.error(Code::IncludeFailed, span, message);
+                self.lacks_header = true;
+            }
             Ok(id)
                 if self.headers[id].is_once
                     || self.headers[id].guard.is_some_and(|guard| self.macros.is_defined(guard)) => {}

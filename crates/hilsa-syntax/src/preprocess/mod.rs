@@ -16,9 +16,10 @@ use std::sync::Arc;
 
 use hilsa_core::{Code, Diagnostic, Diagnostics, Dialect, PragmaState, Span};
 
+use crate::ast::Ident;
 use crate::lexer::Lexer;
 use crate::token::{Flags, Kind, Token};
-use crate::{FileSystem, SourceFile, SourceMap, Symbols, literal};
+use crate::{FileSystem, MacroAction, MacroEvent, SourceFile, SourceMap, Symbols, Trace, literal};
 use directive::Conditional;
 use include::{FileId, Headers};
 use macros::Macros;
@@ -64,6 +65,9 @@ pub struct Preprocessor<'f> {
     saved_warnings: Vec<PragmaState>,
     keeps_pragmas: bool,
     root_signature: Option<(String, Span)>,
+    /// An included file was not found, so any name may be one that it declares.
+    pub(crate) lacks_header: bool,
+    pub(crate) trace: Option<Box<Trace>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,6 +122,25 @@ impl<'f> Preprocessor<'f> {
             saved_warnings: Vec::new(),
             keeps_pragmas: false,
             root_signature: None,
+            lacks_header: false,
+            trace: None,
+        }
+    }
+
+    /// Records a [`Trace`] from now on.
+    pub fn start_trace(&mut self) {
+        self.trace = Some(Box::default());
+    }
+
+    pub fn take_trace(&mut self) -> Trace {
+        *self.trace.take().unwrap_or_default()
+    }
+
+    #[inline]
+    fn trace_macro(&mut self, Token { symbol, span, .. }: Token, action: MacroAction) {
+        if let Some(trace) = &mut self.trace {
+            let (name, definition) = (Ident { symbol, span }, self.macros.defined_at(symbol));
+            trace.macros.push(MacroEvent { name, action, definition });
         }
     }
 
@@ -175,6 +198,7 @@ impl<'f> Preprocessor<'f> {
                 self.pending.push(name);
                 return length;
             };
+            self.trace_macro(name, MacroAction::Expand);
             length += count;
         }
     }

@@ -1,12 +1,12 @@
 //! The preprocessed text of `-P`, which compiles to the same result and keeps the source's line numbers.
 
-use hilsa_core::{Diagnostics, Location};
+use hilsa_core::{Diagnostics, Location, Span};
 
 use super::expand::quote;
 use super::{Context, Preprocessor};
 use crate::Symbols;
 use crate::lexer::scan;
-use crate::token::{Flags, Kind, Token};
+use crate::token::{self, Flags, Kind, Token};
 
 /// A longer run of empty lines is replaced by a `#line`.
 const MAX_EMPTY_LINES: u32 = 8;
@@ -27,6 +27,20 @@ impl Preprocessor<'_> {
                 printer.token(token, token.spelling(&symbols), self.sources.locate(token.span));
             }
         }
+    }
+
+    /// What the text at `range` of the source map becomes, cut off after `max_tokens`.
+    pub fn print_range(&mut self, range: Span, max_tokens: usize) -> String {
+        let (mut symbols, mut diagnostics) = Default::default();
+        let (mut found, mut tokens) = (Vec::new(), Vec::new());
+        while found.len() < max_tokens && tokens.last().is_none_or(|last: &Token| last.kind != Kind::End) {
+            tokens.clear();
+            self.fill(&mut tokens, &mut Context { symbols: &mut symbols, diagnostics: &mut diagnostics });
+            let is_inside = |token: &&Token| (range.start..range.end).contains(&self.sources.in_file(token.span).start);
+            found.extend(tokens.iter().filter(is_inside));
+        }
+        let ellipsis = if found.len() > max_tokens { " ..." } else { "" };
+        token::spell(&found[..found.len().min(max_tokens)], &symbols) + ellipsis
     }
 }
 

@@ -220,7 +220,7 @@ fn includes() {
         #include "lib/leaky.h"
         #include "lib/leaky.h"
         #include "missing.h"
-        never"#;
+        after"#;
     let files = [
         ("src/main", main),
         ("src/lib/guarded.h", "// c\n#if !defined(GUARD)\n#define GUARD\n#include \"once.h\"\nguarded\n#endif\n"),
@@ -237,6 +237,7 @@ fn includes() {
         beside
         guarded
         leaky leaky
+        after
         src/main:11:18: error: cannot find the included file `missing.h`
     "#]]
     .assert_eq(&preprocess(&files, &options));

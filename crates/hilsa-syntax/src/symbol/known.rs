@@ -23,6 +23,11 @@ impl Symbol {
     }
 }
 
+/// The keywords that mean something, without those that are only reserved.
+pub fn keywords() -> impl Iterator<Item = &'static str> {
+    TEXTS[..sym::CATCH.index()].iter().copied().filter(|word| !word.starts_with('_'))
+}
+
 macro_rules! known_symbols {
     ($($name:ident = $text:literal,)*) => {
         pub(super) const TEXTS: &[&str] = &[$($text),*];
@@ -104,4 +109,6 @@ known_symbols! {
     VK = "vk", HLSL = "hlsl", DX = "dx", STD = "std", HANDLE = "__hlsl_resource_t", CONTAINED_TYPE = "contained_type",
     AVAILABILITY = "availability", LOAD = "Load", STORE = "Store", CONSTANT_BUFFER = "ConstantBuffer",
     TEXTURE_BUFFER = "TextureBuffer", GNU_ATTRIBUTE = "__attribute__",
+    // An editor puts this name where it wants to know what could stand.
+    CURSOR = "__hilsa_cursor",
 }

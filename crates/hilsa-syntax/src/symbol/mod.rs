@@ -8,7 +8,7 @@ use std::ops::{Index, Range};
 
 use rustc_hash::FxBuildHasher;
 
-pub use known::sym;
+pub use known::{keywords, sym};
 
 /// A string in [`Symbols`]. Equal strings are the same symbol, and those in [`sym`] are the same in every compile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -2,6 +2,7 @@
 
 mod depth;
 mod emit;
+pub mod inspect;
 mod link;
 
 use std::fmt::Write;
@@ -13,6 +14,7 @@ use hilsa_interface::{Direction, Interface, RootSignatureText, SystemValue};
 use hilsa_ir::Module;
 use hilsa_lower::{AvailabilityCheck, Lowered};
 use hilsa_reflect::Reflection;
+use hilsa_sema::{Faulty, Program};
 use hilsa_syntax::{FileSystem, Preprocessor, SourceMap};
 
 use crate::clock::Stopwatch;
@@ -58,6 +60,40 @@ fn preprocessor_options(options: &Options) -> hilsa_syntax::Options {
             (_, Target::Spirv) => None,
         },
     }
+}
+
+fn checking_options(options: &Options) -> hilsa_sema::Options {
+    hilsa_sema::Options {
+        writable_uniforms: options.language.writable_uniforms,
+        list_constants: options.reflect || options.goal == Goal::Interface,
+    }
+}
+
+/// Chooses the roots of a checked program. If it has errors, its declarations are searched for more.
+fn select_roots(
+    checked: Result<Program, Faulty>,
+    options: &Options,
+    sink: &mut Diagnostics,
+) -> (Program, Result<(), Reported>) {
+    let roots = hilsa_sema::RootOptions {
+        entry: options.entry.clone(),
+        entry_is_optional: options.goal == Goal::Interface,
+        export_by_default: options.language.export_by_default || options.profile == Profile::OFFLINE_LIBRARY,
+        exports: if options.target == Target::Dxil { options.dxil.exports.clone() } else { Vec::new() },
+        export_shaders_only: options.target == Target::Dxil && options.dxil.export_shaders_only,
+        strict_availability: options.language.strict_availability,
+    };
+    let (program, outcome) = match checked {
+        Ok(mut program) => {
+            let outcome = hilsa_sema::select_roots(&mut program, options.dialect(), &roots, sink);
+            (program, outcome)
+        }
+        Err(faulty) => (*faulty.program, Err(faulty.reported)),
+    };
+    if outcome.is_err() {
+        hilsa_describe::check_declarations(&program, options.dialect(), &options.interface, sink);
+    }
+    (program, outcome)
 }
 
 struct Compile<'a> {
@@ -148,29 +184,9 @@ impl<'a> Compile<'a> {
     /// From text to IR.
     fn lower(&mut self, preprocessor: &mut Preprocessor) -> Result<Lowered, Reported> {
         let (options, dialect) = (self.options, self.dialect);
-        let checking = hilsa_sema::Options {
-            writable_uniforms: options.language.writable_uniforms,
-            list_constants: options.reflect || options.goal == Goal::Interface,
-        };
-        let roots = hilsa_sema::RootOptions {
-            entry: options.entry.clone(),
-            entry_is_optional: options.goal == Goal::Interface,
-            export_by_default: options.language.export_by_default || options.profile == Profile::OFFLINE_LIBRARY,
-            exports: if options.target == Target::Dxil { options.dxil.exports.clone() } else { Vec::new() },
-            export_shaders_only: options.target == Target::Dxil && options.dxil.export_shaders_only,
-            strict_availability: options.language.strict_availability,
-        };
         let program = self.phase("parse and check", |sink| {
-            let (program, outcome) = match hilsa_sema::check(preprocessor, dialect, &checking, sink) {
-                Ok(mut program) => {
-                    let outcome = hilsa_sema::select_roots(&mut program, dialect, &roots, sink);
-                    (program, outcome)
-                }
-                Err(faulty) => (*faulty.program, Err(faulty.reported)),
-            };
-            if outcome.is_err() {
-                hilsa_describe::check_declarations(&program, dialect, &options.interface, sink);
-            }
+            let checked = hilsa_sema::check(preprocessor, dialect, &checking_options(options), sink);
+            let (program, outcome) = select_roots(checked, options, sink);
             outcome.map(|()| program)
         })?;
         let root_signature =

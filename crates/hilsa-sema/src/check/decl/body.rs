@@ -5,13 +5,14 @@ use hilsa_syntax::ast;
 use smallvec::SmallVec;
 
 use super::function::{FunctionInfo, Source};
-use crate::check::names::{Entity, ScopeKind};
+use crate::check::names::{Entity, Overload, ScopeKind};
 use crate::check::{Checked, Checker, Context, fail};
 use crate::{ExprId, Function, FunctionId, Local, Parameter, Passing, Qualifiers, StmtId, TypeId, warnings};
 
 impl Checker<'_> {
     /// Takes note of the body of a declaration, if it has one.
     pub(super) fn define(&mut self, id: FunctionId, written: Id<ast::Function>) {
+        self.observe_overload(self.ast[written].name.symbol, Overload::Function(id), self.ast[written].span);
         let source = self.source(written);
         // The names of a function last only while it is being checked, so the methods of its structs cannot wait.
         let is_local = || self.names.chain(source.scope).any(|scope| self.names.scopes[scope].kind == ScopeKind::Body);
@@ -138,6 +139,7 @@ impl Checker<'_> {
             self.names.scopes[scope].last_visible.get_or_insert(order);
         }
         let written = self.ast[written];
+        self.observe_overload(written.name.symbol, Overload::Function(id), written.span);
         let Some(body) = written.body else { return };
         let constness = if info.is_const { Qualifiers::CONST } else { Qualifiers::empty() };
         let this = self.program[id].this.map(|ty| ty.qualified(constness));

@@ -101,6 +101,7 @@ impl Checker<'_> {
         if let Some(Entity::Namespace(scope)) = known
             && scope != PREDECLARED
         {
+            self.observe_name(name.symbol, Some(outer), known, name.span);
             return scope;
         }
         let scope = self.names.open_named(ScopeKind::Namespace, outer, &self.ast[name.symbol]);
@@ -132,6 +133,7 @@ impl Checker<'_> {
     pub(super) fn decl(&mut self, id: Id<ast::Decl>) {
         let result = self.decl_under_heads(id, 0);
         self.recover(result);
+        self.observe_redeclaration(id);
     }
 
     /// Checks a declaration whose first `heads` template heads have been seen to.

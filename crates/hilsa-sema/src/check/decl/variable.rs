@@ -1,6 +1,7 @@
 //! What all variables share, and local variables.
 
-use hilsa_core::{Code, Id};
+use hilsa_core::{Code, Id, Span};
+use hilsa_syntax::Symbol;
 use hilsa_syntax::ast::{self, Modifiers as Keywords, TypeKind};
 
 use super::modifiers::Place;
@@ -149,10 +150,22 @@ impl Checker<'_> {
     ) -> Checked<T> {
         let result = declare(self);
         let ast::Variable { name, span, .. } = self.ast[id];
-        if result.is_err() && name.qualifier.is_none() {
+        if result.is_err() && name.qualifier.is_none() && !self.outlives_error(name.symbol, span) {
+            self.observe_declaration(name.symbol, Entity::Broken, span);
             self.names.bind(self.owner(), name.symbol, Entity::Broken, span);
         }
         result
+    }
+
+    /// Whether the local that is declared at `span` can be used although its initializer is faulty. A constant or an
+    /// array may have needed that for its value or length.
+    #[cold]
+    fn outlives_error(&self, name: Symbol, span: Span) -> bool {
+        let Some(Entity::Local(local)) = self.names.binding(self.owner(), name).map(|it| it.entity) else {
+            return false;
+        };
+        let Local { ty, span: declared_at, .. } = self.program[local];
+        declared_at == span && !ty.is_const() && !matches!(self.program.types.get(ty), Type::Array(..))
     }
 
     /// Declares a variable in a function, and gives the statement that initialises it, if one is needed.

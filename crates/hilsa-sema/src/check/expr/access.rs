@@ -34,6 +34,7 @@ impl Checker<'_> {
         let ast::Expr { kind: ast::ExprKind::Member { name, .. }, span } = self.ast[whole] else { unreachable!() };
         let base = self.look_through_buffer(base);
         let ty = self.program[base].ty;
+        self.observe_member(ty, name, span);
         match (self.program.types.get(ty), self.text(name.symbol)) {
             (Type::Numeric(numeric), text) => match parse_swizzle(text, numeric.shape) {
                 Some(components) => Ok(self.swizzle(base, numeric.scalar, components, span)),
@@ -79,7 +80,7 @@ impl Checker<'_> {
     }
 
     /// What `name` means after an object of a struct type.
-    pub(super) fn struct_member(&mut self, ty: TypeId, name: ast::Name, span: Span) -> Checked<Entity> {
+    pub fn struct_member(&mut self, ty: TypeId, name: ast::Name, span: Span) -> Checked<Entity> {
         let mut scope = self.member_scope(ty, span)?.ok_or(Failed)?;
         if let Some(qualifier) = name.qualifier {
             let inside = self.attempt(|this| this.in_scope(scope, |this| this.qualifier(qualifier, span)));

@@ -19,10 +19,17 @@ type Candidates = SmallVec<[Overload; 8]>;
 impl Checker<'_> {
     #[inline(never)]
     pub(super) fn call(&mut self, callee: Id<ast::Expr>, written: List<ast::Expr>, span: Span) -> Checked<ExprId> {
+        let value = self.any_call(callee, written, span)?;
+        self.observe_call(callee, value);
+        Ok(value)
+    }
+
+    #[inline(always)]
+    fn any_call(&mut self, callee: Id<ast::Expr>, written: List<ast::Expr>, span: Span) -> Checked<ExprId> {
         let object = match self.ast[callee] {
             ast::Expr { kind: ast::ExprKind::Paren(inner), .. } => return self.call(inner, written, span),
-            ast::Expr { kind: ast::ExprKind::Member { base, name }, .. } => {
-                return self.method_call(base, name, written, span);
+            ast::Expr { kind: ast::ExprKind::Member { base, name }, span: name_span } => {
+                return self.method_call(base, (name, name_span), written, span);
             }
             ast::Expr { kind: ast::ExprKind::Name(name), span: name_span } => {
                 match self.lookup_fast(name) {
@@ -171,13 +178,14 @@ impl Checker<'_> {
     fn method_call(
         &mut self,
         base: Id<ast::Expr>,
-        name: ast::Name,
+        (name, name_span): (ast::Name, Span),
         written: List<ast::Expr>,
         span: Span,
     ) -> Checked<ExprId> {
         let object = self.expr(base).inspect_err(|_| _ = self.operands(written))?;
         let object = self.look_through_buffer(object);
         let ty = self.program[object].ty;
+        self.observe_member(ty, name, name_span);
         let entity = match self.program.types.get(ty) {
             Type::Struct(_) => self.struct_member(ty, name, span)?,
             _ => match builtins::find_method(&self.program.types, ty, self.text(name.symbol)) {

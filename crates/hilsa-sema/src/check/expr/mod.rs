@@ -93,6 +93,10 @@ impl Checker<'_> {
                 fail!(self, Code::Syntax, span, "an initializer list can only initialise a variable")
             }
             Written::Type(_) => fail!(self, Code::Syntax, span, "expected a value, not a type"),
+            Written::Incomplete(parts) => {
+                self.unevaluated(|this| this.attempt(|this| this.operands(parts)));
+                Err(Failed)
+            }
             Written::Error => Err(Failed),
             _ => unreachable!("the common kinds have their own methods"),
         }

@@ -6,6 +6,8 @@ use smallvec::SmallVec;
 
 use super::{Binding, DeclOrder, Entity, GLOBAL, Names, Overloads, PREDECLARED, STD, ScopeId, ScopeKind, predeclared};
 
+type Scopes = SmallVec<[ScopeId; 8]>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
     Anything,
@@ -77,7 +79,7 @@ impl Names {
 
     #[inline(never)]
     fn walk(&mut self, from: ScopeId, query: Query) -> Option<Entity> {
-        let mut used = SmallVec::<[ScopeId; 8]>::new();
+        let mut used = Scopes::new();
         // C++ does not look into the base of a template, so a name that is found further out must win.
         let mut inherited = None;
         let mut next = Some(from);
@@ -156,8 +158,28 @@ impl Names {
         Some(self.bindings[self.outermost[symbol.index()].predeclared?].entity)
     }
 
+    /// All that a lookup in `scopes` may look into, nearest first.
+    pub fn with_bases_and_directives(&self, scopes: impl Iterator<Item = ScopeId>) -> Scopes {
+        let mut all = Scopes::new();
+        for scope in scopes {
+            all.extend(std::iter::successors(Some(scope), |&scope| self.scopes[scope].base));
+            self.add_used_namespaces(scope, &mut all);
+        }
+        all
+    }
+
+    /// Where the nearest of `scopes` that gives `symbol` this meaning declares it.
+    pub fn declaration_of(&self, scopes: &[ScopeId], symbol: Symbol, entity: Entity) -> Span {
+        let declares = |binding: &&Binding| binding.entity == entity;
+        let in_scope = |&scope: &ScopeId| match self.scopes[scope].kind {
+            ScopeKind::Body => self.locals.visible(scope, symbol).find(declares),
+            _ => self.binding(scope, symbol).filter(declares),
+        };
+        scopes.iter().find_map(in_scope).map_or(Span::NONE, |binding| binding.span)
+    }
+
     /// Adds the namespaces that `scope` uses, directly or through others.
-    fn add_used_namespaces(&self, scope: ScopeId, used: &mut SmallVec<[ScopeId; 8]>) {
+    fn add_used_namespaces(&self, scope: ScopeId, used: &mut Scopes) {
         for &namespace in self.directives.get(&scope).into_iter().flatten() {
             if !used.contains(&namespace) {
                 used.push(namespace);
@@ -171,7 +193,7 @@ impl Names {
         &mut self,
         mut found: Option<Entity>,
         scope: ScopeId,
-        used: &mut SmallVec<[ScopeId; 8]>,
+        used: &mut Scopes,
         query: Query,
     ) -> Option<Entity> {
         if self.scopes[scope].kind != ScopeKind::Namespace {

@@ -23,6 +23,7 @@ impl Checker<'_> {
     /// Gives a new name its meaning in the current scope.
     #[inline]
     pub fn declare(&mut self, symbol: Symbol, entity: Entity, span: Span) -> Checked<()> {
+        self.observe_declaration(symbol, entity, span);
         let scope = self.owner();
         match self.names.binding(scope, symbol) {
             _ if symbol == sym::EMPTY => {}
@@ -95,6 +96,7 @@ impl Checker<'_> {
     }
 
     pub fn declare_overload(&mut self, symbol: Symbol, overload: Overload, span: Span) -> Checked<()> {
+        self.observe_overload(symbol, overload, span);
         let in_namespace = self.names.scopes[self.owner()].kind == ScopeKind::Namespace;
         let entry = (overload, if in_namespace { self.names.current_order } else { 0 });
         if let Some(Entity::Functions(id)) = self.names.binding(self.owner(), symbol).map(|binding| binding.entity) {
@@ -108,13 +110,12 @@ impl Checker<'_> {
     /// What a name means, leaving its own template arguments aside, or `None` if it is not declared.
     #[inline]
     pub fn find(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Checked<Option<Entity>> {
-        let found = match name.qualifier {
+        let qualifier = name.qualifier.map(|qualifier| self.qualifier(qualifier, span)).transpose()?;
+        let found = match qualifier {
             None => self.names.find(&self.ast.symbols, self.context.scope, name.symbol, wanted),
-            Some(qualifier) => {
-                let scope = self.qualifier(qualifier, span)?;
-                self.find_in(scope, name.symbol, wanted)
-            }
+            Some(scope) => self.find_in(scope, name.symbol, wanted),
         };
+        self.observe_name(name.symbol, qualifier, found, span);
         match found {
             Some(Entity::Broken) => Err(Failed),
             Some(Entity::Ambiguous) => {
@@ -136,10 +137,10 @@ impl Checker<'_> {
     }
 
     /// What a plain name means, if that takes no search. It is lent, since copying an entity through the layers of
-    /// [`Self::resolve`] takes longer than finding it.
+    /// [`Self::resolve`] takes longer than finding it. An observed name always takes that way.
     #[inline(always)]
     pub fn lookup_fast(&self, name: ast::Name) -> Option<&Entity> {
-        self.names.lookup_fast(self.context.scope, name.as_plain()?)
+        self.names.lookup_fast(self.context.scope, name.as_plain().filter(|_| self.observations.is_none())?)
     }
 
     /// Looks a name up and instantiates it.
@@ -215,7 +216,7 @@ impl Checker<'_> {
 
     #[cold]
     pub fn undeclared(&mut self, name: ast::Name, wanted: Wanted, span: Span) -> Failed {
-        if self.is_silent() {
+        if self.is_silent() || self.lacks_header {
             return Failed;
         }
         let qualifier = name.qualifier.and_then(|qualifier| self.attempt(|this| this.qualifier(qualifier, span)));
