@@ -91,7 +91,8 @@ impl Execution {
     pub fn run(&mut self, compiler: Compiler) -> Result {
         let interprets = Directives::parse(&self.source)?.all("INTERPRET").any(|target| target == "dxil");
         let (mut failures, mut lack) = (String::new(), None);
-        for build in self.builds()? {
+        let can_build = |build: &Build| build.target() == Target::Dxil || !matches!(compiler, Compiler::Linking { .. });
+        for build in self.builds()?.into_iter().filter(can_build) {
             let method = if interprets && build.target() == Target::Dxil { Method::Interpret } else { Method::Run };
             match self.judge(compiler, &build, method)? {
                 Verdict::Right => {}
@@ -111,7 +112,11 @@ impl Execution {
         let mut binaries = Vec::new();
         for (stage, configuration) in case.stages(&build.configuration) {
             let (arguments, output) = (&configuration.arguments, folder.path().join(format!("{stage}.bin")));
-            if let Err(failure) = case.write_binary(arguments, &output) {
+            let written = match compiler {
+                Compiler::Linking { compilers, .. } => case.write_linked(compilers, arguments, &output),
+                _ => case.write_binary(arguments, &output),
+            };
+            if let Err(failure) = written {
                 return Ok(Verdict::Failed(Stage::Compiler, failure.to_string()));
             }
             if build.target() == Target::Spirv

@@ -8,6 +8,7 @@ mod diagnostics;
 mod directives;
 mod execution;
 mod expectations;
+mod linking;
 mod referee;
 mod snapshot;
 pub mod tools;
@@ -92,12 +93,14 @@ pub enum Compiler<'a> {
     Program(&'a Path),
     /// The library that the referee loads.
     Dxc,
+    /// For the DXIL builds of execution tests: each of the compilers makes a library, and the program links them.
+    Linking { compilers: &'a [Compiler<'a>], linker: &'a Path },
 }
 
 impl Compiler<'_> {
     fn command(self) -> Command {
         match self {
-            Self::Program(path) => Command::new(path),
+            Self::Program(path) | Self::Linking { linker: path, .. } => Command::new(path),
             Self::Dxc => {
                 let mut referee = tools::referee();
                 referee.arg("dxc");
