@@ -10,8 +10,6 @@ use crate::metadata::tags::{self, COLUMN_MAJOR, FUNCTION_ANNOTATIONS};
 use crate::ops::shader_kind;
 use crate::reflection::node::{Node, fits_budget};
 
-const DIGEST: std::ops::Range<usize> = 4..20;
-
 /// A DXIL library from any compiler.
 #[derive(Debug)]
 pub struct Library {
@@ -54,7 +52,7 @@ impl Library {
         let refuse = |fault: &str| Diagnostic::error(Code::InvalidLibrary, Span::NONE, format!("`{name}` {fault}"));
         let container = Container::parse(bytes).map_err(|_| refuse("is not a whole DXIL container"))?;
         // DXC leaves the digest zero where it cannot sign.
-        if !container.is_signed() && bytes[DIGEST].iter().any(|&byte| byte != 0) {
+        if !container.is_signed() && !container.is_unsigned() {
             return Err(refuse("is damaged: its digest is wrong").into());
         }
         let (version, bitcode) = container.program(b"DXIL").map_err(|_| refuse("holds no code"))?;

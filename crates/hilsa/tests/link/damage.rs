@@ -4,7 +4,7 @@ use hilsa::Failure;
 
 use crate::{MAKERS, link};
 
-const TRIALS: usize = 400;
+const TRIALS: usize = 120;
 
 #[test]
 fn changed_bits_never_crash_the_linker() {

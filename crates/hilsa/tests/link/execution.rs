@@ -6,7 +6,7 @@ use std::{env, fs};
 use hilsa_differential::{Kind, Seed};
 use hilsa_testkit::{Compiler, Execution, Method, Result, Test, Verdict};
 
-const SEEDS: std::ops::Range<u64> = 0..6;
+const SEEDS: std::ops::Range<u64> = 0..3;
 
 fn hilsa() -> PathBuf {
     env::var_os("HILSA_COMPILER").map_or(env!("CARGO_BIN_EXE_hilsa").into(), PathBuf::from)

@@ -102,6 +102,26 @@ fn an_offline_library_exports_by_default_and_keeps_its_root_signature() {
 }
 
 #[test]
+fn offline_libraries_of_dxc_pass_resources() {
+    let entry =
+        "ByteAddressBuffer One : register(t0); ByteAddressBuffer Four[4] : register(t5); RWByteAddressBuffer Out;
+        uint get(ByteAddressBuffer from, uint at); uint third(ByteAddressBuffer all[4]);
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) {
+            Out.Store3(0, uint3(get(One, 4), get(Four[NonUniformResourceIndex(id)], 8), third(Four)));
+        }";
+    let helpers = "uint get(ByteAddressBuffer from, uint at) { return from.Load(at); }
+        uint third(ByteAddressBuffer all[4]) { return all[2].Load(0); }";
+    let libraries = [entry, helpers].map(|source| Maker::Dxc.compile("-T lib_6_x", source));
+    let text = validated(&link("-T cs_6_0", &libraries).unwrap().binary);
+    for expected in ["i8 0, i32 0, i32 0, i1 false)", "i8 0, i32 1, i32 7, i1 false)", ", i1 true)"] {
+        assert!(
+            text.lines().any(|line| line.contains("createHandle") && line.contains(expected)),
+            "{expected}: {text}"
+        );
+    }
+}
+
+#[test]
 fn libraries_link_into_a_library_that_links_again() {
     let rays = "
         struct [raypayload] Hit { float4 color : read(caller) : write(miss); };

@@ -31,12 +31,15 @@ const NEGATIONS: [(Predicate, Predicate); 6] = {
 impl Raiser<'_, '_, '_> {
     /// An instruction that does the same to each lane. A scalar condition serves all.
     pub(super) fn each_lane(&mut self, inst: &ll::Instruction) -> Result<Values> {
-        let operands =
-            self.body.operands(inst).iter().map(|&it| self.scalars(it)).collect::<Result<SmallVec<[_; 3]>>>()?;
-        let mut results = Values::new();
-        for (lane, ty) in self.scalar_types(inst.ty)?.into_iter().enumerate() {
-            let of_lane = |scalars: &Values| scalars.get(if scalars.len() == 1 { 0 } else { lane }).copied();
-            let args: Values = operands.iter().map(of_lane).collect::<Option<_>>().ok_or(Fault::Damaged)?;
+        let (mut operands, mut results) = (SmallVec::<[Values; 3]>::new(), Values::new());
+        for &operand in self.body.operands(inst) {
+            operands.push(self.scalars(operand)?);
+        }
+        for (lane, &ty) in self.scalar_types(inst.ty)?.iter().enumerate() {
+            let mut args = Values::new();
+            for scalars in &operands {
+                args.push(*scalars.get(if scalars.len() == 1 { 0 } else { lane }).ok_or(Fault::Damaged)?);
+            }
             let result = calculate(&mut self.b, inst.opcode, &args, ty).filter(|&result| self.b.type_of(result) == ty);
             results.push(result.ok_or(Fault::Damaged)?);
         }

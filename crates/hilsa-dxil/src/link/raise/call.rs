@@ -34,9 +34,11 @@ impl Raiser<'_, '_, '_> {
         for (position, &arg) in args.iter().enumerate() {
             let ty = self.ty(self.type_of(arg))?;
             arguments.push(match self.b.pool.ty(ty) {
-                Type::Pointer(_, content) => {
-                    Argument::Pointer(self.pointer(arg)?, content, self.library.column_major_param(callee, position))
-                }
+                Type::Pointer(_, content) => Argument::Pointer(
+                    self.pointer_argument(arg, content)?,
+                    content,
+                    self.library.column_major_param(callee, position),
+                ),
                 _ => Argument::Scalars(self.scalars(arg)?),
             });
         }

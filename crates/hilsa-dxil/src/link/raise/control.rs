@@ -101,10 +101,15 @@ impl Raiser<'_, '_, '_> {
         if !self.b.is_reachable() {
             return Ok(None);
         }
-        let mut values = Values::new();
+        let (mut values, mut position) = (Values::new(), 0);
         for (phi, inst) in self.graph.instructions(to).take_while(|(_, inst)| inst.opcode == Opcode::Phi) {
-            let edge = self.body.operands(inst).chunks(2).find(|edge| self.graph.node_of(edge[1]) == Some(from));
-            values.extend(self.carried(phi, edge.ok_or(Fault::Damaged)?[0])?);
+            // The phis of a block mostly list its edges in one order.
+            let edges = self.body.operands(inst);
+            let is_taken =
+                |&at: &usize| edges.get(at + 1).is_some_and(|&label| self.graph.node_of(label) == Some(from));
+            position =
+                [position].into_iter().chain((0..edges.len()).step_by(2)).find(is_taken).ok_or(Fault::Damaged)?;
+            values.extend_from_slice(&self.carried(phi, edges[position])?);
         }
         match (self.continues[to].filter(|_| to <= from), self.breaks[to]) {
             (Some(the_loop), _) => self.b.continue_(the_loop, &values),

@@ -179,8 +179,9 @@ impl<'l> Graph<'l> {
             let operands = self.body.operands(inst);
             for (position, &operand) in operands.iter().enumerate() {
                 let ll::Value::Inst(used) = operand else { continue };
+                let Some(home) = homes[used] else { continue };
                 let user = if inst.opcode == Opcode::Phi { self.node_of(operands[position + 1]) } else { Some(id) };
-                let escapes = homes[used].zip(user).is_some_and(|(home, user)| self.loop_left(home, user).is_some());
+                let escapes = user.is_some_and(|user| self.loop_left(home, user).is_some());
                 pending.extend(escapes.then_some(operand));
             }
         }

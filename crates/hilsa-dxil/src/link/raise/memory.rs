@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 use super::arithmetic::signed;
-use super::scalars::{Pointer, assemble};
+use super::scalars::{Pointer, assemble, scalar_types};
 use super::{Raised, Raiser};
 use crate::emit::SHARED_ADDRESS_SPACE;
 use crate::legalize::{scalar_count, scalars_before};
@@ -66,8 +66,32 @@ impl Raiser<'_, '_, '_> {
     pub(super) fn pointer(&mut self, value: ll::Value) -> Result<Pointer> {
         match self.address(value)? {
             Address::Memory(pointer) => Ok(pointer),
-            Address::Descriptor { .. } => Err(Fault::unsupported("a resource that is passed by its address")),
+            Address::Descriptor { .. } => Err(Fault::unsupported("a write to a global resource")),
         }
+    }
+
+    /// A pointer to a `content` that a callee takes. Resources go by way of a variable, which is then traced.
+    pub(super) fn pointer_argument(&mut self, value: ll::Value, content: TypeId) -> Result<Pointer> {
+        let (resource, first, is_non_uniform) = match self.address(value)? {
+            Address::Memory(pointer) => return Ok(pointer),
+            Address::Descriptor { resource, index, is_non_uniform } => (resource, index, is_non_uniform),
+        };
+        let count = scalar_types(self.b.pool, content)?.len();
+        if count == 0 {
+            return Err(Fault::unsupported("an unbounded array of resources as an argument"));
+        }
+        let element = |position: usize| {
+            let index = self.b.binary_int(BinaryOp::Add, first, position as i64);
+            self.descriptor_handle(resource, index, is_non_uniform)
+        };
+        let handles: Values = (0..count).map(element).collect();
+        let variable = Pointer::from(self.b.local(content));
+        variable.store(&mut self.b, &handles).map(|()| variable)
+    }
+
+    fn descriptor_handle(&mut self, resource: ResourceId, index: Value, is_non_uniform: bool) -> Value {
+        let index = (!self.linker.interface[resource].extents.is_empty()).then_some(index);
+        handle(&mut self.b, resource, index, is_non_uniform)
     }
 
     /// What an instruction gives whose result is a pointer.
@@ -255,8 +279,7 @@ impl Raiser<'_, '_, '_> {
                 pointer.load(&mut self.b, &types)
             }
             Address::Descriptor { resource, index, is_non_uniform } => {
-                let index = (!self.linker.interface[resource].extents.is_empty()).then_some(index);
-                Ok(smallvec![handle(&mut self.b, resource, index, is_non_uniform)])
+                Ok(smallvec![self.descriptor_handle(resource, index, is_non_uniform)])
             }
         }
     }

@@ -9,7 +9,7 @@ mod operation;
 mod scalars;
 
 use hilsa_bitcode::{self as ll, CastOp, Opcode};
-use hilsa_core::{Number, SideTable};
+use hilsa_core::{Number, Scalar, SideTable};
 use hilsa_ir::{Builder, Flags, Function, FunctionId, Pool, RegionId, TypeId, Value, Values};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
@@ -124,7 +124,20 @@ impl Raiser<'_, '_, '_> {
         self.linker.types.raise(self.b.pool, (self.symbol.library, self.library), ty)
     }
 
+    /// The types of nearly all values, which need no search.
+    fn common_scalar(&self, ty: ll::TypeId) -> Option<Scalar> {
+        match self.module.definition(ty) {
+            ll::Type::Int(1) => Some(Scalar::Bool),
+            ll::Type::Int(32) => Some(Scalar::U32),
+            ll::Type::Float => Some(Scalar::F32),
+            _ => None,
+        }
+    }
+
     fn scalar_types(&mut self, ty: ll::TypeId) -> Result<ScalarTypes> {
+        if let Some(scalar) = self.common_scalar(ty) {
+            return Ok(smallvec![TypeId::scalar(scalar)]);
+        }
         let ty = self.ty(ty)?;
         scalar_types(self.b.pool, ty)
     }
@@ -152,7 +165,9 @@ impl Raiser<'_, '_, '_> {
     fn scalars(&mut self, value: ll::Value) -> Result<Values> {
         match value {
             ll::Value::Inst(result) => match &self.results[result] {
-                Some(Raised::Scalars(scalars)) if scalars.iter().all(|&it| self.b.can_see(it)) => Ok(scalars.clone()),
+                Some(Raised::Scalars(scalars)) if scalars.iter().all(|&it| self.b.can_see(it)) => {
+                    Ok(Values::from_slice(scalars))
+                }
                 Some(Raised::Address(_)) => Err(Fault::unsupported("a pointer that is used as a value")),
                 _ => self.unspill(result),
             },
@@ -181,6 +196,9 @@ impl Raiser<'_, '_, '_> {
         let ll::Value::Constant(id) = value else {
             return Err(Fault::unsupported("a pointer that is used as a value"));
         };
+        if let Some((scalar, bits)) = self.common_scalar(self.module.type_of(value)).zip(self.module.bits_of(value)) {
+            return Ok(smallvec![self.b.number(Number::from_bits(scalar, bits))]);
+        }
         let types = self.scalar_types(self.module.type_of(value))?;
         let b = &mut self.b;
         let mut number = |(ty, &bits): (&TypeId, &u64)| Some(b.number(Number::from_bits(ty.numeric()?.0, bits)));

@@ -11,9 +11,10 @@ void split(int2 pair, out int sum, inout int3 running, out bool is_less);
 Light dimmed(Light light, uint level);
 float total(float values[4], uint count);
 bool2 swapped(bool2 flags);
+void grow(inout float values[4], uint step);
 
 StructuredBuffer<int> In : register(t0);      // in: 2 5 1
-RWStructuredBuffer<float> Out : register(u0); // out: -2.0 -4.0 -6.0 -8.0  7.0 3.0 7.0 3.0 1.0  0.5 1.0 0.0 4.0 -1.0 2.0 5.0  3.0  0.0 1.0
+RWStructuredBuffer<float> Out : register(u0); // out: -2.0 -4.0 -6.0 -8.0  7.0 3.0 7.0 3.0 1.0  0.5 1.0 0.0 4.0 -1.0 2.0 5.0  3.0  0.0 1.0  1.0 6.0 16.0 8.0
 
 [numthreads(1, 1, 1)]
 void main() {
@@ -39,6 +40,9 @@ void main() {
 
     bool2 flags = swapped(bool2(In[0] == 2, In[1] == 2));
     Out[at++] = flags.x, Out[at++] = flags.y;
+
+    grow(values, In[2]);
+    for (uint index = 0; index < 4; index++) Out[at++] = values[index];
 }
 #else
 export float4 scaled(float4 value, float factor, bool negate) { return value * (negate ? -factor : factor); }
@@ -63,4 +67,14 @@ export float total(float values[4], uint count) {
 }
 
 export bool2 swapped(bool2 flags) { return flags.yx; }
+
+// DXC uses the address from the loop's last iteration after the loop.
+export void grow(inout float values[4], uint step) {
+    uint index = 0;
+    [loop] do {
+        index += step;
+        values[index] += 4;
+    } while (values[index] < 7);
+    values[index] *= 2;
+}
 #endif
