@@ -215,7 +215,7 @@ impl Reader {
     }
 
     fn constant(&self, ty: TypeId, code: u32, fields: &[u64], known: &[Option<Value>]) -> Option<Constant> {
-        let value = |&number: &u64| at(known, number)?;
+        let value = |&number: &u64| at(known, number)?.filter(|part| !matches!(part, Value::Param(_)));
         Some(match (code, fields, &self.module.types[ty]) {
             (constant::ZERO, ..) => Constant::Zero,
             (constant::UNDEF, ..) => Constant::Undef,
