@@ -4,6 +4,7 @@
 //! messages: a count, then that many byte strings, each after its length, all in 32 bits. The first string is JSON, and
 //! the rest are names and contents of files in turn. The module imports nothing.
 
+#![cfg(target_family = "wasm")]
 #![expect(unsafe_code, reason = "exporting a function counts as unsafe")]
 
 use std::cell::RefCell;

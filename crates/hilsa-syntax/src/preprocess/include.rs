@@ -99,7 +99,7 @@ impl<'f> Headers<'f> {
 
     fn bundled(&mut self, name: &Path) -> Option<FileId> {
         let (_, text) = BUNDLED.iter().find(|row| Path::new(row.0) == name)?;
-        let path = Path::new("<built-in>").join(name);
+        let path = join(Path::new("<built-in>"), name);
         let known = self.by_path.get(path.as_os_str()).copied().flatten();
         let id = known.unwrap_or_else(|| self.register(&path, Arc::new(SourceFile::generated((*text).to_owned()))));
         self.by_path.insert(path.into(), Some(id));
