@@ -33,7 +33,7 @@ impl LanguageVersion {
 pub struct ShaderModel(pub u8);
 
 impl ShaderModel {
-    pub const LATEST: Self = Self(8);
+    pub const LATEST: Self = Self(9);
 }
 
 impl fmt::Display for ShaderModel {
@@ -67,10 +67,12 @@ pub enum Stage {
     Callable,
     Mesh,
     Amplification,
+    /// A node of a work graph.
+    Node,
 }
 
 /// Each stage with its name in `[shader("...")]` and its profile prefix, in the order of the enum.
-const STAGES: [(Stage, &str, Option<&str>); 14] = [
+const STAGES: [(Stage, &str, Option<&str>); 15] = [
     (Stage::Pixel, "pixel", Some("ps")),
     (Stage::Vertex, "vertex", Some("vs")),
     (Stage::Geometry, "geometry", Some("gs")),
@@ -85,6 +87,7 @@ const STAGES: [(Stage, &str, Option<&str>); 14] = [
     (Stage::Callable, "callable", None),
     (Stage::Mesh, "mesh", Some("ms")),
     (Stage::Amplification, "amplification", Some("as")),
+    (Stage::Node, "node", None),
 ];
 
 impl Stage {
@@ -96,7 +99,7 @@ impl Stage {
         STAGES[self as usize].1
     }
 
-    /// The `cs` of `cs_6_0`. Ray-tracing stages exist only in libraries.
+    /// The `cs` of `cs_6_0`. Ray-tracing stages and nodes exist only in libraries.
     pub fn profile_prefix(self) -> Option<&'static str> {
         STAGES[self as usize].2
     }
@@ -114,8 +117,8 @@ pub struct Stages(u16);
 
 impl Stages {
     pub const ALL: Self = Self(u16::MAX);
-    /// The stages that run in thread groups.
-    pub const GROUPED: Self = Self::of(&[Stage::Compute, Stage::Mesh, Stage::Amplification]);
+    /// The stages that run in thread groups, as a node does unless it is launched by thread.
+    pub const GROUPED: Self = Self::of(&[Stage::Compute, Stage::Mesh, Stage::Amplification, Stage::Node]);
     pub const RAY_TRACING: Self = Self::of(&[
         Stage::RayGeneration,
         Stage::Intersection,

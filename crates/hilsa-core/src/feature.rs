@@ -75,7 +75,7 @@ pub const THREAD_GROUP: Feature = THREAD_IDS.and_exports();
 pub const QUADS: Feature = Feature { stages: Stages::GROUPED.union(PIXEL.stages), ..ANYWHERE };
 pub const DERIVATIVES: Feature = Feature { grouped_model: ShaderModel(6), ..QUADS };
 pub const WAVE_PARTITIONS: Feature = ANYWHERE.since(5);
-pub const WAVE_SIZE: Feature = only_in(&[Compute]).since(6);
+pub const WAVE_SIZE: Feature = only_in(&[Compute, Node]).since(6);
 pub const WAVE_SIZE_RANGE: Feature = WAVE_SIZE.since(8);
 pub const BARRIER_FLAGS: Feature = ANYWHERE.since(8);
 
@@ -83,6 +83,10 @@ pub const BARRIER_FLAGS: Feature = ANYWHERE.since(8);
 pub const PACKED_DOT_PRODUCTS: Feature = ANYWHERE.since(4);
 pub const PACKED_BYTES: Feature = ANYWHERE.since(6);
 pub const ATOMIC64: Feature = ANYWHERE.since(6);
+/// Vectors of more than four components.
+pub const LONG_VECTORS: Feature = ANYWHERE.since(9);
+/// `isnan` and its kin on 16 bits.
+pub const HALF_CLASSIFICATION: Feature = ANYWHERE.since(9);
 
 // Resources
 pub const LIBRARY_HANDLES: Feature = ANYWHERE.since(3);
@@ -108,3 +112,11 @@ pub const CURRENT_RAY: Feature = only_in(&[Intersection, AnyHit, ClosestHit, Mis
 pub const CURRENT_HIT: Feature = only_in(&[Intersection, AnyHit, ClosestHit]).and_exports().since(3);
 pub const GEOMETRY_INDEX: Feature = CURRENT_HIT.since(5);
 pub const RAY_QUERY: Feature = ANYWHERE.since(5);
+pub const OPACITY_MICROMAPS: Feature = ANYWHERE.since(9);
+pub const HIT_OBJECTS: Feature = TRACE_RAY.since(9).dxil_only();
+pub const REORDERING: Feature = only_in(&[RayGeneration]).and_exports().since(9).dxil_only();
+pub const REORDER_COHERENCE: Feature = ANYWHERE.since(9);
+
+// Work graphs
+pub const NODES: Feature = only_in(&[Node]).since(8).dxil_only();
+pub const NODE_MEMORY: Feature = NODES.and_exports();

@@ -10,6 +10,7 @@ mod dialect;
 pub mod eval;
 pub mod feature;
 mod legacy;
+mod node;
 pub mod op;
 mod resource;
 mod scalar;
@@ -26,6 +27,7 @@ pub use diagnostic::{
 pub use dialect::{Dialect, LanguageVersion, Majorness, ShaderModel, Stage, Stages};
 pub use feature::Feature;
 pub use legacy::Legacy;
+pub use node::{NodeKind, NodeLaunch};
 pub use resource::{Access, EntryId, ResourceClass, ResourceId, ResourceKind, SpecConstantId, TextureShape, VaryingId};
 pub use scalar::{MAX_LANES, Number, Scalar};
 pub use sources::{Location, Sources};

@@ -329,9 +329,61 @@ pub enum StageOp {
     AcceptHitAndEndSearch,
     /// A property of the current ray or hit.
     Ray(RayProperty),
+    Hit(HitOp),
+    Node(NodeOp),
+    /// Constant memory types, a handle or a node's records, and then constant semantics.
+    ScopedBarrier,
 }
 
-/// What can be asked of a ray-tracing stage or a ray query.
+/// An operation on a hit object, which is a value: a change gives a new one. Those that have one take it first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HitOp {
+    Nop,
+    /// Flags, miss index, origin, minimum, direction, maximum.
+    Miss,
+    /// The operands of [`StageOp::TraceRay`].
+    Trace,
+    /// A query, and perhaps a hit kind and a pointer to attributes.
+    FromQuery,
+    /// A pointer to the payload.
+    Invoke,
+    /// A hint, and how many of its bits count.
+    Reorder,
+    Get(RayProperty),
+    /// A pointer to where they go.
+    Attributes,
+    SetShaderTableIndex,
+    /// A byte offset.
+    RootConstant,
+}
+
+/// An operation of a work graph's node. Those that work on an output or on records take that first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NodeOp {
+    /// The records that the node was launched with.
+    Input,
+    /// The output at this position in the interface.
+    Output(u16),
+    /// One output of an array, at a `u32` index.
+    Element,
+    IsValid,
+    /// A `u32` count of records, for each thread or for the whole group.
+    Allocate {
+        per_thread: bool,
+    },
+    /// The same for an empty output, which gives nothing.
+    Increment {
+        per_thread: bool,
+    },
+    /// A pointer to the record at a `u32` index.
+    Record,
+    Count,
+    Complete,
+    FinishedSharing,
+    RemainingRecursion,
+}
+
+/// What can be asked of a ray-tracing stage, a ray query or a hit object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RayProperty {
     DispatchIndex,
@@ -358,12 +410,16 @@ pub enum RayProperty {
     Barycentrics,
     FrontFace,
     ProceduralNonOpaque,
+    IsHit,
+    IsMiss,
+    IsNop,
+    ShaderTableIndex,
 }
 
 /// An operation of inline ray tracing. All but `New` take the query first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RayQueryOp {
-    /// Takes the constant `u32` flags of the query's type.
+    /// Takes the constant `u32` ray flags of the query's type, and its own flags if it has any.
     New,
     /// Handle, flags (without those of the type), mask, origin, minimum, direction, maximum.
     Trace,

@@ -43,6 +43,8 @@ pub struct TargetInfo {
     pub has_mesh_points: bool,
     /// Whether structured and byte-address buffers report residency, as textures do.
     pub has_buffer_residency: bool,
+    /// `Barrier` keeps its memory types and scopes, and can name one resource.
+    pub has_scoped_barriers: bool,
     /// Samplers have a descriptor heap of their own.
     pub separates_heaps: bool,
     /// Whether DXC has a validator look at its output, which refuses what DXC lets pass for the other target.
@@ -62,6 +64,7 @@ const DXIL: TargetInfo = TargetInfo {
     has_payload_qualifiers: true,
     has_mesh_points: false,
     has_buffer_residency: true,
+    has_scoped_barriers: true,
     separates_heaps: true,
     is_validated: true,
 };
@@ -79,6 +82,7 @@ const SPIRV: TargetInfo = TargetInfo {
     has_payload_qualifiers: false,
     has_mesh_points: true,
     has_buffer_residency: false,
+    has_scoped_barriers: false,
     separates_heaps: false,
     is_validated: false,
 };

@@ -1,5 +1,6 @@
 //! The interface, and how a program's variables and parameters map onto it.
 
+use hilsa_core::op::NodeOp;
 use hilsa_core::{ResourceId, SideTable, SpecConstantId, VaryingId};
 use hilsa_interface::Interface;
 use hilsa_sema::{ExprId, Global, GlobalId};
@@ -87,6 +88,8 @@ pub enum PortKind {
     MeshOutput,
     /// This varying itself: a payload, hit attributes or callable data.
     Record(VaryingId),
+    /// The input or output of a node that this operation gives.
+    Node(NodeOp),
 }
 
 /// A part of a parameter that is one varying.

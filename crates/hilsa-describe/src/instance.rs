@@ -97,8 +97,9 @@ impl Walk<'_, '_> {
                 format!("`{path}` has more elements than there are registers"),
             );
         }
-        resource.globally_coherent =
-            attributes.has(Modifiers::GLOBALLY_COHERENT) || global.attributes.has(Modifiers::GLOBALLY_COHERENT);
+        let has = |modifier| attributes.has(modifier) || global.attributes.has(modifier);
+        resource.globally_coherent = has(Modifiers::GLOBALLY_COHERENT);
+        resource.reorder_coherent = has(Modifiers::REORDER_COHERENT) && !resource.globally_coherent;
         cx.apply_image_format(&mut resource, attributes);
         let is_descriptor = ty != global.ty || !cx.apply_placement(&mut resource, attributes);
         match declared.element {

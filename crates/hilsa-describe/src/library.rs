@@ -1,9 +1,11 @@
 //! Subobjects and payload access qualifiers.
 
+use hilsa_core::op::{HitOp, StageOp};
 use hilsa_core::{Code, ShaderModel, Span, Stage, Stages};
 use hilsa_interface::{PayloadAccess, PayloadType, RootSignatureText, Subobject, SubobjectKind};
 use hilsa_sema::SubobjectKind as Declared;
-use hilsa_sema::{Attribute, Field, Modifiers, SubobjectValue, TypeId, attributes};
+use hilsa_sema::builtins::Lowering;
+use hilsa_sema::{Attribute, ExprKind, Field, Modifiers, SubobjectValue, TypeId, attributes};
 
 use crate::Describer;
 
@@ -93,6 +95,7 @@ impl Describer<'_> {
         self.out.interface.subobjects = self.program.subobjects.iter().map(subobject).collect();
         if self.has_payload_qualifiers() {
             self.describe_payload_types();
+            self.check_traced_payloads();
         }
     }
 
@@ -104,6 +107,27 @@ impl Describer<'_> {
             let unqualified = PayloadAccess { read: NO_STAGES, write: NO_STAGES };
             let fields = (0..record.slots.len() as u32).map(|slot| of_slot(slot).unwrap_or(unqualified)).collect();
             self.out.interface.payload_types.push(PayloadType { name: record.name.to_string().into(), fields });
+        }
+    }
+
+    /// As in DXC, only the calls that an entry point makes itself are looked at.
+    fn check_traced_payloads(&mut self) {
+        let program = self.program;
+        for &call in program.entries.iter().flat_map(|entry| &program[entry.function].builtin_calls) {
+            if let ExprKind::Builtin(call, arguments) = program[call].kind
+                && let Lowering::Stage(StageOp::TraceRay | StageOp::Hit(HitOp::Trace | HitOp::Invoke)) = call.lowering()
+                && let Some(&ExprKind::Output { place, .. }) =
+                    program[arguments].last().map(|&last| &program[last].kind)
+                && !self.is_ray_payload(program[place].ty)
+            {
+                let span =
+                    if let ExprKind::Local(id) = program[place].kind { program[id].span } else { program[place].span };
+                self.diagnostics.error(
+                    Code::PayloadAccess,
+                    span,
+                    "a payload must be a struct marked `[raypayload]`, since payload access qualifiers are in force",
+                );
+            }
         }
     }
 

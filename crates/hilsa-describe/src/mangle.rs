@@ -152,7 +152,12 @@ impl Mangler<'_> {
                 self.class('V', if output { "OutputPatch" } else { "InputPatch" }, Some(element), &[count]);
             }
             Type::Stream(topology, element) => self.class('V', topology.template_name(), Some(element), &[]),
-            Type::RayQuery { flags } => self.class('V', "RayQuery", None, &[flags]),
+            Type::RayQuery { ray_flags, .. } => self.class('V', "RayQuery", None, &[ray_flags]),
+            Type::Node(kind, record) => self.class('U', kind.type_name(), record, &[]),
+            Type::HitObject => {
+                self.text.push('V');
+                self.qualified(&Name { scope: Some("dx".into()), base: "HitObject".into() }, &[]);
+            }
             _ => self.text.push('X'),
         }
     }

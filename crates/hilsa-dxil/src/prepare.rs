@@ -30,8 +30,15 @@ pub(crate) fn prepare<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Result<Program<'a>, Reported> {
     let (fast_math, variables) = (!options.disable_optimizations, Variables::default());
-    let mut context =
-        Context { interface, dialect, fast_math, variables, constants_read: BTreeSet::new(), errors: Vec::new() };
+    let mut context = Context {
+        interface,
+        dialect,
+        fast_math,
+        variables,
+        constants_read: BTreeSet::new(),
+        record_types: Default::default(),
+        errors: Vec::new(),
+    };
     let roots = roots(&module, interface);
     for root in &roots {
         context.variables.plan_globals(&module.pool, &module.functions[root.id]);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use bitflags::bitflags;
 use hilsa_core::{Access, Dialect, ResourceClass, ResourceId, ResourceKind, Scalar, TextureShape};
 use hilsa_interface::{Content, Interface, Normalized, Placement, Resource, Shape, Texel};
+use hilsa_ir::Flags;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Facts;
@@ -158,11 +159,12 @@ bitflags! {
         const ORDERED = 1 << 13;
         const COHERENT = 1 << 14;
         const COUNTER_OR_COMPARISON = 1 << 15;
+        const REORDER_COHERENT = 1 << 16;
     }
 }
 
 /// The two words with which a handle is annotated.
-pub(crate) fn properties(interface: &Interface, resource: &Resource, has_counter: bool, is_coherent: bool) -> [u32; 2] {
+pub(crate) fn properties(interface: &Interface, resource: &Resource, has_counter: bool, coherence: Flags) -> [u32; 2] {
     let alignment = match resource.layout() {
         Some(layout) if resource.kind.is_structured() => interface.layouts[layout].align.max(1).ilog2(),
         _ => 0,
@@ -170,7 +172,10 @@ pub(crate) fn properties(interface: &Interface, resource: &Resource, has_counter
     let (mut flags, is_writable) = (Properties::empty(), resource.class() == ResourceClass::Uav);
     flags.set(Properties::UAV, is_writable);
     flags.set(Properties::ORDERED, resource.access == Access::Ordered);
-    flags.set(Properties::COHERENT, resource.globally_coherent || is_coherent && is_writable);
+    let is_coherent = resource.globally_coherent || is_writable && coherence.contains(Flags::COHERENT);
+    let is_reorder_coherent = resource.reorder_coherent || is_writable && coherence.contains(Flags::REORDER_COHERENT);
+    flags.set(Properties::COHERENT, is_coherent);
+    flags.set(Properties::REORDER_COHERENT, is_reorder_coherent && !is_coherent);
     flags.set(Properties::COUNTER_OR_COMPARISON, has_counter || resource.kind == ResourceKind::ComparisonSampler);
     let details = match resource.content {
         Content::Opaque => 0,

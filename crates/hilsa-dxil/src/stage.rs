@@ -1,6 +1,8 @@
 //! The numbers that DXIL gives to a stage's settings, in both the metadata and the container.
 
-use hilsa_interface::{Domain, GeometrySettings, HullSettings, InputPrimitive, MeshSettings, Topology};
+use hilsa_interface::{
+    Domain, GeometrySettings, HullSettings, InputPrimitive, MeshSettings, NodePort, NodeSettings, Topology,
+};
 
 use crate::resources::bits;
 
@@ -40,6 +42,16 @@ pub(crate) fn partitioning(settings: &HullSettings) -> u32 {
 
 pub(crate) fn tessellator_output(settings: &HullSettings) -> u32 {
     settings.output as u32 + 1
+}
+
+pub(crate) fn launch(settings: &NodeSettings) -> u32 {
+    settings.launch as u32 + 1
+}
+
+/// The kind of a node's input or output, with what more is said of its records.
+pub(crate) fn port_flags(port: &NodePort, is_coherent: bool) -> u32 {
+    let tracks_sharing = port.record.is_some_and(|record| record.tracks_sharing);
+    u32::from(port.kind.bits()) | bits([tracks_sharing, is_coherent]) << 8
 }
 
 pub(crate) fn mesh_topology(settings: &MeshSettings) -> u32 {

@@ -17,17 +17,18 @@ impl Validator {
     pub const V1_6: Self = Self(6);
     pub const V1_7: Self = Self(7);
     pub const V1_8: Self = Self(8);
+    pub const V1_9: Self = Self(9);
 }
 
 impl Program<'_> {
     pub fn validator(&self) -> Validator {
-        self.options.validator_minor.map_or(Validator::V1_8, Validator)
+        self.options.validator_minor.map_or(Validator::V1_8.max(Validator(self.dialect.model.0)), Validator)
     }
 
     pub fn validator_fault(&self) -> Option<Diagnostic> {
         let (Validator(minor), model) = (self.validator(), self.dialect.model.0);
-        let message = if !(Validator::V1_6..=Validator::V1_8).contains(&self.validator()) {
-            format!("hilsa writes containers for validators 1.6 to 1.8, and not for 1.{minor}")
+        let message = if !(Validator::V1_6..=Validator::V1_9).contains(&self.validator()) {
+            format!("hilsa writes containers for validators 1.6 to 1.9, and not for 1.{minor}")
         } else if model > minor {
             format!("shader model 6.{model} needs validator 1.{model}, but `-validator-version` is 1.{minor}")
         } else {

@@ -2,7 +2,7 @@
 
 use hilsa_core::{Number, Span, Stage, VaryingId};
 
-use crate::VulkanEntry;
+use crate::{NodeSettings, VulkanEntry};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EntryPoint {
@@ -12,7 +12,7 @@ pub struct EntryPoint {
     pub symbol: Box<str>,
     pub stage: Stage,
     pub settings: StageSettings,
-    /// Present exactly for compute, mesh and amplification shaders.
+    /// Present exactly for compute, mesh, amplification and node shaders.
     pub threads: Option<[u32; 3]>,
     pub wave_size: Option<WaveSize>,
     /// Inputs and outputs, each signature's in order of declaration. Those of a patch-constant function are included.
@@ -48,6 +48,7 @@ pub enum StageSettings {
     Hull(HullSettings),
     Domain(DomainSettings),
     Mesh(MeshSettings),
+    Node(Box<NodeSettings>),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

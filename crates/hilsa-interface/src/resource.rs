@@ -17,6 +17,8 @@ pub struct Resource {
     /// Whether this is a `cbuffer` or `tbuffer` block or `$Globals`, whose members are globals of their own.
     pub is_block: bool,
     pub globally_coherent: bool,
+    /// `reordercoherent`, which the coherence above includes.
+    pub reorder_coherent: bool,
     /// The second argument of a multisampled texture's type, or 0.
     pub sample_count: u32,
     pub vulkan: VulkanResource,
@@ -127,6 +129,7 @@ impl Resource {
             placement: Placement::Descriptor,
             is_block: false,
             globally_coherent: false,
+            reorder_coherent: false,
             sample_count: 0,
             vulkan: VulkanResource::default(),
             request: BindingRequest::default(),

@@ -2,7 +2,7 @@
 
 use hilsa_core::{Id, MAX_LANES, Number, Scalar};
 use hilsa_ir::text::Named;
-use hilsa_ir::{ConstId, Foreign, Op, Type, TypeId};
+use hilsa_ir::{ConstId, Foreign, Object, Op, Type, TypeId};
 
 use crate::lexer::{bracketed, nested};
 use crate::{Parser, Result};
@@ -84,8 +84,7 @@ fn builtin_type(word: &str) -> Option<Type> {
     Some(match word.split('x').collect::<Vec<_>>()[..] {
         ["void"] => Type::Void,
         ["handle"] => Type::Handle,
-        ["rayquery"] => Type::Object(hilsa_ir::Object::RayQuery),
-        [name] => Type::Scalar(scalar(name)?),
+        [name] => Object::from_name(name).map(Type::Object).or_else(|| scalar(name).map(Type::Scalar))?,
         [name, lanes] => Type::Vector(scalar(name)?, extent(lanes, MAX_LANES)?),
         [name, rows, columns] => Type::Matrix {
             scalar: scalar(name).filter(|it| it.is_float())?,

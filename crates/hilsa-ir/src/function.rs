@@ -32,6 +32,8 @@ bitflags! {
         const NON_UNIFORM = 2;
         /// A handle that a `globallycoherent` variable has held.
         const COHERENT = 4;
+        /// A handle that a `reordercoherent` variable has held.
+        const REORDER_COHERENT = 8;
     }
 }
 

@@ -1,8 +1,8 @@
 //! What an instruction does, and what that means for moving or removing it.
 
 use hilsa_core::op::{
-    AtomicOp, Barrier, BinaryOp, CompareOp, DerivativeOp, InterpolateOp, MathOp, RayQueryOp, StageOp, TextureOp,
-    TextureOperands, UnaryOp, WaveOp,
+    AtomicOp, Barrier, BinaryOp, CompareOp, DerivativeOp, HitOp, InterpolateOp, MathOp, NodeOp, RayQueryOp, StageOp,
+    TextureOp, TextureOperands, UnaryOp, WaveOp,
 };
 use hilsa_core::{Id, ResourceId, SpecConstantId, VaryingId};
 
@@ -105,6 +105,8 @@ pub enum Op {
     NonUniform,
     /// `[value]` that is or holds handles. Optimisation turns it into a flag on those.
     Coherent,
+    /// The same, for coherence across the reordering of threads alone.
+    ReorderCoherent,
     /// An operation that a back end brings in while rewriting the IR for its target, and alone understands.
     Native(u16, Effect),
 }
@@ -173,7 +175,7 @@ impl Op {
         use Op::*;
         let effect = match self {
             Const(_) | Param(_) | Global(_) | Varying(_) | SpecConstant(_) => return (Pure, Role::Floating),
-            Precise | NonUniform | Coherent => return (Pure, Role::Marker),
+            Precise | NonUniform | Coherent | ReorderCoherent => return (Pure, Role::Marker),
             Local(_) | RayQuery(RayQueryOp::New) => return (Convergent, Role::Allocation),
             Call(_) | Foreign(_) | Stage(StageOp::Discard) => return (Writes, Role::ChangesLanes),
             Native(_, effect) => return (effect, Role::ChangesLanes),
@@ -195,7 +197,12 @@ impl Op {
             Stage(StageOp::EmitVertex(_) | StageOp::EndPrimitive(_)) => Writes,
             Stage(StageOp::SetMeshOutputCounts | StageOp::DispatchMesh) => Writes,
             Stage(StageOp::TraceRay | StageOp::ReportHit | StageOp::CallShader) => Writes,
-            Stage(StageOp::IgnoreHit | StageOp::AcceptHitAndEndSearch) => Writes,
+            Stage(StageOp::IgnoreHit | StageOp::AcceptHitAndEndSearch | StageOp::ScopedBarrier) => Writes,
+            Stage(StageOp::Hit(HitOp::Reorder | HitOp::Trace | HitOp::Invoke)) => return (Writes, Role::ChangesLanes),
+            Stage(StageOp::Hit(HitOp::Nop | HitOp::Miss | HitOp::Get(_) | HitOp::SetShaderTableIndex)) => Pure,
+            Stage(StageOp::Hit(HitOp::RootConstant)) => ReadsConstant,
+            Stage(StageOp::Hit(HitOp::FromQuery | HitOp::Attributes)) => Writes,
+            Stage(StageOp::Node(op)) => node_effect(op),
 
             RayQuery(RayQueryOp::Ray(_) | RayQueryOp::Candidate(_) | RayQueryOp::Committed(_)) => ReadsMemory,
             RayQuery(RayQueryOp::Trace | RayQueryOp::Proceed | RayQueryOp::Abort) => Writes,
@@ -227,5 +234,14 @@ fn wave_effect(op: WaveOp) -> Effect {
         IsFirstLane | AnyTrue | AllTrue | AllEqual | Ballot | ReadLaneAt | ReadLaneFirst | Match => Effect::Convergent,
         Active(_) | Prefix(_) | MultiPrefix(_) => Effect::Convergent,
         QuadReadLaneAt | QuadAcrossX | QuadAcrossY | QuadAcrossDiagonal | QuadAny | QuadAll => Effect::Convergent,
+    }
+}
+
+fn node_effect(op: NodeOp) -> Effect {
+    use NodeOp::*;
+    match op {
+        Input | Output(_) => Effect::Pure,
+        Element | IsValid | Record | Count | RemainingRecursion => Effect::ReadsConstant,
+        Allocate { .. } | Increment { .. } | Complete | FinishedSharing => Effect::Writes,
     }
 }

@@ -40,16 +40,18 @@ pub enum Type {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Object {
     RayQuery,
+    /// Unlike the others, it never changes.
+    Hit,
+    NodeOutput,
+    NodeRecords,
 }
 
 impl Object {
-    pub const ALL: [Self; 1] = [Self::RayQuery];
+    pub const ALL: [Self; 4] = [Self::RayQuery, Self::Hit, Self::NodeOutput, Self::NodeRecords];
 
     /// What messages call it.
     pub fn description(self) -> &'static str {
-        match self {
-            Self::RayQuery => "ray query",
-        }
+        ["ray query", "hit object", "output of the node", "records"][self as usize]
     }
 }
 
@@ -70,6 +72,8 @@ pub enum Space {
     Output,
     /// A varying that is both read and written, such as a ray's payload.
     Payload,
+    /// A node's record, once a back end has given it the target's own type. Until then it lies in a buffer's space.
+    Record,
 }
 
 impl Space {
@@ -125,6 +129,9 @@ impl TypeId {
     pub const VOID: Self = Self(NUMERIC_TYPES);
     pub const HANDLE: Self = Self(NUMERIC_TYPES + 1);
     pub const RAY_QUERY: Self = Self::object(Object::RayQuery);
+    pub const HIT: Self = Self::object(Object::Hit);
+    pub const NODE_OUTPUT: Self = Self::object(Object::NodeOutput);
+    pub const NODE_RECORDS: Self = Self::object(Object::NodeRecords);
 
     pub const fn object(object: Object) -> Self {
         Self(FIRST_OBJECT + object as u32)
@@ -186,6 +193,10 @@ impl TypeId {
     /// A vector of up to four components, which alone can be shuffled. Longer ones are taken apart like arrays.
     pub const fn is_short_vector(self) -> bool {
         matches!(self.numeric(), Some((_, 2..=4)))
+    }
+
+    pub const fn is_long_vector(self) -> bool {
+        matches!(self.numeric(), Some((_, 5..)))
     }
 
     /// The position in the pool's tables of what is no scalar or vector.

@@ -118,7 +118,7 @@ impl Printer<'_> {
             Type::RuntimeArray(element) => self.ty(element).array(0),
             Type::Pointer(space, _) => Ty::pointer(space),
             Type::Object(Object::RayQuery) => Ty::I32,
-            Type::Handle | Type::Foreign(_) => Ty::Struct { packed: false, fields: [].into() },
+            Type::Handle | Type::Object(_) | Type::Foreign(_) => Ty::Struct { packed: false, fields: [].into() },
             Type::Struct(id) if self.structs.contains_key(&id) => self.structs[&id].clone(),
             Type::Struct(id) => {
                 let definition = &pool.structs[id];

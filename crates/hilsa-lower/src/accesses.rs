@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hilsa_core::op::RayQueryOp;
+use hilsa_core::op::{HitOp, RayQueryOp, StageOp};
 use hilsa_core::stack;
 use hilsa_sema::builtins::{BufferMethod, Lowering};
 use hilsa_sema::{ExprId, ExprKind, FunctionId, GlobalId, LocalId, Passing, Program, Storage};
@@ -178,6 +178,7 @@ pub fn changes_first_operand(lowering: Lowering) -> bool {
         lowering,
         Lowering::Atomic(_)
             | Lowering::RayQuery(RayQueryOp::Proceed)
+            | Lowering::Stage(StageOp::Hit(HitOp::SetShaderTableIndex))
             | Lowering::Buffer(Append | Consume | Decrement | Increment | Step)
     )
 }

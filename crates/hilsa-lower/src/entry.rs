@@ -1,10 +1,10 @@
 //! Connects an entry point's parameters and result to the inputs and outputs of its stage.
 
 use hilsa_core::VaryingId;
-use hilsa_core::op::MathOp;
+use hilsa_core::op::{MathOp, StageOp};
 use hilsa_describe::{Leaf, Port, PortKind, Step, Wiring};
 use hilsa_interface::SystemValue;
-use hilsa_ir::Value;
+use hilsa_ir::{Op, Value};
 use hilsa_sema::{ExprId, FunctionId, Passing, TypeId};
 
 use crate::context::Lowerer;
@@ -41,6 +41,10 @@ impl Lowerer<'_, '_> {
     fn connect(&mut self, port: &Port, passing: Passing, ty: TypeId) -> Place {
         let place = match port.kind {
             PortKind::Record(varying) => self.whole_varying(varying, ty),
+            PortKind::Node(op) => {
+                let object = self.ty(ty);
+                Place::value(self.b.emit(Op::Stage(StageOp::Node(op)), object, &[]), ty)
+            }
             PortKind::Stream(_) | PortKind::MeshOutput => return self.varyings(&port.outputs, None, ty),
             PortKind::Value | PortKind::ControlPoint if passing == Passing::In => self.varyings(&port.inputs, None, ty),
             PortKind::Value | PortKind::ControlPoint => {
@@ -68,7 +72,7 @@ impl Lowerer<'_, '_> {
                 let pointer = self.varying_pointer(input);
                 self.b.load(pointer)
             }),
-            PortKind::Stream(_) | PortKind::MeshOutput | PortKind::Record(_) => return,
+            PortKind::Stream(_) | PortKind::MeshOutput | PortKind::Record(_) | PortKind::Node(_) => return,
         };
         let (outputs, value) = (self.varyings(&port.outputs, vertex, source.ty), self.load(source));
         self.store(&outputs, value);

@@ -3,7 +3,7 @@
 //! A value is taken apart only as far as the target differs from it.
 
 use hilsa_core::Scalar;
-use hilsa_core::op::{BinaryOp, CompareOp, RayQueryOp};
+use hilsa_core::op::{BinaryOp, CompareOp, HitOp, RayQueryOp, StageOp};
 use hilsa_ir::{self as ir, Hint, Op, Value, Values};
 use hilsa_sema::{ExprId, Struct, Type, TypeId};
 use rustc_hash::FxHashMap;
@@ -162,7 +162,7 @@ impl Lowerer<'_, '_> {
             let count = missing.min(length - start % length);
             let row =
                 if length == shape.count() { next.value } else { self.b.extract(next.value, (start / length).into()) };
-            let run = self.b.swizzle(row, &[0, 1, 2, 3][(start % length).into()..][..count.into()]);
+            let run = self.b.lane_range(row, start % length, count);
             runs.push(self.b.convert(run, scalar));
             missing -= count;
             next.taken += u32::from(count);
@@ -271,15 +271,20 @@ impl Lowerer<'_, '_> {
         self.b.load(array)
     }
 
-    /// Zero throughout, except that each ray query in it is a new one.
+    /// Zero throughout, except that each ray query or hit object in it is a new one.
     pub fn blank_value(&mut self, ty: TypeId) -> Value {
         let types = &self.program.types;
         match types.get(ty) {
             _ if !self.facts(ty).has_query => self.zero(ty),
-            Type::RayQuery { flags } => {
-                let flags = self.b.u32(flags);
-                self.b.emit(Op::RayQuery(RayQueryOp::New), ir::TypeId::RAY_QUERY, &[flags])
+            Type::RayQuery { ray_flags, query_flags } => {
+                let flags = [ray_flags, query_flags].map(|flags| self.b.u32(flags));
+                self.b.emit(
+                    Op::RayQuery(RayQueryOp::New),
+                    ir::TypeId::RAY_QUERY,
+                    &flags[..if query_flags == 0 { 1 } else { 2 }],
+                )
             }
+            Type::HitObject => self.b.emit(Op::Stage(StageOp::Hit(HitOp::Nop)), ir::TypeId::HIT, &[]),
             Type::Struct(id) => self.build_struct(ty, &types.structs[id], Self::blank_value),
             Type::Array(element, Some(length)) if self.can_expand(length) => {
                 let elements: Vec<_> = (0..length).map(|_| self.blank_value(element)).collect();

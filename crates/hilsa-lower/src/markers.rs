@@ -1,4 +1,4 @@
-//! `precise` and `globallycoherent`: what a declaration says of every value that it holds.
+//! `precise` and the two kinds of coherence: what a declaration says of every value that it holds.
 
 use bitflags::bitflags;
 use hilsa_ir::{Op, Value};
@@ -11,12 +11,14 @@ bitflags! {
     pub struct Markers: u8 {
         const PRECISE = 1;
         const COHERENT = 2;
+        const REORDER_COHERENT = 4;
     }
 }
 
-const MARKERS: [(Markers, Modifiers, Op); 2] = [
+const MARKERS: [(Markers, Modifiers, Op); 3] = [
     (Markers::PRECISE, Modifiers::PRECISE, Op::Precise),
     (Markers::COHERENT, Modifiers::GLOBALLY_COHERENT, Op::Coherent),
+    (Markers::REORDER_COHERENT, Modifiers::REORDER_COHERENT, Op::ReorderCoherent),
 ];
 
 impl Markers {

@@ -101,6 +101,10 @@ impl<'a> Lowerer<'a, '_> {
         if row_length(from) == from.count() && length == to.count() {
             return self.b.truncate(value, length);
         }
+        if length > 4 {
+            let components = self.components(value);
+            return self.b.vector(&components[..length.into()]);
+        }
         let positions: SmallVec<[u8; 16]> =
             (0..to.count()).map(|index| conversion.source(from, to, index) as u8).collect();
         let rows: Values = positions.chunks(length.into()).map(|row| self.pick(value, from, row)).collect();

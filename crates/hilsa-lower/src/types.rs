@@ -12,7 +12,7 @@ pub struct TypeFacts {
     pub ir: ir::TypeId,
     /// Those of its fields, at any depth.
     pub field_markers: Markers,
-    /// Whether it is or holds a `RayQuery`.
+    /// Whether it is or holds an object that its declaration makes: a `RayQuery` or a `HitObject`.
     pub has_query: bool,
 }
 
@@ -44,6 +44,9 @@ impl Context<'_> {
             Type::Struct(id) => return self.structure(pool, ty, &types.structs[id]),
             Type::SpirvResult(ty) | Type::SpirvConstant { ty, .. } => return self.facts(pool, ty),
             Type::RayQuery { .. } => return TypeFacts { has_query: true, ..TypeFacts::plain(ir::TypeId::RAY_QUERY) },
+            Type::HitObject => return TypeFacts { has_query: true, ..TypeFacts::plain(ir::TypeId::HIT) },
+            Type::Node(kind, _) if kind.is_output() => ir::TypeId::NODE_OUTPUT,
+            Type::Node(..) => ir::TypeId::NODE_RECORDS,
             Type::Numeric(numeric) => numeric_type(pool, numeric),
             Type::Enum(id) => ir::TypeId::scalar(types.enums[id].underlying.machine()),
             Type::Resource(_) | Type::Handle(_) | Type::Slices { chosen: false, .. } => ir::TypeId::HANDLE,

@@ -21,7 +21,7 @@ use crate::outline::Outline;
 struct Candidate {
     resource: ResourceId,
     takes_index: bool,
-    is_coherent: bool,
+    coherence: Flags,
 }
 
 /// `None` if every handle is plain already.
@@ -31,21 +31,11 @@ pub(crate) fn resolve(
     diagnostics: &mut Diagnostics,
 ) -> Result<Option<Function>, Reported> {
     let mut has_choice = false;
-    let mut outcome = Ok(());
     function.visit_insts(function.body, &mut |value| {
         for &arg in function.args(value) {
             has_choice |= function[arg].ty == TypeId::HANDLE && !matches!(function[arg].op, Op::Handle(_));
-            if let Some(object) = function[arg].ty.as_object()
-                && !function[arg].op.makes_new_object()
-                && outcome.is_ok()
-            {
-                let message = format!("this must always be the same {}", object.description());
-                outcome =
-                    Err(diagnostics.fail(pool.error_at(Code::InvalidResourceUse, function[value].location, message)));
-            }
         }
     });
-    outcome?;
     if !has_choice {
         return Ok(None);
     }
@@ -120,10 +110,13 @@ impl Resolver<'_> {
                 match function[value].op {
                     _ if !seen.insert(value) => {}
                     Op::Handle(resource) => {
-                        let new =
-                            Candidate { resource, takes_index: !function.args(value).is_empty(), is_coherent: false };
-                        found.entry(resource).or_insert(new).is_coherent |=
-                            function[value].flags.contains(Flags::COHERENT);
+                        let new = Candidate {
+                            resource,
+                            takes_index: !function.args(value).is_empty(),
+                            coherence: Flags::empty(),
+                        };
+                        found.entry(resource).or_insert(new).coherence |=
+                            function[value].flags & (Flags::COHERENT | Flags::REORDER_COHERENT);
                     }
                     Op::Select => pending.extend(&function.args(value)[1..]),
                     Op::Merged(_) => pending.extend(outline.inputs(function, value)),
@@ -185,13 +178,12 @@ impl Resolver<'_> {
 }
 
 fn make_handle(cx: &mut Rewriter, old: Value, candidate: Candidate) -> Value {
-    let Candidate { resource, takes_index, is_coherent } = candidate;
+    let Candidate { resource, takes_index, coherence } = candidate;
     let index = takes_index.then(|| cx.values(old)[1]);
     // Lanes may have taken different paths, and nothing in the source could have said so.
     let is_chosen =
         !matches!(cx.old[old].op, Op::Handle(_)) && index.is_some_and(|index| cx.b.as_number(index).is_none());
-    let mut flags = if is_chosen { Flags::NON_UNIFORM } else { cx.old[old].flags };
-    flags.set(Flags::COHERENT, is_coherent);
+    let flags = coherence | if is_chosen { Flags::NON_UNIFORM } else { cx.old[old].flags };
     let outer = std::mem::replace(&mut cx.b.flags, flags);
     let handle = cx.b.emit(Op::Handle(resource), TypeId::HANDLE, index.as_slice());
     cx.b.flags = outer;

@@ -1,8 +1,9 @@
-//! Turns `Precise`, `NonUniform` and `Coherent` into flags on the instructions that they concern.
+//! Turns markers, such as `Precise` and `NonUniform`, into flags on the instructions that they concern.
 //!
 //! Needs SSA form. The markers themselves stay, for the next rewrite to drop.
 
 use hilsa_core::SideTable;
+use hilsa_core::op::{NodeOp, StageOp};
 use hilsa_ir::{BlockId, Flags, Function, Op, Value, Values};
 use rustc_hash::FxHashMap;
 
@@ -15,13 +16,14 @@ pub(crate) fn turn_into_flags(function: &mut Function, all_precise: bool) {
     let mut order = Vec::new();
     function.visit_insts(function.body, &mut |value| order.push(value));
     let marked = |marker| order.iter().copied().filter(|&value| function[value].op == marker).collect::<Vec<_>>();
-    let [precise, non_uniform, coherent] = [Op::Precise, Op::NonUniform, Op::Coherent].map(marked);
+    let markers = [Op::Precise, Op::NonUniform, Op::Coherent, Op::ReorderCoherent].map(marked);
     if all_precise {
         order.iter().for_each(|&value| function.insts[value].flags |= Flags::PRECISE);
     }
-    if precise.is_empty() && non_uniform.is_empty() && coherent.is_empty() {
+    if markers.iter().all(Vec::is_empty) {
         return;
     }
+    let [precise, non_uniform, coherent, reorder_coherent] = markers;
     let flow = Flow::new(function, &order);
     let computed_from =
         |value| flow.sources(function, value).into_iter().chain(flow.controls(function, value)).collect();
@@ -33,6 +35,7 @@ pub(crate) fn turn_into_flags(function: &mut Function, all_precise: bool) {
     let flagged = [
         (Flags::NON_UNIFORM, flow.spread(function, &order, non_uniform)),
         (Flags::COHERENT, transitive_closure(function, coherent, holders)),
+        (Flags::REORDER_COHERENT, transitive_closure(function, reorder_coherent, holders)),
     ];
     for (flag, values) in flagged {
         for value in values {
@@ -44,7 +47,7 @@ pub(crate) fn turn_into_flags(function: &mut Function, all_precise: bool) {
 }
 
 fn is_handle(function: &Function, value: Value) -> bool {
-    matches!(function[value].op, Op::Handle(_))
+    matches!(function[value].op, Op::Handle(_) | Op::Stage(StageOp::Node(NodeOp::Input)))
 }
 
 /// How values flow, through regions and through the variables that are still in memory.

@@ -45,11 +45,8 @@ impl Checker<'_> {
     fn fault(&self, value: Value) -> Option<&'static str> {
         let (pool, function) = (&self.module.pool, self.function);
         let (Inst { op, ty, .. }, args) = (function[value], function.args(value));
-        let is_untraced = |&arg: &Value| match function[arg].ty {
-            TypeId::HANDLE => !matches!(function[arg].op, Op::Handle(_)),
-            ty if ty.as_object().is_some() => !function[arg].op.makes_new_object(),
-            _ => false,
-        };
+        let is_untraced =
+            |&arg: &Value| function[arg].ty == TypeId::HANDLE && !matches!(function[arg].op, Op::Handle(_));
         let is_input = |&arg: &Value| matches!(pool.ty(function[arg].ty), Type::Pointer(Space::Input, _));
         Some(match op {
             Op::Call(callee) if !self.module.functions[callee].is_import => "is not inlined",
@@ -58,12 +55,12 @@ impl Checker<'_> {
             }
             _ if op.is_marker() => "is not turned into flags",
             _ if interpolates(pool, op) && !args.first().is_none_or(is_input) => "does not take a pointer to an input",
-            Op::Select | Op::Merged(_) if pool.holds_opaque(ty) => "chooses a handle or a query",
+            Op::Select | Op::Merged(_) if ty == TypeId::HANDLE => "chooses a handle",
             Op::Select | Op::Merged(_) if pool.is_aggregate(ty) => "chooses an array or a struct",
-            Op::Store if pool.holds_opaque(function[args[1]].ty) => "stores a handle or a query",
+            Op::Store if pool.holds_opaque(function[args[1]].ty) => "stores a handle or an object",
             Op::Store if !self.may_be_stored_whole(args[0]) => "is not split",
             Op::ExtractDynamic if !function[args[0]].ty.is_vector() => "indexes what is no vector",
-            _ if args.iter().any(is_untraced) => "uses a handle or a query that is not traced",
+            _ if args.iter().any(is_untraced) => "uses a handle that is not traced",
             _ if !self.is_used[value] && op.effect() != Effect::Writes => "is dead",
             _ => return None,
         })
@@ -85,13 +82,13 @@ mod tests {
             ("store $static, 1u32", "is still a static"),
             ("%x: u32 = precise 1u32", "is not turned into flags"),
             ("%x: f32 = interpolate.centroid 1.0f32", "does not take a pointer to an input"),
-            ("%x: handle = select true, undef: handle, undef: handle", "chooses a handle or a query"),
+            ("%x: handle = select true, undef: handle, undef: handle", "chooses a handle"),
             ("%x: [u32; 2] = scope @0 {\nbreak @0 zero: [u32; 2]\n}", "chooses an array or a struct"),
-            ("%x: &local handle = local\nstore %x, undef: handle", "stores a handle or a query"),
+            ("%x: &local handle = local\nstore %x, undef: handle", "stores a handle or an object"),
             ("%x: &local [u32; 99] = local\nstore %x, zero: [u32; 99]", "is not split"),
             ("store varying.0: &output [u32; 2], zero: [u32; 2]", "is not split"),
             ("%x: u32 = extractdynamic zero: [u32; 2], 1u32", "indexes what is no vector"),
-            ("rayquery.abort undef: rayquery", "uses a handle or a query that is not traced"),
+            ("%x: u32 = bufferlength undef: handle", "uses a handle that is not traced"),
             ("%x: u32 = not 1u32", "is dead"),
             ("%x: u32 = scope @0 {\nbreak @0 1u32\n}", "is dead"),
         ];

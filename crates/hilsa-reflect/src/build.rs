@@ -130,6 +130,29 @@ fn entry_point(interface: &Interface, id: EntryId, types: &Types) -> EntryPoint 
         payload: record(false),
         hit_attributes: record(true),
         root_signature: entry.root_signature.as_ref().and_then(RootSignature::new),
+        node: if let interface::StageSettings::Node(settings) = &entry.settings {
+            Some(node(settings, types))
+        } else {
+            None
+        },
+    }
+}
+
+fn node(settings: &interface::NodeSettings, types: &Types) -> Node {
+    let id = |id: &interface::NodeId| NodeId { name: id.name.to_string(), index: id.index };
+    let port = |port: &interface::NodePort| NodePort {
+        target: port.target.as_ref().map(id),
+        record: port.record.map(|record| types.get(record.layout)),
+        max_records: Some(port.max_records).filter(|&most| most != 0),
+    };
+    Node {
+        launch: settings.launch,
+        id: id(&settings.id),
+        is_program_entry: settings.is_program_entry,
+        dispatch_grid: settings.dispatch_grid,
+        max_dispatch_grid: settings.max_dispatch_grid,
+        input: settings.input.as_ref().map(port),
+        outputs: settings.outputs.iter().map(port).collect(),
     }
 }
 

@@ -12,7 +12,9 @@ mod root_signature;
 mod tests;
 mod text;
 
-pub use hilsa_core::{Access, Majorness, Number, ResourceClass, ResourceKind, Scalar, Stage, Target, TextureShape};
+pub use hilsa_core::{
+    Access, Majorness, NodeLaunch, Number, ResourceClass, ResourceKind, Scalar, Stage, Target, TextureShape,
+};
 pub use hilsa_interface::{Interpolation, Placement, SystemValue};
 pub use hilsa_rootsig::Visibility;
 pub use host::{HostLanguage, HostOptions};

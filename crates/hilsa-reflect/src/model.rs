@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hilsa_core::{Access, Majorness, Number, ResourceClass, ResourceKind, Scalar, Stage, Target};
+use hilsa_core::{Access, Majorness, NodeLaunch, Number, ResourceClass, ResourceKind, Scalar, Stage, Target};
 use hilsa_interface::{Interpolation, Placement, SystemValue};
 use serde::Serialize;
 
@@ -31,7 +31,7 @@ pub struct EntryPoint {
     pub name: String,
     #[serde(serialize_with = "names::word")]
     pub stage: Stage,
-    /// For compute, mesh and amplification shaders.
+    /// For compute, mesh and amplification shaders, and nodes.
     pub thread_group_size: Option<[u32; 3]>,
     pub inputs: Vec<StageVariable>,
     pub outputs: Vec<StageVariable>,
@@ -39,6 +39,39 @@ pub struct EntryPoint {
     pub payload: Option<Arc<Type>>,
     pub hit_attributes: Option<Arc<Type>>,
     pub root_signature: Option<RootSignature>,
+    pub node: Option<Node>,
+}
+
+/// An entry point's place in a work graph.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Node {
+    #[serde(serialize_with = "names::word")]
+    pub launch: NodeLaunch,
+    pub id: NodeId,
+    pub is_program_entry: bool,
+    pub dispatch_grid: Option<[u32; 3]>,
+    pub max_dispatch_grid: Option<[u32; 3]>,
+    pub input: Option<NodePort>,
+    pub outputs: Vec<NodePort>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct NodeId {
+    pub name: String,
+    pub index: u32,
+}
+
+/// A node's input or output.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct NodePort {
+    /// The node that an output leads to; of an array, the first.
+    pub target: Option<NodeId>,
+    /// `None` if its records are empty.
+    pub record: Option<Arc<Type>>,
+    pub max_records: Option<u32>,
 }
 
 /// A stage's input or output that has a semantic.

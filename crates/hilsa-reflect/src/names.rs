@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use hilsa_core::{Access, Majorness, Number, ResourceClass, ResourceKind, Scalar, Stage, Target, TextureShape};
+use hilsa_core::{
+    Access, Majorness, NodeLaunch, Number, ResourceClass, ResourceKind, Scalar, Stage, Target, TextureShape,
+};
 use hilsa_interface::{Interpolation, Placement, SystemValue};
 use hilsa_rootsig::Visibility;
 use serde::{Serialize, Serializer};
@@ -26,6 +28,7 @@ words! {
     Access { Read: "read", ReadWrite: "read_write", Ordered: "rasterizer_ordered" }
     ResourceClass { Srv: "srv", Uav: "uav", CBuffer: "cbv", Sampler: "sampler" }
     Majorness { Row: "row", Column: "column" }
+    NodeLaunch { Broadcasting: "broadcasting", Coalescing: "coalescing", Thread: "thread" }
     Visibility {
         All: "all", Vertex: "vertex", Hull: "hull", Domain: "domain", Geometry: "geometry", Pixel: "pixel",
         Amplification: "amplification", Mesh: "mesh",

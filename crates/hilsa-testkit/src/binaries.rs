@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::directives::{Configuration, Target};
+use crate::tools::NoValidator;
 use crate::{Case, Result, expectations, tools};
 
 pub const DEFAULT_PROFILE: &str = "-T cs_6_6";
@@ -25,19 +26,26 @@ impl Case<'_> {
         tools::run(&mut self.command(&words)).map(drop)
     }
 
-    /// Compiles and validates, and returns the reference disassembly.
+    /// Compiles and validates, and returns the reference disassembly. Fails with [`NoValidator`] if it can only compile.
     fn disassembly(&self, configuration: &Configuration) -> Result<String> {
         let (arguments, output) = (&configuration.arguments, self.scratch.join(BINARY));
-        let text = self.write_binary(arguments, &output).and_then(|()| match configuration.target {
+        self.write_binary(arguments, &output).map_err(|failure| configuration.blame(&failure))?;
+        let text = match configuration.target {
             Target::Spirv => tools::check_spirv(&output, arguments).and_then(|()| tools::disassemble_spirv(&output)),
+            Target::Dxil if configuration.needs_validator_1_9() => tools::check_dxil_1_9(&output).ok_or(NoValidator)?,
             Target::Dxil => tools::check_dxil(&output),
-        });
+        };
         text.map_err(|failure| configuration.blame(&failure))
     }
 
     pub(crate) fn containers(&self, arguments: &str) -> Result<Vec<(Vec<u8>, String)>> {
         let mut containers = Vec::new();
-        for configuration in self.directives.configurations()?.into_iter().filter(|it| it.target == Target::Dxil) {
+        for configuration in self
+            .directives
+            .configurations()?
+            .into_iter()
+            .filter(|it| it.target == Target::Dxil && !it.needs_validator_1_9())
+        {
             if let Ok(text) = self.disassembly(&configuration.or_else("-T", DEFAULT_PROFILE).with(arguments)) {
                 containers.push((fs::read(self.scratch.join(BINARY))?, text));
             }
@@ -55,14 +63,21 @@ impl Case<'_> {
                 return Err(format!("the test has {name} lines, but is never compiled for that target").into());
             }
         }
+        let mut outcome = Ok(());
         for configuration in configurations {
-            let configuration = configuration.or_else("-T", DEFAULT_PROFILE);
-            if !configuration.has("-O") {
-                self.disassembly(&configuration.clone().with("-Od"))?;
+            match self.check(configuration.or_else("-T", DEFAULT_PROFILE)) {
+                Err(failure) if failure.is::<NoValidator>() => outcome = Err(failure),
+                other => other?,
             }
-            self.search(configuration.target, &self.disassembly(&configuration)?)?;
         }
-        Ok(())
+        outcome
+    }
+
+    fn check(&self, configuration: Configuration) -> Result {
+        if !configuration.has("-O") {
+            self.disassembly(&configuration.clone().with("-Od"))?;
+        }
+        self.search(configuration.target, &self.disassembly(&configuration)?)
     }
 
     fn search(&self, target: Target, disassembly: &str) -> Result {

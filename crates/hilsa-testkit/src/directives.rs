@@ -48,6 +48,10 @@ impl Configuration {
         format!("with {}:\n{failure}", self.arguments.join(" ")).into()
     }
 
+    pub fn needs_validator_1_9(&self) -> bool {
+        self.target == Target::Dxil && self.arguments.iter().any(|argument| argument.ends_with("_6_9"))
+    }
+
     pub fn has(&self, prefix: &str) -> bool {
         self.arguments.iter().any(|argument| argument.starts_with(prefix))
     }

@@ -1,11 +1,13 @@
 //! The outside programs that judge the compiler's output. `tools/setup` installs them.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fmt};
 
 use crate::Result;
 
+/// Names a program that takes `--check FILE`, validates that with DXC 1.9 and prints its disassembly.
+const VALIDATOR_1_9: &str = "HILSA_VALIDATOR_1_9";
 const VECTOR_WIDTH: &str = "LP_NATIVE_VECTOR_WIDTH";
 
 /// Where `tools/setup` keeps what it builds and downloads.
@@ -59,6 +61,23 @@ pub fn run(command: &mut Command) -> Result<String> {
 /// Validates a DXIL container with DXC's validator, and returns DXC's disassembly.
 pub fn check_dxil(binary: &Path) -> Result<String> {
     run(referee().arg("check").arg(binary))
+}
+
+/// The failure of a test whose other builds all passed, when nothing here can validate shader model 6.9.
+#[derive(Debug)]
+pub struct NoValidator;
+
+impl fmt::Display for NoValidator {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "shader model 6.9 was not validated, since {VALIDATOR_1_9} is not set")
+    }
+}
+
+impl std::error::Error for NoValidator {}
+
+/// The same for shader model 6.9, if a validator is named. The referee's library is too old for that.
+pub fn check_dxil_1_9(binary: &Path) -> Option<Result<String>> {
+    env::var_os(VALIDATOR_1_9).map(|program| run(Command::new(program).arg("--check").arg(binary)))
 }
 
 /// Validates a SPIR-V module under the rules that the compiler's `arguments` chose.

@@ -20,7 +20,7 @@ pub enum Profile {
 }
 
 impl Profile {
-    /// `lib_6_x`: a library for the linker. It has the latest shader model, and exports all that is not `static`.
+    /// `lib_6_x`: a library for the linker. It has shader model 6.8, and exports all that is not `static`.
     pub const OFFLINE_LIBRARY: Self = Self::Library(ShaderModel(15));
 
     pub(crate) fn stage(self) -> Option<Stage> {
@@ -29,7 +29,7 @@ impl Profile {
 
     pub(crate) fn model(self) -> ShaderModel {
         match self {
-            Self::OFFLINE_LIBRARY => ShaderModel::LATEST,
+            Self::OFFLINE_LIBRARY => ShaderModel(8),
             Self::Shader(_, model) | Self::Library(model) => model,
             Self::RootSignature { .. } => ShaderModel(0),
         }
@@ -71,6 +71,7 @@ impl FromStr for Profile {
             _ => return Err(unknown()),
         };
         match (stage, ShaderModel(minor)) {
+            (_, ShaderModel(10)) => Err(refuse("is not supported: shader model 6.10 is a preview")),
             (_, model) if model > ShaderModel::LATEST => {
                 Err(refuse(&format!("is not supported: the latest shader model is {}", ShaderModel::LATEST)))
             }

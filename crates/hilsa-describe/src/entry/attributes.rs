@@ -1,6 +1,6 @@
 //! Checks the attributes of entry points, and reads those that several stages share.
 
-use hilsa_core::{Code, Diagnostic, Span, Stage, Stages, feature};
+use hilsa_core::{Code, Diagnostic, NodeLaunch, Span, Stage, Stages, feature};
 use hilsa_interface::{ExecutionMode, InlineOperands, RootSignatureText, WaveSize};
 use hilsa_sema::{Attribute, Modifiers, attributes};
 
@@ -42,8 +42,8 @@ fn stages_of(attribute: &Attribute) -> Option<(&'static str, &'static [Stage], E
     use Elsewhere::*;
     use Stage::*;
     Some(match attribute {
-        Attribute::NumThreads(_) => ("numthreads", &[Compute, Mesh, Amplification], Strict),
-        Attribute::WaveSize { .. } => ("WaveSize", &[Compute], ErrorIfValidated),
+        Attribute::NumThreads(_) => ("numthreads", &[Compute, Mesh, Amplification, Node], Strict),
+        Attribute::WaveSize { .. } => ("WaveSize", &[Compute, Node], ErrorIfValidated),
         Attribute::MaxVertexCount(_) => ("maxvertexcount", &[Geometry], ErrorIfValidated),
         Attribute::Instance(_) => ("instance", &[Geometry], ErrorIfValidated),
         Attribute::Domain(_) => ("domain", &[Hull, Domain], ErrorIfValidated),
@@ -90,6 +90,7 @@ impl Describer<'_> {
                 self.check_arguments(attribute, *span, is_entry);
             }
             self.check_repeated_attributes(&function.attributes.list);
+            self.check_node_attributes(function);
         }
     }
 
@@ -118,19 +119,19 @@ impl Describer<'_> {
             let same_kind =
                 |earlier: &&(Attribute, Span)| std::mem::discriminant(&earlier.0) == std::mem::discriminant(attribute);
             if let Some((earlier, earlier_span)) = list[..index].iter().find(same_kind)
-                && let Some(diagnostic) = repeat_diagnostic(earlier, attribute, *span)
+                && let Some(diagnostic) = repeat_diagnostic((earlier, *earlier_span), attribute, *span)
             {
-                self.diagnostics.report(diagnostic.related(*earlier_span, "the first one is here"));
+                self.diagnostics.report(diagnostic);
             }
         }
     }
 }
 
-fn repeat_diagnostic(earlier: &Attribute, later: &Attribute, span: Span) -> Option<Diagnostic> {
+fn repeat_diagnostic((earlier, earlier_span): (&Attribute, Span), later: &Attribute, span: Span) -> Option<Diagnostic> {
     let conflict = |name| {
         Diagnostic::warning(warnings::CONFLICTING_ATTRIBUTE, span, format!("this `{name}` contradicts an earlier one"))
     };
-    Some(match later {
+    let diagnostic = match later {
         Attribute::RootSignature(_) if earlier == later => {
             Diagnostic::warning(warnings::REPEATED_ATTRIBUTE, span, "the function has this root signature already")
         }
@@ -139,10 +140,13 @@ fn repeat_diagnostic(earlier: &Attribute, later: &Attribute, span: Span) -> Opti
         Attribute::NumThreads(_) => conflict("numthreads"),
         Attribute::WaveSize { .. } => conflict("WaveSize"),
         Attribute::Shader(_) => {
-            Diagnostic::error(Code::StageAttribute, span, "a function cannot be a shader of two stages")
+            let error =
+                Diagnostic::error(Code::StageAttribute, earlier_span, "a function cannot be a shader of two stages");
+            return Some(error.related(span, "the other stage is here"));
         }
         _ => return None,
-    })
+    };
+    Some(diagnostic.related(earlier_span, "the first one is here"))
 }
 
 impl Entry<'_, '_> {
@@ -197,6 +201,12 @@ impl Entry<'_, '_> {
             return None;
         }
         let found = attributes!(self.function.attributes, Attribute::NumThreads(it) => *it).last();
+        if self.launch() == Some(NodeLaunch::Thread) {
+            if let Some((_, span)) = found.filter(|(counts, _)| *counts != [1; 3]) {
+                self.error(Code::ThreadGroupSize, span, "a node that is launched by thread has one thread");
+            }
+            return Some([1; 3]);
+        }
         let (counts, span) = self.required("numthreads", found)?;
         if self.target().has_fixed_limits && threads_fault(counts).is_none() {
             self.check_dxil_threads(counts, span);
@@ -206,7 +216,7 @@ impl Entry<'_, '_> {
 
     fn check_dxil_threads(&mut self, counts: [i64; 3], span: Span) {
         let (stage, total) = (self.stage, counts.iter().product::<i64>());
-        if stage != Stage::Compute && total > MAX_DXIL_MESH_THREADS {
+        if matches!(stage, Stage::Mesh | Stage::Amplification) && total > MAX_DXIL_MESH_THREADS {
             self.error(
                 Code::ThreadGroupSize,
                 span,
@@ -223,7 +233,8 @@ impl Entry<'_, '_> {
 
     pub(super) fn wave_size(&mut self) -> Option<WaveSize> {
         let mut written = attributes!(self.function.attributes, &Attribute::WaveSize { min, max, preferred } => (min, max, preferred));
-        let ((min, max, preferred), span) = written.next_back().filter(|_| self.stage == Stage::Compute)?;
+        let ((min, max, preferred), span) =
+            written.next_back().filter(|_| feature::WAVE_SIZE.stages.contains(self.stage))?;
         if !self.target().has_wave_size {
             self.cx.diagnostics.warn(warnings::IGNORED_ATTRIBUTE, span, "`WaveSize` has no effect on SPIR-V");
             return None;

@@ -3,6 +3,7 @@
 mod attributes;
 mod flatten;
 mod interpolation;
+mod node;
 mod ports;
 mod semantics;
 mod settings;

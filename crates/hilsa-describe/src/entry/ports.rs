@@ -1,6 +1,7 @@
 //! Decides what each parameter of an entry point is to its stage.
 
-use hilsa_core::{Code, Diagnostic, Stage, VaryingId};
+use hilsa_core::op::NodeOp;
+use hilsa_core::{Code, Diagnostic, NodeKind, Stage, VaryingId};
 use hilsa_interface::{Direction, LayoutRule, Role, SignaturePoint, SystemValue, Varying, VaryingType};
 use hilsa_sema::{Attribute, ExprId, Function, Local, Modifiers, Passing, Type, TypeId, attributes};
 
@@ -38,6 +39,7 @@ fn points(stage: Stage, is_patch_constants: bool) -> (SignaturePoint, Option<Sig
 struct Seen {
     is_patch_constants: bool,
     streams: u8,
+    node_outputs: u16,
     mesh_keywords: Modifiers,
     /// An `InputPatch` and an `OutputPatch`.
     patches: [bool; 2],
@@ -61,6 +63,7 @@ impl<'a> Entry<'_, 'a> {
         let port = match (self.cx.program.types.get(local.ty), mesh_keyword) {
             (_, Some(keyword)) => self.mesh_port(local, passing, keyword, seen),
             (Type::Patch { output, element, count }, _) => self.patch(local, output, element, count, seen),
+            (Type::Node(kind, _), _) => self.node_port(kind, passing, seen),
             (Type::Stream(_, element), _) => self.stream(local, passing, element, seen),
             _ if self.stage == Stage::Geometry && input_primitive(local).is_some() => self.primitive(local),
             _ => Ok(self.plain(Declaration::parameter(local), passing, seen.is_patch_constants)),
@@ -69,6 +72,22 @@ impl<'a> Entry<'_, 'a> {
             self.error(Code::StageParameter, local.span, format!("`{}` {fault}", local.name));
             Port::default()
         })
+    }
+
+    fn node_port(&self, kind: NodeKind, passing: Passing, seen: &mut Seen) -> Result<Port, String> {
+        let op = if self.stage != Stage::Node {
+            return Err(format!("is a `{}`, which only a node shader can take", kind.type_name()));
+        } else if passing == Passing::Out {
+            return Err("is provided by the work graph, and cannot be an `out` parameter".into());
+        } else if kind.contains(NodeKind::INPUT) {
+            NodeOp::Input
+        } else if kind.is_output() {
+            seen.node_outputs = seen.node_outputs.saturating_add(1);
+            NodeOp::Output(seen.node_outputs - 1)
+        } else {
+            return Err("holds records that only an output can allocate".into());
+        };
+        Ok(Port { kind: PortKind::Node(op), ..Port::default() })
     }
 
     fn plain(&mut self, declaration: Declaration<'a>, passing: Passing, is_patch_constants: bool) -> Port {
@@ -200,6 +219,9 @@ impl<'a> Entry<'_, 'a> {
         let types = &self.cx.program.types;
         if types.as_struct(local.ty).is_none_or(|record| record.is_intangible) {
             return Err("must be a struct without resources".into());
+        }
+        if types.long_vector_within(&self.cx.dialect, local.ty).is_some() {
+            return Err("cannot hold a long vector".into());
         }
         if role == Role::RayPayload && self.cx.has_payload_qualifiers() && !self.cx.is_ray_payload(local.ty) {
             return Err("must be a struct marked `[raypayload]`, since payload access qualifiers are in force".into());

@@ -62,11 +62,12 @@ impl<'a> Entry<'_, 'a> {
                 input_points: self.patch_size(true).or_else(|| self.patch_size(false)).unwrap_or(0),
             }),
             Stage::Mesh => StageSettings::Mesh(self.mesh()?),
+            Stage::Node => StageSettings::Node(Box::new(self.node())),
             _ => StageSettings::None,
         })
     }
 
-    fn parameters(&self) -> impl Iterator<Item = &'a Local> + use<'a> {
+    pub(super) fn parameters(&self) -> impl Iterator<Item = &'a Local> + use<'a> {
         let program = self.cx.program;
         self.function.parameters.iter().map(|parameter| &program[parameter.local])
     }
@@ -128,15 +129,6 @@ impl<'a> Entry<'_, 'a> {
         let output = self.topology(TESSELLATOR_OUTPUTS);
         let output_points = self.required("outputcontrolpoints", self.output_points());
         let patch_constants = self.required("patchconstantfunc", patch_constants.map(|id| (id, Span::NONE)));
-        if !self.has_signatures()
-            && !self.all().any(|(_, it)| it.system_value() == Some(SystemValue::OutputControlPointId))
-        {
-            self.error(
-                Code::StageParameter,
-                self.function.span,
-                "for SPIR-V, a hull shader needs an `SV_OutputControlPointID` parameter",
-            );
-        }
         let (domain, output) = (domain?, output?);
         let is_line = output == TessellatorOutput::Line;
         if self.target().is_validated && output != TessellatorOutput::Point && is_line != (domain == Domain::Isoline) {

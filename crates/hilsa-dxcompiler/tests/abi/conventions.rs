@@ -143,11 +143,11 @@ fn the_interfaces_give_the_version_of_the_macros() {
 }
 
 #[test]
-fn the_validator_has_the_version_that_containers_name() {
+fn the_validator_has_the_version_that_the_newest_containers_name() {
     let library = Library::ours();
     let (validator, mut major) = (library.create(VALIDATOR, I_VALIDATOR).unwrap(), 0_u32);
     let minor = validator.query(I_VERSION_INFO).unwrap().number(3, &[at(&raw mut major)]);
-    let listing = library.disassemble(&library.binary(PLAIN, "-T ps_6_0")).unwrap().outcome().unwrap().bytes();
+    let listing = library.disassemble(&library.binary(PLAIN, "-T ps_6_9")).unwrap().outcome().unwrap().bytes();
     let listing = String::from_utf8(listing).unwrap();
     let node = listing.lines().find_map(|line| line.strip_prefix("!dx.valver = !{")?.strip_suffix('}')).unwrap();
     assert!(listing.contains(&format!("{node} = !{{i32 {major}, i32 {minor}}}")), "{listing}");

@@ -6,14 +6,12 @@ use hilsa_core::{Feature, ResourceClass, ResourceId, Stage, feature};
 use hilsa_interface::{Placement, Resource};
 use hilsa_ir::{Function, FunctionId, GlobalId, Op, Space, Value};
 
+use super::barrier::BarrierNeeds;
 use super::{ShaderFlags, immediate, record_size, resource_of};
 use crate::ops::{DxOp, StageMask};
 use crate::program::{Entry, Program, Unit, UnitKind};
 use crate::signature::{Side, Signatures};
 use crate::validator::Validator;
-
-/// The mode of the one barrier that needs no thread group.
-pub(super) const DEVICE_BARRIER: u32 = 2;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Facts {
@@ -135,12 +133,13 @@ impl Walk<'_, '_> {
         let (function, pool) = (self.function, &self.program.pool);
         let needed = match op {
             Msad => ShaderFlags::MSAD,
-            Fma => ShaderFlags::DOUBLE_EXTENSIONS,
+            // The validator does not look at what a vector holds.
+            Fma => ShaderFlags::DOUBLE_EXTENSIONS.when(function[value].ty.is_scalar()),
             CheckAccessFullyMapped => ShaderFlags::TILED_RESOURCES,
             InnerCoverage => ShaderFlags::INNER_COVERAGE,
             ViewId => ShaderFlags::VIEW_ID,
             AttributeAtVertex => ShaderFlags::BARYCENTRICS,
-            AllocateRayQuery | GeometryIndex => ShaderFlags::RAY_TRACING_1_1,
+            AllocateRayQuery | AllocateRayQuery2 | GeometryIndex => ShaderFlags::RAY_TRACING_1_1,
             StartVertexLocation | StartInstanceLocation => ShaderFlags::EXTENDED_COMMAND_INFO,
             SampleCmpLevel | TextureGatherRaw | TextureStoreSample => ShaderFlags::ADVANCED_TEXTURE_OPS,
             TextureLoad | BufferLoad => {
@@ -157,13 +156,14 @@ impl Walk<'_, '_> {
                 self.need(feature::ATOMIC64);
                 flags
             }
-            Barrier if immediate(pool, function, args[0]) != DEVICE_BARRIER => {
-                self.need(feature::THREAD_GROUP);
-                ShaderFlags::NEEDS_GROUP
-            }
             _ => ShaderFlags::WAVE_OPS.when(op.is_wave()) | ShaderFlags::USES_DERIVATIVES.when(op.uses_derivatives()),
         };
         self.facts.flags |= needed;
+        if let Some(barrier) = BarrierNeeds::of(pool, function, op, args) {
+            self.need(barrier.feature);
+            self.need(if barrier.is_plain { feature::ANYWHERE } else { feature::BARRIER_FLAGS });
+            self.facts.flags |= ShaderFlags::NEEDS_GROUP.when(barrier.group);
+        }
         match op {
             BufferUpdateCounter => _ = self.facts.counted.insert(self.resource(args[0]).0),
             // The validator wants at least the size of a pointer.

@@ -1,5 +1,6 @@
 //! What can be learnt from a legalised function.
 
+mod barrier;
 mod check;
 mod dependencies;
 mod facts;

@@ -84,7 +84,7 @@ fn sort(pool: &Pool, function: &Function, value: Value) -> Option<Counter> {
             _ => Counter::StaticAccesses,
         },
         (Op::Atomic(_), _) | (_, Some(AtomicBinOp | AtomicCompareExchange | BufferUpdateCounter)) => Counter::Atomics,
-        (_, Some(Barrier)) => Counter::Barriers,
+        (_, Some(Barrier | BarrierByMemoryType | BarrierByHandle | BarrierByRecords)) => Counter::Barriers,
         (_, Some(CutStream)) => Counter::Cuts,
         (_, Some(EmitStream)) => Counter::Emits,
         (_, Some(Sample | SampleLevel | TextureGather | TextureGatherRaw)) => Counter::Samples,

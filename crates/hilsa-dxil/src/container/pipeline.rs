@@ -73,7 +73,7 @@ fn stage_info(program: &Program, entry: &Entry, unit: &Unit) -> [u32; 4] {
             [unit.facts.shared_bytes(program), 0, payload, it.max_vertices | it.max_primitives << 16]
         }
         StageSettings::None if entry.point.stage == Stage::Amplification => [payload, 0, 0, 0],
-        StageSettings::None => [gives(&[Position]), 0, 0, 0],
+        StageSettings::None | StageSettings::Node(_) => [gives(&[Position]), 0, 0, 0],
     }
 }
 

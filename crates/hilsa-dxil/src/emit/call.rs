@@ -24,7 +24,11 @@ impl Emitter<'_> {
             Some(ty) => format!("dx.op.{}.{}", row.name, self.overload_name(ty)),
             None => format!("dx.op.{}", row.name),
         };
-        let result = self.slot_type(op.row().result, overload);
+        let mut result = self.slot_type(row.result, overload);
+        // A test or a count of a vector has one result for each component.
+        if let (Slot::I1 | Slot::I32, Some((_, lanes))) = (row.result, overload.and_then(|ty| self.vector_parts(ty))) {
+            result = self.module.ty(ll::Type::Vector(result, lanes));
+        }
         let slots = [Slot::I32].iter().chain(row.params);
         let params: Vec<_> = slots.map(|&slot| self.slot_type(slot, overload)).collect();
         let declared = self.module.declare(&name, result, &params, row.behaviour.attributes());
@@ -61,6 +65,12 @@ impl FunctionEmitter<'_, '_> {
                 self.out.module.undef(ty)
             }
             Slot::I8 => self.out.module.int(8, immediate(pool, function, arg).into()),
+            Slot::NodeOutputInfo | Slot::NodeRecordsInfo => {
+                let word =
+                    |lane| function.constant(arg).and_then(|words| pool.lane(words, lane)).expect("two constants");
+                let words = [0, 1].map(|lane| self.out.number(word(lane)));
+                self.out.aggregate(slot, &words)
+            }
             _ => self.value(arg),
         };
         let mut operands: Operands = op.row().params.iter().zip(args).map(&mut translate).collect();
@@ -91,14 +101,14 @@ impl FunctionEmitter<'_, '_> {
             && self.function.args(handle).iter().all(|&index| self.function.constant(index).is_some())
     }
 
-    fn is_coherent(&self, handle: Value) -> bool {
-        self.function[handle].flags.contains(Flags::COHERENT)
+    fn coherence(&self, handle: Value) -> Flags {
+        self.function[handle].flags & (Flags::COHERENT | Flags::REORDER_COHERENT)
     }
 
     pub fn fixed_handle(&mut self, handle: Value) -> ll::Value {
         let Op::Handle(id) = self.function[handle].op else { unreachable!("not a handle") };
         let index = self.function.args(handle).first().and_then(|&it| self.function.number(&self.out.program.pool, it));
-        let key = (id, index.map(|index| index.bits()), self.is_coherent(handle));
+        let key = (id, index.map(|index| index.bits()), self.coherence(handle).bits());
         if let Some(&known) = self.fixed_handles.get(&key) {
             return known;
         }
@@ -148,9 +158,8 @@ impl FunctionEmitter<'_, '_> {
         if !annotates {
             return plain;
         }
-        let words =
-            properties(program.interface, resource, program.resources.has_counter(id), self.is_coherent(handle))
-                .map(|word| self.out.module.i32(word));
+        let words = properties(program.interface, resource, program.resources.has_counter(id), self.coherence(handle))
+            .map(|word| self.out.module.i32(word));
         let properties = self.out.aggregate(Slot::Properties, &words);
         self.call(DxOp::AnnotateHandle, None, &[plain, properties])
     }

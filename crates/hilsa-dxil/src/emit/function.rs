@@ -28,7 +28,7 @@ pub(super) struct FunctionEmitter<'e, 'p> {
     /// The variable in which each matrix value is taken apart or put together.
     pub spills: FxHashMap<Value, ll::Value>,
     /// The handles with a constant index, which are made once at the start: by resource, index and coherence.
-    pub fixed_handles: FxHashMap<(ResourceId, Option<u64>, bool), ll::Value>,
+    pub fixed_handles: FxHashMap<(ResourceId, Option<u64>, u8), ll::Value>,
     pub flags: ShaderFlags,
     unit: &'p Unit,
     id: ll::FunctionId,
@@ -80,7 +80,7 @@ impl FunctionEmitter<'_, '_> {
                     _ => args,
                 };
                 counted.iter().for_each(|&arg| self.count_use(arg));
-                if let Op::Extract(field) = function[value].op {
+                if let Op::Extract(field @ ..8) = function[value].op {
                     self.fields_used[args[0]] |= 1 << field;
                 }
             }
@@ -219,7 +219,15 @@ impl FunctionEmitter<'_, '_> {
             Op::Atomic(op) => self.atomic(op, value, args),
             Op::Handle(resource) => self.handle(resource, value),
             Op::Call(import) => self.call_import(import, value),
-            ASSEMBLE => self.assemble(value, args),
+            Op::Construct | ASSEMBLE => self.assemble(value, args),
+            Op::Insert(lane) => {
+                let operands = [self.value(args[0]), self.value(args[1]), self.out.module.i32(lane)];
+                self.move_lanes(Opcode::InsertElement, value, &operands)
+            }
+            Op::ExtractDynamic => {
+                let operands = self.operands(args);
+                self.move_lanes(Opcode::ExtractElement, value, &operands)
+            }
             other => match DxOp::of(self.function, value) {
                 Some(op) => self.operation(op, value, args),
                 None => unreachable!("{other:?} has not been legalised"),

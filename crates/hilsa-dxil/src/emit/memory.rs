@@ -1,4 +1,4 @@
-//! Emits variables and their accesses, and the few vectors and matrices that a library's boundary needs.
+//! Emits variables and their accesses, long vectors, and the few others that a library's boundary needs.
 
 use hilsa_bitcode::{self as ll, CastOp, Opcode};
 use hilsa_core::Scalar;
@@ -9,6 +9,10 @@ use smallvec::smallvec;
 use super::function::{FunctionEmitter, Operands};
 use crate::analysis::size_and_alignment;
 use crate::ops::ASSEMBLE;
+
+fn is_boolean(ty: TypeId) -> bool {
+    ty.numeric().is_some_and(|(scalar, _)| scalar == Scalar::Bool)
+}
 
 impl FunctionEmitter<'_, '_> {
     fn alignment(&self, ty: TypeId) -> u32 {
@@ -82,7 +86,7 @@ impl FunctionEmitter<'_, '_> {
     fn load_from(&mut self, pointer: ll::Value, ty: TypeId) -> ll::Value {
         let stored = self.out.memory_type(ty);
         let loaded = self.push(Opcode::Load { alignment: self.alignment(ty) }, stored, &[pointer]);
-        if ty == TypeId::BOOL { self.cast(loaded, Scalar::U32, Scalar::Bool, false) } else { loaded }
+        if is_boolean(ty) { self.cast(loaded, ty.with_component(Scalar::U32), Scalar::Bool, false) } else { loaded }
     }
 
     pub fn store(&mut self, pointer: Value, value: Value) -> ll::Value {
@@ -94,7 +98,7 @@ impl FunctionEmitter<'_, '_> {
         let ty = self.function[value].ty;
         let stored = match (self.function.constant(value), self.value(value)) {
             (Some(constant), _) => self.out.constant(constant, true),
-            (None, bit) if ty == TypeId::BOOL => self.cast(bit, Scalar::Bool, Scalar::U32, false),
+            (None, bits) if is_boolean(ty) => self.cast(bits, ty, Scalar::U32, false),
             (None, plain) => plain,
         };
         self.push(Opcode::Store { alignment: self.alignment(ty) }, self.void, &[pointer, stored])
@@ -104,7 +108,8 @@ impl FunctionEmitter<'_, '_> {
     pub fn atomic(&mut self, op: AtomicOp, value: Value, args: &[Value]) -> ll::Value {
         let (scalar, mut operands) = (self.scalar_of(value), self.operands(args));
         let ty = self.out.scalar_type(scalar);
-        let pointer = self.out.pointer_type(Space::Shared, TypeId::scalar(scalar));
+        let space = self.out.program.pool.pointee(self.function[args[0]].ty).0;
+        let pointer = self.out.pointer_type(space, TypeId::scalar(scalar));
         if self.out.value_type(self.function[args[0]].ty) != pointer {
             operands[0] = self.push(Opcode::Cast(CastOp::Bitcast), pointer, &operands[..1]);
         }
@@ -149,8 +154,8 @@ impl FunctionEmitter<'_, '_> {
         let (ty, operand) = (self.function[value].ty, self.value(whole));
         match self.out.program.pool.ty(self.function[whole].ty) {
             Type::Vector(..) => {
-                let (ty, index) = (self.out.value_type(ty), self.out.module.i32(part));
-                self.body.push(Opcode::ExtractElement, ty, &[operand, index])
+                let index = self.out.module.i32(part);
+                self.move_lanes(Opcode::ExtractElement, value, &[operand, index])
             }
             Type::Matrix { .. } => {
                 let row = self.spilled_row(whole, part);
@@ -160,16 +165,28 @@ impl FunctionEmitter<'_, '_> {
         }
     }
 
-    /// Moving components in and out of vectors needs no feature, so here and above it goes straight into the body.
+    /// Moving components in and out of vectors needs no feature, so it goes straight into the body.
+    pub fn move_lanes(&mut self, opcode: Opcode, value: Value, operands: &[ll::Value]) -> ll::Value {
+        let ty = self.out.value_type(self.function[value].ty);
+        self.body.push(opcode, ty, operands)
+    }
+
     pub fn assemble(&mut self, value: Value, parts: &[Value]) -> ll::Value {
         let ty = self.function[value].ty;
         if ty.is_vector() {
-            let ty = self.out.value_type(ty);
-            let start = self.out.module.undef(ty);
-            return (0..).zip(parts).fold(start, |vector, (lane, &part)| {
+            let is_splat = ty.is_long_vector() && parts.iter().all(|&part| part == parts[0]);
+            let whole = self.out.value_type(ty);
+            let start = self.out.module.undef(whole);
+            let filled = (0..).zip(if is_splat { &parts[..1] } else { parts }).fold(start, |vector, (lane, &part)| {
                 let operands = [vector, self.value(part), self.out.module.i32(lane)];
-                self.body.push(Opcode::InsertElement, ty, &operands)
+                self.move_lanes(Opcode::InsertElement, value, &operands)
             });
+            if !is_splat {
+                return filled;
+            }
+            let picks = self.out.vector_type(Scalar::U32, ty.lanes());
+            let picks = self.out.module.constant(picks, ll::Constant::Zero);
+            return self.push(Opcode::ShuffleVector, whole, &[filled, start, picks]);
         }
         for (row, &part) in (0..).zip(parts) {
             let row = self.spilled_row(value, row);

@@ -58,45 +58,48 @@ impl FunctionEmitter<'_, '_> {
     }
 
     pub fn unary(&mut self, op: UnaryOp, value: Value, operand: Value) -> ll::Value {
-        let (scalar, operand) = (self.scalar_of(value), self.value(operand));
+        let (ty, operand) = (self.function[value].ty, self.value(operand));
+        let (scalar, lanes) = (ty.component(), ty.lanes());
         let (op, operands) = match op {
-            UnaryOp::Neg => (ll::BinaryOp::Sub, [self.out.number(Number::float(scalar, -0.0)), operand]),
-            UnaryOp::Not => (ll::BinaryOp::Xor, [operand, self.out.number(Number::from_bits(scalar, u64::MAX))]),
+            UnaryOp::Neg => (ll::BinaryOp::Sub, [self.out.splat(Number::float(scalar, -0.0), lanes), operand]),
+            UnaryOp::Not => (ll::BinaryOp::Xor, [operand, self.out.splat(Number::from_bits(scalar, u64::MAX), lanes)]),
         };
-        self.push_as(Opcode::Binary { op, fast: self.is_fast(value, scalar) }, TypeId::scalar(scalar), &operands)
+        self.push_as(Opcode::Binary { op, fast: self.is_fast(value, scalar) }, ty, &operands)
     }
 
     pub fn binary(&mut self, op: BinaryOp, value: Value, args: &[Value]) -> ll::Value {
         let (scalar, operands) = (self.scalar_of(value), [self.value(args[0]), self.value(args[1])]);
         let op = OPERATORS[op as usize][usize::from(scalar.is_unsigned())];
-        self.push_as(Opcode::Binary { op, fast: self.is_fast(value, scalar) }, TypeId::scalar(scalar), &operands)
+        self.push_as(Opcode::Binary { op, fast: self.is_fast(value, scalar) }, self.function[value].ty, &operands)
     }
 
     pub fn compare(&mut self, op: CompareOp, value: Value, args: &[Value]) -> ll::Value {
         let (scalar, operands) = (self.scalar_of(args[0]), [self.value(args[0]), self.value(args[1])]);
+        let ty = self.function[value].ty;
         // LLVM never leaves a comparison of Booleans.
         if scalar == Scalar::Bool && matches!(op, CompareOp::Eq | CompareOp::Ne) {
             let xor = Opcode::Binary { op: ll::BinaryOp::Xor, fast: false };
-            let differ = self.push_as(xor, TypeId::BOOL, &operands);
-            let yes = self.out.number(Number::bool(true));
-            return if op == CompareOp::Ne { differ } else { self.push_as(xor, TypeId::BOOL, &[differ, yes]) };
+            let differ = self.push_as(xor, ty, &operands);
+            let yes = self.out.splat(Number::bool(true), ty.lanes());
+            return if op == CompareOp::Ne { differ } else { self.push_as(xor, ty, &[differ, yes]) };
         }
         let predicate =
             PREDICATES[op as usize][if scalar.is_float() { 0 } else { 2 - usize::from(scalar.is_signed()) }];
-        self.push_as(Opcode::Compare { predicate, fast: self.is_fast(value, scalar) }, TypeId::BOOL, &operands)
+        self.push_as(Opcode::Compare { predicate, fast: self.is_fast(value, scalar) }, ty, &operands)
     }
 
     pub fn convert(&mut self, value: Value, operand: Value) -> ll::Value {
-        let (from, translated) = (self.scalar_of(operand), self.value(operand));
-        self.cast(translated, from, self.scalar_of(value), self.is_fast(value, from))
+        let (from, translated) = (self.function[operand].ty, self.value(operand));
+        self.cast(translated, from, self.scalar_of(value), self.is_fast(value, from.component()))
     }
 
     /// Converts between two types that differ in LLVM. `fast` matters from floating point to Boolean.
-    pub fn cast(&mut self, operand: ll::Value, from: Scalar, to: Scalar, fast: bool) -> ll::Value {
+    pub fn cast(&mut self, operand: ll::Value, ty: TypeId, to: Scalar, fast: bool) -> ll::Value {
+        let (from, result) = (ty.component(), ty.with_component(to));
         if to == Scalar::Bool {
             let predicate = if from.is_float() { Predicate::Une } else { Predicate::Ne };
-            let zero = self.out.number(Number::int(from, 0));
-            return self.push_as(Opcode::Compare { predicate, fast }, TypeId::BOOL, &[operand, zero]);
+            let zero = self.out.splat(Number::int(from, 0), ty.lanes());
+            return self.push_as(Opcode::Compare { predicate, fast }, result, &[operand, zero]);
         }
         let narrows = width(to) < width(from);
         let op = match (from.is_float(), to.is_float()) {
@@ -110,6 +113,6 @@ impl FunctionEmitter<'_, '_> {
             (false, false) if from.is_signed() => CastOp::SExt,
             (false, false) => CastOp::ZExt,
         };
-        self.push_as(Opcode::Cast(op), TypeId::scalar(to), &[operand])
+        self.push_as(Opcode::Cast(op), result, &[operand])
     }
 }

@@ -10,9 +10,14 @@ use crate::analysis::ShaderFlags;
 use crate::ops::Slot;
 
 pub(crate) const SHARED_ADDRESS_SPACE: u8 = 3;
+const RECORD_ADDRESS_SPACE: u8 = 6;
 
 pub(super) fn address_space(space: Space) -> u8 {
-    if space == Space::Shared { SHARED_ADDRESS_SPACE } else { 0 }
+    match space {
+        Space::Shared => SHARED_ADDRESS_SPACE,
+        Space::Record => RECORD_ADDRESS_SPACE,
+        _ => 0,
+    }
 }
 
 /// The width of LLVM's type, in which minimum precision is 16 bits.
@@ -60,6 +65,9 @@ impl Emitter<'_> {
             Type::Scalar(scalar) => self.scalar_type(scalar),
             Type::Vector(scalar, lanes) => self.vector_type(scalar, lanes),
             Type::Handle => self.slot_type(Slot::Handle, None),
+            Type::Object(object) => {
+                self.slot_type([Slot::I32, Slot::Hit, Slot::NodeOutput, Slot::NodeRecords][object as usize], None)
+            }
             Type::Pointer(space, pointee) => self.pointer_type(space, pointee),
             _ => self.memory_type(ty),
         }
@@ -77,8 +85,10 @@ impl Emitter<'_> {
         let pool = &self.program.pool;
         let translated = match pool.ty(ty) {
             Type::Scalar(scalar) => self.scalar_type(stored(scalar)),
-            // Only a library may hold vectors.
-            Type::Vector(scalar, lanes) if self.program.is_library() => self.vector_type(stored(scalar), lanes),
+            // Only a library may hold short vectors.
+            Type::Vector(scalar, lanes) if self.program.is_library() || ty.is_long_vector() => {
+                self.vector_type(stored(scalar), lanes)
+            }
             Type::Vector(..) | Type::Array(..) => self.array_type(ty),
             Type::Matrix { scalar, rows, columns } => {
                 let name = format!("class.matrix.{}.{rows}.{columns}", crate::metadata::scalar_name(scalar));
@@ -131,10 +141,13 @@ impl Emitter<'_> {
             Slot::I32 | Slot::Offset => return word,
             Slot::F16 => return self.scalar_type(Scalar::F16),
             Slot::F32 => return self.scalar_type(Scalar::F32),
-            Slot::Handle => {
-                let byte = self.module.int_type(8);
-                ("dx.types.Handle".into(), [self.module.ty(ll::Type::Pointer(byte, 0))][..].into())
-            }
+            Slot::Component => return self.vector_parts(overload).map_or(overload, |(component, _)| component),
+            Slot::Handle => return self.opaque_type("dx.types.Handle"),
+            Slot::Hit => return self.opaque_type("dx.types.HitObject"),
+            Slot::NodeOutput => return self.opaque_type("dx.types.NodeHandle"),
+            Slot::NodeRecords => return self.opaque_type("dx.types.NodeRecordHandle"),
+            Slot::NodeOutputInfo => ("dx.types.NodeInfo".into(), smallvec![word; 2]),
+            Slot::NodeRecordsInfo => ("dx.types.NodeRecordInfo".into(), smallvec![word; 2]),
             Slot::Binding => ("dx.types.ResBind".into(), [word, word, word, self.module.int_type(8)][..].into()),
             Slot::Ballot => ("dx.types.fouri32".into(), smallvec![word; 4]),
             Slot::Properties => ("dx.types.ResourceProperties".into(), smallvec![word; 2]),
@@ -144,7 +157,8 @@ impl Emitter<'_> {
             Slot::Four => (format!("dx.types.four{}", self.overload_name(overload)), SmallVec::from_elem(overload, 4)),
             Slot::Texels => {
                 let name = format!("dx.types.ResRet.{}", self.overload_name(overload));
-                (name, [overload, overload, overload, overload, word][..].into())
+                let count = if self.vector_parts(overload).is_some() { 1 } else { 4 };
+                (name, std::iter::repeat_n(overload, count).chain([word]).collect())
             }
             Slot::ConstantRow => {
                 let suffix = self.overload_name(overload);
@@ -159,6 +173,21 @@ impl Emitter<'_> {
         self.module.struct_type(&name, &fields)
     }
 
+    fn opaque_type(&mut self, name: &str) -> ll::TypeId {
+        let byte = self.module.int_type(8);
+        let pointer = self.module.ty(ll::Type::Pointer(byte, 0));
+        self.module.struct_type(name, &[pointer])
+    }
+
+    /// The component type and count of a vector.
+    pub(super) fn vector_parts(&self, ty: ll::TypeId) -> Option<(ll::TypeId, u16)> {
+        if let &ll::Type::Vector(component, lanes) = self.module.definition(ty) {
+            Some((component, lanes))
+        } else {
+            None
+        }
+    }
+
     /// What ends the name of a function that is overloaded on `ty`.
     pub(super) fn overload_name(&self, ty: ll::TypeId) -> String {
         match self.module.definition(ty) {
@@ -167,6 +196,7 @@ impl Emitter<'_> {
             ll::Type::Double => "f64".into(),
             ll::Type::Int(bits) => format!("i{bits}"),
             ll::Type::Pointer(pointee, _) => self.overload_name(*pointee),
+            ll::Type::Vector(component, lanes) => format!("v{lanes}{}", self.overload_name(*component)),
             ll::Type::Struct(name, _) => name.to_string(),
             other => unreachable!("an overload on {other:?}"),
         }
@@ -177,6 +207,16 @@ impl Emitter<'_> {
         let bits = if scalar == Scalar::MinF16 { number.convert(Scalar::F16).bits() } else { number.bits() };
         let ty = self.scalar_type(scalar);
         self.module.constant(ty, ll::Constant::Bits(bits & u64::MAX >> (64 - width(scalar))))
+    }
+
+    /// A number in every lane of a scalar or vector type.
+    pub(super) fn splat(&mut self, number: Number, lanes: u16) -> ll::Value {
+        let lane = self.number(number);
+        if lanes == 1 {
+            return lane;
+        }
+        let ty = self.vector_type(number.scalar(), lanes);
+        self.module.constant(ty, ll::Constant::Aggregate(vec![lane; lanes.into()].into()))
     }
 
     /// The validator lets next to nothing read an undefined value, so that becomes zero.

@@ -3,6 +3,7 @@
 use hilsa_core::Scalar;
 use hilsa_core::op::BinaryOp;
 use hilsa_ir::{Builder, TypeId, Value, Values};
+use smallvec::smallvec;
 
 use super::call::{call, call_for_fields};
 use crate::ops::DxOp;
@@ -17,10 +18,21 @@ pub(super) fn reinterpret(b: &mut Builder, values: &[Value], to: Scalar) -> Valu
     }
 }
 
+/// The same for any scalar or vector. A long vector is taken apart only if the number of components changes.
+pub(super) fn reinterpret_as(b: &mut Builder, values: &[Value], to: TypeId) -> Values {
+    let from = b.type_of(values[0]);
+    if from.lanes() == to.lanes() && to.is_long_vector() {
+        return smallvec![bitcast(b, values[0], to.component())];
+    }
+    let scalars = if from.is_long_vector() { b.parts(values[0]) } else { values.into() };
+    let scalars = reinterpret(b, &scalars, to.component());
+    if to.is_long_vector() { smallvec![b.vector(&scalars)] } else { scalars }
+}
+
 /// Minimum precision has no bit pattern of its own, so it goes through 32 bits.
 pub(super) fn bitcast(b: &mut Builder, value: Value, to: Scalar) -> Value {
     let full = b.convert(value, b.type_of(value).component().full_precision());
-    let cast = b.bitcast(full, TypeId::scalar(to.full_precision()));
+    let cast = b.bitcast(full, b.type_of(value).with_component(to.full_precision()));
     b.convert(cast, to)
 }
 

@@ -1,4 +1,4 @@
-//! Constant buffers, which are read a row at a time, and raw ones, which move up to four adjacent scalars at once.
+//! Constant buffers, which are read a row at a time, and raw ones, which move four scalars or a long vector at once.
 
 use hilsa_core::op::AtomicOp;
 use hilsa_core::{ResourceKind, Scalar};
@@ -22,9 +22,9 @@ pub(super) struct Buffer {
     view: View,
 }
 
-/// Adjacent scalars of one type in a raw buffer.
+/// Adjacent scalars of one type in a raw buffer, or one long vector.
 struct Run {
-    scalar: Scalar,
+    ty: TypeId,
     offset: Offset,
     /// The position of each among the scalars of the whole access.
     members: SmallVec<[usize; 4]>,
@@ -47,8 +47,8 @@ impl Buffer {
         Self { handle, element, start: Offset::default(), view }
     }
 
-    /// The type and offset of the scalar at the end of `path`, or `None` if it takes no room.
-    pub fn locate(&self, interface: &Interface, path: &Path) -> Option<(Scalar, Offset)> {
+    /// The type and offset of the scalar or long vector at the end of `path`, or `None` if it takes no room.
+    pub fn locate(&self, interface: &Interface, path: &Path) -> Option<(TypeId, Offset)> {
         let (mut view, mut offset) = (self.view, self.start.clone());
         for &index in path {
             let (part, distance) = interface.layouts.part(view, index.field())?;
@@ -58,7 +58,11 @@ impl Buffer {
             }
             view = part;
         }
-        if let View::Scalar(scalar) = view { Some((scalar, offset)) } else { None }
+        match view {
+            View::Scalar(scalar) => Some((TypeId::scalar(scalar), offset)),
+            View::Vector { scalar, lanes, .. } => Some((TypeId::vector(scalar, lanes), offset)),
+            _ => None,
+        }
     }
 
     /// The position of the first run-time index that steps by less than whole rows, and how far it can go.
@@ -101,7 +105,8 @@ fn stored(scalar: Scalar) -> Scalar {
 impl Legalizer<'_, '_> {
     pub(super) fn load_constant(&mut self, b: &mut Builder, buffer: &Buffer, path: &Path) -> Value {
         let (id, resource) = self.resource(b, buffer.handle);
-        let Some((scalar, offset)) = buffer.locate(self.context.interface, path) else { return unused(b) };
+        let Some((ty, offset)) = buffer.locate(self.context.interface, path) else { return unused(b) };
+        let scalar = ty.component();
         self.context.constants_read.insert((id, offset.constant));
         let (row, byte) = (offset.build(b, ROW_BYTES), offset.constant % ROW_BYTES);
         let rows = data_bytes(self.context.interface, resource).div_ceil(ROW_BYTES);
@@ -139,17 +144,19 @@ impl Legalizer<'_, '_> {
         let mut scalars: SmallVec<[_; 4]> = paths.iter().enumerate().filter_map(locate).collect();
         scalars.sort_by_key(|(_, (_, offset))| offset.constant);
         let mut runs = SmallVec::<[Run; 1]>::new();
-        for (member, (scalar, offset)) in scalars {
+        for (member, (ty, offset)) in scalars {
+            let scalar = ty.component();
             let most = 4 * self.carrier(scalar).bytes();
             match runs.last_mut().map(|run| (run.members.len() as u32 * scalar.bytes(), run)) {
                 Some((bytes, run))
-                    if run.scalar == scalar
+                    if run.ty == ty
+                        && ty.is_scalar()
                         && bytes < most
                         && run.offset.constant.wrapping_add(bytes) == offset.constant =>
                 {
                     run.members.push(member);
                 }
-                _ => runs.push(Run { scalar, offset, members: smallvec![member] }),
+                _ => runs.push(Run { ty, offset, members: smallvec![member] }),
             }
         }
         runs
@@ -159,18 +166,26 @@ impl Legalizer<'_, '_> {
     pub(super) fn load_raw(&mut self, b: &mut Builder, buffer: &Buffer, paths: &[Path], wants_status: bool) -> Values {
         let (mut scalars, mut loads): (Values, Values) = (smallvec![unused(b); paths.len()], Values::new());
         for run in self.runs(buffer, paths) {
-            let carrier = self.carrier(run.scalar);
+            let (scalar, carrier) = (run.ty.component(), self.carrier(run.ty.component()));
             let mut args = Args::from_slice(&buffer.coordinates(b, &run.offset));
+            if run.ty.is_long_vector() {
+                args.push(buffer.alignment(b, carrier));
+                let load = self.read_values(b, DxOp::RawBufferVectorLoad, (run.ty.with_component(carrier), 1), &args);
+                let vector = b.extract(load, 0);
+                scalars[run.members[0]] = b.convert(vector, scalar);
+                loads.push(load);
+                continue;
+            }
             let op = if self.model() < 2 { DxOp::BufferLoad } else { DxOp::RawBufferLoad };
             if op == DxOp::RawBufferLoad {
                 // The mask is filled in once it is known which lanes are used.
                 args.extend([unused(b), buffer.alignment(b, carrier)]);
             }
             let load = self.read(b, op, (carrier, 4), &args);
-            let lanes = run.members.len() as u32 * run.scalar.bytes() / carrier.bytes();
+            let lanes = run.members.len() as u32 * scalar.bytes() / carrier.bytes();
             let lanes: Values = (0..lanes).map(|lane| b.extract(load, lane)).collect();
-            for (&member, value) in run.members.iter().zip(bits::reinterpret(b, &lanes, stored(run.scalar))) {
-                scalars[member] = b.convert(value, run.scalar);
+            for (&member, value) in run.members.iter().zip(bits::reinterpret(b, &lanes, stored(scalar))) {
+                scalars[member] = b.convert(value, scalar);
             }
             loads.push(load);
         }
@@ -180,11 +195,15 @@ impl Legalizer<'_, '_> {
 
     pub(super) fn store_raw(&mut self, b: &mut Builder, buffer: &Buffer, paths: &[Path], scalars: &[Value]) {
         for run in self.runs(buffer, paths) {
-            let carrier = self.carrier(run.scalar);
-            let values: Values =
-                run.members.iter().map(|&member| b.convert(scalars[member], stored(run.scalar))).collect();
+            let (scalar, carrier) = (run.ty.component(), self.carrier(run.ty.component()));
+            let values: Values = run.members.iter().map(|&member| b.convert(scalars[member], stored(scalar))).collect();
             let lanes = bits::reinterpret(b, &values, carrier);
             let mut args = Args::from_slice(&buffer.coordinates(b, &run.offset));
+            if run.ty.is_long_vector() {
+                args.extend([lanes[0], buffer.alignment(b, carrier)]);
+                perform(b, DxOp::RawBufferVectorStore, &args);
+                continue;
+            }
             args.extend(padded(b, &lanes, 4));
             args.push(b.u32((1 << lanes.len()) - 1));
             if self.model() < 2 {

@@ -1,7 +1,7 @@
 //! Mathematical functions. One that is a single operation stays an [`Op::Math`], so that it can still be folded.
 
 use hilsa_core::op::{BinaryOp, CompareOp, DerivativeOp, MathOp, UnaryOp};
-use hilsa_core::{Scalar, Span};
+use hilsa_core::{Scalar, Span, feature};
 use hilsa_ir::{Builder, Flags, Function, Op, Pool, Type, TypeId, Value, Values, expand_math};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -48,6 +48,7 @@ impl Expansions {
         let is_native = match op {
             Dot | MatrixProduct | Dot4AddPacked | Dot2Add | Msad | UnpackBytes => true,
             PackBytes | PackBytesClampUnsigned | PackBytesClampSigned => true,
+            Any | All => operands.clone().all(TypeId::is_long_vector),
             IsFinite => operands.clone().all(|ty| ty.component() != Scalar::F64),
             _ => op as u8 <= F32ToF16 as u8,
         };
@@ -64,7 +65,22 @@ impl Legalizer<'_, '_> {
     pub(super) fn math(&mut self, b: &mut Builder, op: MathOp, ty: TypeId, operands: &[&[Value]]) -> Values {
         let (first, last) = (operands[0], operands[operands.len() - 1]);
         match op {
+            MathOp::Dot if b.type_of(first[0]).is_long_vector() => smallvec![long_dot(b, first[0], last[0])],
             MathOp::Dot => smallvec![dot(b, first, last)],
+            MathOp::Any => smallvec![call(b, DxOp::VectorReduceOr, ty, first)],
+            MathOp::All => smallvec![call(b, DxOp::VectorReduceAnd, ty, first)],
+            // These have no vector form.
+            MathOp::F16ToF32 | MathOp::F32ToF16 if ty.is_long_vector() => {
+                let lanes = b.parts(first[0]);
+                let lanes = each_lane(b, &[&lanes], |b, args| primitive(b, op, args));
+                smallvec![b.vector(&lanes)]
+            }
+            MathOp::IsNan | MathOp::IsInf | MathOp::IsFinite
+                if b.type_of(first[0]).component() == Scalar::F16
+                    && self.context.dialect.model >= feature::HALF_CLASSIFICATION.model =>
+            {
+                each_lane(b, operands, |b, args| b.math(op, args))
+            }
             MathOp::MatrixProduct => matrix_product(b, ty, first, last),
             MathOp::Dot2Add => smallvec![call(b, DxOp::Dot2AddHalf, ty, &[last, first, operands[1]].concat())],
             MathOp::Dot4AddPacked => {
@@ -136,10 +152,24 @@ fn highest_bit(b: &mut Builder, x: Value) -> Value {
     if b.as_number(x).is_some() {
         return b.math(MathOp::FirstBitHigh, &[x]);
     }
-    let from_top = call(b, if scalar.is_signed() { DxOp::FirstbitSHi } else { DxOp::FirstbitHi }, TypeId::U32, &[x]);
-    let (top, none) = (b.u32(scalar.bits() - 1), b.u32(u32::MAX));
+    let ty = b.type_of(x).with_component(Scalar::U32);
+    let from_top = call(b, if scalar.is_signed() { DxOp::FirstbitSHi } else { DxOp::FirstbitHi }, ty, &[x]);
+    let (top, none) = (b.int(ty, (scalar.bits() - 1).into()), b.int(ty, u32::MAX.into()));
     let (from_bottom, is_none) = (b.binary(BinaryOp::Sub, top, from_top), b.compare(CompareOp::Eq, from_top, none));
     b.select(is_none, none, from_bottom)
+}
+
+fn has_dot_operation(scalar: Scalar) -> bool {
+    scalar.is_float() && scalar != Scalar::F64
+}
+
+fn long_dot(b: &mut Builder, left: Value, right: Value) -> Value {
+    let scalar = b.type_of(left).component();
+    if has_dot_operation(scalar) {
+        return call(b, DxOp::VectorDot, TypeId::scalar(scalar), &[left, right]);
+    }
+    let (left, right) = (b.parts(left), b.parts(right));
+    dot(b, &left, &right)
 }
 
 fn dot(b: &mut Builder, left: &[Value], right: &[Value]) -> Value {
@@ -149,7 +179,7 @@ fn dot(b: &mut Builder, left: &[Value], right: &[Value]) -> Value {
     let pairs = left.iter().copied().zip(right.iter().copied());
     let (left, right): (Values, Values) = pairs.filter(|&(x, y)| !is_zero(x) && !is_zero(y)).unzip();
     let is_constant = left.iter().chain(&right).all(|&value| b.as_number(value).is_some());
-    let has_operation = ty.component().is_float() && ty.component() != Scalar::F64 && !is_constant;
+    let has_operation = has_dot_operation(ty.component()) && !is_constant;
     match left.len() {
         0 => b.zero(ty),
         lanes @ 2.. if has_operation => {
@@ -181,8 +211,8 @@ fn matrix_product(b: &mut Builder, ty: TypeId, left: &[Value], right: &[Value]) 
 
 pub(super) fn derivative(b: &mut Builder, op: DerivativeOp, x: Value) -> Value {
     let scalar = b.type_of(x).component();
-    if b.as_number(x).is_some() {
-        return b.zero(TypeId::scalar(scalar));
+    if b.function.constant(x).is_some() {
+        return b.zero(b.type_of(x));
     }
     let op = match op {
         DerivativeOp::X | DerivativeOp::CoarseX => DxOp::DerivCoarseX,

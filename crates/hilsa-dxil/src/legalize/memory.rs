@@ -1,12 +1,14 @@
 //! Follows a pointer to its root, and hands the access to whatever knows that kind of memory.
 
-use hilsa_core::op::{AtomicOp, BinaryOp};
+use hilsa_core::op::{AtomicOp, BinaryOp, StageOp};
 use hilsa_core::{ResourceKind, Scalar, VaryingId};
+use hilsa_interface::LayoutId;
 use hilsa_ir::{Builder, Hint, Op, Pool, Rewriter, Space, TypeId, Value, Values};
 use smallvec::{SmallVec, smallvec};
 
 use super::buffer::{self, Buffer};
-use super::scalars::{choose, equals};
+use super::call::unused;
+use super::scalars::{choose, equals, part_count};
 use super::variable::Pieces;
 use super::{Legalizer, bits, record};
 
@@ -84,6 +86,8 @@ pub(super) enum Root {
     Variable(Pieces),
     /// A pointer to memory that keeps its type.
     Record(Value),
+    /// A pointer to a node's record, with its layout.
+    Node(Value, LayoutId),
     Varying(VaryingId),
     /// A constant or texture buffer, which is read by rows.
     Rows(Buffer),
@@ -95,7 +99,7 @@ pub(super) enum Root {
 }
 
 fn scalar_paths(pool: &Pool, ty: TypeId, path: &mut Path, paths: &mut SmallVec<[Path; 4]>) {
-    let Some(count) = pool.part_count(ty) else { return paths.push(Path::from_slice(path)) };
+    let Some(count) = part_count(pool, ty) else { return paths.push(Path::from_slice(path)) };
     for index in 0..count {
         path.push(Index::Fixed(index));
         scalar_paths(pool, pool.part(ty, index), path, paths);
@@ -131,6 +135,10 @@ impl<'f> Legalizer<'f, '_> {
                 if has_rows { Root::Rows(buffer) } else { Root::Raw(buffer) }
             }
             Op::TexelPointer => Root::Texel(values),
+            Op::Stage(StageOp::Node(_)) => match self.port(cx.old, root).and_then(|port| port.record) {
+                Some(record) => Root::Node(values[0], record.layout),
+                None => Root::Invalid,
+            },
             _ => Root::Invalid,
         };
         (root, path)
@@ -197,6 +205,13 @@ impl<'f> Legalizer<'f, '_> {
             }
             &Root::Record(pointer) => self.load_record(b, pointer, path),
             &Root::Varying(id) => paths.iter().map(|path| self.load_varying(b, id, path)).collect(),
+            &Root::Node(record, layout) => paths
+                .iter()
+                .map(|path| match self.within_record(b, (record, layout), path) {
+                    Some(pointer) => b.load(pointer),
+                    None => unused(b),
+                })
+                .collect(),
             Root::Rows(buffer) => paths.iter().map(|path| self.load_constant(b, buffer, path)).collect(),
             Root::Raw(buffer) => self.load_raw(b, buffer, &paths, false),
             Root::Texel(_) | Root::Invalid => self.refuse(b, ty, "DXIL cannot read this kind of memory"),
@@ -226,6 +241,13 @@ impl<'f> Legalizer<'f, '_> {
                 }
             }
             &Root::Record(pointer) => self.store_record(b, pointer, path, values),
+            &Root::Node(record, layout) => {
+                for (path, &value) in paths.iter().zip(values) {
+                    if let Some(pointer) = self.within_record(b, (record, layout), path) {
+                        b.store(pointer, value);
+                    }
+                }
+            }
             &Root::Varying(id) => self.store_varying(b, id, &paths, values),
             Root::Raw(buffer) => self.store_raw(b, buffer, &paths, values),
             Root::Rows(_) | Root::Texel(_) | Root::Invalid => {
@@ -256,6 +278,10 @@ impl<'f> Legalizer<'f, '_> {
             }
             &Root::Record(pointer) if space == Space::Shared => {
                 let pointer = record::follow_to_scalar(b, pointer, path);
+                in_memory(b, pointer)
+            }
+            &Root::Node(record, layout) => {
+                let pointer = self.within_record(b, (record, layout), path).expect("a scalar");
                 in_memory(b, pointer)
             }
             Root::Raw(buffer) => {

@@ -1,4 +1,4 @@
-//! Rewrites a function in the terms that DXIL has: scalars, flat arrays of them, and calls of `dx.op` functions.
+//! Rewrites a function in the terms that DXIL has: scalars, long vectors, flat arrays of them, and `dx.op` calls.
 //!
 //! Every value stands for the list of its scalars, in order. Pointers stand for nothing: each load and store follows
 //! its pointer to the root, and becomes what suits the variable, buffer or signature element that it finds there.
@@ -18,6 +18,7 @@ mod math;
 mod memory;
 mod merge;
 mod native;
+mod node;
 mod ray;
 mod record;
 mod rotation;
@@ -33,7 +34,7 @@ use std::collections::BTreeSet;
 
 use hilsa_core::{Code, op::BinaryOp};
 use hilsa_core::{Diagnostic, Dialect, ResourceClass, ResourceId, Scalar, Stage};
-use hilsa_interface::{Interface, Resource};
+use hilsa_interface::{Interface, LayoutId, Resource};
 use hilsa_ir::{Builder, Flags, Function, Location, Op, Pool, Rewrite, Rewriter, TypeId, Value, Values, rewrite};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -56,6 +57,8 @@ pub(crate) struct Context<'a> {
     pub fast_math: bool,
     pub variables: Variables,
     pub constants_read: BTreeSet<(ResourceId, u32)>,
+    /// The type of a node's record, by its layout.
+    pub record_types: FxHashMap<LayoutId, TypeId>,
     pub errors: Vec<Diagnostic>,
 }
 
@@ -172,11 +175,11 @@ impl<'f, 'a> Legalizer<'f, 'a> {
             op @ (Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Convert | Op::Select) => {
                 let result = |b: &Builder, args: &[Value]| match op {
                     Op::Select => b.type_of(args[1]),
-                    _ => TypeId::scalar(ty.component()),
+                    _ => b.type_of(args[0]).with_component(ty.component()),
                 };
                 each_lane(b, &operands, |b, args| b.emit(op, result(b, args), args))
             }
-            Op::Bitcast => bits::reinterpret(b, operands[0], ty.component()),
+            Op::Bitcast => bits::reinterpret_as(b, operands[0], ty),
             Op::Math(op) => self.math(b, op, ty, &operands),
             Op::Derivative(op) => each_lane(b, &operands, |b, args| math::derivative(b, op, args[0])),
             op @ (Op::Construct
@@ -246,8 +249,12 @@ impl<'f, 'a> Legalizer<'f, 'a> {
 
     /// Calls an operation that reads the resource whose handle comes first, and gives `count` values of `scalar`.
     fn read(&self, b: &mut Builder, op: DxOp, (scalar, count): (Scalar, usize), args: &[Value]) -> Value {
+        self.read_values(b, op, (TypeId::scalar(scalar), count), args)
+    }
+
+    fn read_values(&self, b: &mut Builder, op: DxOp, (ty, count): (TypeId, usize), args: &[Value]) -> Value {
         let is_writable = self.resource(b, args[0]).1.class() == ResourceClass::Uav;
-        let mut fields: SmallVec<[TypeId; 8]> = smallvec![TypeId::scalar(scalar); count];
+        let mut fields: SmallVec<[TypeId; 8]> = smallvec![ty; count];
         fields.extend((op.row().result == Slot::Texels).then_some(TypeId::U32));
         let ty = b.pool.tuple(&fields);
         b.emit(Op::Native(op as u16, op.row().behaviour.effect(is_writable)), ty, args)

@@ -1,10 +1,10 @@
-//! What can be asked of a ray, in a ray-tracing stage or through a query.
+//! What can be asked of a ray, in a ray-tracing stage or through a query or a hit object.
 
-use hilsa_core::op::{RayProperty, RayQueryOp};
+use hilsa_core::op::{HitOp, RayProperty, RayQueryOp};
 use hilsa_ir::{Builder, Type, TypeId, Value, Values};
 use smallvec::smallvec;
 
-use super::call::{Args, call, perform};
+use super::call::{Args, call, perform, unused};
 use crate::ops::DxOp;
 
 /// Who is asked.
@@ -14,37 +14,45 @@ enum Subject {
     Query,
     Candidate,
     Committed,
+    Hit,
 }
 
 /// The operation that reads a property of each [`Subject`].
 #[rustfmt::skip]
-fn readers(property: RayProperty) -> [Option<DxOp>; 4] {
+fn readers(property: RayProperty) -> [Option<DxOp>; 5] {
     use DxOp::*;
     use RayProperty as Of;
-    let ray = |stage, query| [Some(stage), Some(query), None, None];
-    let hit = |stage, candidate, committed| [stage, None, Some(candidate), Some(committed)];
+    let ray = |stage, query, object| [Some(stage), Some(query), None, None, Some(object)];
+    let hit = |stage, candidate, committed, object| [Some(stage), None, Some(candidate), Some(committed), Some(object)];
+    let queried = |candidate, committed| [None, None, Some(candidate), Some(committed), None];
+    let of_object = |object| [None, None, None, None, Some(object)];
     match property {
-        Of::DispatchIndex => [Some(DispatchRaysIndex), None, None, None],
-        Of::DispatchDimensions => [Some(DispatchRaysDimensions), None, None, None],
-        Of::HitKind => [Some(HitKind), None, None, None],
-        Of::ProceduralNonOpaque => [None, None, Some(CandidateProceduralNonOpaque), None],
-        Of::WorldOrigin => ray(WorldRayOrigin, QueryWorldOrigin),
-        Of::WorldDirection => ray(WorldRayDirection, QueryWorldDirection),
-        Of::TMin => ray(RayTMin, QueryTMin),
-        Of::Flags => ray(RayFlags, QueryFlags),
-        Of::ObjectOrigin => hit(Some(ObjectRayOrigin), CandidateObjectOrigin, CommittedObjectOrigin),
-        Of::ObjectDirection => hit(Some(ObjectRayDirection), CandidateObjectDirection, CommittedObjectDirection),
-        Of::T => hit(Some(RayTCurrent), CandidateT, CommittedT),
-        Of::PrimitiveIndex => hit(Some(PrimitiveIndex), CandidatePrimitiveIndex, CommittedPrimitiveIndex),
-        Of::InstanceId => hit(Some(InstanceId), CandidateInstanceId, CommittedInstanceId),
-        Of::InstanceIndex => hit(Some(InstanceIndex), CandidateInstanceIndex, CommittedInstanceIndex),
-        Of::GeometryIndex => hit(Some(GeometryIndex), CandidateGeometryIndex, CommittedGeometryIndex),
-        Of::ObjectToWorld => hit(Some(ObjectToWorld), CandidateObjectToWorld, CommittedObjectToWorld),
-        Of::WorldToObject => hit(Some(WorldToObject), CandidateWorldToObject, CommittedWorldToObject),
-        Of::HitType => hit(None, CandidateType, CommittedStatus),
-        Of::HitGroupContribution => hit(None, CandidateHitGroupContribution, CommittedHitGroupContribution),
-        Of::Barycentrics => hit(None, CandidateBarycentrics, CommittedBarycentrics),
-        Of::FrontFace => hit(None, CandidateFrontFace, CommittedFrontFace),
+        Of::DispatchIndex => [Some(DispatchRaysIndex), None, None, None, None],
+        Of::DispatchDimensions => [Some(DispatchRaysDimensions), None, None, None, None],
+        Of::HitKind => [Some(HitKind), None, None, None, Some(HitHitKind)],
+        Of::ProceduralNonOpaque => [None, None, Some(CandidateProceduralNonOpaque), None, None],
+        Of::WorldOrigin => ray(WorldRayOrigin, QueryWorldOrigin, HitWorldOrigin),
+        Of::WorldDirection => ray(WorldRayDirection, QueryWorldDirection, HitWorldDirection),
+        Of::TMin => ray(RayTMin, QueryTMin, HitTMin),
+        Of::Flags => ray(RayFlags, QueryFlags, HitFlags),
+        Of::ObjectOrigin => hit(ObjectRayOrigin, CandidateObjectOrigin, CommittedObjectOrigin, HitObjectOrigin),
+        Of::ObjectDirection =>
+            hit(ObjectRayDirection, CandidateObjectDirection, CommittedObjectDirection, HitObjectDirection),
+        Of::T => hit(RayTCurrent, CandidateT, CommittedT, HitT),
+        Of::PrimitiveIndex => hit(PrimitiveIndex, CandidatePrimitiveIndex, CommittedPrimitiveIndex, HitPrimitiveIndex),
+        Of::InstanceId => hit(InstanceId, CandidateInstanceId, CommittedInstanceId, HitInstanceId),
+        Of::InstanceIndex => hit(InstanceIndex, CandidateInstanceIndex, CommittedInstanceIndex, HitInstanceIndex),
+        Of::GeometryIndex => hit(GeometryIndex, CandidateGeometryIndex, CommittedGeometryIndex, HitGeometryIndex),
+        Of::ObjectToWorld => hit(ObjectToWorld, CandidateObjectToWorld, CommittedObjectToWorld, HitObjectToWorld),
+        Of::WorldToObject => hit(WorldToObject, CandidateWorldToObject, CommittedWorldToObject, HitWorldToObject),
+        Of::HitType => queried(CandidateType, CommittedStatus),
+        Of::HitGroupContribution => queried(CandidateHitGroupContribution, CommittedHitGroupContribution),
+        Of::Barycentrics => queried(CandidateBarycentrics, CommittedBarycentrics),
+        Of::FrontFace => queried(CandidateFrontFace, CommittedFrontFace),
+        Of::IsHit => of_object(HitIsHit),
+        Of::IsMiss => of_object(HitIsMiss),
+        Of::IsNop => of_object(HitIsNop),
+        Of::ShaderTableIndex => of_object(HitShaderTableIndex),
     }
 }
 
@@ -70,7 +78,8 @@ pub(super) fn stage_property(b: &mut Builder, property: RayProperty, ty: TypeId)
 /// A query is a 32-bit integer.
 pub(super) fn query(b: &mut Builder, op: RayQueryOp, ty: TypeId, args: &[Value]) -> Values {
     match op {
-        RayQueryOp::New => smallvec![call(b, DxOp::AllocateRayQuery, TypeId::U32, args)],
+        RayQueryOp::New if args.len() == 1 => smallvec![call(b, DxOp::AllocateRayQuery, TypeId::U32, args)],
+        RayQueryOp::New => smallvec![call(b, DxOp::AllocateRayQuery2, TypeId::U32, args)],
         RayQueryOp::Proceed => smallvec![call(b, DxOp::QueryProceed, TypeId::BOOL, args)],
         RayQueryOp::Trace => perform(b, DxOp::QueryTrace, args),
         RayQueryOp::Abort => perform(b, DxOp::QueryAbort, args),
@@ -80,4 +89,28 @@ pub(super) fn query(b: &mut Builder, op: RayQueryOp, ty: TypeId, args: &[Value])
         RayQueryOp::Candidate(property) => read(b, (property, Subject::Candidate), ty, args),
         RayQueryOp::Committed(property) => read(b, (property, Subject::Committed), ty, args),
     }
+}
+
+pub(super) fn hit(b: &mut Builder, op: HitOp, ty: TypeId, mut args: Args) -> Values {
+    let op = match op {
+        HitOp::Get(property) => return read(b, (property, Subject::Hit), ty, &args),
+        HitOp::Nop => DxOp::HitMakeNop,
+        HitOp::Miss => DxOp::HitMakeMiss,
+        HitOp::Trace => DxOp::HitTrace,
+        HitOp::FromQuery if args.len() == 1 => DxOp::HitFromQuery,
+        HitOp::FromQuery => DxOp::HitFromQueryWithAttributes,
+        HitOp::Invoke => DxOp::HitInvoke,
+        HitOp::Attributes => DxOp::HitAttributes,
+        HitOp::SetShaderTableIndex => DxOp::HitSetShaderTableIndex,
+        HitOp::RootConstant => DxOp::HitRootConstant,
+        HitOp::Reorder => {
+            match args.len() {
+                1 => args.extend([unused(b), b.u32(0)]),
+                2 => args.insert(0, call(b, DxOp::HitMakeNop, TypeId::HIT, &[])),
+                _ => {}
+            }
+            DxOp::MaybeReorderThread
+        }
+    };
+    if ty == TypeId::VOID { perform(b, op, &args) } else { smallvec![call(b, op, ty, &args)] }
 }

@@ -9,7 +9,7 @@ use smallvec::smallvec;
 
 use super::Legalizer;
 use super::memory::{Index, Offset, Path, Root, paths_in};
-use super::scalars::scalar_count;
+use super::scalars::{part_count, scalar_count};
 use crate::ops::ASSEMBLE;
 
 /// Changes a signature to pass arrays and structs by pointer, as DXC does. Says whether the result is one, so that
@@ -118,6 +118,9 @@ fn scalar_pointers(b: &mut Builder, root: Value, path: &[Index]) -> Option<Value
 
 /// A scalar, vector or matrix from its scalars.
 fn assemble(b: &mut Builder, ty: TypeId, scalars: &[Value]) -> Value {
+    if let [whole] = *scalars {
+        return whole;
+    }
     let parts: Values = match b.pool.ty(ty) {
         Type::Matrix { columns, .. } => {
             scalars.chunks(columns.into()).map(|row| assemble(b, b.pool.part(ty, 0), row)).collect()
@@ -129,7 +132,7 @@ fn assemble(b: &mut Builder, ty: TypeId, scalars: &[Value]) -> Value {
         b.function[part].op == Op::Extract(index) && b.function.args(part) == whole.as_slice()
     };
     match whole {
-        _ if ty.is_scalar() || parts.iter().all(|&part| b.function.constant(part).is_some()) => b.construct(ty, &parts),
+        _ if parts.iter().all(|&part| b.function.constant(part).is_some()) => b.construct(ty, &parts),
         Some(whole) if (0..).zip(&parts).all(is_in_place) => whole,
         _ => b.emit(ASSEMBLE, ty, &parts),
     }
@@ -137,7 +140,7 @@ fn assemble(b: &mut Builder, ty: TypeId, scalars: &[Value]) -> Value {
 
 /// The scalars of a scalar, vector or matrix.
 fn take_apart(b: &mut Builder, value: Value) -> Values {
-    match b.pool.part_count(b.type_of(value)) {
+    match part_count(b.pool, b.type_of(value)) {
         None => smallvec![value],
         Some(_) if b.function[value].op == ASSEMBLE => b.function.args(value).into(),
         Some(_) => b.parts(value).into_iter().flat_map(|part| take_apart(b, part)).collect(),
@@ -148,7 +151,7 @@ impl<'f> Legalizer<'f, '_> {
     /// How many parts a value in memory is moved in, or `None` if it is moved at once.
     fn parts_moved(&self, pool: &Pool, ty: TypeId) -> Option<u32> {
         let is_whole_vector = self.is_library() && ty.is_vector() && ty.component() != Scalar::Bool;
-        pool.part_count(ty).filter(|_| !is_whole_vector)
+        part_count(pool, ty).filter(|_| !is_whole_vector)
     }
 
     pub(super) fn load_record(&self, b: &mut Builder, root: Value, path: &[Index]) -> Values {

@@ -1,8 +1,17 @@
-//! Works on values as lists of their scalars.
+//! Works on values as lists of their scalars. A long vector stays whole, and counts as one.
 
+use hilsa_core::Scalar;
 use hilsa_core::op::CompareOp;
 use hilsa_ir::{Builder, ConstId, Op, Pool, Type, TypeId, Value, Values};
 use smallvec::smallvec;
+
+use super::call::call;
+use crate::ops::DxOp;
+
+/// How many parts a value is taken apart into, or `None` if it stays whole.
+pub(super) fn part_count(pool: &Pool, ty: TypeId) -> Option<u32> {
+    pool.part_count(ty).filter(|_| !ty.is_long_vector())
+}
 
 /// Applies `build` to the operands of each lane. An operand of one scalar serves all lanes.
 pub(super) fn each_lane(
@@ -42,7 +51,14 @@ pub(crate) fn equals(b: &mut Builder, value: Value, number: u32) -> Value {
 }
 
 pub(super) fn constant_scalars(b: &mut Builder, constant: ConstId) -> Values {
-    let Some(count) = b.pool.part_count(b.pool.constant_type(constant)) else { return smallvec![b.constant(constant)] };
+    let ty = b.pool.constant_type(constant);
+    let Some(count) = part_count(b.pool, ty) else {
+        return smallvec![match ty {
+            TypeId::RAY_QUERY => b.undef(TypeId::U32),
+            TypeId::HIT => b.at_entry(|b| call(b, DxOp::HitMakeNop, ty, &[])),
+            _ => b.constant(constant),
+        }];
+    };
     let of_part = |index| {
         let part = b.pool.constant_part(constant, index);
         constant_scalars(b, part)
@@ -51,7 +67,7 @@ pub(super) fn constant_scalars(b: &mut Builder, constant: ConstId) -> Values {
 }
 
 pub(crate) fn scalar_count(pool: &Pool, ty: TypeId) -> usize {
-    pool.part_count(ty).map_or(1, |count| scalars_before(pool, ty, count))
+    part_count(pool, ty).map_or(1, |count| scalars_before(pool, ty, count))
 }
 
 /// How many scalars the first `parts` parts of a composite have.
@@ -69,6 +85,19 @@ pub(super) fn rearrange(b: &mut Builder, op: Op, (whole, result): (TypeId, TypeI
         start..start + scalar_count(b.pool, b.pool.part(whole, index))
     };
     match op {
+        // One lane at a run-time index is replaced without memory.
+        Op::InsertDynamic if whole.is_long_vector() => {
+            let (index, lanes) = (b.convert(operands[2][0], Scalar::U32), whole.lanes());
+            let positions: Values = (0..lanes).map(|lane| b.u32(lane.into())).collect();
+            let (positions, wanted, new) =
+                (b.vector(&positions), b.splat(index, lanes), b.splat(operands[1][0], lanes));
+            let is_picked = b.compare(CompareOp::Eq, positions, wanted);
+            smallvec![b.select(is_picked, new, operands[0][0])]
+        }
+        Op::Construct if result.is_long_vector() => smallvec![b.construct(result, &concatenate(operands))],
+        Op::Extract(_) | Op::Insert(_) | Op::ExtractDynamic if whole.is_long_vector() => {
+            smallvec![b.emit(op, result, &concatenate(operands))]
+        }
         Op::Extract(lane) if whole.is_vector() => smallvec![operands[0][lane as usize]],
         Op::Extract(index) => Values::from_slice(&operands[0][part(index)]),
         Op::Insert(index) => {

@@ -65,6 +65,16 @@ impl<'f> Legalizer<'f, '_> {
             }
             StageOp::ReportHit => return smallvec![call(b, DxOp::ReportHit, TypeId::BOOL, &args)],
             StageOp::Ray(property) => return ray::stage_property(b, property, old[value].ty),
+            StageOp::Hit(op) => return ray::hit(b, op, old[value].ty, args),
+            StageOp::Node(op) => return self.node(b, op, (old, value), args),
+            StageOp::ScopedBarrier => match b.type_of(args[0]) {
+                TypeId::HANDLE => DxOp::BarrierByHandle,
+                TypeId::NODE_RECORDS if self.port(old, old.args(value)[0]).is_none() => {
+                    return self.refuse_choice(b, old, value);
+                }
+                TypeId::NODE_RECORDS => DxOp::BarrierByRecords,
+                _ => DxOp::BarrierByMemoryType,
+            },
             StageOp::EmitVertex(stream) | StageOp::EndPrimitive(stream) => {
                 args.push(b.u32(stream.into()));
                 if let StageOp::EmitVertex(_) = op { DxOp::EmitStream } else { DxOp::CutStream }

@@ -83,7 +83,7 @@ fn pick(variants: &[Variant], present: With) -> Variant {
 /// Whether all that these reads touched is resident, as a number. The validator wants the raw status used for no more.
 pub(super) fn status(b: &mut Builder, reads: &[Value]) -> Value {
     let all = reads.iter().fold(b.bool(true), |all, &read| {
-        let status = b.extract(read, STATUS);
+        let status = b.extract(read, if b.pool.part(b.type_of(read), 0).is_long_vector() { 1 } else { STATUS });
         let is_resident = call(b, DxOp::CheckAccessFullyMapped, TypeId::BOOL, &[status]);
         b.binary(BinaryOp::And, all, is_resident)
     });

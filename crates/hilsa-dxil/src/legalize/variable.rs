@@ -1,4 +1,4 @@
-//! Cuts local, static, constant and group-shared variables into pieces, each a scalar or a flat array of scalars.
+//! Cuts local, static, constant and group-shared variables into pieces, each a scalar or long vector, or a flat array of them.
 //!
 //! There is a piece for each field. Vectors and matrices are cut into lanes too, which saves all index arithmetic,
 //! unless a lane is picked at run time or the memory is shared or constant, where drivers merge the accesses of adjacent lanes.
@@ -13,6 +13,7 @@ use hilsa_ir::{Builder, ConstId, Function, Global, GlobalId, Op, Pool, Space, Ty
 use rustc_hash::FxHashMap;
 
 use super::memory::{Offset, Path, Root};
+use super::scalars::part_count;
 
 /// How far a variable is cut. Each way asks less than the one after it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -107,9 +108,9 @@ impl Plan {
 
     /// `length` is that of all arrays around `ty` together.
     fn add(&mut self, pool: &mut Pool, cut: Cut, ty: TypeId, length: Option<u32>) {
-        let Some(count) = pool.part_count(ty) else {
+        let Some(count) = part_count(pool, ty) else {
             // A resource in a struct has been traced, and leaves a hole.
-            let scalar = if ty.is_scalar() { ty } else { TypeId::U32 };
+            let scalar = if ty.numeric().is_some() { ty } else { TypeId::U32 };
             return self.types.push(length.map_or(scalar, |length| pool.array(scalar, length.max(1))));
         };
         if matches!((pool.ty(ty), cut), (Type::Array(..), _) | (Type::Vector(..) | Type::Matrix { .. }, Cut::ByField)) {
@@ -132,7 +133,7 @@ impl Plan {
         let piece = |(position, (&ty, parts)): (usize, (&TypeId, Vec<ConstId>))| {
             let initializer = whole.initializer.map(|_| match parts[..] {
                 [] => pool.zero(ty),
-                [only] if ty.is_scalar() => only,
+                [only] if ty.numeric().is_some() => only,
                 _ => pool.composite(ty, &parts),
             });
             let name = if position == 0 { whole.name.clone() } else { format!("{}.{position}", whole.name).into() };
@@ -144,7 +145,7 @@ impl Plan {
     /// Appends each scalar of a constant to the content of its piece.
     fn distribute(&self, pool: &mut Pool, constant: ConstId, contents: &mut [Vec<ConstId>]) {
         let ty = pool.constant_type(constant);
-        let Some(count) = pool.part_count(ty) else { return contents[0].extend(ty.is_scalar().then_some(constant)) };
+        let Some(count) = part_count(pool, ty) else { return contents[0].extend(ty.numeric().map(|_| constant)) };
         let starts = self.starts.get(&ty);
         for index in 0..count {
             let part = pool.constant_part(constant, index);
@@ -161,11 +162,14 @@ pub(super) struct Pieces {
 }
 
 impl Pieces {
-    /// A pointer to the scalar at the end of `path`.
+    /// A pointer to the scalar or long vector at the end of `path`.
     pub fn pointer(&self, b: &mut Builder, path: &Path) -> Value {
         let (mut ty, mut piece, mut element) = (self.plan.whole, 0, Offset::default());
+        let mut lane = None;
         for &index in path {
-            if let Some(starts) = self.plan.starts.get(&ty) {
+            if ty.is_long_vector() {
+                lane = Some(index.value(b));
+            } else if let Some(starts) = self.plan.starts.get(&ty) {
                 piece += starts[(index.field() as usize).min(starts.len() - 1)];
             } else {
                 element.scale(b.pool.part_count(ty).expect("a composite"));
@@ -174,6 +178,9 @@ impl Pieces {
             ty = b.pool.part(ty, index.field());
         }
         let element = element.build(b, 1);
-        b.access(self.pointers[piece], element)
+        let pointer = self.pointers[piece];
+        let is_array = b.pool.is_aggregate(b.pool.pointee(b.type_of(pointer)).1);
+        let pointer = if is_array { b.access(pointer, element) } else { pointer };
+        lane.map_or(pointer, |lane| b.access(pointer, lane))
     }
 }

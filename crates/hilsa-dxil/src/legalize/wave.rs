@@ -26,7 +26,10 @@ impl Legalizer<'_, '_> {
             WaveOp::Prefix(Reduction::CountBits) => once(DxOp::WavePrefixBitCount, TypeId::U32),
             WaveOp::MultiPrefix(Reduction::CountBits) => once(DxOp::WaveMultiPrefixBitCount, TypeId::U32),
             WaveOp::Ballot => call_for_fields(b, DxOp::WaveActiveBallot, (Scalar::U32, 4), &all),
-            WaveOp::AllEqual => all.iter().map(|&x| call(b, DxOp::WaveActiveAllEqual, TypeId::BOOL, &[x])).collect(),
+            WaveOp::AllEqual => all
+                .iter()
+                .map(|&x| call(b, DxOp::WaveActiveAllEqual, b.type_of(x).with_component(Scalar::Bool), &[x]))
+                .collect(),
             WaveOp::Match => all.iter().fold(smallvec![b.u32(u32::MAX); 4], |agreeing, &x| {
                 let x = as_number(b, x);
                 let mask = call_for_fields(b, DxOp::WaveMatch, (Scalar::U32, 4), &[x]);
@@ -54,7 +57,7 @@ impl Legalizer<'_, '_> {
 
 /// Few of the operations take Booleans.
 fn as_number(b: &mut Builder, x: Value) -> Value {
-    if b.type_of(x) == TypeId::BOOL { b.convert(x, Scalar::U32) } else { x }
+    if b.type_of(x).component() == Scalar::Bool { b.convert(x, Scalar::U32) } else { x }
 }
 
 /// An operation that gives a value of the type of `x`. `rest` is a lane or a mask.

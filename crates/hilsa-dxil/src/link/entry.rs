@@ -52,7 +52,7 @@ const POINTS: [(Stage, &[SignaturePoint]); 6] = {
 
 pub(super) fn stage_of(record: EntryRecord) -> Result<Stage> {
     let kind = record.properties.tagged(tag::KIND).number().ok_or(Fault::Damaged)?;
-    let stage = Stage::all().find(|&stage| shader_kind(Some(stage)) == kind);
+    let stage = Stage::all().find(|&stage| stage != Stage::Node && shader_kind(Some(stage)) == kind);
     stage.ok_or_else(|| Fault::unsupported("a work graph's node"))
 }
 

@@ -9,7 +9,7 @@ use super::Library;
 use super::fault::{Fault, Result, require};
 use super::layouts::{LayoutReader, blank_element};
 use super::types::stored_scalar;
-use crate::metadata::tags::resource::{ELEMENT_TYPE, FEEDBACK_KIND, STRIDE};
+use crate::metadata::tags::resource::{ELEMENT_TYPE, FEEDBACK_KIND, REORDER_COHERENT, STRIDE};
 use crate::reflection::node::Node;
 use crate::resources::{OPEN, Properties, kind_of_code, properties};
 use crate::signature::{FIRST_NORMALIZED, scalar_of_component};
@@ -83,7 +83,7 @@ fn variable(module: &ll::Module, symbol: Node) -> Option<ll::GlobalId> {
 }
 
 fn are_same(interface: &Interface, first: &Resource, second: &Resource) -> bool {
-    let facts = |it: &Resource| (properties(interface, it, false, false), it.count(), it.request);
+    let facts = |it: &Resource| (properties(interface, it, false, hilsa_ir::Flags::empty()), it.count(), it.request);
     let members = |resource: &Resource| {
         let members = resource.layout().into_iter().flat_map(|id| interface.layouts[id].members());
         members.map(|(_, member)| (&member.name, member.offset, &interface.layouts[member.layout].name)).collect()
@@ -125,6 +125,7 @@ fn read(reader: &mut LayoutReader, layouts: &mut Layouts, class: ResourceClass, 
     resource.extents.extend((is_array || count != Some(1)).then_some(count.unwrap_or(0)));
     resource.is_block = matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer);
     resource.globally_coherent = class == ResourceClass::Uav && flag(7);
+    resource.reorder_coherent = extra.tagged(REORDER_COHERENT).or_zero() != 0;
     resource.sample_count = if class == ResourceClass::Srv { record.at(7).or_zero() } else { 0 };
     Ok(resource)
 }
@@ -188,5 +189,6 @@ fn heap_resource(layouts: &mut Layouts, [basic, details]: [u32; 2], is_native_16
         _ => {}
     }
     let globally_coherent = flags.contains(Properties::COHERENT);
+    resource.reorder_coherent = flags.contains(Properties::REORDER_COHERENT);
     Some(Resource { placement: Placement::Heap, extents: vec![0], globally_coherent, ..resource })
 }

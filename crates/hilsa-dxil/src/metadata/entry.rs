@@ -40,6 +40,10 @@ pub(super) fn entry_points(
         }
         properties.extend(stage_properties(out, entry, position));
         properties.extend(entry.point.wave_size.map(|size| wave_size(out, size)));
+        // DXC says this of every entry point in a library, whatever the option was.
+        if program.is_library() {
+            properties.push((AUTO_BINDING_SPACE, out.module.md_i32s(&[0])));
+        }
         let stored = unit.kind.entry().and_then(|entry| root_signatures.entries.get(entry)?.as_deref());
         properties.extend(stored.and_then(|bytes| root_signature(out, bytes)));
         let function = out.module.md_value(ll::Value::Function(out.functions[position]));
@@ -112,6 +116,11 @@ fn stage_properties(out: &mut Emitter, entry: &Entry, unit: usize) -> Vec<(u32, 
         }
         (StageSettings::Mesh(it), _) => {
             (MESH, node(out, threads, &[it.max_vertices, it.max_primitives, stage::mesh_topology(it), payload], None))
+        }
+        (StageSettings::Node(it), _) => {
+            let mut properties = super::node::properties(out, it);
+            properties.extend(threads.map(|threads| (THREADS, threads)));
+            return properties;
         }
         (_, Stage::Amplification) => (AMPLIFICATION, node(out, threads, &[payload], None)),
         (_, Stage::AnyHit | Stage::ClosestHit) => {

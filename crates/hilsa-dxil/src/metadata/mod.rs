@@ -3,6 +3,7 @@
 mod annotations;
 mod entry;
 mod names;
+mod node;
 mod resources;
 pub(crate) mod tags;
 

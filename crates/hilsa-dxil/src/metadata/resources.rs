@@ -6,7 +6,7 @@ use hilsa_interface::{Content, Member, Resource, Shape, Texel};
 
 use super::annotations::{Annotations, Field, scalar_name};
 use super::tags::resource::*;
-use super::{Audience, tagged_numbers};
+use super::{Audience, tagged};
 use crate::emit::Emitter;
 use crate::resources::{Range, data_bytes, kind_code, texel_scalar, texel_type};
 use crate::signature::component_type;
@@ -122,6 +122,8 @@ fn record(out: &mut Emitter, id: ResourceId, with_name: bool) -> MetadataId {
         (FEEDBACK_KIND, feedback),
         (HAS_WIDE_ATOMICS, program.resources.has_wide_atomics(id).then_some(1)),
     ];
-    let extra = tagged_numbers(out, extra);
+    let mut extra: Vec<_> = extra.into_iter().filter_map(|(tag, number)| Some((tag, module.md_i32(number?)))).collect();
+    extra.extend(resource.reorder_coherent.then(|| (REORDER_COHERENT, module.md_int(1, 1))));
+    let extra = tagged(out, extra);
     out.module.md_node(fields.into_iter().map(Some).chain([extra]))
 }

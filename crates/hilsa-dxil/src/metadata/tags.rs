@@ -20,7 +20,35 @@ pub(crate) mod entry {
     pub const AMPLIFICATION: u32 = 10;
     pub const WAVE_SIZE: u32 = 11;
     pub const ROOT_SIGNATURE: u32 = 12;
+    pub const NODE_LAUNCH: u32 = 13;
+    pub const NODE_IS_PROGRAM_ENTRY: u32 = 14;
+    pub const NODE_ID: u32 = 15;
+    pub const NODE_LOCAL_ROOT_ARGUMENTS: u32 = 16;
+    pub const NODE_SHARES_INPUT_OF: u32 = 17;
+    pub const NODE_DISPATCH_GRID: u32 = 18;
+    pub const NODE_MAX_RECURSION_DEPTH: u32 = 19;
+    pub const NODE_INPUTS: u32 = 20;
+    pub const NODE_OUTPUTS: u32 = 21;
+    pub const NODE_MAX_DISPATCH_GRID: u32 = 22;
     pub const WAVE_SIZE_RANGE: u32 = 23;
+}
+
+/// The properties of a node's input or output.
+pub(crate) mod port {
+    pub const TARGET: u32 = 0;
+    pub const FLAGS: u32 = 1;
+    pub const RECORD: u32 = 2;
+    pub const MAX_RECORDS: u32 = 3;
+    pub const SHARES_MAX_RECORDS_WITH: u32 = 4;
+    pub const ARRAY_SIZE: u32 = 5;
+    pub const ALLOWS_SPARSE: u32 = 6;
+}
+
+/// The properties of a node's record.
+pub(crate) mod record {
+    pub const SIZE: u32 = 0;
+    pub const DISPATCH_GRID: u32 = 1;
+    pub const ALIGNMENT: u32 = 2;
 }
 
 /// A signature element's properties.
@@ -36,6 +64,7 @@ pub(crate) mod resource {
     pub const STRIDE: u32 = 1;
     pub const FEEDBACK_KIND: u32 = 2;
     pub const HAS_WIDE_ATOMICS: u32 = 3;
+    pub const REORDER_COHERENT: u32 = 4;
 }
 
 /// A field's annotation.

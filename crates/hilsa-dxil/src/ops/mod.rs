@@ -37,12 +37,19 @@ pub(crate) enum Slot {
     F16,
     F32,
     Handle,
-    /// Four values of the overloaded type and a status.
+    /// Four values of the overloaded type, or one vector, and a status.
     Texels,
     /// A row of a constant buffer, cut into values of the overloaded type.
     ConstantRow,
     /// Four values of the overloaded type.
     Four,
+    /// One component of the overloaded vector.
+    Component,
+    Hit,
+    NodeOutput,
+    NodeRecords,
+    NodeOutputInfo,
+    NodeRecordsInfo,
     Binding,
     Ballot,
     Properties,
@@ -112,7 +119,7 @@ impl StageMask {
         let stages = Stage::all().filter(|&stage| feature.stages.contains(stage)).map(|stage| Self::of(Some(stage)));
         let mut mask: Self = stages.collect();
         mask.set(Self::LIBRARY, feature.in_exports);
-        mask.set(Self::NODE, feature.stages.contains(Stage::Compute));
+
         mask
     }
 

@@ -1,4 +1,4 @@
-//! The operations of DXIL 1.8 that HLSL can reach.
+//! The operations of DXIL 1.9 that HLSL can reach.
 
 use hilsa_core::feature;
 
@@ -69,6 +69,9 @@ operations! {
     "dot2"(T[4]) -> T, Pure, ANYWHERE: Dot2 54;
     "dot3"(T[6]) -> T, Pure, ANYWHERE: Dot3 55;
     "dot4"(T[8]) -> T, Pure, ANYWHERE: Dot4 56;
+    // The validator asks no shader model of these two.
+    "dot"(T[2]) -> Component, Pure, ANYWHERE: VectorDot 311;
+    "vectorReduce"(T) -> Component, Pure, ANYWHERE: VectorReduceAnd 309 VectorReduceOr 310;
     "makeDouble"(I32[2]) -> T, Pure, ANYWHERE: MakeDouble 101;
     "splitDouble"(T) -> SplitDouble, Pure, ANYWHERE: SplitDouble 102;
     "legacyF32ToF16"(F32) -> I32, Pure, ANYWHERE: LegacyF32ToF16 130;
@@ -91,12 +94,18 @@ operations! {
     // A linker translates these for earlier models, so they ask for none.
     "rawBufferLoad"(Handle, I32[2], I8, I32) -> Texels, Resource, ANYWHERE: RawBufferLoad 139;
     "rawBufferStore"(Handle, I32[2], T[4], I8, I32) -> Void, Writes, ANYWHERE: RawBufferStore 140;
+    "rawBufferVectorLoad"(Handle, I32[3]) -> Texels, Resource, LONG_VECTORS: RawBufferVectorLoad 303;
+    "rawBufferVectorStore"(Handle, I32[2], T, I32) -> Void, Writes, LONG_VECTORS: RawBufferVectorStore 304;
     "bufferUpdateCounter"(Handle, I8) -> I32, Writes, ANYWHERE: BufferUpdateCounter 70;
     "checkAccessFullyMapped"(T) -> I1, Resource, ANYWHERE: CheckAccessFullyMapped 71;
     "getDimensions"(Handle, I32) -> Dimensions, Resource, ANYWHERE: GetDimensions 72;
     "atomicBinOp"(Handle, I32[4], T) -> T, Writes, ANYWHERE: AtomicBinOp 78;
     "atomicCompareExchange"(Handle, I32[3], T[2]) -> T, Writes, ANYWHERE: AtomicCompareExchange 79;
     "barrier"(I32) -> Void, Barrier, ANYWHERE: Barrier 80;
+    // What this needs depends on its flags.
+    "barrierByMemoryType"(I32[2]) -> Void, Barrier, ANYWHERE: BarrierByMemoryType 244;
+    "barrierByMemoryHandle"(Handle, I32) -> Void, Barrier, BARRIER_FLAGS: BarrierByHandle 245;
+    "barrierByNodeRecordHandle"(NodeRecords, I32) -> Void, Barrier, NODES: BarrierByRecords 246;
 
     "sample"(Handle[2], F32[4], Offset[3], F32) -> Texels, Gradient, DERIVATIVES: Sample 60;
     "sampleBias"(Handle[2], F32[4], Offset[3], F32[2]) -> Texels, Gradient, DERIVATIVES: SampleBias 61;
@@ -221,4 +230,36 @@ operations! {
         CandidateT 199 CommittedT 200 CandidateInstanceIndex 201 CandidateInstanceId 202 CandidateGeometryIndex 203
         CandidatePrimitiveIndex 204 CommittedInstanceIndex 207 CommittedInstanceId 208 CommittedGeometryIndex 209
         CommittedPrimitiveIndex 210 CandidateHitGroupContribution 214 CommittedHitGroupContribution 215;
+    "allocateRayQuery2"(I32[2]) -> I32, Writes, OPACITY_MICROMAPS: AllocateRayQuery2 258;
+
+    "hitObject_TraceRay"(Handle, I32[5], F32[8], T) -> Hit, Writes, HIT_OBJECTS: HitTrace 262;
+    "hitObject_FromRayQuery"(I32) -> Hit, State, HIT_OBJECTS: HitFromQuery 263;
+    "hitObject_FromRayQueryWithAttrs"(I32[2], T) -> Hit, State, HIT_OBJECTS: HitFromQueryWithAttributes 264;
+    "hitObject_MakeMiss"(I32[2], F32[8]) -> Hit, Pure, HIT_OBJECTS: HitMakeMiss 265;
+    "hitObject_MakeNop"() -> Hit, Pure, HIT_OBJECTS: HitMakeNop 266;
+    "hitObject_Invoke"(Hit, T) -> Void, Writes, HIT_OBJECTS: HitInvoke 267;
+    "maybeReorderThread"(Hit, I32[2]) -> Void, Writes, REORDERING: MaybeReorderThread 268;
+    "hitObject_StateScalar"(Hit) -> T, Pure, HIT_OBJECTS:
+        HitIsMiss 269 HitIsHit 270 HitIsNop 271 HitFlags 272 HitTMin 273 HitT 274 HitGeometryIndex 281
+        HitInstanceIndex 282 HitInstanceId 283 HitPrimitiveIndex 284 HitHitKind 285 HitShaderTableIndex 286;
+    "hitObject_StateVector"(Hit, I32) -> T, Pure, HIT_OBJECTS:
+        HitWorldOrigin 275 HitWorldDirection 276 HitObjectOrigin 277 HitObjectDirection 278;
+    "hitObject_StateMatrix"(Hit, I32[2]) -> T, Pure, HIT_OBJECTS: HitObjectToWorld 279 HitWorldToObject 280;
+    "hitObject_SetShaderTableIndex"(Hit, I32) -> Hit, Pure, HIT_OBJECTS: HitSetShaderTableIndex 287;
+    "hitObject_LoadLocalRootTableConstant"(Hit, I32) -> I32, Resource, HIT_OBJECTS: HitRootConstant 288;
+    "hitObject_Attributes"(Hit, T) -> Void, Writes, HIT_OBJECTS: HitAttributes 289;
+
+    "createNodeInputRecordHandle"(I32) -> NodeRecords, Pure, NODES: CreateNodeInput 250;
+    "createNodeOutputHandle"(I32) -> NodeOutput, Pure, NODES: CreateNodeOutput 247;
+    "indexNodeHandle"(NodeOutput, I32) -> NodeOutput, Input, NODES: IndexNodeOutput 248;
+    "annotateNodeHandle"(NodeOutput, NodeOutputInfo) -> NodeOutput, Input, NODES: AnnotateNodeOutput 249;
+    "annotateNodeRecordHandle"(NodeRecords, NodeRecordsInfo) -> NodeRecords, Input, NODES: AnnotateNodeRecords 251;
+    "allocateNodeOutputRecords"(NodeOutput, I32, I1) -> NodeRecords, Writes, NODES: AllocateNodeRecords 238;
+    "getNodeRecordPtr"(NodeRecords, I32) -> T, Input, NODES: GetNodeRecord 239;
+    "incrementOutputCount"(NodeOutput, I32, I1) -> Void, Writes, NODES: IncrementOutputCount 240;
+    "outputComplete"(NodeRecords) -> Void, Writes, NODES: OutputComplete 241;
+    "getInputRecordCount"(NodeRecords) -> I32, Resource, NODES: GetInputRecordCount 242;
+    "finishedCrossGroupSharing"(NodeRecords) -> I1, Writes, NODES: FinishedCrossGroupSharing 243;
+    "nodeOutputIsValid"(NodeOutput) -> I1, Resource, NODES: NodeOutputIsValid 252;
+    "getRemainingRecursionLevels"() -> I32, Resource, NODES: GetRemainingRecursionLevels 253;
 }

@@ -65,7 +65,8 @@ impl Memory {
             Unary(_) | Binary(_) | Compare(_) | Math(_) | Convert | Bitcast | Select | Derivative(_) => Self::Unknown,
             Construct | Extract(_) | Insert(_) | ExtractDynamic | InsertDynamic | Shuffle(_) => Self::Unknown,
             Access | Handle(_) | BufferPointer | BytePointer | TexelPointer | AddressPointer(_) => Self::Unknown,
-            BufferLength | IsResident | Interpolate(_) | Precise | NonUniform | Coherent => Self::Unknown,
+            BufferLength | IsResident | Interpolate(_) => Self::Unknown,
+            Precise | NonUniform | Coherent | ReorderCoherent => Self::Unknown,
         }
     }
 }

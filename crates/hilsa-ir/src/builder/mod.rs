@@ -133,7 +133,9 @@ impl<'p> Builder<'p> {
             (Op::InsertDynamic, &[vector, component, index]) => self.simplify_insert_dynamic(vector, index, component),
             (Op::Load, &[pointer]) => self.stored_value(pointer),
             (Op::Store, &[pointer, value]) => self.changes_nothing(pointer, value).then(|| self.undef(TypeId::VOID)),
-            (Op::Precise | Op::NonUniform | Op::Coherent, &[value]) => self.function.constant(value).and(Some(value)),
+            (Op::Precise | Op::NonUniform | Op::Coherent | Op::ReorderCoherent, &[value]) => {
+                self.function.constant(value).and(Some(value))
+            }
             _ => None,
         }
     }

@@ -187,13 +187,21 @@ impl Builder<'_> {
         }
     }
 
-    /// The first `lanes` lanes of a vector.
-    pub fn truncate(&mut self, vector: Value, lanes: u16) -> Value {
-        if let Some(picks) = [0, 1, 2, 3].get(..lanes.into()) {
+    /// `count` adjacent lanes of a scalar or vector.
+    pub fn lane_range(&mut self, vector: Value, first: u16, count: u16) -> Value {
+        if let Some(picks) = [0, 1, 2, 3].get(first.into()..(first + count).into()) {
             return self.swizzle(vector, picks);
         }
-        let components: Values = (0..lanes).map(|lane| self.extract(vector, lane.into())).collect();
+        if count == self.type_of(vector).lanes() {
+            return vector;
+        }
+        let components: Values = (first..first + count).map(|lane| self.extract(vector, lane.into())).collect();
         self.vector(&components)
+    }
+
+    /// The first `lanes` lanes of a vector.
+    pub fn truncate(&mut self, vector: Value, lanes: u16) -> Value {
+        self.lane_range(vector, 0, lanes)
     }
 
     /// A pointer to a new, nameless variable.

@@ -3,12 +3,12 @@
 //! A name is words joined by dots: the variant's own, then those of its fields, as in `wave.active.sum`.
 
 use hilsa_core::op::{
-    AtomicOp, Barrier, BinaryOp, CompareOp, DerivativeOp, InterpolateOp, MathOp, RayProperty, RayQueryOp, Reduction,
-    StageOp, TextureOp, TextureOperands, UnaryOp, WaveOp,
+    AtomicOp, Barrier, BinaryOp, CompareOp, DerivativeOp, HitOp, InterpolateOp, MathOp, NodeOp, RayProperty,
+    RayQueryOp, Reduction, StageOp, TextureOp, TextureOperands, UnaryOp, WaveOp,
 };
 use hilsa_core::{EntryId, Id, ResourceId, SpecConstantId, VaryingId};
 
-use crate::{ConstId, Effect, Flags, Foreign, FunctionId, GlobalId, Hint, Op, RegionId, Space};
+use crate::{ConstId, Effect, Flags, Foreign, FunctionId, GlobalId, Hint, Object, Op, RegionId, Space};
 
 /// Something that has a name in the IR's text.
 pub trait Named: Sized {
@@ -67,7 +67,7 @@ names! { Op:
     Texture(op, operands) "texture", IsResident "isresident",
     Derivative(op) "derivative", Wave(op) "wave", Interpolate(op) "interpolate", Stage(op) "stage",
     RayQuery(op) "rayquery", Printf(format) "printf", Foreign(id) "foreign",
-    Precise "precise", NonUniform "nonuniform", Coherent "coherent", Native(code, effect) "native",
+    Precise "precise", NonUniform "nonuniform", Coherent "coherent", ReorderCoherent "reordercoherent", Native(code, effect) "native",
 }
 
 names! { UnaryOp: Neg "neg", Not "not" }
@@ -125,8 +125,20 @@ names! { StageOp:
     EndPrimitive(stream) "endprimitive", SetMeshOutputCounts "setmeshoutputcounts", DispatchMesh "dispatchmesh",
     TraceRay "traceray", ReportHit "reporthit", CallShader "callshader", IgnoreHit "ignorehit",
     AcceptHitAndEndSearch "accepthitandendsearch", Ray(property) "ray",
+    Hit(op) "hit", Node(op) "node", ScopedBarrier "scopedbarrier",
 }
-
+names! { HitOp:
+    Nop "nop", Miss "miss", Trace "trace", FromQuery "fromquery", Invoke "invoke", Reorder "reorder",
+    Get(property) "get", Attributes "attributes", SetShaderTableIndex "setshadertableindex", RootConstant "rootconstant",
+}
+names! { NodeOp:
+    Input "input", Output(position) "output", Element "element", IsValid "isvalid",
+    Allocate { per_thread: true } "threadrecords", Allocate { per_thread: false } "grouprecords",
+    Increment { per_thread: true } "threadincrement", Increment { per_thread: false } "groupincrement",
+    Record "record", Count "count", Complete "complete", FinishedSharing "finishedsharing",
+    RemainingRecursion "remainingrecursion",
+}
+names! { Object: RayQuery "rayquery", Hit "hit", NodeOutput "nodeoutput", NodeRecords "noderecords" }
 names! { RayProperty:
     DispatchIndex "dispatchindex", DispatchDimensions "dispatchdimensions", WorldOrigin "worldorigin",
     WorldDirection "worlddirection", ObjectOrigin "objectorigin", ObjectDirection "objectdirection", TMin "tmin", T "t",
@@ -134,6 +146,7 @@ names! { RayProperty:
     GeometryIndex "geometryindex", HitKind "hitkind", ObjectToWorld "objecttoworld", WorldToObject "worldtoobject",
     HitType "hittype", HitGroupContribution "hitgroupcontribution", Barycentrics "barycentrics", FrontFace "frontface",
     ProceduralNonOpaque "proceduralnonopaque",
+    IsHit "ishit", IsMiss "ismiss", IsNop "isnop", ShaderTableIndex "shadertableindex",
 }
 
 names! { RayQueryOp:
@@ -148,7 +161,7 @@ names! { Effect:
 
 names! { Space:
     Local "local", Private "private", Shared "shared", Constant "constant", Device "device", Input "input",
-    Output "output", Payload "payload",
+    Output "output", Payload "payload", Record "record",
 }
 
 names! { Hint: None "none", Branch "branch", Flatten "flatten", Unroll(limit) "unroll", DontUnroll "dontunroll" }

@@ -4,9 +4,7 @@ use hilsa_core::{Id, Number, Scalar};
 use rustc_hash::FxHashMap;
 
 use super::Named;
-use crate::{
-    ConstId, Constant, Foreign, ForeignOperand, FunctionId, GlobalId, Object, Op, Pool, StructId, Type, TypeId,
-};
+use crate::{ConstId, Constant, Foreign, ForeignOperand, FunctionId, GlobalId, Op, Pool, StructId, Type, TypeId};
 
 impl Pool {
     pub fn type_name(&self, ty: TypeId) -> String {
@@ -56,7 +54,7 @@ impl<'p> Symbols<'p> {
         match self.pool.ty(ty) {
             Type::Void => "void".into(),
             Type::Handle => "handle".into(),
-            Type::Object(Object::RayQuery) => "rayquery".into(),
+            Type::Object(object) => object.name(),
             Type::Scalar(scalar) => scalar.name().into(),
             Type::Vector(scalar, lanes) => format!("{}x{lanes}", scalar.name()),
             Type::Matrix { scalar, rows, columns } => format!("{}x{rows}x{columns}", scalar.name()),

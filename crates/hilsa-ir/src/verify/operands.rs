@@ -170,7 +170,7 @@ impl Signature<'_> {
             Op::RayQuery(op) => self.ray_query(op),
             Op::Printf(_) => result == TypeId::VOID && !args.contains(&TypeId::VOID),
             Op::Foreign(id) => args.len() == argument_count(&pool.foreign[id]),
-            Op::Precise | Op::NonUniform | Op::Coherent => self.is_uniform(1),
+            Op::Precise | Op::NonUniform | Op::Coherent | Op::ReorderCoherent => self.is_uniform(1),
         }
     }
 
@@ -216,7 +216,9 @@ impl Signature<'_> {
             AtomicOp::CompareExchange => (2, true),
         };
         let [pointer, ref values @ ..] = *self.args else { return false };
-        let Some((Space::Shared | Space::Device, pointee)) = self.pointer(pointer) else { return false };
+        let Some((Space::Shared | Space::Device | Space::Record, pointee)) = self.pointer(pointer) else {
+            return false;
+        };
         (is_index(self.result) || takes_floats && self.result.is_scalar() && self.result != TypeId::BOOL)
             && pointee.is_scalar()
             && pointee.component().bits() == self.result.component().bits()

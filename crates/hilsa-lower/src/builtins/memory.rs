@@ -1,6 +1,6 @@
 //! Barriers and atomic operations.
 
-use hilsa_core::op::{AtomicOp, Barrier};
+use hilsa_core::op::{AtomicOp, Barrier, StageOp};
 use hilsa_core::{Code, Stages};
 use hilsa_ir::{self as ir, Op, Space, Value, Values};
 use hilsa_sema::builtins::{BarrierFlags, BuiltinCall};
@@ -16,22 +16,25 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// A barrier on one resource is made on all of them.
     pub(super) fn barrier_by_flags(&mut self, arguments: &[Argument]) {
-        let known = |value: Value| match self.b.type_of(value) {
-            ir::TypeId::HANDLE => Some(BarrierFlags::UAV_MEMORY.bits().into()),
-            _ => self.b.as_number(value).map(|flags| flags.bits()),
+        let operands = values(arguments);
+        let known = |value: Value| match self.b.type_of(value).numeric() {
+            Some(_) => self.b.as_number(value).map(|flags| flags.bits()),
+            None => Some(0),
         };
-        let (Some(memory), Some(semantics)) = (known(arguments[0].value()), known(arguments[1].value())) else {
+        let (Some(memory), Some(semantics)) = (known(operands[0]), known(operands[1])) else {
             return self.error(Code::NotConstant, "the flags of `Barrier` must be constant");
         };
-        // A library's function may serve several stages. The availability check judges each.
-        let flags = BarrierFlags::new(memory, semantics);
-        let needs_group = flags.is_ok_and(|flags| flags.barrier(false).is_err());
-        let has_group = needs_group || self.program.entries.iter().all(|entry| Stages::GROUPED.contains(entry.stage));
-        match flags.and_then(|flags| flags.barrier(has_group)) {
-            Ok(barrier) => self.barrier(barrier),
+        match BarrierFlags::new(&self.program.types, arguments[0].place.ty, memory, semantics) {
             Err(fault) => self.error(Code::InvalidArgument, fault),
+            Ok(_) if self.cx.dialect.target.info().has_scoped_barriers => {
+                self.b.emit(Op::Stage(StageOp::ScopedBarrier), ir::TypeId::VOID, &operands);
+            }
+            Ok(flags) => {
+                // A library's function may serve several stages. The availability check judges each.
+                let all_have_groups = self.program.entries.iter().all(|entry| Stages::GROUPED.contains(entry.stage));
+                self.barrier(flags.plain(all_have_groups || flags.fault(false, false).is_some()));
+            }
         }
     }
 

@@ -26,6 +26,7 @@ use crate::place::Place;
 /// Whether the argument at a position, counting a method's object, is wanted as a place and must not be read.
 pub fn takes_place(call: BuiltinCall, position: usize) -> bool {
     matches!((call.lowering(), position), (Lowering::Atomic(_), 0) | (Lowering::Stage(StageOp::DispatchMesh), 3))
+        || call.replaces_object() && position == 0
 }
 
 impl Lowerer<'_, '_> {
@@ -33,6 +34,7 @@ impl Lowerer<'_, '_> {
         let value = match call.lowering() {
             Lowering::Element => return self.subscript(arguments, result),
             Lowering::Pointee => return self.pointee(&arguments[0]),
+            Lowering::Record => return self.node_record(arguments, result),
             _ => self.operation(call, arguments, result),
         };
         Place::value(value.unwrap_or_else(|| self.undefined(result)), result)
@@ -51,6 +53,7 @@ impl Lowerer<'_, '_> {
             Lowering::NonUniform => return Some(self.each_row(Op::NonUniform, arguments, result)),
             Lowering::IsResident => return Some(self.each_row(Op::IsResident, arguments, result)),
             Lowering::Wave(op) => return Some(self.wave(op, arguments, result)),
+            Lowering::Stage(op) if call.replaces_object() => self.replace_object(op, arguments),
             Lowering::Stage(op) => return Some(self.stage_operation(Op::Stage(op), arguments, result)),
             Lowering::RayQuery(op) => return Some(self.stage_operation(Op::RayQuery(op), arguments, result)),
             Lowering::Buffer(method) => return self.buffer_method(call, method, arguments, result),
@@ -74,7 +77,7 @@ impl Lowerer<'_, '_> {
             Lowering::ExecutionMode { takes_ids } => self.execution_mode(takes_ids, arguments),
             Lowering::AddressStore => self.store_address(arguments, self.stored_type(call, &arguments[1])),
             Lowering::Removed => self.removed(call),
-            Lowering::Nothing | Lowering::Element | Lowering::Pointee => {}
+            Lowering::Nothing | Lowering::Element | Lowering::Pointee | Lowering::Record => {}
         }
         None
     }

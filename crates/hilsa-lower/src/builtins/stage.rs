@@ -1,18 +1,22 @@
-//! The operations of single stages, and ray queries.
+//! The operations of single stages and of nodes, and those of ray queries and hit objects.
 
-use hilsa_core::op::{CompareOp, MathOp, StageOp};
+use hilsa_core::NodeKind;
+use hilsa_core::op::{CompareOp, HitOp, MathOp, NodeOp, StageOp};
 use hilsa_ir::{self as ir, Hint, Op, Space, Value, Values};
-use hilsa_sema::{BuiltinStruct, ScalarType, Shape, TypeId};
+use hilsa_sema::{BuiltinStruct, ScalarType, Shape, Type, TypeId};
 
 use crate::call::Argument;
 use crate::context::Lowerer;
+use crate::place::Place;
 
 impl Lowerer<'_, '_> {
     pub(super) fn stage_operation(&mut self, op: Op, arguments: &[Argument], result: TypeId) -> Value {
-        let takes_ray = matches!(op, Op::Stage(StageOp::TraceRay) | Op::RayQuery(_));
+        let takes_ray =
+            matches!(op, Op::Stage(StageOp::TraceRay | StageOp::Hit(HitOp::Trace | HitOp::Miss)) | Op::RayQuery(_));
+        let takes_payload = matches!(op, Op::Stage(op) if op != StageOp::Hit(HitOp::Miss));
         let mut operands = Values::new();
         for (position, argument) in arguments.iter().enumerate() {
-            let is_payload = position + 1 == arguments.len() && matches!(op, Op::Stage(_));
+            let is_payload = position + 1 == arguments.len() && takes_payload;
             match self.program.types.as_struct(argument.place.ty) {
                 Some(_) if is_payload => {
                     if op == Op::Stage(StageOp::DispatchMesh) {
@@ -34,6 +38,22 @@ impl Lowerer<'_, '_> {
         }
         let ty = self.ty(result);
         self.b.emit(op, ty, &operands)
+    }
+
+    pub(super) fn replace_object(&mut self, op: StageOp, arguments: &[Argument]) {
+        let old = self.load(&arguments[0].place);
+        let new = self.b.emit(Op::Stage(op), self.b.type_of(old), &[old, arguments[1].value()]);
+        self.store(&arguments[0].place, new);
+    }
+
+    pub(super) fn node_record(&mut self, arguments: &[Argument], ty: TypeId) -> Place {
+        let is_writable = matches!(self.program.types.get(arguments[0].place.ty), Type::Node(kind, _) if kind.contains(NodeKind::WRITABLE));
+        let (record, index) = (self.ty(ty), arguments.get(1).map_or_else(|| self.b.u32(0), Argument::value));
+        let pointer = self.b.pool.pointer(if is_writable { Space::Device } else { Space::Constant }, record);
+        Place::memory(
+            self.b.emit(Op::Stage(StageOp::Node(NodeOp::Record)), pointer, &[arguments[0].value(), index]),
+            ty,
+        )
     }
 
     /// Points to the struct itself if a stage may hand that on, and otherwise to a copy.

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use hilsa_core::op::StageOp;
 use hilsa_core::{
     Code, Diagnostic, DiagnosticKind, Diagnostics, Dialect, Legacy, Severity, Span, Stage, Stages, feature,
 };
@@ -165,14 +166,19 @@ impl<'p> Search<'p> {
     fn intrinsic_fault(&self, call: BuiltinCall, arguments: &[ExprId], stage: Option<Stage>) -> Option<Fault> {
         let is_wide = |&id: &ExprId| self.program[id].ty.numeric().is_some_and(|it| it.scalar.machine().bits() == 64);
         let is_atomic64 = matches!(call.lowering(), Lowering::Atomic(_)) && arguments.first().is_some_and(is_wide);
-        let feature = if is_atomic64 { feature::ATOMIC64 } else { call.row.get().feature };
+        let barrier = (call.lowering() == Lowering::BarrierByFlags).then(|| self.barrier_flags(arguments)).flatten();
+        let feature = match barrier {
+            Some(flags) if flags.contains(BarrierFlags::REORDER_SCOPE) => feature::REORDERING,
+            _ if is_atomic64 => feature::ATOMIC64,
+            _ => call.row.get().feature,
+        };
         let (model, staged_model) = (feature.model, feature.model_in(stage));
         match stage {
             _ if !feature.exists_on(self.dialect.target) => Some(Fault::NotInSpirv),
             Some(stage) if !feature.stages.contains(stage) => Some(Fault::Stage(stage)),
             _ if self.dialect.model < model => Some(Fault::Model { needed: (6, model.0), stage: None }),
             _ if self.dialect.model < staged_model => Some(Fault::Model { needed: (6, staged_model.0), stage }),
-            Some(stage) if call.lowering() == Lowering::BarrierByFlags => self.barrier_fault(arguments, stage),
+            Some(stage) => barrier?.fault(Stages::GROUPED.contains(stage), stage == Stage::Node).map(Fault::Barrier),
             _ => None,
         }
     }
@@ -182,6 +188,9 @@ impl<'p> Search<'p> {
         match fault {
             Fault::Barrier(_) => ErrorIf::Reached,
             Fault::NotInSpirv => ErrorIf::Lowered,
+            _ if intrinsic.is_some_and(|call| matches!(call.lowering(), Lowering::Stage(StageOp::Hit(_)))) => {
+                ErrorIf::Reached
+            }
             Fault::Stage(_) if is_texture && self.dialect.has(Legacy::DeadSamplingIsError) => ErrorIf::Lowered,
             Fault::Stage(stage) => ErrorIf::Survives(Some(stage)),
             Fault::Model { .. } if intrinsic.is_some() && !self.dialect.target.info().has_shader_models => {
@@ -191,14 +200,10 @@ impl<'p> Search<'p> {
         }
     }
 
-    fn barrier_fault(&self, arguments: &[ExprId], stage: Stage) -> Option<Fault> {
-        let known = |id: ExprId| match self.program[id].kind {
-            ExprKind::Constant(number) => Some(number.bits()),
-            _ => None,
-        };
-        let memory = known(arguments[0]).unwrap_or(BarrierFlags::UAV_MEMORY.bits().into());
-        let flags = BarrierFlags::new(memory, known(arguments[1])?).ok()?;
-        Some(Fault::Barrier(flags.barrier(Stages::GROUPED.contains(stage)).err()?))
+    fn barrier_flags(&self, arguments: &[ExprId]) -> Option<BarrierFlags> {
+        let known = |position: usize| Some(self.program.folded(arguments[position])?.bits());
+        let memory = known(0).unwrap_or(BarrierFlags::UAV_MEMORY.bits().into());
+        BarrierFlags::new(&self.program.types, self.program[arguments[0]].ty, memory, known(1)?).ok()
     }
 
     fn declaration_fault(&self, function: &Function, stage: Option<Stage>) -> Option<Fault> {

@@ -7,7 +7,7 @@ use hilsa_core::{
 use hilsa_core::{Diagnostic, Dialect, LanguageVersion, Legacy, ResourceClass, ResourceKind, Span, feature};
 
 use super::{BarrierFlags, BufferMethod, Call, Lowering, Signature};
-use crate::{Category, Numeric, Passing, ScalarType, Shape, TemplateArgument, Type, TypeId, Types};
+use crate::{Category, Modifiers, Numeric, Passing, ScalarType, Shape, TemplateArgument, Type, TypeId, Types};
 
 type Checked = Result<(), Box<Diagnostic>>;
 
@@ -49,11 +49,25 @@ pub(super) fn atomic_destination(
     })
 }
 
-pub(super) fn barrier_flags(_: &mut Types, _: &Dialect, call: &Call, _: &mut Signature) -> Checked {
+pub(super) fn barrier_flags(types: &mut Types, _: &Dialect, call: &Call, _: &mut Signature) -> Checked {
     let known = |position: usize| call.arguments[position].constant.map_or(0, |flags| flags.bits());
-    BarrierFlags::new(known(0), known(1))
+    BarrierFlags::new(types, call.arguments[0].ty, known(0), known(1))
         .map(drop)
         .map_err(|fault| Diagnostic::error(Code::InvalidArgument, call.span, fault).into())
+}
+
+/// Another shader sees the struct that comes last.
+pub(super) fn payload(types: &mut Types, dialect: &Dialect, call: &Call, _: &mut Signature) -> Checked {
+    let payload = &call.arguments[call.arguments.len() - 1];
+    require(types.long_vector_within(dialect, payload.ty).is_none(), payload.span, || {
+        "a payload or attributes cannot hold a long vector".into()
+    })
+}
+
+pub(super) fn tracked_sharing(types: &mut Types, _: &Dialect, call: &Call, _: &mut Signature) -> Checked {
+    let is_tracked = matches!(call.object.map(|object| types.get(object)), Some(Type::Node(_, Some(record)))
+        if types.as_struct(record).is_some_and(|it| it.attributes.has(Modifiers::TRACKS_SHARING)));
+    require(is_tracked, call.span, || "the record's struct must be marked `[NodeTrackRWInputSharing]`".into())
 }
 
 fn texel(types: &Types, call: &Call) -> TypeId {

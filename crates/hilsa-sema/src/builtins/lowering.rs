@@ -1,6 +1,5 @@
 //! What a row becomes in the IR.
 
-use bitflags::bitflags;
 use hilsa_core::op::{
     AtomicOp, Barrier, BinaryOp, DerivativeOp, InterpolateOp, MathOp, RayQueryOp, StageOp, TextureOp, WaveOp,
 };
@@ -29,7 +28,7 @@ pub enum Lowering {
     Clip,
     Tessellation(Tessellation),
     Barrier(Barrier),
-    /// `Barrier`, whose arguments are [`BarrierFlags`].
+    /// `Barrier`, whose arguments are [`BarrierFlags`](super::BarrierFlags).
     BarrierByFlags,
     /// On a place. The last argument may be an output for the old value.
     Atomic(AtomicOp),
@@ -42,6 +41,8 @@ pub enum Lowering {
     Dimensions,
     /// The place of a texel or of a buffer's element.
     Element,
+    /// The place of one of a node's records, the first if there is no index.
+    Record,
     /// The first subscript of `mips` or `sample`.
     ChooseSlice,
     IsResident,
@@ -123,60 +124,4 @@ pub enum Combine {
     Average,
     Min,
     Max,
-}
-
-bitflags! {
-    /// Both arguments of `Barrier`: the memory types, and above them the semantics.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct BarrierFlags: u8 {
-        const UAV_MEMORY = 1;
-        const GROUP_SHARED_MEMORY = 1 << 1;
-        const NODE_MEMORY = 0b11 << 2;
-        const ALL_MEMORY = 0b1111;
-        const GROUP_SYNC = 1 << 4;
-        const GROUP_SCOPE = 1 << 5;
-        const DEVICE_SCOPE = 1 << 6;
-    }
-}
-
-impl BarrierFlags {
-    /// Joins the two arguments, or says what is wrong with them.
-    pub fn new(memory: u64, semantics: u64) -> Result<Self, &'static str> {
-        if memory > Self::ALL_MEMORY.bits().into() {
-            return Err("the memory types of `Barrier` must be `UAV_MEMORY`, `GROUP_SHARED_MEMORY` or `ALL_MEMORY`");
-        }
-        if semantics > u64::from(Self::all().bits() >> 4) {
-            return Err("the semantics of `Barrier` must be `GROUP_SYNC`, `GROUP_SCOPE` or `DEVICE_SCOPE`");
-        }
-        Ok(Self::from_bits_retain((memory | semantics << 4) as u8))
-    }
-
-    /// What the barrier does in a stage with or without thread groups, or why it cannot stand there.
-    pub fn barrier(self, has_group: bool) -> Result<Barrier, &'static str> {
-        let mut flags = self;
-        if self.contains(Self::ALL_MEMORY) {
-            flags.remove(Self::NODE_MEMORY);
-            flags.set(Self::GROUP_SHARED_MEMORY, has_group);
-        }
-        if flags.intersects(Self::NODE_MEMORY) {
-            return Err("a barrier on node memory needs a node shader");
-        }
-        if !has_group && flags.intersects(Self::GROUP_SHARED_MEMORY | Self::GROUP_SYNC | Self::GROUP_SCOPE) {
-            return Err("this barrier needs a stage that runs in thread groups");
-        }
-        if flags.contains(Self::DEVICE_SCOPE) && !flags.contains(Self::UAV_MEMORY) {
-            return Err("a barrier with `DEVICE_SCOPE` needs memory that the device shares");
-        }
-        if flags.contains(Self::GROUP_SCOPE) && !flags.intersects(Self::ALL_MEMORY) {
-            return Err("a barrier with `GROUP_SCOPE` needs memory that the group shares");
-        }
-        let mut barrier = Barrier::empty();
-        barrier.set(Barrier::SYNC, flags.contains(Self::GROUP_SYNC));
-        barrier.set(Barrier::SHARED_MEMORY, flags.contains(Self::GROUP_SHARED_MEMORY));
-        if flags.contains(Self::UAV_MEMORY) {
-            let is_wide = flags.contains(Self::DEVICE_SCOPE) || !has_group;
-            barrier |= if is_wide { Barrier::DEVICE_RESOURCES } else { Barrier::GROUP_RESOURCES };
-        }
-        Ok(barrier)
-    }
 }

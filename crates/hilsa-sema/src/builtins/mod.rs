@@ -5,6 +5,7 @@
 //! [`Signature`] asks for.
 
 mod availability;
+mod barrier;
 mod checks;
 mod fold;
 mod index;
@@ -16,13 +17,14 @@ mod resolve;
 mod row;
 mod rows;
 
+pub use self::barrier::BarrierFlags;
 pub(crate) use availability::states_availability;
 pub use availability::{ErrorIf, UnavailableCall, can_import, check_program, unavailable_calls};
 pub use fold::fold;
-use hilsa_core::op::TextureOperands;
+use hilsa_core::op::{HitOp, StageOp, TextureOperands};
 use hilsa_core::{Dialect, Number, Span};
 use index::RowId;
-pub use lowering::{BarrierFlags, BufferMethod, Combine, Formula, HandleSource, Lowering, Tessellation};
+pub use lowering::{BufferMethod, Combine, Formula, HandleSource, Lowering, Tessellation};
 use owners::Owners;
 pub use reference::reference_page;
 pub use resolve::{resolve, subscript};
@@ -71,7 +73,12 @@ impl BuiltinCall {
 
     /// Whether it is a method or a subscript.
     pub fn has_object(self) -> bool {
-        !self.row.get().owners.intersects(Owners::GLOBAL | Owners::VK)
+        !self.row.get().owners.intersects(Owners::NAMESPACES)
+    }
+
+    /// Whether its operation gives a changed object, which is stored in place of the old one.
+    pub fn replaces_object(self) -> bool {
+        self.lowering() == Lowering::Stage(StageOp::Hit(HitOp::SetShaderTableIndex))
     }
 
     /// Those of the template argument, if one is written. They decide how a matrix lies in memory.
@@ -95,6 +102,8 @@ pub enum Namespace {
     Global,
     Vk,
     Dx,
+    /// The static methods of `dx::HitObject`.
+    HitObject,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -135,7 +144,9 @@ pub fn find_intrinsic(dialect: &Dialect, namespace: Namespace, name: &str) -> Op
     let owner = match namespace {
         Namespace::Global => Owners::GLOBAL,
         Namespace::Vk if dialect.target.info().has_vulkan_extensions => Owners::VK,
-        Namespace::Vk | Namespace::Dx => return None,
+        Namespace::Vk => return None,
+        Namespace::Dx => Owners::DX,
+        Namespace::HitObject => Owners::HIT_OBJECT_TYPE,
     };
     index::overloads(owner, name).next().map(Callee)
 }

@@ -1,14 +1,14 @@
 //! Where a row is found: in a namespace, or as a method of certain objects.
 
 use bitflags::bitflags;
-use hilsa_core::{Access, ResourceKind, TextureShape};
+use hilsa_core::{Access, NodeKind, ResourceKind, TextureShape};
 
 use crate::{Resource, Type, TypeId, Types};
 
 bitflags! {
     /// One object is one kind and, if it is a texture, one shape. A row belongs to it if the row's set has both.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Owners: u32 {
+    pub struct Owners: u64 {
         const D1 = 1 << TextureShape::D1 as u32;
         const D1_ARRAY = 1 << TextureShape::D1Array as u32;
         const D2 = 1 << TextureShape::D2 as u32;
@@ -41,11 +41,25 @@ bitflags! {
         const BUFFER_POINTER = 1 << 26;
         const GLOBAL = 1 << 27;
         const VK = 1 << 28;
+        const DX = 1 << 29;
+        /// What follows `dx::HitObject::`.
+        const HIT_OBJECT_TYPE = 1 << 30;
+        const HIT_OBJECT = 1 << 31;
+        /// The one input record of a thread, or of a dispatch that only reads it.
+        const INPUT_RECORD = 1 << 32;
+        const SHARED_INPUT_RECORD = 1 << 33;
+        const INPUT_RECORDS = 1 << 34;
+        const EMPTY_INPUT = 1 << 35;
+        const NODE_OUTPUT = 1 << 36;
+        const EMPTY_OUTPUT = 1 << 37;
+        const OUTPUT_ARRAY = 1 << 38;
+        const OUTPUT_RECORDS = 1 << 39;
     }
 }
 
 impl Owners {
     pub const SHAPES: Self = Self::from_bits_retain(Self::TEXTURE.bits() - 1);
+    pub const NAMESPACES: Self = Self::GLOBAL.union(Self::VK).union(Self::DX).union(Self::HIT_OBJECT_TYPE);
     pub const CUBES: Self = Self::CUBE.union(Self::CUBE_ARRAY);
     pub const MULTISAMPLED: Self = Self::D2_MS.union(Self::D2_MS_ARRAY);
 
@@ -57,7 +71,22 @@ impl Owners {
             Type::Stream(..) => Some(Self::STREAM),
             Type::RayQuery { .. } => Some(Self::RAY_QUERY),
             Type::BufferPointer { .. } => Some(Self::BUFFER_POINTER),
+            Type::HitObject => Some(Self::HIT_OBJECT),
+            Type::Node(kind, _) => Some(Self::node(kind)),
             _ => None,
+        }
+    }
+
+    fn node(kind: NodeKind) -> Self {
+        match kind {
+            NodeKind::RW_DISPATCH_INPUT => Self::SHARED_INPUT_RECORD,
+            NodeKind::EMPTY_INPUT => Self::EMPTY_INPUT,
+            NodeKind::NODE_OUTPUT => Self::NODE_OUTPUT,
+            NodeKind::EMPTY_OUTPUT => Self::EMPTY_OUTPUT,
+            _ if kind.contains(NodeKind::ARRAY) => Self::OUTPUT_ARRAY,
+            _ if kind.contains(NodeKind::OUTPUT) => Self::OUTPUT_RECORDS,
+            _ if kind.contains(NodeKind::THREAD) => Self::INPUT_RECORD,
+            _ => Self::INPUT_RECORDS,
         }
     }
 

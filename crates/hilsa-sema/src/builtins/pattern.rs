@@ -6,7 +6,7 @@ use crate::ScalarType::{self, *};
 pub enum Pattern {
     Void,
     Numeric(Element, Form),
-    /// What the object holds: a resource's element, a stream's vertex or a pointer's pointee.
+    /// What the object holds: a resource's element, a stream's vertex, a node's record or a pointer's pointee.
     Content,
     /// The call's template argument. Without one, a parameter has its argument's type and a result is a `uint`.
     Template,
@@ -74,6 +74,14 @@ pub enum Object {
     /// A `__hlsl_resource_t` with attributes.
     Handle,
     BufferPointer,
+    RayQuery,
+    Hit,
+    /// A node's input records, or those that it has allocated for an output.
+    Records,
+    /// One of an array of outputs.
+    NodeOutput,
+    ThreadRecords,
+    GroupRecords,
 }
 
 pub(super) const R: Extent = Extent::Least(Letter::R);

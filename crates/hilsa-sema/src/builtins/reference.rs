@@ -33,7 +33,7 @@ partitioning rounds up to a power of two, and `ProcessIsolineTessFactors` comput
 [The language](language.md#what-dxc-settles-in-its-own-way) lists those whose result depends on the target.
 ";
 
-const KINDS: [(Owners, &str); 18] = [
+const KINDS: [(Owners, &str); 27] = [
     (Owners::TEXTURE, "`Texture`"),
     (Owners::COMBINED_TEXTURE, "`vk::SampledTexture`"),
     (Owners::RW_TEXTURE, "`RWTexture`"),
@@ -52,6 +52,15 @@ const KINDS: [(Owners, &str); 18] = [
     (Owners::STREAM, "streams"),
     (Owners::RAY_QUERY, "`RayQuery`"),
     (Owners::BUFFER_POINTER, "`vk::BufferPointer`"),
+    (Owners::HIT_OBJECT, "`dx::HitObject`"),
+    (Owners::INPUT_RECORD, "`DispatchNodeInputRecord`, `ThreadNodeInputRecord`, `RWThreadNodeInputRecord`"),
+    (Owners::SHARED_INPUT_RECORD, "`RWDispatchNodeInputRecord`"),
+    (Owners::INPUT_RECORDS, "`GroupNodeInputRecords`, `RWGroupNodeInputRecords`"),
+    (Owners::EMPTY_INPUT, "`EmptyNodeInput`"),
+    (Owners::NODE_OUTPUT, "`NodeOutput`"),
+    (Owners::EMPTY_OUTPUT, "`EmptyNodeOutput`"),
+    (Owners::OUTPUT_ARRAY, "`NodeOutputArray`, `EmptyNodeOutputArray`"),
+    (Owners::OUTPUT_RECORDS, "`ThreadNodeOutputRecords`, `GroupNodeOutputRecords`"),
 ];
 
 const SHAPES: [&str; 9] = ["1D", "1DArray", "2D", "2DArray", "2DMS", "2DMSArray", "3D", "Cube", "CubeArray"];
@@ -73,7 +82,7 @@ pub(super) fn form(row: &Row, owner: Option<Owners>, shape: Option<TextureShape>
     let present = row.parameters_for(owner.unwrap_or(Owners::empty()));
     let mut parameters: Vec<_> = present.map(|(_, it)| parameter(it, shape)).collect();
     parameters.extend(row.is_variadic.then(|| "...".into()));
-    let namespace = if row.owners == Owners::VK { "vk::" } else { "" };
+    let namespace = row.namespace();
     format!("{} {namespace}{}({})", pattern(row.result, shape), row.name, parameters.join(", "))
 }
 
@@ -104,6 +113,12 @@ fn pattern(pattern: Pattern, shape: Option<TextureShape>) -> String {
         Pattern::Object(Object::String) => "string",
         Pattern::Object(Object::Handle) => "__hlsl_resource_t",
         Pattern::Object(Object::BufferPointer) => "vk::BufferPointer",
+        Pattern::Object(Object::RayQuery) => "RayQuery",
+        Pattern::Object(Object::Hit) => "dx::HitObject",
+        Pattern::Object(Object::Records) => "Records",
+        Pattern::Object(Object::NodeOutput) => "Output",
+        Pattern::Object(Object::ThreadRecords) => "ThreadNodeOutputRecords<Element>",
+        Pattern::Object(Object::GroupRecords) => "GroupNodeOutputRecords<Element>",
     };
     name.into()
 }

@@ -3,7 +3,7 @@
 //! As in DXC, overloads are not ranked: the first row that the arguments fit is taken. The arguments settle the row's
 //! unknowns (one element type, one shape, three extents), and the patterns are then filled in from those.
 
-use hilsa_core::{Access, Code, Diagnostic, Dialect, Number, ResourceKind, TextureShape};
+use hilsa_core::{Access, Code, Diagnostic, Dialect, NodeKind, Number, ResourceKind, TextureShape};
 use smallvec::SmallVec;
 
 use super::index::{self, RowId};
@@ -38,9 +38,9 @@ pub fn subscript(types: &mut Types, object: TypeId) -> Option<Signature> {
     let owner = Owners::of(types, object)?;
     let overload = fit_count(index::overloads(owner, SUBSCRIPT).next()?, owner, 1)?;
     let row = overload.row.get();
-    let solver = Solver::new(types, row, Some(object));
+    let mut solver = Solver::new(types, row, Some(object));
     let parameters = SmallVec::from_slice(&[(solver.fill(row.parameters[0].pattern), Passing::In)]);
-    let (mut result, category) = (solver.fill(row.result), solver.category());
+    let (category, mut result) = (solver.category(), solver.result());
     if let Type::Slices { texture, chosen: false } = types.get(object) {
         result = types.intern(Type::Slices { texture, chosen: true });
     }
@@ -72,6 +72,8 @@ struct Solver<'t> {
     row: &'static Row,
     /// The resource that the method or handle builtin works on.
     resource: Option<Resource>,
+    /// The node object that the method works on.
+    node: Option<(NodeKind, Option<TypeId>)>,
     content: TypeId,
     element: Option<ScalarType>,
     shape: Shape,
@@ -88,9 +90,17 @@ impl<'t> Solver<'t> {
             Some(Type::Stream(_, content) | Type::BufferPointer { pointee: content, .. }) => (None, Some(content)),
             _ => (None, None),
         };
-        let content = content.or(resource.and_then(|resource| resource.element)).unwrap_or(TypeId::UINT).unqualified();
+        let node =
+            object.and_then(
+                |object| if let Type::Node(kind, record) = types.get(object) { Some((kind, record)) } else { None },
+            );
+        let content = content
+            .or(node.and_then(|(_, record)| record))
+            .or(resource.and_then(|resource| resource.element))
+            .unwrap_or(TypeId::UINT)
+            .unqualified();
         let (shape, extents) = (Shape::Scalar, [None; 3]);
-        Self { types, row, resource, content, element: None, shape, extents, template: None, same: None }
+        Self { types, row, resource, node, content, element: None, shape, extents, template: None, same: None }
     }
 
     fn solve(mut self, mut overload: BuiltinCall, call: &Call) -> Result<Signature, Mismatch> {
@@ -115,13 +125,7 @@ impl<'t> Solver<'t> {
                 *ty = self.fill(parameter.pattern);
             }
         }
-        Ok(Signature {
-            call: overload,
-            parameters,
-            result: self.fill(self.row.result),
-            category: self.category(),
-            is_general,
-        })
+        Ok(Signature { call: overload, parameters, result: self.result(), category: self.category(), is_general })
     }
 
     /// A row with a computed result reads the template arguments in its own check.
@@ -205,6 +209,12 @@ impl<'t> Solver<'t> {
             Object::WritableResource => resource.is_some_and(|resource| resource.access != Access::Read),
             Object::RayDesc => self.types.as_struct(ty).is_some_and(|it| it.builtin == Some(BuiltinStruct::RayDesc)),
             Object::Payload => self.types.as_struct(ty).is_some_and(|payload| !payload.is_intangible),
+            Object::RayQuery => matches!(found, Type::RayQuery { .. }),
+            Object::Hit => found == Type::HitObject,
+            Object::Records => {
+                matches!(found, Type::Node(kind, _) if !kind.is_output() && kind != NodeKind::EMPTY_INPUT)
+            }
+            Object::NodeOutput | Object::ThreadRecords | Object::GroupRecords => false,
             Object::String => found == Type::String,
             Object::BufferPointer => matches!(found, Type::BufferPointer { .. }),
             Object::Handle => {
@@ -273,6 +283,21 @@ impl<'t> Solver<'t> {
         literal.is_float() && scalars.default.is_float() && constants.is_some_and(folds)
     }
 
+    fn result(&mut self) -> TypeId {
+        let object = match (self.row.result, self.node) {
+            (Pattern::Object(Object::Hit), _) => Type::HitObject,
+            (Pattern::Object(Object::NodeOutput), Some((kind, record))) => Type::Node(kind - NodeKind::ARRAY, record),
+            (Pattern::Object(Object::ThreadRecords), Some((_, record))) => {
+                Type::Node(NodeKind::THREAD_OUTPUT_RECORDS, record)
+            }
+            (Pattern::Object(Object::GroupRecords), Some((_, record))) => {
+                Type::Node(NodeKind::GROUP_OUTPUT_RECORDS, record)
+            }
+            (pattern, _) => return self.fill(pattern),
+        };
+        self.types.intern(object)
+    }
+
     fn fill(&self, pattern: Pattern) -> TypeId {
         match pattern {
             Pattern::Numeric(element, form) => TypeId::new(self.fill_element(element), self.fill_shape(form)),
@@ -320,7 +345,10 @@ impl<'t> Solver<'t> {
     fn category(&self) -> Category {
         match (self.row.lowering, self.resource) {
             (Lowering::Element, Some(Resource { access: Access::Read, .. })) => Category::ReadOnly,
-            (Lowering::Element | Lowering::Pointee, _) => Category::Writable,
+            (Lowering::Record, _) if self.node.is_some_and(|(kind, _)| !kind.contains(NodeKind::WRITABLE)) => {
+                Category::ReadOnly
+            }
+            (Lowering::Element | Lowering::Pointee | Lowering::Record, _) => Category::Writable,
             _ => Category::Value,
         }
     }

@@ -94,6 +94,13 @@ impl Row {
         Self { doc, ..self }
     }
 
+    /// What is written before its name.
+    pub fn namespace(&self) -> &'static str {
+        const NAMESPACES: [(Owners, &str); 3] =
+            [(Owners::VK, "vk::"), (Owners::DX, "dx::"), (Owners::HIT_OBJECT_TYPE, "dx::HitObject::")];
+        NAMESPACES.iter().find(|row| row.0 == self.owners).map_or("", |row| row.1)
+    }
+
     /// The parameters that the row has for one object, with their positions.
     pub fn parameters_for(&self, owner: Owners) -> impl Iterator<Item = (usize, &'static Parameter)> + Clone + use<> {
         self.parameters.iter().enumerate().filter(move |(_, parameter)| parameter.owners.contains(owner))

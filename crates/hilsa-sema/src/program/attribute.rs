@@ -4,7 +4,7 @@
 //! stage, the type or its neighbours is for whoever builds the shader's interface.
 
 use bitflags::bitflags;
-use hilsa_core::{Number, Span, Stage, Stages};
+use hilsa_core::{NodeLaunch, Number, Span, Stage, Stages};
 
 use super::FunctionId;
 
@@ -55,6 +55,9 @@ bitflags! {
         const VK_STENCIL_UNCHANGED_BACK = 1 << 34;
         const VK_STENCIL_GREATER_EQUAL_BACK = 1 << 35;
         const VK_STENCIL_LESS_EQUAL_BACK = 1 << 36;
+        const REORDER_COHERENT = 1 << 37;
+        /// `[NodeTrackRWInputSharing]`, on a struct.
+        const TRACKS_SHARING = 1 << 38;
     }
 }
 
@@ -139,6 +142,7 @@ pub enum Attribute {
     /// The name as written; see [`EntryPoint::patch_constants`](super::EntryPoint::patch_constants).
     PatchConstantFunction(Box<str>),
     ClipPlanes(super::ExprList),
+    Node(NodeAttribute),
     /// `availability(shadermodel, introduced = MAJOR.MINOR, environment = STAGE)`.
     Availability {
         major: u8,
@@ -180,6 +184,25 @@ pub enum Attribute {
         opcode: u32,
     },
     VkExecutionMode(u32),
+}
+
+/// An attribute of a node, or of one of its inputs and outputs.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NodeAttribute {
+    Launch(NodeLaunch),
+    IsProgramEntry,
+    Id(Box<str>, u32),
+    LocalRootArguments(u32),
+    ShareInputOf(Box<str>, u32),
+    DispatchGrid([u32; 3]),
+    MaxDispatchGrid([u32; 3]),
+    MaxRecursionDepth(u32),
+    MaxRecords(u32),
+    /// The name of another parameter.
+    MaxRecordsSharedWith(Box<str>),
+    ArraySize(u32),
+    AllowSparse,
+    UnboundedSparse,
 }
 
 /// What follows the decoration in `vk::ext_decorate`, `vk::ext_decorate_id` and `vk::ext_decorate_string`.

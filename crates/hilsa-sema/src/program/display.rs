@@ -29,7 +29,8 @@ impl Display for Numeric {
         let name = self.scalar.name();
         match self.shape {
             Shape::Scalar => f.write_str(name),
-            Shape::Vector(length) => write!(f, "{name}{length}"),
+            Shape::Vector(length @ ..=4) => write!(f, "{name}{length}"),
+            Shape::Vector(length) => write!(f, "vector<{name}, {length}>"),
             Shape::Matrix { rows, columns } => write!(f, "{name}{rows}x{columns}"),
         }
     }
@@ -133,7 +134,13 @@ impl Display for Shown<'_> {
                 write!(f, "{}Patch<{}, {count}>", if output { "Output" } else { "Input" }, self.inner(element))
             }
             Type::Stream(topology, element) => write!(f, "{}<{}>", topology.template_name(), self.inner(element)),
-            Type::RayQuery { flags } => write!(f, "RayQuery<{flags}>"),
+            Type::RayQuery { ray_flags, query_flags: 0 } => write!(f, "RayQuery<{ray_flags}>"),
+            Type::RayQuery { ray_flags, query_flags } => write!(f, "RayQuery<{ray_flags}, {query_flags}>"),
+            Type::HitObject => f.write_str("dx::HitObject"),
+            Type::Node(kind, record) => {
+                f.write_str(kind.type_name())?;
+                self.arguments(f, record.map(TemplateArgument::Type).as_slice())
+            }
             Type::Slices { texture, .. } => write!(f, "slice of {}", self.inner(texture)),
             Type::Heap { samplers } => f.write_str(heap(samplers)),
             Type::HeapEntry { samplers } => write!(f, "element of {}", heap(samplers)),

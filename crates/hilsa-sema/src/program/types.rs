@@ -1,7 +1,7 @@
 //! Interned types and the questions that can be asked of them.
 
 use bitflags::bitflags;
-use hilsa_core::{Arena, Id, MAX_LANES, Majorness};
+use hilsa_core::{Arena, Id, MAX_LANES, Majorness, NodeKind};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -27,6 +27,8 @@ bitflags! {
         const REFERENCE = 1 << 8;
         /// The majorness was not written here: it comes from `#pragma pack_matrix`, or with a value.
         const IMPLIED_ORDER = 1 << 9;
+        /// Like `COHERENT`, for `reordercoherent`.
+        const REORDER_COHERENT = 1 << 10;
     }
 }
 
@@ -58,8 +60,13 @@ pub enum Type {
     },
     Stream(StreamTopology, TypeId),
     RayQuery {
-        flags: u32,
+        ray_flags: u32,
+        query_flags: u32,
     },
+    /// `dx::HitObject`.
+    HitObject,
+    /// An input, an output or records of a node, with the struct of a record unless it is empty.
+    Node(NodeKind, Option<TypeId>),
     /// `texture.mips` or, if the texture is multisampled, `texture.sample`; `chosen` after the first subscript.
     Slices {
         texture: TypeId,
@@ -91,7 +98,7 @@ pub enum Type {
     Subobject(SubobjectKind),
 }
 
-const QUALIFIER_SHIFT: u32 = 22;
+const QUALIFIER_SHIFT: u32 = 21;
 /// Each element type has this many ids: its scalar, its matrices and then its vectors. A power of two, so that taking
 /// an id apart is cheap.
 const SHAPE_IDS: u32 = (FIRST_VECTOR + MAX_LANES).next_power_of_two() as u32;

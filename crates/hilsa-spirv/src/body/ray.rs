@@ -1,7 +1,7 @@
 //! Ray tracing, ray queries, and the payloads that one shader hands to another.
 
+use hilsa_core::Stage;
 use hilsa_core::op::{RayProperty, RayQueryOp, StageOp};
-use hilsa_core::{Code, Stage};
 use hilsa_ir::{Op, TypeId, Value};
 use spirv::{BuiltIn, Capability, Decoration, Op as Opcode, RayFlags, StorageClass, Word};
 
@@ -133,8 +133,7 @@ impl Body<'_, '_> {
             self.module.require(Capability::RayTraversalPrimitiveCullingKHR);
         }
         if flags.is_some_and(|flags| flags & RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT.bits() != 0) {
-            self.module
-                .error(Code::Unsupported, "these ray flags ask for opacity micromaps, which hilsa does not support");
+            self.module.require(Capability::RayTracingOpacityMicromapEXT);
         }
     }
 
@@ -168,6 +167,9 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn ray_query(&mut self, op: RayQueryOp, ty: TypeId, args: &[Value]) -> Word {
+        if op != RayQueryOp::New && !self.function[args[0]].op.makes_new_object() {
+            return self.refuse(ty, "in SPIR-V, this must always be the same ray query");
+        }
         let opcode = match op {
             RayQueryOp::New => return self.new_local(TypeId::RAY_QUERY),
             RayQueryOp::Ray(property) => return self.query_property(property, ty, args[0], None),

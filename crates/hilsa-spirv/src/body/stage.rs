@@ -39,6 +39,9 @@ impl Body<'_, '_> {
             StageOp::RenderTargetSampleCount | StageOp::RenderTargetSamplePosition => {
                 return self.refuse(ty, "Vulkan does not tell a shader about the samples of its render target");
             }
+            StageOp::Hit(_) | StageOp::Node(_) | StageOp::ScopedBarrier => {
+                unreachable!("{op:?} is available in DXIL alone")
+            }
             StageOp::Discard => self.discard(),
             StageOp::EmitVertex(stream) => self.on_stream([Opcode::EmitVertex, Opcode::EmitStreamVertex], stream),
             StageOp::EndPrimitive(stream) => self.on_stream([Opcode::EndPrimitive, Opcode::EndStreamPrimitive], stream),

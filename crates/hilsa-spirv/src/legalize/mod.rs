@@ -7,6 +7,7 @@ mod bits;
 mod bytes;
 mod exits;
 mod hull;
+mod long_vectors;
 mod rows;
 mod textures;
 
@@ -56,6 +57,9 @@ struct Legalizer<'a> {
 
 impl Legalizer<'_> {
     fn run(&mut self, pool: &mut Pool, function: &mut Function) {
+        if self.model >= feature::LONG_VECTORS.model {
+            long_vectors::split(pool, function);
+        }
         let mut has_needs = false;
         function.visit_insts(function.body, &mut |value| has_needs = has_needs || self.need(function, value).is_some());
         if has_needs {

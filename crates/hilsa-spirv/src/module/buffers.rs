@@ -70,7 +70,7 @@ pub(super) struct LayoutCache {
 }
 
 /// Room after a value that is enough for the padding of any matrix.
-const AMPLE: u32 = 32;
+const MAX_MATRIX_PADDING: u32 = 32;
 
 impl ModuleEmitter<'_> {
     /// The type of a buffer variable or of one element of an array of them.
@@ -116,10 +116,10 @@ impl ModuleEmitter<'_> {
         let layouts = &self.interface.layouts;
         let inner = match content {
             BlockContent::Data(layout) if matches!(layouts.view(layout), View::Struct(_)) => {
-                let laid = self.declare_laid_struct(layout, AMPLE);
+                let laid = self.declare_laid_struct(layout, MAX_MATRIX_PADDING);
                 return (Block { laid, is_wrapped: false }, layouts[layout].members().count() as u32);
             }
-            BlockContent::Data(layout) => self.laid(layout, AMPLE),
+            BlockContent::Data(layout) => self.laid(layout, MAX_MATRIX_PADDING),
             BlockContent::Words(scalar) => {
                 let word = self.laid_vector(scalar, 1);
                 self.laid_array(word, None, scalar.bytes())
@@ -137,7 +137,9 @@ impl ModuleEmitter<'_> {
         let layouts = &self.interface.layouts;
         match layouts.view(layout) {
             View::Scalar(scalar) => self.laid_vector(scalar, 1),
-            View::Vector { scalar, lanes, stride } if stride == scalar.bytes() => self.laid_vector(scalar, lanes),
+            View::Vector { scalar, lanes, stride } if stride == scalar.bytes() && lanes <= 4 => {
+                self.laid_vector(scalar, lanes)
+            }
             View::Vector { scalar, lanes, stride } => {
                 let lane = self.laid_vector(scalar, 1);
                 let form = Form::scattered(storable(scalar), 0);
@@ -152,7 +154,7 @@ impl ModuleEmitter<'_> {
                 self.laid_array(element, length, stride)
             }
             View::Struct(_) => {
-                let key = (layout, room.min(AMPLE));
+                let key = (layout, room.min(MAX_MATRIX_PADDING));
                 if let Some(&known) = self.layouts.structs.get(&key) {
                     return known;
                 }

@@ -91,7 +91,7 @@ impl ModuleEmitter<'_> {
             self.mode(Mode::LocalSize, &threads);
         }
         match &point.settings {
-            StageSettings::None => {}
+            StageSettings::None | StageSettings::Node(_) => {}
             StageSettings::Pixel(pixel) => self.pixel_modes(pixel.early_depth_stencil),
             StageSettings::Geometry(geometry) => self.geometry_modes(geometry),
             StageSettings::Hull(hull) => self.hull_modes(hull),

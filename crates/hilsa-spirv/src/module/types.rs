@@ -1,6 +1,6 @@
 //! The types and constants of values, which carry no layout.
 
-use hilsa_core::{Id, Number, Scalar, SpecConstantId};
+use hilsa_core::{Code, Id, Number, Scalar, SpecConstantId};
 use hilsa_ir::{ConstId, Constant, Foreign, ForeignOperand, MemberDecoration, Object, Space, StructId, Type, TypeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
@@ -42,7 +42,11 @@ impl ModuleEmitter<'_> {
             Type::Scalar(scalar) => self.declare_scalar(scalar),
             Type::Vector(scalar, lanes) => {
                 let component = self.ty(TypeId::scalar(scalar));
-                self.out.ty(Opcode::TypeVector, &[component, lanes.into()])
+                if ty.is_long_vector() {
+                    self.array_type(component, lanes.into())
+                } else {
+                    self.out.ty(Opcode::TypeVector, &[component, lanes.into()])
+                }
             }
             Type::Matrix { scalar, rows, columns } => self.matrix_type(scalar, rows, columns),
             Type::Array(element, length) => {
@@ -56,6 +60,10 @@ impl ModuleEmitter<'_> {
             Type::Struct(id) => self.declare_struct(id),
             // Only the slot of a resource is left in a struct, and nothing reads it.
             Type::Handle => self.ty(TypeId::U32),
+            Type::Object(object @ (Object::Hit | Object::NodeOutput | Object::NodeRecords)) => {
+                self.error(Code::NotInSpirv, format!("SPIR-V has no {}", object.description()));
+                self.ty(TypeId::U32)
+            }
             Type::Object(Object::RayQuery) => {
                 self.require(Capability::RayQueryKHR);
                 self.named_type(Opcode::TypeRayQueryKHR, &[], "rayQueryKHR")

@@ -1,7 +1,7 @@
 //! What the rows do not say: which calls are refused, which arguments are constants, and which rows are tested by hand.
 
 use hilsa_core::op::{AtomicOp, InterpolateOp};
-use hilsa_core::{ShaderModel, Stage, Target};
+use hilsa_core::{ShaderModel, Stage, Stages, Target};
 use hilsa_sema::ScalarType::*;
 use hilsa_sema::builtins::Lowering;
 use hilsa_sema::builtins::tables::{Extent, Letter, Owners, Parameter, Row};
@@ -31,6 +31,9 @@ const CONSTANTS: &[(&str, &str, &str)] = &[
 ];
 
 pub fn constant(row: &Row, parameter: &Parameter) -> Option<&'static str> {
+    if row.name == "Barrier" && row.feature.stages == Stages::of(&[Stage::Node]) {
+        return Some("GROUP_SYNC | GROUP_SCOPE");
+    }
     CONSTANTS.iter().find(|it| (it.0, it.1) == (row.name, parameter.name)).map(|it| it.2)
 }
 
@@ -55,6 +58,7 @@ pub fn error(instance: &Instance, target: Target, stage: Stage) -> Option<&'stat
     let is_subpass = row.owners.intersects(Owners::SUBPASS | Owners::SUBPASS_MS);
     let is_in_vk = row.owners == Owners::VK || instance.object.declaration.starts_with("vk::");
     let errors = [
+        (is_spirv && stage == Stage::Node, "Vulkan has no work graphs"),
         (!is_spirv && is_subpass, "unknown type name `SubpassInput"),
         (row.lowering == Lowering::Removed, "does not exist in shader model 6"),
         (is_spirv && !row.feature.in_spirv, "has no counterpart in SPIR-V"),

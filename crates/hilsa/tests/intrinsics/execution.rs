@@ -22,23 +22,31 @@ pub enum Operands {
     Loaded,
     /// The call is repeated with literals, which the checker or the optimiser folds.
     Constant,
+    /// Long vectors, loaded. They run as SPIR-V alone, since nothing here executes shader model 6.9.
+    Long,
 }
 
 const THREADS: usize = 8;
 const CONSTANT_ROUNDS: usize = 4;
 
-pub fn is_arithmetic(row: &Row) -> bool {
+fn is_arithmetic(row: &Row) -> bool {
     use Lowering::*;
     matches!(row.lowering, Math(_) | Binary(_) | Bitcast | Select | Formula(_)) && row.feature.stages == Stages::ALL
+}
+
+pub fn instances(table: &Table, operands: Operands) -> Vec<Instance> {
+    let all = table.rows.iter().filter(|row| is_arithmetic(row)).flat_map(Instance::all).filter(is_run);
+    all.filter(|instance| instance.has_long_vector() == (operands == Operands::Long)).collect()
 }
 
 /// Has `run` run the test, and says which call each wrong value is from.
 pub fn check(table: &Table, operands: Operands, run: impl FnOnce(&str) -> Result) -> Result {
     let mut test = Test::default();
-    for instance in table.rows.iter().filter(|row| is_arithmetic(row)).flat_map(Instance::all).filter(is_run) {
+    for instance in instances(table, operands) {
         // Types are told apart on vectors, and shapes on one type.
         let is_vector = instance.common_shape() == Shape::Vector(4);
         match operands {
+            Operands::Long => test.add(&instance, Operands::Loaded, 0..2)?,
             _ if !is_vector && instance.scalar != instance.row.scalars.default => {}
             Operands::Loaded => test.add(&instance, operands, 0..THREADS)?,
             Operands::Constant => {
@@ -54,7 +62,12 @@ pub fn check(table: &Table, operands: Operands, run: impl FnOnce(&str) -> Result
             |index| format!("{line}, in {}\n", test.threads[index / test.results].call),
         )
     };
-    run(&test.source()).map_err(|failure| {
+    let header = if operands == Operands::Long {
+        "// ARGS: -enable-16bit-types -T cs_6_9\n// TARGET: spirv"
+    } else {
+        "// ARGS: -enable-16bit-types"
+    };
+    run(&format!("{header}\n{}", test.source())).map_err(|failure| {
         if failure.is::<NotRun>() {
             failure
         } else {
@@ -196,8 +209,7 @@ impl Test {
         }
         let (groups, statements) = (self.statements.len(), self.statements.concat());
         format!(
-            "// ARGS: -enable-16bit-types
-// DISPATCH: {groups}
+            "// DISPATCH: {groups}
 {buffers}
 [numthreads({}, 1, 1)]
 void main(uint group : SV_GroupID, uint thread : SV_DispatchThreadID) {{

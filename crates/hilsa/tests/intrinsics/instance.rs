@@ -18,6 +18,10 @@ type Extents = (Shape, [u16; 3]);
 const EXTENTS: [Extents; 3] =
     [(Shape::Vector(4), [2, 4, 3]), (Shape::Scalar, [1, 1, 1]), (Shape::Matrix { rows: 2, columns: 3 }, [3, 2, 4])];
 
+/// No multiple of four, so that the last piece of a split vector is a short one.
+pub const LONG: Shape = Shape::Vector(7);
+const LONG_EXTENTS: Extents = (LONG, [7; 3]);
+
 /// SPIR-V has no vector or matrix with an extent of 1, so these take paths of their own.
 const NARROW_EXTENTS: [Extents; 3] = [
     (Shape::Vector(1), [1, 3, 1]),
@@ -51,6 +55,9 @@ const DATA: &[Type] = &[
     Type::Record,
     vector(Uint, 1),
     vector(Float16, 3),
+    vector(Float, 7),
+    vector(Int16, 7),
+    vector(Bool, 7),
     vector(Double, 2),
     vector(Bool, 2),
     Type::Numeric(Numeric { scalar: Float, shape: Shape::Matrix { rows: 2, columns: 3 } }),
@@ -70,9 +77,14 @@ impl Type {
         let element = if scalar == Float16 { "float16_t" } else { scalar.name() };
         match shape {
             Shape::Scalar => element.into(),
+            Shape::Vector(length @ 5..) => format!("vector<{element}, {length}> "),
             Shape::Vector(length) => format!("{element}{length}"),
             Shape::Matrix { rows, columns } => format!("{element}{rows}x{columns}"),
         }
+    }
+
+    pub fn identifier(self) -> String {
+        self.name().replace(['<', ',', ' ', '>'], "")
     }
 
     pub fn numeric(self) -> Option<Numeric> {
@@ -126,7 +138,7 @@ impl Instance {
         for content in self.contents() {
             for scalar in SCALARS.into_iter().filter(|&scalar| self.row.scalars.contains(scalar)) {
                 let narrow = if matches!(scalar, Float | Int) { &NARROW_EXTENTS[..] } else { &[] };
-                for &extents in EXTENTS.iter().chain(narrow) {
+                for &extents in EXTENTS.iter().chain(narrow).chain(self.takes_long_vectors().then_some(&LONG_EXTENTS)) {
                     for &destination in &DESTINATIONS[..if has_place { DESTINATIONS.len() } else { 1 }] {
                         let variant = Self { content, scalar, destination, extents, ..self.clone() };
                         let identity = (variant.types().collect::<Vec<_>>(), destination);
@@ -141,6 +153,16 @@ impl Instance {
         variants
     }
 
+    /// A stage's inputs, a matrix and a texture's operands are never long.
+    fn takes_long_vectors(&self) -> bool {
+        let has_matrix = self.parameters.iter().any(|it| matches!(it.pattern, Pattern::Numeric(_, Form::Matrix(..))));
+        self.object.owner == Owners::GLOBAL && !has_matrix && !matches!(self.row.lowering, Lowering::Interpolate(_))
+    }
+
+    pub fn has_long_vector(&self) -> bool {
+        self.types().filter_map(Type::numeric).any(|ty| ty.shape == LONG)
+    }
+
     fn contents(&self) -> Vec<Type> {
         match self.row.lowering {
             Lowering::Texture(TextureOp::GatherRaw) => RAW_TEXELS.to_vec(),
@@ -149,6 +171,10 @@ impl Instance {
             }
             _ if self.object.has_texels() => TEXELS.to_vec(),
             _ if self.object.owner == Owners::STREAM => vec![Type::Record],
+            _ if self.object.is_node() => vec![Type::Record],
+            _ if self.object.owner == Owners::BUFFER_POINTER => {
+                DATA.iter().copied().filter(|ty| ty.numeric().is_none_or(|it| it.shape != LONG)).collect()
+            }
             _ => DATA.to_vec(),
         }
     }
@@ -193,6 +219,8 @@ impl Instance {
             (true, feature.model.0),
             (Stages::GROUPED.contains(stage), feature.grouped_model.0),
             (self.needs_16_bit_types(), 2),
+            (self.has_long_vector(), 9),
+            (stage == Stage::Node, 8),
             (matches!(stage, Stage::Mesh | Stage::Amplification), 5),
             (matches!(lowering, Lowering::Atomic(_)) && self.has_scalar(&[Int64, Uint64]), 6),
             (lowering == Lowering::Texture(TextureOp::Sample) && has_integer_texels, 7),

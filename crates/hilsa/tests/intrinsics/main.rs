@@ -17,7 +17,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hilsa_core::Target;
+use hilsa_core::{Stage, Target};
 use hilsa_sema::builtins::tables::{TABLES, Table};
 use hilsa_testkit::{Kind, Result, Test};
 use libtest_mimic::{Arguments, Trial};
@@ -46,8 +46,10 @@ fn main() -> Result {
             }));
         }
         all_shaders.extend(shaders);
-        for (operands, suffix) in [(Operands::Loaded, "values"), (Operands::Constant, "folded-values")] {
-            if table.rows.iter().any(execution::is_arithmetic) {
+        for (operands, suffix) in
+            [(Operands::Loaded, "values"), (Operands::Constant, "folded-values"), (Operands::Long, "long-values")]
+        {
+            if !execution::instances(table, operands).is_empty() {
                 let name = format!("{topic}-{suffix}");
                 trials.push(Trial::ignorable_test(name.clone(), move || {
                     trials::completion(execution::check(table, operands, |source| run(&name, Kind::Execute, source)))
@@ -101,7 +103,9 @@ fn calls(table: &Table) -> (Vec<Shader>, Vec<Refusal>) {
             // The forms of a row do not differ between stages, so one of them stands for all in the later stages.
             let stages = instance.stages().into_iter().take(if number == 0 { usize::MAX } else { 1 });
             for (stage, target) in stages.flat_map(|stage| [(stage, Target::Dxil), (stage, Target::Spirv)]) {
-                if exceptions::is_too_new(row, target, stage) {
+                if exceptions::is_too_new(row, target, stage)
+                    || target == Target::Spirv && stage == Stage::Node && row.feature.in_spirv
+                {
                     continue;
                 }
                 let setting = Setting::of(instance, target, stage);

@@ -26,7 +26,7 @@ const SHAPES: [(TextureShape, &str); 9] = [
     (CubeArray, "CubeArray"),
 ];
 
-const OTHERS: [(Owners, &str); 17] = [
+const OTHERS: [(Owners, &str); 33] = [
     (Owners::GLOBAL, ""),
     (Owners::VK, ""),
     (Owners::SUBPASS, "[[vk::input_attachment_index(0)]] SubpassInput<T>"),
@@ -44,6 +44,22 @@ const OTHERS: [(Owners, &str); 17] = [
     (Owners::STREAM, "TriangleStream<T>"),
     (Owners::RAY_QUERY, "RayQuery<RAY_FLAG_NONE>"),
     (Owners::BUFFER_POINTER, "vk::BufferPointer<T>"),
+    (Owners::DX, ""),
+    (Owners::HIT_OBJECT_TYPE, ""),
+    (Owners::HIT_OBJECT, "dx::HitObject"),
+    (Owners::INPUT_RECORD, "DispatchNodeInputRecord<T>"),
+    (Owners::INPUT_RECORD, "ThreadNodeInputRecord<T>"),
+    (Owners::INPUT_RECORD, "RWThreadNodeInputRecord<T>"),
+    (Owners::SHARED_INPUT_RECORD, "RWDispatchNodeInputRecord<Shared>"),
+    (Owners::INPUT_RECORDS, "[MaxRecords(4)] GroupNodeInputRecords<T>"),
+    (Owners::INPUT_RECORDS, "[MaxRecords(4)] RWGroupNodeInputRecords<T>"),
+    (Owners::EMPTY_INPUT, "[MaxRecords(4)] EmptyNodeInput"),
+    (Owners::NODE_OUTPUT, "[MaxRecords(4)] NodeOutput<T>"),
+    (Owners::EMPTY_OUTPUT, "[MaxRecords(4)] EmptyNodeOutput"),
+    (Owners::OUTPUT_ARRAY, "[MaxRecords(4)] [NodeArraySize(2)] NodeOutputArray<T>"),
+    (Owners::OUTPUT_ARRAY, "[MaxRecords(4)] [NodeArraySize(2)] EmptyNodeOutputArray"),
+    (Owners::OUTPUT_RECORDS, "ThreadNodeOutputRecords<T>"),
+    (Owners::OUTPUT_RECORDS, "GroupNodeOutputRecords<T>"),
 ];
 
 pub fn objects() -> Vec<Object> {
@@ -76,6 +92,21 @@ impl Object {
 
     pub fn is_writable(&self) -> bool {
         self.declaration.starts_with("RW") || self.owner == Owners::BUFFER_POINTER
+    }
+
+    pub fn is_node(&self) -> bool {
+        self.declaration.contains("Node")
+    }
+
+    /// The attributes of a node that has this object as a parameter.
+    pub fn node_attributes(&self) -> &'static str {
+        match &self.declaration {
+            it if it.contains("ThreadNodeInput") => "[NodeLaunch(\"thread\")]",
+            it if it.contains("GroupNodeInput") || it.contains("EmptyNodeInput") => {
+                "[NodeLaunch(\"coalescing\")] [numthreads(2, 2, 1)]"
+            }
+            _ => "[NodeDispatchGrid(1, 1, 1)] [numthreads(2, 2, 1)]",
+        }
     }
 
     pub fn has_texels(&self) -> bool {

@@ -14,6 +14,7 @@ use crate::instance::{Instance, Type};
 const PRELUDE: &str = "\
 struct Record { float4 position : SV_Position; uint2 numbers : NUMBERS; };
 struct Plain { float2 value; };
+struct [NodeTrackRWInputSharing] Shared { float4 position; uint2 numbers; };
 struct Factors { float edges[4] : SV_TessFactor; float inside[2] : SV_InsideTessFactor; };
 ByteAddressBuffer In;
 RWByteAddressBuffer Out;
@@ -23,6 +24,9 @@ groupshared Plain task;
 /// Operands may lie in their buffer in any way, and a payload's qualifiers are not the subject.
 const COMMON_ARGUMENTS: &str = "-Werror=hlsl-availability -Wno-layout-differs-from-dxc -disable-payload-qualifiers";
 const OLD_EXTENSIONS: &str = " -fspv-extension=SPV_NV_compute_shader_derivatives -fspv-extension=SPV_EXT_mesh_shader";
+
+/// The newest that the referee validates. Later ones take longer to check, so only what needs them asks for them.
+const REFEREE_MODEL: ShaderModel = ShaderModel(8);
 
 /// Room for the largest operand or result.
 const SLOT: usize = 128;
@@ -40,17 +44,19 @@ pub struct Setting {
     has_old_extensions: bool,
     /// Keeps calls apart whose parameters of the entry point would not fit in one signature.
     signature: String,
+    node_attributes: &'static str,
 }
 
 impl Setting {
     pub fn of(instance: &Instance, target: Target, stage: Stage) -> Self {
         let signature = match instance.row.lowering {
+            _ if instance.object.declaration.contains("NodeInput") => instance.object.declaration.clone(),
             Lowering::Interpolate(_) => instance.scalar.name().into(),
             Lowering::StreamAppend | Lowering::StreamRestart => instance.object.declaration.replace("<T>", ""),
             _ => String::new(),
         };
         // SPIR-V has no shader models, so fewer shaders do.
-        let model = if target == Target::Dxil { instance.model(stage) } else { ShaderModel::LATEST };
+        let model = instance.model(stage).max(if target == Target::Dxil { ShaderModel(0) } else { REFEREE_MODEL });
         let stages = instance.row.feature.stages;
         let has_grouped_quads =
             Stages::GROUPED.contains(stage) && stages != Stages::ALL && stages.contains(Stage::Pixel);
@@ -65,6 +71,7 @@ impl Setting {
             native_16bit: instance.needs_16_bit_types(),
             has_old_extensions,
             signature,
+            node_attributes: instance.object.node_attributes(),
         }
     }
 
@@ -127,13 +134,20 @@ impl Shader {
         let template = if is_template { format!("<{}>", instance.content.name()) } else { String::new() };
         let call = match (row.name, instance.object.owner) {
             (SUBSCRIPT, _) => format!("{object}[{arguments}]"),
-            (name, Owners::GLOBAL) => format!("{name}{template}({arguments})"),
-            (name, Owners::VK) => format!("vk::{name}{template}({arguments})"),
+            (name, owner) if Owners::NAMESPACES.contains(owner) => {
+                format!("{}{name}{template}({arguments})", row.namespace())
+            }
             (name, _) => format!("{object}.{name}{template}({arguments})"),
         };
         let mut statement = match instance.fill(row.result) {
+            Some(_) if row.lowering == Lowering::Record => self.keep("uint2", &format!("{call}.numbers")),
             Some(ty) => self.keep(&ty.name(), &call),
-            None => format!("{call}; "),
+            None => match row.result {
+                Pattern::Object(Object::Hit) => self.keep("bool", &format!("{call}.IsHit()")),
+                Pattern::Object(Object::NodeOutput) => self.keep("bool", &format!("{call}.IsValid()")),
+                Pattern::Object(Object::ThreadRecords | Object::GroupRecords) => format!("{call}.OutputComplete(); "),
+                _ => format!("{call}; "),
+            },
         };
         match row.lowering {
             Lowering::Element | Lowering::Pointee if instance.object.is_writable() => {
@@ -154,7 +168,7 @@ impl Shader {
     }
 
     fn operand(&mut self, ty: Type, position: usize) -> String {
-        let (ty, name) = (ty.name(), format!("{}_{position}", ty.name()));
+        let (ty, name) = (ty.name(), format!("{}_{position}", ty.identifier()));
         self.locals.insert(format!("{ty} {name} = In.Load<{ty}>({});", (position + 1) * SLOT));
         name
     }
@@ -203,25 +217,57 @@ impl Shader {
                 "plain".into()
             }
             Object::String => "\"%u\"".into(),
-            Object::Handle | Object::BufferPointer => panic!("`{}` needs a hand-written test", instance.row.name),
+            Object::RayQuery => self.query(),
+            Object::Hit => self.hit(),
+            Object::Records => self.records("GroupNodeOutputRecords"),
+            Object::Handle
+            | Object::BufferPointer
+            | Object::NodeOutput
+            | Object::ThreadRecords
+            | Object::GroupRecords => panic!("`{}` needs a hand-written test", instance.row.name),
         }
+    }
+
+    fn query(&mut self) -> String {
+        let scene = self.resource("RaytracingAccelerationStructure");
+        let start = format!("query.TraceRayInline({scene}, 0, index, In.Load<RayDesc>(0));");
+        self.locals.insert(format!("RayQuery<RAY_FLAG_NONE> query; {start}"));
+        "query".into()
+    }
+
+    fn hit(&mut self) -> String {
+        self.locals.insert("dx::HitObject hit = dx::HitObject::MakeMiss(0, index, In.Load<RayDesc>(0));".into());
+        "hit".into()
+    }
+
+    /// Declares an input or output of the node, and gives its name.
+    fn port(&mut self, ty: &str) -> String {
+        let name = format!("the_{}", ty.replace(|c: char| !c.is_alphanumeric(), ""));
+        self.entry_parameters.insert(format!("{ty} {name}"));
+        name
+    }
+
+    /// Records of their own for each call, since none may be used once they are complete.
+    fn records(&mut self, kind: &str) -> String {
+        let (output, name) =
+            (self.port("[MaxRecords(4)] NodeOutput<Record>"), format!("records{}", self.statements.len()));
+        self.locals.insert(format!("{kind}<Record> {name} = {output}.Get{kind}(1);"));
+        name
     }
 
     fn receiver(&mut self, instance: &Instance) -> String {
         let object = &instance.object;
         let ty = object.declaration.replace("<T", &format!("<{}", instance.content.name()));
         match object.owner {
-            Owners::GLOBAL | Owners::VK => String::new(),
+            owner if Owners::NAMESPACES.contains(owner) => String::new(),
+            Owners::HIT_OBJECT => self.hit(),
+            Owners::OUTPUT_RECORDS => self.records(&object.declaration.replace("<T>", "")),
+            _ if object.is_node() => self.port(&ty),
             Owners::STREAM => {
                 self.entry_parameters.insert(format!("inout {ty} stream"));
                 "stream".into()
             }
-            Owners::RAY_QUERY => {
-                let scene = self.resource("RaytracingAccelerationStructure");
-                let start = format!("query.TraceRayInline({scene}, 0, index, In.Load<RayDesc>(0));");
-                self.locals.insert(format!("{ty} query; {start}"));
-                "query".into()
-            }
+            Owners::RAY_QUERY => self.query(),
             Owners::BUFFER_POINTER => format!("{ty}(In.Load<uint64_t>(0))"),
             // A counter may go in only one direction.
             _ if instance.row.name == "DecrementCounter" => {
@@ -235,7 +281,7 @@ impl Shader {
         let Setting { target, stage, model, environment, .. } = self.setting;
         let mut source = format!("// TARGET: {}\n", if target == Target::Dxil { "dxil" } else { "spirv" });
         // Handles, and much else, are spelt differently in the newest model.
-        for model in BTreeSet::from([model, ShaderModel::LATEST]) {
+        for model in BTreeSet::from([model, model.max(REFEREE_MODEL)]) {
             source += &format!("// ARGS: {}\n", self.setting.arguments(model));
         }
         if let Some(environment) = environment {
@@ -245,6 +291,9 @@ impl Shader {
         let body: String = self.locals.iter().chain(&self.statements).map(|line| format!("    {line}\n")).collect();
         let parameters = Vec::from_iter(self.entry_parameters.iter().cloned()).join(", ");
         let mut entry = entry_point(stage).replace("PARAMETERS", &parameters);
+        if stage == Stage::Node {
+            entry.insert_str(0, self.setting.node_attributes);
+        }
         for call in [LAUNCH, COUNTS] {
             if call.split_once('(').is_some_and(|(name, _)| body.contains(name)) {
                 entry = entry.replace(call, "");
@@ -261,7 +310,7 @@ const COUNTS: &str = "SetMeshOutputCounts(1, 1);";
 
 fn entry_point(stage: Stage) -> String {
     match stage {
-        Stage::Pixel | Stage::Vertex | Stage::RayGeneration | Stage::Intersection => {
+        Stage::Pixel | Stage::Vertex | Stage::RayGeneration | Stage::Intersection | Stage::Node => {
             "void main(PARAMETERS) {BODY}".into()
         }
         Stage::Compute => "[numthreads(2, 2, 1)] void main() {BODY}".into(),

@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
-use hilsa_core::{Code, Diagnostic, Feature, ResourceKind, Stage, feature};
+use hilsa_core::{Code, Diagnostic, Feature, NodeLaunch, ResourceKind, ShaderModel, Stage, feature};
 use hilsa_interface::{Domain, Interpolation, Placement, Resource, StageSettings, SystemValue};
 use hilsa_ir::{Op, Pool, Space, Type, TypeId, Value};
 
 use super::Checker;
-use crate::analysis::facts::DEVICE_BARRIER;
+use crate::analysis::barrier::BarrierNeeds;
 use crate::analysis::{immediate, resource_of};
 use crate::ops::DxOp;
 use crate::resources::texel_scalar;
@@ -25,6 +25,19 @@ impl Checker<'_> {
         self.entry.map(|entry| entry.point.stage)
     }
 
+    /// Only a broadcasting node has quads, and a node that is launched by thread has no group.
+    fn launch_has(&self, feature: Feature) -> bool {
+        match self.entry.map(|entry| &entry.point.settings) {
+            Some(StageSettings::Node(node)) if node.launch == NodeLaunch::Thread => {
+                feature != feature::THREAD_GROUP && feature.stages != feature::QUADS.stages
+            }
+            Some(StageSettings::Node(node)) if node.launch == NodeLaunch::Coalescing => {
+                feature.grouped_model == ShaderModel(0)
+            }
+            _ => true,
+        }
+    }
+
     /// Reports what the checker could not see: a feature that a statement, a system value or an operand brings in, and
     /// one that an exported function uses. Gives whether it is available.
     fn needs(&mut self, value: Value, feature: Feature, what: impl Display) -> bool {
@@ -35,6 +48,9 @@ impl Checker<'_> {
             }
             Some(stage) if !feature.stages.contains(stage) => {
                 (Code::WrongStage, format!("is not available in {stage} shaders"))
+            }
+            Some(_) if !self.launch_has(feature) => {
+                (Code::WrongStage, "is not available with this `NodeLaunch`".into())
             }
             None if !feature.in_exports => (Code::WrongStage, "is not available in exported functions".into()),
             _ => return true,
@@ -63,7 +79,9 @@ impl Checker<'_> {
                 );
             }
             Op::Atomic(_) => {
-                self.needs(value, feature::THREAD_GROUP, "`groupshared` memory");
+                if pool.pointee(function[args[0]].ty).0 == Space::Shared {
+                    self.needs(value, feature::THREAD_GROUP, "`groupshared` memory");
+                }
                 self.atomic(value);
             }
             _ => {}
@@ -104,9 +122,6 @@ impl Checker<'_> {
         let (function, pool) = (self.function, &self.program.pool);
         match op {
             AtomicBinOp | AtomicCompareExchange => self.atomic(value),
-            Barrier if immediate(pool, function, args[0]) != DEVICE_BARRIER => {
-                self.needs(value, feature::THREAD_GROUP, "this barrier");
-            }
             LoadOutputControlPoint if self.program.is_library() => {
                 self.error(
                     Code::WrongStage,
@@ -145,6 +160,10 @@ impl Checker<'_> {
                 );
             }
             _ => {}
+        }
+        if let Some(barrier) = BarrierNeeds::of(pool, function, op, args) {
+            _ = self.needs(value, barrier.feature, "this barrier")
+                && (!barrier.group || self.needs(value, feature::THREAD_GROUP, "this barrier"));
         }
         let fits = |&offset: &Value| match function.number(pool, offset) {
             Some(number) => (-8..8).contains(&(number.bits() as i32)),

@@ -38,6 +38,9 @@ impl Checker<'_> {
         if stage == Stage::Amplification {
             self.dispatch();
         }
+        if stage == Stage::Node {
+            self.completed_records(self.function.body, &mut Vec::new());
+        }
         if let StageSettings::Mesh(mesh) = entry.point.settings {
             let bytes = |side, count: u32| {
                 let elements = entry.signatures.list(side).iter();
@@ -79,6 +82,26 @@ impl Checker<'_> {
             );
             self.errors.push(error.help("declare it `centroid` or `sample`"));
         }
+    }
+
+    /// Reports the uses of records that an `OutputComplete` on every path has sent away.
+    fn completed_records(&mut self, block: BlockId, completed: &mut Vec<Value>) {
+        let (function, earlier) = (self.function, completed.len());
+        for &value in &function.blocks[block].insts {
+            let args = function.args(value);
+            let records = match function[value].op {
+                Op::Load | Op::Store | Op::Atomic(_) => function.args(function.pointer_root(args[0])).first(),
+                _ => args.first(),
+            };
+            if records.is_some_and(|records| completed.contains(records)) {
+                self.error(Code::InvalidResourceUse, value, "these records are gone after `OutputComplete`");
+            } else if DxOp::of(function, value) == Some(DxOp::OutputComplete) {
+                completed.extend(records);
+            } else if let Op::Region(id) = function[value].op {
+                function.regions[id].blocks().into_iter().for_each(|inner| self.completed_records(inner, completed));
+            }
+        }
+        completed.truncate(earlier);
     }
 
     fn at_most_once(&mut self, op: DxOp, name: &str) -> Option<Value> {

@@ -109,8 +109,10 @@ impl Raiser<'_, '_, '_> {
                 Ok(handle(&mut self.b, heap, Some(index), is_non_uniform))
             }
             [handle] if self.b.type_of(handle) == TypeId::HANDLE => {
-                let is_coherent = Properties::from_bits_retain(words[0]).contains(Properties::COHERENT);
-                Ok(if is_coherent { self.b.emit(Op::Coherent, TypeId::HANDLE, &[handle]) } else { handle })
+                let markers =
+                    [(Properties::COHERENT, Op::Coherent), (Properties::REORDER_COHERENT, Op::ReorderCoherent)];
+                let marker = markers.into_iter().find(|(flag, _)| words[0] & flag.bits() != 0);
+                Ok(marker.map_or(handle, |(_, marker)| self.b.emit(marker, TypeId::HANDLE, &[handle])))
             }
             _ => Err(Fault::Damaged),
         }
@@ -131,7 +133,10 @@ impl Raiser<'_, '_, '_> {
         )?;
         let mut raised = Args::new();
         for (position, (&slot, &arg)) in row.params.iter().zip(args).enumerate() {
-            let is_immediate = slot == Slot::I8 || position == 0 && (op == DxOp::Barrier || Side::of(op).is_some());
+            let is_immediate = slot == Slot::I8
+                || op == DxOp::BarrierByMemoryType
+                || position == 1 && op == DxOp::BarrierByHandle
+                || position == 0 && (op == DxOp::Barrier || Side::of(op).is_some());
             let is_undefined =
                 matches!(arg, ll::Value::Constant(id) if *self.module.constant_of(id) == ll::Constant::Undef);
             raised.push(match (slot, overload) {

@@ -36,7 +36,16 @@ pub(super) const BARRIERS: &[Row] = &[
     )
     .needs(feature::BARRIER_FLAGS)
     .check(checks::barrier_flags)
-    .doc("The same, for at least one resource."),
+    .doc("The same, for one resource."),
+    Row::new(
+        "Barrier",
+        &[object("records", Object::Records), input("semantics", UINT)],
+        VOID,
+        Lowering::BarrierByFlags,
+    )
+    .needs(feature::NODES)
+    .check(checks::barrier_flags)
+    .doc("The same, for a node's records."),
 ];
 
 const INTEGERS: Scalars = Scalars::of(&[Int, Uint, Int64, Uint64], "32- or 64-bit integer").only();

@@ -4,6 +4,7 @@ mod bits;
 mod buffer;
 mod math;
 mod memory;
+mod node;
 mod ray;
 mod stage;
 mod texture;
@@ -50,6 +51,8 @@ pub static TABLES: &[Table] = &[
     Table { title: "Geometry, mesh and hull shaders", rows: stage::PRIMITIVES },
     Table { title: "Ray-tracing stages", rows: ray::PIPELINE },
     Table { title: "Ray queries", rows: ray::QUERY },
+    Table { title: "Shader execution reordering", rows: ray::REORDERING },
+    Table { title: "Work graphs", rows: node::NODES },
     Table { title: "Vulkan", rows: vulkan::VULKAN },
     Table { title: "Left over from Direct3D 9 to 11", rows: stage::LEGACY },
 ];

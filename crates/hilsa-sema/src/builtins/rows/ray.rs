@@ -1,7 +1,7 @@
-//! Ray tracing: the intrinsics of its stages, and the methods of `RayQuery`.
+//! Ray tracing: the intrinsics of its stages, and the methods of `RayQuery` and `dx::HitObject`.
 
 use hilsa_core::op::RayProperty::{self, *};
-use hilsa_core::op::{RayQueryOp, StageOp};
+use hilsa_core::op::{HitOp, RayQueryOp, StageOp};
 
 use super::vocabulary::*;
 
@@ -10,6 +10,9 @@ const FLAGS: Parameter = input("flags", UINT);
 const MASK: Parameter = input("instance_mask", UINT);
 const RAY: Parameter = object("ray", Object::RayDesc);
 const PAYLOAD: Parameter = object("payload", Object::Payload).passed(Passing::InOut);
+const ATTRIBUTES: Parameter = object("attributes", Object::Payload);
+const TRACE: &[Parameter] =
+    &[SCENE, FLAGS, MASK, input("group_offset", UINT), input("group_stride", UINT), input("miss", UINT), RAY, PAYLOAD];
 const FLOAT3: Pattern = vector(Float, 3);
 const WIDE: Pattern = matrix(Float, 3, 4);
 const TALL: Pattern = matrix(Float, 4, 3);
@@ -37,6 +40,10 @@ const fn describe(property: RayProperty) -> &'static str {
         Barycentrics => "Where the triangle was hit.",
         FrontFace => "Whether the triangle was hit from the front.",
         ProceduralNonOpaque => "Whether the procedural primitive is not opaque.",
+        IsHit => "Whether the ray hit something.",
+        IsMiss => "Whether the ray missed.",
+        IsNop => "Whether it is neither a hit nor a miss.",
+        ShaderTableIndex => "The record of the shader table that `Invoke` runs.",
     }
 }
 
@@ -49,34 +56,18 @@ const fn property(name: &'static str, result: Pattern, property: RayProperty, fe
 }
 
 pub(super) const PIPELINE: &[Row] = &[
-    stage(
-        "TraceRay",
-        &[
-            SCENE,
-            FLAGS,
-            MASK,
-            input("group_offset", UINT),
-            input("group_stride", UINT),
-            input("miss", UINT),
-            RAY,
-            PAYLOAD,
-        ],
-        VOID,
-        StageOp::TraceRay,
-    )
-    .needs(feature::TRACE_RAY)
-    .doc("Traces a ray, running the shaders of what it hits or misses."),
+    stage("TraceRay", TRACE, VOID, StageOp::TraceRay)
+        .needs(feature::TRACE_RAY)
+        .check(checks::payload)
+        .doc("Traces a ray, running the shaders of what it hits or misses."),
     stage("CallShader", &[input("index", UINT), PAYLOAD], VOID, StageOp::CallShader)
         .needs(feature::CALL_SHADER)
+        .check(checks::payload)
         .doc("Runs a callable shader."),
-    stage(
-        "ReportHit",
-        &[input("distance", FLOAT), input("kind", UINT), object("attributes", Object::Payload)],
-        BOOL,
-        StageOp::ReportHit,
-    )
-    .needs(feature::REPORT_HIT)
-    .doc("Reports an intersection, and says whether it was accepted."),
+    stage("ReportHit", &[input("distance", FLOAT), input("kind", UINT), ATTRIBUTES], BOOL, StageOp::ReportHit)
+        .needs(feature::REPORT_HIT)
+        .check(checks::payload)
+        .doc("Reports an intersection, and says whether it was accepted."),
     stage("IgnoreHit", &[], VOID, StageOp::IgnoreHit)
         .needs(feature::ANY_HIT)
         .doc("Rejects the hit and ends the shader."),
@@ -164,4 +155,71 @@ pub(super) const QUERY: &[Row] = &[
     committed("CommittedObjectToWorld4x3", TALL, ObjectToWorld),
     committed("CommittedWorldToObject3x4", WIDE, WorldToObject),
     committed("CommittedWorldToObject4x3", TALL, WorldToObject),
+];
+
+const HIT: Parameter = object("hit", Object::Hit);
+const QUERY_OBJECT: Parameter = object("query", Object::RayQuery);
+const HINT: Parameter = input("hint", UINT);
+const HINT_BITS: Parameter = input("hint_bits", UINT);
+
+const fn hit(name: &'static str, parameters: &'static [Parameter], result: Pattern, op: HitOp) -> Row {
+    stage(name, parameters, result, StageOp::Hit(op)).on(Owners::HIT_OBJECT).needs(feature::HIT_OBJECTS)
+}
+
+const fn make(name: &'static str, parameters: &'static [Parameter], op: HitOp) -> Row {
+    hit(name, parameters, Pattern::Object(Object::Hit), op).on(Owners::HIT_OBJECT_TYPE)
+}
+
+const fn of_hit(name: &'static str, result: Pattern, property: RayProperty) -> Row {
+    hit(name, &[], result, HitOp::Get(property)).doc(describe(property))
+}
+
+const fn reorder(parameters: &'static [Parameter]) -> Row {
+    hit("MaybeReorderThread", parameters, VOID, HitOp::Reorder).on(Owners::DX).needs(feature::REORDERING)
+}
+
+pub(super) const REORDERING: &[Row] = &[
+    reorder(&[HIT]).doc("Lets the device gather threads that will run the same shader."),
+    reorder(&[HINT, HINT_BITS]).doc("Lets the device gather threads whose hints have the same low bits."),
+    reorder(&[HIT, HINT, HINT_BITS]).doc("Both at once."),
+    make("MakeNop", &[], HitOp::Nop).doc("Neither a hit nor a miss, as a variable without an initializer is."),
+    make("MakeMiss", &[FLAGS, input("miss", UINT), RAY], HitOp::Miss).doc("A miss, without tracing."),
+    make("TraceRay", TRACE, HitOp::Trace)
+        .check(checks::payload)
+        .doc("Traces a ray, but runs no closest-hit or miss shader."),
+    make("FromRayQuery", &[QUERY_OBJECT], HitOp::FromQuery).doc("What a query has committed."),
+    make("FromRayQuery", &[QUERY_OBJECT, input("kind", UINT), ATTRIBUTES], HitOp::FromQuery)
+        .check(checks::payload)
+        .doc("The same, for a procedural primitive."),
+    hit("Invoke", &[HIT, PAYLOAD], VOID, HitOp::Invoke)
+        .on(Owners::HIT_OBJECT_TYPE)
+        .check(checks::payload)
+        .doc("Runs the closest-hit or miss shader."),
+    hit("GetAttributes", &[ATTRIBUTES.passed(Passing::Out)], VOID, HitOp::Attributes)
+        .check(checks::payload)
+        .doc("The attributes of the hit."),
+    hit("SetShaderTableIndex", &[input("index", UINT)], VOID, HitOp::SetShaderTableIndex)
+        .doc("Chooses the record that `Invoke` runs."),
+    hit("LoadLocalRootTableConstant", &[input("offset", UINT)], UINT, HitOp::RootConstant)
+        .doc("A word of that record."),
+    of_hit("GetShaderTableIndex", UINT, ShaderTableIndex),
+    of_hit("IsHit", BOOL, IsHit),
+    of_hit("IsMiss", BOOL, IsMiss),
+    of_hit("IsNop", BOOL, IsNop),
+    of_hit("GetRayFlags", UINT, Flags),
+    of_hit("GetRayTMin", FLOAT, TMin),
+    of_hit("GetRayTCurrent", FLOAT, RayProperty::T),
+    of_hit("GetWorldRayOrigin", FLOAT3, WorldOrigin),
+    of_hit("GetWorldRayDirection", FLOAT3, WorldDirection),
+    of_hit("GetObjectRayOrigin", FLOAT3, ObjectOrigin),
+    of_hit("GetObjectRayDirection", FLOAT3, ObjectDirection),
+    of_hit("GetObjectToWorld3x4", WIDE, ObjectToWorld),
+    of_hit("GetObjectToWorld4x3", TALL, ObjectToWorld),
+    of_hit("GetWorldToObject3x4", WIDE, WorldToObject),
+    of_hit("GetWorldToObject4x3", TALL, WorldToObject),
+    of_hit("GetGeometryIndex", UINT, GeometryIndex),
+    of_hit("GetInstanceIndex", UINT, InstanceIndex),
+    of_hit("GetInstanceID", UINT, InstanceId),
+    of_hit("GetPrimitiveIndex", UINT, PrimitiveIndex),
+    of_hit("GetHitKind", UINT, HitKind),
 ];

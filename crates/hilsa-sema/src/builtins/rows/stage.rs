@@ -102,6 +102,7 @@ pub(super) const PRIMITIVES: &[Row] = &[
         Lowering::Stage(StageOp::DispatchMesh),
     )
     .needs(feature::AMPLIFICATION)
+    .check(checks::payload)
     .doc("Launches groups of the mesh shader."),
     tessellation("ProcessIsolineTessFactors", ISOLINE, Isoline),
     tessellation("ProcessTriTessFactorsAvg", TRIANGLE, Uniform(Average)),

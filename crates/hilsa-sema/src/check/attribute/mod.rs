@@ -87,6 +87,17 @@ impl Arguments<'_, '_> {
         }
     }
 
+    fn unsigned_or_zero(&mut self, index: usize) -> Checked<u32> {
+        Ok(self.optional(index, Self::unsigned)?.unwrap_or(0))
+    }
+
+    fn identifier(&mut self, index: usize) -> Checked<Box<str>> {
+        match self.checker.ast[self.at(index)].kind {
+            ast::ExprKind::Name(name) => Ok(self.checker.text(name.symbol).into()),
+            _ => fail!(self.checker, Code::InvalidAttribute, self.span, "this attribute takes the name of a parameter"),
+        }
+    }
+
     fn number(&mut self, index: usize) -> Checked<Number> {
         let value = self.checker.expr(self.at(index))?;
         let value = self.checker.program.concretize_by_default(value);
@@ -175,9 +186,6 @@ impl Checker<'_> {
         match row.effect {
             Effect::None => {}
             Effect::Flag(modifier) => attributes.modifiers |= modifier,
-            Effect::WorkGraphs => {
-                fail!(self, Code::Unsupported, span, "`{name}` belongs to work graphs, which hilsa does not support")
-            }
             Effect::Read(read) => {
                 let mut arguments = Arguments { checker: self, written: written.args, span };
                 let attribute = read(&mut arguments)?;

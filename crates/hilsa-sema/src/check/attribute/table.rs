@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use hilsa_core::{Code, Stage};
+use hilsa_core::{Code, NodeLaunch, Stage};
 use hilsa_syntax::ast::{Expr, ExprKind};
 
 use super::{Arguments, Sites};
 use crate::check::{Checked, fail};
-use crate::{Attribute as A, DecorationOperands, ExprList, Modifiers as M, warnings};
+use crate::{Attribute as A, DecorationOperands, ExprList, Modifiers as M, NodeAttribute as N, warnings};
 
 type Reader = fn(&mut Arguments) -> Checked<Option<A>>;
 
@@ -16,7 +16,6 @@ pub enum Effect {
     None,
     Flag(M),
     Read(Reader),
-    WorkGraphs,
 }
 
 pub struct Row {
@@ -29,6 +28,7 @@ pub struct Row {
 const ANY_NUMBER: usize = usize::MAX;
 const FUNCTION: Sites = Sites::FUNCTION;
 const GLOBAL: Sites = Sites::GLOBAL;
+const PARAMETER: Sites = Sites::PARAMETER;
 const RESOURCE: Sites = Sites::GLOBAL.union(Sites::BLOCK);
 const VARYING: Sites = Sites::FUNCTION.union(Sites::PARAMETER).union(Sites::FIELD);
 const VARIABLE: Sites = Sites::GLOBAL.union(Sites::LOCAL).union(Sites::PARAMETER).union(Sites::FIELD);
@@ -86,9 +86,30 @@ const PLAIN: &[Row] = &[
     anywhere("maybe_unused", Effect::None),
     anywhere("nodiscard", Effect::None),
     anywhere("deprecated", Effect::None),
-    anywhere("NodeLaunch", Effect::WorkGraphs),
-    anywhere("NodeDispatchGrid", Effect::WorkGraphs),
-    anywhere("NodeMaxDispatchGrid", Effect::WorkGraphs),
+];
+
+/// A row of a node's attribute. The expression reads it from the arguments, which go by the given name.
+macro_rules! node {
+    ($name:literal, $sites:expr, $arity:expr, |$arguments:pat_param| $attribute:expr) => {
+        read($name, $sites, $arity, |$arguments| Ok(Some(A::Node($attribute))))
+    };
+}
+
+const NODES: &[Row] = &[
+    node!("NodeLaunch", FUNCTION, 1..=1, |a| N::Launch(launch(a)?)),
+    node!("NodeIsProgramEntry", FUNCTION, 0..=0, |_| N::IsProgramEntry),
+    node!("NodeID", FUNCTION.union(PARAMETER), 1..=2, |a| N::Id(a.text(0)?, a.unsigned_or_zero(1)?)),
+    node!("NodeLocalRootArgumentsTableIndex", FUNCTION, 1..=1, |a| N::LocalRootArguments(a.unsigned(0)?)),
+    node!("NodeShareInputOf", FUNCTION, 1..=2, |a| N::ShareInputOf(a.text(0)?, a.unsigned_or_zero(1)?)),
+    node!("NodeDispatchGrid", FUNCTION, 3..=3, |a| N::DispatchGrid(grid(a)?)),
+    node!("NodeMaxDispatchGrid", FUNCTION, 3..=3, |a| N::MaxDispatchGrid(grid(a)?)),
+    node!("NodeMaxRecursionDepth", FUNCTION, 1..=1, |a| N::MaxRecursionDepth(a.unsigned(0)?)),
+    node!("MaxRecords", PARAMETER, 1..=1, |a| N::MaxRecords(a.unsigned(0)?)),
+    node!("MaxRecordsSharedWith", PARAMETER, 1..=1, |a| N::MaxRecordsSharedWith(a.identifier(0)?)),
+    node!("NodeArraySize", PARAMETER, 1..=1, |a| N::ArraySize(a.integer(0)? as u32)),
+    node!("AllowSparseNodes", PARAMETER, 0..=0, |_| N::AllowSparse),
+    node!("UnboundedSparseNodes", PARAMETER, 0..=0, |_| N::UnboundedSparse),
+    flag("NodeTrackRWInputSharing", Sites::STRUCT, M::TRACKS_SHARING),
 ];
 
 const VULKAN: &[Row] = &[
@@ -146,7 +167,7 @@ const VULKAN: &[Row] = &[
 
 pub fn find(namespace: Option<&str>, name: &str) -> Option<&'static Row> {
     match namespace {
-        None | Some("clang") => PLAIN.iter().find(|row| row.name.eq_ignore_ascii_case(name)),
+        None | Some("clang") => PLAIN.iter().chain(NODES).find(|row| row.name.eq_ignore_ascii_case(name)),
         Some("vk") => VULKAN.iter().find(|row| row.name.eq_ignore_ascii_case(name)),
         Some(_) => None,
     }
@@ -155,14 +176,7 @@ pub fn find(namespace: Option<&str>, name: &str) -> Option<&'static Row> {
 fn shader(arguments: &mut Arguments) -> Checked<Option<A>> {
     let name = arguments.text(0)?;
     let stage = Stage::all().find(|stage| stage.name().eq_ignore_ascii_case(&name));
-    if &*name == "node" {
-        fail!(
-            arguments.checker,
-            Code::Unsupported,
-            arguments.span,
-            "node shaders belong to work graphs, which hilsa does not support"
-        );
-    } else if stage.is_none() {
+    if stage.is_none() {
         arguments.checker.warn(
             warnings::IGNORED_ATTRIBUTE,
             arguments.span,
@@ -170,6 +184,26 @@ fn shader(arguments: &mut Arguments) -> Checked<Option<A>> {
         );
     }
     Ok(stage.map(A::Shader))
+}
+
+fn launch(arguments: &mut Arguments) -> Checked<NodeLaunch> {
+    let (name, checker, span) = (arguments.text(0)?, &mut arguments.checker, arguments.span);
+    match NodeLaunch::ALL.into_iter().find(|launch| launch.name() == &*name) {
+        Some(launch) => Ok(launch),
+        None if &*name == "mesh" => {
+            fail!(checker, Code::Unsupported, span, "mesh nodes are a preview, which hilsa does not support")
+        }
+        None => fail!(
+            checker,
+            Code::InvalidAttribute,
+            span,
+            "`NodeLaunch` takes \"broadcasting\", \"coalescing\" or \"thread\""
+        ),
+    }
+}
+
+fn grid(arguments: &mut Arguments) -> Checked<[u32; 3]> {
+    Ok([arguments.unsigned(0)?, arguments.unsigned(1)?, arguments.unsigned(2)?])
 }
 
 /// `availability(shadermodel, introduced = 6.5, environment = pixel)`.

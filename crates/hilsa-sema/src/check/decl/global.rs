@@ -158,6 +158,9 @@ impl Checker<'_> {
             {
                 fail!(self, Code::InvalidModifier, span, "{} cannot be `groupshared`", self.show(variable.ty))
             }
+            Storage::Static if self.holds_hit_object(variable.ty) => {
+                fail!(self, Code::InvalidResourceUse, span, "a `dx::HitObject` cannot be kept in a `static` variable")
+            }
             Storage::GroupShared if value.is_some() => {
                 self.warn(
                     warnings::IGNORED_INITIALIZER,
@@ -177,6 +180,11 @@ impl Checker<'_> {
         if is_member && value.is_none() { Ok(()) } else { self.check_storable(&variable) }
     }
 
+    fn holds_hit_object(&self, ty: TypeId) -> bool {
+        let types = &self.program.types;
+        types.is_intangible(ty) && types.find_within(ty, |kind| kind == Type::HitObject).is_some()
+    }
+
     fn is_spirv_object(&self, ty: TypeId) -> bool {
         matches!(self.program.types.get(self.program.types.innermost(ty)), Type::Spirv(_))
     }
@@ -189,16 +197,11 @@ impl Checker<'_> {
             let warning = Diagnostic::warning(warnings::IGNORED_INITIALIZER, span, message);
             self.report(warning.help("declare it `static const` to make it a constant"));
         }
-        let (types, element) = (&self.program.types, self.program.types.innermost(variable.ty));
-        if matches!(types.get(element), Type::RayQuery { .. }) {
-            fail!(
-                self,
-                Code::InvalidResourceUse,
-                span,
-                "the host cannot provide the ray query `{}`; make it local or `static`",
-                self.text(name.symbol)
-            );
+        self.refuse_thread_objects(variable.ty, span)?;
+        if !is_intangible {
+            self.refuse_long_vectors(variable.ty, "a constant buffer", span)?;
         }
+        let (types, element) = (&self.program.types, self.program.types.innermost(variable.ty));
         // Each element of an array of structs has resources of its own, so only other objects form an open range.
         let is_range = is_intangible && (types.as_struct(element).is_none() || types.user_resource(element).is_some());
         if !is_range && types.element_count(variable.ty).is_none() {

@@ -1,10 +1,10 @@
 //! Which keywords may stand on which declarations, and beside each other.
 
-use hilsa_core::{Code, ResourceClass, Span};
+use hilsa_core::{Code, NodeKind, ResourceClass, Span, feature};
 use hilsa_syntax::ast::Modifiers as Keywords;
 
 use crate::check::{Checked, Checker, fail};
-use crate::{Modifiers, Qualifiers, TypeId};
+use crate::{Modifiers, Qualifiers, Type, TypeId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -119,7 +119,7 @@ impl Checker<'_> {
         ty: TypeId,
         span: Span,
     ) -> Checked<(Modifiers, TypeId)> {
-        let carried = Qualifiers::PRECISE | Qualifiers::COHERENT;
+        let carried = Qualifiers::PRECISE | Qualifiers::COHERENT | Qualifiers::REORDER_COHERENT;
         if (keywords - Keywords::CONST).is_empty() && !ty.qualifiers().intersects(carried) {
             return Ok((Modifiers::empty(), ty));
         }
@@ -128,18 +128,30 @@ impl Checker<'_> {
         if ty.qualifiers().contains(Qualifiers::PRECISE) {
             modifiers |= Modifiers::PRECISE;
         }
-        if ty.qualifiers().contains(Qualifiers::COHERENT) {
+        let (types, element) = (&self.program.types, self.program.types.innermost(ty));
+        let is_writable = types.resource(element).is_some_and(|resource| resource.class() == ResourceClass::Uav);
+        let is_shared_record = matches!(types.get(element), Type::Node(NodeKind::RW_DISPATCH_INPUT, _));
+        // The wider coherence includes the other.
+        let (keyword, is_allowed) = if ty.qualifiers().contains(Qualifiers::COHERENT) {
             modifiers |= Modifiers::GLOBALLY_COHERENT;
-            let resource = self.program.types.resource(self.program.types.innermost(ty));
-            if resource.is_none_or(|resource| resource.class() != ResourceClass::Uav) {
-                fail!(
-                    self,
-                    Code::InvalidModifier,
-                    span,
-                    "`globallycoherent` applies to writable resources, not to {}",
-                    self.show(ty)
-                );
-            }
+            ("globallycoherent", is_writable || is_shared_record)
+        } else if ty.qualifiers().contains(Qualifiers::REORDER_COHERENT) {
+            modifiers |= Modifiers::REORDER_COHERENT;
+            ("reordercoherent", is_writable)
+        } else {
+            return Ok((modifiers, ty.without(carried)));
+        };
+        let model = feature::REORDER_COHERENCE.model;
+        if !is_allowed {
+            fail!(
+                self,
+                Code::InvalidModifier,
+                span,
+                "`{keyword}` applies to writable resources, not to {}",
+                self.show(ty)
+            );
+        } else if modifiers.contains(Modifiers::REORDER_COHERENT) && self.dialect.model < model {
+            fail!(self, Code::ShaderModel, span, "`reordercoherent` needs shader model {model}");
         }
         Ok((modifiers, ty.without(carried)))
     }

@@ -77,10 +77,10 @@ impl Checker<'_> {
     ) -> Checked<ExprId> {
         let mut operands = Operands::new();
         object.into_iter().for_each(|object| operands.push(object));
-        if let Some(query) =
-            object.filter(|&id| matches!(self.program.types.get(self.program[id].ty), Type::RayQuery { .. }))
-        {
-            self.mark_written(query);
+        match object.map(|id| (id, self.program.types.get(self.program[id].ty))) {
+            Some((query, Type::RayQuery { .. })) => self.mark_written(query),
+            Some((hit, _)) if signature.call.replaces_object() => self.write_to(hit)?,
+            _ => {}
         }
         let has_literal_result = concrete(signature.result) != signature.result;
         for (&argument, &(ty, passing)) in arguments.iter().zip(&signature.parameters) {

@@ -53,8 +53,8 @@ impl Checker<'_> {
         self.require_complete(to, span)?;
         self.complete_for_conversion(from, to, span)?;
         // Cutting a vector short leaves a place.
-        if let (Some(Numeric { scalar, shape: Shape::Vector(_) }), true) = (from.numeric(), category.is_place())
-            && let Some(target @ Numeric { shape: Shape::Scalar | Shape::Vector(2..), .. }) = to.numeric()
+        if let (Some(Numeric { scalar, shape: Shape::Vector(..=4) }), true) = (from.numeric(), category.is_place())
+            && let Some(target @ Numeric { shape: Shape::Scalar | Shape::Vector(2..=4), .. }) = to.numeric()
             && target.scalar == scalar
             && self.program.types.leaf_count(from) > target.shape.count().into()
         {

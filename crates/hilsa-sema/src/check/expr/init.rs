@@ -1,6 +1,6 @@
 //! Initializers and constructors, which flatten their operands to leaves.
 
-use hilsa_core::{Code, Id, Span};
+use hilsa_core::{Code, Id, Number, Span};
 use hilsa_syntax::ast::{self, List};
 use smallvec::SmallVec;
 
@@ -48,6 +48,10 @@ impl Checker<'_> {
         let operands = self.operands(written)?;
         let has_components = ty.numeric().is_some_and(|numeric| numeric.shape != Shape::Scalar);
         match *operands {
+            [] if self.program.types.get(ty) == Type::HitObject => {
+                let zero = self.program.number(Number::u32(0), TypeId::UINT, span);
+                Ok(self.program.value(ExprKind::Fill(zero), ty, span))
+            }
             [] => fail!(self, Code::InvalidInitializer, span, "{} cannot be constructed from nothing", self.show(ty)),
             [only] if self.program[only].ty == ty.unqualified() => Ok(only),
             _ if has_components => self.flatten(ty, operands, span),

@@ -1,9 +1,8 @@
 //! What the checker understands but no later phase could honour.
 
 use hilsa_core::{Code, Diagnostics, SideTable};
-use rustc_hash::FxHashSet;
 
-use crate::{Attribute, Program, Type, TypeId, Types, attributes, warnings};
+use crate::{Attribute, Program, Type, attributes, warnings};
 
 /// A union has leaves and traits, but no layout. The first value that holds one is reported.
 pub(super) fn refuse_union_values(program: &Program, diagnostics: &mut Diagnostics) {
@@ -15,26 +14,12 @@ pub(super) fn refuse_union_values(program: &Program, diagnostics: &mut Diagnosti
     let locals = program.locals.values().iter().map(|local| (local.ty, local.span));
     let results = program.functions.values().iter().map(|function| (function.result, function.span));
     let exprs = program.exprs.values().iter().map(|expr| (expr.ty, expr.span));
-    let first = globals.chain(locals).chain(results).chain(exprs).find(|&(ty, _)| leads_to_union(types, ty));
+    let is_union = |kind| matches!(kind, Type::Struct(id) if types.structs[id].is_union);
+    let first =
+        globals.chain(locals).chain(results).chain(exprs).find(|&(ty, _)| types.find_within(ty, is_union).is_some());
     if let Some((_, span)) = first {
         diagnostics.error(Code::Unsupported, span, "values of a union are not supported");
     }
-}
-
-/// Looks into the contents of objects as well.
-fn leads_to_union(types: &Types, ty: TypeId) -> bool {
-    let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
-    while let Some(ty) = pending.pop() {
-        match types.get(ty) {
-            _ if !seen.insert(ty) => {}
-            Type::Struct(id) if types.structs[id].is_union => return true,
-            Type::Struct(id) => pending.extend(types.structs[id].parts()),
-            Type::Array(inner, _) | Type::Stream(_, inner) => pending.push(inner),
-            Type::Patch { element: inner, .. } | Type::BufferPointer { pointee: inner, .. } => pending.push(inner),
-            _ => pending.extend(types.resource(ty).and_then(|resource| resource.element)),
-        }
-    }
-    false
 }
 
 /// Calls are inlined and locals become values, which leaves nothing for `vk::ext_decorate` to stand on.

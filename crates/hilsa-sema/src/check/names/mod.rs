@@ -33,7 +33,10 @@ pub const PREDECLARED: ScopeId = Id::new(0);
 pub const GLOBAL: ScopeId = Id::new(1);
 const VK: ScopeId = Id::new(2);
 const DX: ScopeId = Id::new(3);
-const STD: ScopeId = Id::new(4);
+/// The static methods of `dx::HitObject`.
+pub const HIT_OBJECT: ScopeId = Id::new(4);
+/// The last of the built-in scopes.
+const STD: ScopeId = Id::new(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entity {
@@ -154,8 +157,8 @@ impl Names {
         let kind = ScopeKind::Namespace;
         names.scopes.push(Scope { kind, parent: None, base: None, last_visible: None, path: None, filter: 0 });
         names.open(kind, PREDECLARED);
-        for name in ["vk", "dx", "std"] {
-            names.open_named(kind, GLOBAL, name);
+        for (outer, name) in [(GLOBAL, "vk"), (GLOBAL, "dx"), (DX, "HitObject"), (GLOBAL, "std")] {
+            names.open_named(kind, outer, name);
         }
         names
     }
@@ -275,7 +278,7 @@ fn filter_bit(symbol: Symbol) -> u64 {
 }
 
 fn intrinsic_namespace(scope: ScopeId) -> Option<Namespace> {
-    [(PREDECLARED, Namespace::Global), (VK, Namespace::Vk), (DX, Namespace::Dx)]
+    [(PREDECLARED, Namespace::Global), (VK, Namespace::Vk), (DX, Namespace::Dx), (HIT_OBJECT, Namespace::HitObject)]
         .into_iter()
         .find_map(|(known, namespace)| (known == scope).then_some(namespace))
 }

@@ -5,6 +5,7 @@ use hilsa_syntax::{NameKind, NameOracle, Symbol, Symbols};
 use super::{DeclOrder, Entity, GLOBAL, Names, Overload, ScopeId, Wanted};
 use crate::check::decl::Declarations;
 use crate::check::template::{TemplateKind, Templates};
+use crate::check::types::ObjectTemplate;
 use crate::{Type, Types};
 
 pub struct Oracle<'a> {
@@ -33,6 +34,7 @@ impl Oracle<'_> {
                     continue;
                 }
                 Some(Entity::Namespace(scope)) => scope,
+                Some(Entity::Object(ObjectTemplate::HitObject)) => return Some(NameKind::Value),
                 Some(Entity::Template(id)) => return self.templates[id].member_kind(symbol).filter(|_| is_last),
                 Some(Entity::Type(ty)) => match self.types.get(ty) {
                     Type::Enum(_) => return Some(NameKind::Value),

@@ -61,6 +61,7 @@ const CONSTANTS: &[(&str, u32)] = &[
     ("RAY_FLAG_CULL_NON_OPAQUE", 0x80),
     ("RAY_FLAG_SKIP_TRIANGLES", 0x100),
     ("RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200),
+    ("RAY_FLAG_FORCE_OMM_2_STATE", 0x400),
     ("RAYQUERY_FLAG_NONE", 0),
     ("RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", 1),
     ("HIT_KIND_NONE", 0),
@@ -91,6 +92,7 @@ const CONSTANTS: &[(&str, u32)] = &[
     ("GROUP_SYNC", 0x1),
     ("GROUP_SCOPE", 0x2),
     ("DEVICE_SCOPE", 0x4),
+    ("REORDER_SCOPE", 0x8),
 ];
 
 const VK_CONSTANTS: &[(&str, u32)] = &[
@@ -102,30 +104,13 @@ const VK_CONSTANTS: &[(&str, u32)] = &[
     ("QueueFamilyScope", 5),
 ];
 
-/// Names of features that hilsa does not compile, with the feature.
-const UNSUPPORTED: [(&[&str], &str); 2] = [
-    (
-        &[
-            "DispatchNodeInputRecord",
-            "RWDispatchNodeInputRecord",
-            "GroupNodeInputRecords",
-            "RWGroupNodeInputRecords",
-            "ThreadNodeInputRecord",
-            "RWThreadNodeInputRecord",
-            "EmptyNodeInput",
-            "NodeOutput",
-            "NodeOutputArray",
-            "EmptyNodeOutput",
-            "EmptyNodeOutputArray",
-            "ThreadNodeOutputRecords",
-            "GroupNodeOutputRecords",
-        ],
-        "work graphs",
-    ),
-    (
-        &["HitObject", "MaybeReorderThread", "BuiltInTrianglePositions", "REORDER_SCOPE", "RAY_FLAG_FORCE_OMM_2_STATE"],
-        "shader model 6.9 or later",
-    ),
+const PREVIEWS: [&str; 6] = [
+    "BuiltInTrianglePositions",
+    "TriangleObjectPositions",
+    "ClusterID",
+    "GetGroupWaveIndex",
+    "GetGroupWaveCount",
+    "linalg",
 ];
 
 /// What `name` means in one of the built-in scopes.
@@ -136,6 +121,7 @@ pub fn find(dialect: &Dialect, scope: ScopeId, name: &str) -> Option<Entity> {
         _ if scope == VK && has_vk => {
             ObjectTemplate::in_vk(name).map(Entity::Object).or_else(|| constant(VK_CONSTANTS, name))
         }
+        _ if scope == DX => (name == "HitObject").then_some(Entity::Object(ObjectTemplate::HitObject)),
         _ if scope == STD => (name == "is_same").then_some(Entity::Object(ObjectTemplate::IsSame)),
         _ => None,
     };
@@ -145,8 +131,10 @@ pub fn find(dialect: &Dialect, scope: ScopeId, name: &str) -> Option<Entity> {
 /// Why a name that DXC may know is not declared.
 pub fn explain_absence(dialect: &Dialect, name: &str) -> Option<String> {
     let permissive = Dialect { native_16bit: true, version: LanguageVersion::V2021, ..*dialect };
-    if let Some((_, feature)) = UNSUPPORTED.iter().find(|(names, _)| names.contains(&name)) {
-        Some(format!("`{name}` belongs to {feature}, which hilsa does not support"))
+    if PREVIEWS.contains(&name) {
+        Some(format!("`{name}` belongs to shader model 6.10, a preview that hilsa does not support"))
+    } else if matches!(name, "HitObject" | "MaybeReorderThread") {
+        Some(format!("`{name}` is in the namespace `dx`"))
     } else if numeric_type(&permissive, name).is_some() {
         let needed = if name.contains("16_t") { "`-enable-16bit-types`" } else { "HLSL 2018" };
         Some(format!("the type `{name}` needs {needed}"))

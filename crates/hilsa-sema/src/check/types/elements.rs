@@ -4,13 +4,14 @@ use hilsa_core::{Code, ResourceKind, Span};
 use hilsa_syntax::ast::{self, List, TypeTrait};
 
 use crate::check::{Checked, Checker, fail};
-use crate::{Numeric, ScalarType, Type, TypeId, warnings};
+use crate::{Numeric, ScalarType, Shape, Type, TypeId, warnings};
 
 /// The size of a texel.
 const ROW_BYTES: u32 = 16;
 
 fn fits_texel(numeric: Numeric) -> bool {
-    !numeric.shape.is_matrix() && numeric.scalar.machine().bytes() * u32::from(numeric.shape.count()) <= ROW_BYTES
+    matches!(numeric.shape, Shape::Scalar | Shape::Vector(..=4))
+        && numeric.scalar.machine().bytes() * u32::from(numeric.shape.count()) <= ROW_BYTES
 }
 
 impl Checker<'_> {
@@ -34,6 +35,8 @@ impl Checker<'_> {
                 let message = format!("the resources in {} are left out of the buffer", self.show(element));
                 self.warn(warnings::ELEMENT_TYPE, span, message);
             }
+            self.refuse_thread_objects(element, span)?;
+            self.refuse_long_vectors(element, "a constant or texture buffer", span)?;
         } else if kind.is_structured() {
             if is_intangible || self.program.types.element_count(element).is_none() {
                 fail!(
@@ -58,6 +61,38 @@ impl Checker<'_> {
             );
         }
         Ok(())
+    }
+
+    pub fn refuse_long_vectors(&mut self, ty: TypeId, holder: &str, span: Span) -> Checked<()> {
+        match self.program.types.long_vector_within(&self.dialect, ty) {
+            Some(vector) => {
+                fail!(self, Code::InvalidElementType, span, "{holder} cannot hold the long {}", self.show(vector))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses the objects that a thread makes or is handed, for a type that the host is to provide.
+    pub fn refuse_thread_objects(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        let (types, element) = (&self.program.types, self.program.types.innermost(ty));
+        let is_own = |kind| matches!(kind, Type::HitObject | Type::Node(..));
+        let found = match types.get(element) {
+            Type::RayQuery { .. } => Some(element),
+            _ if types.is_intangible(element) && types.resource(element).is_none() => {
+                types.find_within(element, is_own)
+            }
+            _ => None,
+        };
+        match found {
+            Some(object) => fail!(
+                self,
+                Code::InvalidResourceUse,
+                span,
+                "the host cannot provide a {}; make it a local variable",
+                self.show(object)
+            ),
+            None => Ok(()),
+        }
     }
 
     pub fn type_trait(&mut self, which: TypeTrait, written: List<ast::Type>) -> Checked<bool> {

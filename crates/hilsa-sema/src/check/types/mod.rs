@@ -10,15 +10,16 @@ use hilsa_syntax::ast::{self, Modifiers, TypeKind};
 
 pub use self::objects::{ObjectTemplate, ObjectTypes};
 pub use self::size::Footprints;
-use super::names::{Entity, ScopeId, Wanted};
+use super::names::{Entity, HIT_OBJECT, ScopeId, Wanted};
 use super::{Checked, Checker, Failed, fail};
 use crate::{Category, ExprKind, Qualifiers, Resource, Type, TypeId};
 
 const MAJORNESS: Qualifiers = Qualifiers::ROW_MAJOR.union(Qualifiers::COLUMN_MAJOR);
 const NORMALIZATION: Qualifiers = Qualifiers::UNORM.union(Qualifiers::SNORM);
 
-const QUALIFIERS: [(Modifiers, Qualifiers); 7] = [
+const QUALIFIERS: [(Modifiers, Qualifiers); 8] = [
     (Modifiers::GLOBALLYCOHERENT, Qualifiers::COHERENT),
+    (Modifiers::REORDERCOHERENT, Qualifiers::REORDER_COHERENT),
     (Modifiers::CONST, Qualifiers::CONST),
     (Modifiers::VOLATILE, Qualifiers::VOLATILE),
     (Modifiers::ROW_MAJOR, Qualifiers::ROW_MAJOR),
@@ -158,14 +159,6 @@ impl Checker<'_> {
             }
             ty = ty.without(NORMALIZATION);
         }
-        if modifiers.contains(Modifiers::REORDERCOHERENT) {
-            fail!(
-                self,
-                Code::Unsupported,
-                span,
-                "`reordercoherent` belongs to shader model 6.9, which hilsa does not support"
-            );
-        }
         Ok(ty.qualified(added))
     }
 
@@ -234,6 +227,7 @@ impl Checker<'_> {
     pub(super) fn member_scope(&mut self, ty: TypeId, span: Span) -> Checked<Option<ScopeId>> {
         match self.program.types.get(ty) {
             Type::Enum(id) => Ok(Some(self.decls.enum_scopes[id.index()])),
+            Type::HitObject => Ok(Some(HIT_OBJECT)),
             Type::Struct(id) => match self.record_scope(id, span)? {
                 Some(scope) => Ok(Some(scope)),
                 None => fail!(self, Code::IncompleteType, span, "{} is declared but not defined", self.show(ty)),

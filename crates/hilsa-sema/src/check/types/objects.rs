@@ -1,6 +1,6 @@
 //! The built-in types that are spelled like structs or templates: `vector`, resources, patches, Vulkan's types.
 
-use hilsa_core::{Access, Code, Id, Number, ResourceKind, Span, TextureShape};
+use hilsa_core::{Access, Code, Id, MAX_LANES, NodeKind, Number, ResourceKind, Span, TextureShape, feature};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -22,6 +22,8 @@ pub enum ObjectTemplate {
     },
     Stream(StreamTopology),
     RayQuery,
+    HitObject,
+    Node(NodeKind),
     Subobject(SubobjectKind),
     IsSame,
     BufferPointer,
@@ -73,6 +75,7 @@ impl ObjectTemplate {
             _ => {
                 return Self::view(name)
                     .or_else(|| StreamTopology::named(name).map(Self::Stream))
+                    .or_else(|| NodeKind::named(name).map(Self::Node))
                     .or_else(|| SubobjectKind::named(name).map(Self::Subobject));
             }
         })
@@ -134,8 +137,11 @@ impl ObjectTemplate {
             Self::Resource(Texture(_) | SampledTexture(_) | TypedBuffer | SubpassInput { .. }, Access::Read) => {
                 &[Element(Some(TypeId::FLOAT4))]
             }
-            Self::Resource(..) | Self::Stream(_) | Self::Literal | Self::SpirvResult => &[Element(None)],
-            Self::Handle | Self::Subobject(_) => &[],
+            Self::Node(kind) if kind.contains(NodeKind::EMPTY) => &[],
+            Self::Resource(..) | Self::Stream(_) | Self::Node(_) | Self::Literal | Self::SpirvResult => {
+                &[Element(None)]
+            }
+            Self::Handle | Self::HitObject | Self::Subobject(_) => &[],
             Self::Patch { .. } | Self::IntegralConstant => &[Element(None), Count(None)],
             Self::RayQuery => &[Count(None), Count(Some(0))],
             Self::IsSame => &[Element(None), Element(None)],
@@ -262,14 +268,12 @@ impl Checker<'_> {
         let Some(numeric) = element.numeric().filter(|numeric| numeric.shape == Shape::Scalar) else {
             fail!(self, Code::InvalidElementType, span, "a vector or matrix holds scalars, not {}", self.show(element))
         };
-        if let Some(&extent) = arguments.counts.iter().find(|extent| !(1..=4).contains(*extent)) {
-            fail!(
-                self,
-                Code::TemplateArguments,
-                span,
-                "a vector or matrix has extents from 1 to 4, not {}",
-                extent as i64
-            );
+        let (is_vector, model) = (arguments.counts.len() == 1, feature::LONG_VECTORS.model);
+        let (what, most) = if is_vector { ("a vector", MAX_LANES.into()) } else { ("a matrix", 4) };
+        if let Some(&extent) = arguments.counts.iter().find(|extent| !(1..=most).contains(*extent)) {
+            fail!(self, Code::TemplateArguments, span, "{what} has extents from 1 to {most}, not {}", extent as i64);
+        } else if arguments.counts[0] > 4 && self.dialect.model < model {
+            fail!(self, Code::ShaderModel, span, "a vector of more than 4 components needs shader model {model}");
         }
         let shape = match *arguments.counts {
             [rows, columns] => Shape::Matrix { rows: rows as u16, columns: columns as u16 },
@@ -296,15 +300,11 @@ impl Checker<'_> {
             ObjectTemplate::Handle => Type::Handle(None),
             ObjectTemplate::Patch { output } => Type::Patch { output, element: self.varying(element, span)?, count },
             ObjectTemplate::Stream(topology) => Type::Stream(topology, self.varying(element, span)?),
-            ObjectTemplate::RayQuery if arguments.counts[1] != 0 => {
-                fail!(
-                    self,
-                    Code::Unsupported,
-                    span,
-                    "opacity micromaps belong to shader model 6.9, which hilsa does not support"
-                )
+            ObjectTemplate::RayQuery => self.ray_query(count, arguments.counts[1] as u32, span)?,
+            ObjectTemplate::HitObject => Type::HitObject,
+            ObjectTemplate::Node(kind) => {
+                Type::Node(kind, first_type.map(|it| self.node_record(it, span)).transpose()?)
             }
-            ObjectTemplate::RayQuery => Type::RayQuery { flags: count },
             ObjectTemplate::Subobject(kind) => Type::Subobject(kind),
             ObjectTemplate::BufferPointer => {
                 self.complete(element, span)?;
@@ -334,7 +334,42 @@ impl Checker<'_> {
         if self.program.types.is_intangible(element) {
             fail!(self, Code::InvalidElementType, span, "{} cannot pass between stages", self.show(element));
         }
+        self.refuse_long_vectors(element, "a patch or stream", span)?;
         Ok(element)
+    }
+
+    fn node_record(&mut self, record: TypeId, span: Span) -> Checked<TypeId> {
+        self.require_complete(record, span)?;
+        self.require_no_field_errors(record)?;
+        if self.program.types.as_struct(record).is_none_or(|it| it.is_intangible || it.leaf_count == 0) {
+            fail!(
+                self,
+                Code::InvalidElementType,
+                span,
+                "a node's record is a struct of one or more numbers, not {}",
+                self.show(record)
+            );
+        }
+        self.refuse_long_vectors(record, "a node's record", span)?;
+        Ok(record.unqualified())
+    }
+
+    fn ray_query(&mut self, ray_flags: u32, query_flags: u32, span: Span) -> Checked<Type> {
+        const FORCE_TWO_STATES: u32 = 0x400;
+        const ALLOW_MICROMAPS: u32 = 1;
+        let model = feature::OPACITY_MICROMAPS.model;
+        if query_flags != 0 && self.dialect.model < model {
+            fail!(self, Code::ShaderModel, span, "the second argument of `RayQuery` needs shader model {model}");
+        } else if ray_flags & FORCE_TWO_STATES != 0 && query_flags & ALLOW_MICROMAPS == 0 && self.dialect.model >= model
+        {
+            fail!(
+                self,
+                Code::TemplateArguments,
+                span,
+                "`RAY_FLAG_FORCE_OMM_2_STATE` needs `RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS`"
+            );
+        }
+        Ok(Type::RayQuery { ray_flags, query_flags })
     }
 
     pub fn spirv_operand(&self, ty: TypeId) -> SpirvOperand {

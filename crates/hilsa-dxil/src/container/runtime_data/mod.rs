@@ -2,57 +2,98 @@
 //!
 //! The validator builds it again and compares bytes, so strings and lists are added in the order that it uses.
 
+mod node;
+mod read;
+mod stage;
+
 use hilsa_core::{Access, ResourceClass, ResourceId, Stage, Stages};
-use hilsa_interface::{Subobject, SubobjectKind};
+use hilsa_interface::{StageSettings, Subobject, SubobjectKind};
 use rustc_hash::FxHashMap;
 
-use super::cursor::{Budget, Cursor, Result};
+pub(crate) use self::read::{StoredFunction, functions};
 use super::{Fields, Strings};
 use crate::analysis::{Facts, ShaderFlags};
 use crate::ops::{StageMask, shader_kind};
 use crate::program::{Program, Unit};
 use crate::resources::{Range, bits, kind_code};
+use crate::symbol::unmangled;
 use crate::validator::Validator;
 
 const VERSION: u32 = 0x10;
 const NONE: u32 = u32::MAX;
 
-const STRINGS: u32 = 1;
-const LISTS: u32 = 2;
-const RESOURCES: u32 = 3;
-const FUNCTIONS: u32 = 4;
-const BYTES: u32 = 5;
-const SUBOBJECTS: u32 = 6;
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Section {
+    Strings = 1,
+    Lists,
+    Resources,
+    Functions,
+    Bytes,
+    Subobjects,
+    NodeIds,
+    PortAttributes,
+    NodeAttributes,
+    Ports,
+    Nodes,
+    Elements = 13,
+    Vertex,
+    Pixel,
+    Hull,
+    Domain,
+    Geometry,
+    Compute,
+    Mesh,
+    Amplification,
+}
+
+const ORDER: [Section; 20] = {
+    use Section::*;
+    [
+        Strings,
+        Resources,
+        Functions,
+        Lists,
+        Bytes,
+        Subobjects,
+        NodeIds,
+        NodeAttributes,
+        PortAttributes,
+        Ports,
+        Nodes,
+        Elements,
+        Vertex,
+        Pixel,
+        Hull,
+        Domain,
+        Geometry,
+        Compute,
+        Mesh,
+        Amplification,
+    ]
+};
 
 /// `root_signatures` has the bytes of each subobject that is one.
 pub(super) fn part(program: &Program, unit_flags: &[ShaderFlags], root_signatures: &[Option<Vec<u8>>]) -> Vec<u8> {
     let mut data = Data::default();
     data.strings.insert("");
-    let resources: Vec<_> =
-        program.resources.all().map(|(range_id, id)| data.resource(program, range_id, id)).collect();
+    for (range_id, id) in program.resources.all() {
+        let record = data.resource(program, range_id, id);
+        data.record(Section::Resources, &record);
+    }
     for import in program.imports() {
         data.strings.insert(&program.imports[import].name);
     }
-    let functions = program.units.iter().zip(unit_flags).map(|(unit, &flags)| data.function(program, unit, flags));
-    let functions = if program.validator() >= Validator::V1_8 {
-        table(&functions.collect::<Vec<_>>())
-    } else {
-        // The wave sizes and the stage's details are new.
-        table(&functions.map(|[older @ .., _, _]| older).collect::<Vec<_>>())
-    };
-    let subobjects = program.interface.subobjects.iter().zip(root_signatures);
-    let subobjects: Vec<_> = subobjects.map(|(subobject, bytes)| data.subobject(subobject, bytes.as_deref())).collect();
-
-    let mut lists = Vec::new();
-    lists.words(data.lists);
-    let mut sections = vec![
-        (STRINGS, data.strings.bytes),
-        (RESOURCES, table(&resources)),
-        (FUNCTIONS, functions),
-        (LISTS, lists),
-        (BYTES, data.bytes),
-        (SUBOBJECTS, table(&subobjects)),
-    ];
+    for (unit, &flags) in program.units.iter().zip(unit_flags) {
+        let record = data.function(program, unit, flags);
+        let [older @ .., _, _] = &record;
+        // The wave sizes and the stage's details came with 1.8.
+        data.record(Section::Functions, if program.validator() >= Validator::V1_8 { &record } else { older });
+    }
+    for (subobject, bytes) in program.interface.subobjects.iter().zip(root_signatures) {
+        let record = data.subobject(subobject, bytes.as_deref());
+        data.record(Section::Subobjects, &record);
+    }
+    let mut sections = Vec::from(ORDER.map(|section| (section as u32, data.content(section))));
     sections.retain(|(_, content)| !content.is_empty());
     let (mut out, mut body) = (Vec::new(), Vec::new());
     out.words([VERSION, sections.len() as u32]);
@@ -67,14 +108,6 @@ pub(super) fn part(program: &Program, unit_flags: &[ShaderFlags], root_signature
     out
 }
 
-fn table<const WORDS: usize>(records: &[[u32; WORDS]]) -> Vec<u8> {
-    let mut out = Vec::new();
-    if !records.is_empty() {
-        out.words([records.len() as u32, 4 * WORDS as u32].into_iter().chain(records.iter().flatten().copied()));
-    }
-    out
-}
-
 /// The first shader model in which a function can run, and the stages.
 fn requirements(program: &Program, unit: &Unit, flags: ShaderFlags) -> (u8, StageMask) {
     let (facts, stage) = (&unit.facts, program.stage_of(unit));
@@ -85,6 +118,7 @@ fn requirements(program: &Program, unit: &Unit, flags: ShaderFlags) -> (u8, Stag
     let stage_model = match stage {
         Some(Stage::Compute) if flags.contains(ShaderFlags::USES_DERIVATIVES) => 6,
         Some(Stage::Mesh | Stage::Amplification) => 5,
+        Some(Stage::Node) => 8,
         Some(stage) if Stages::RAY_TRACING.contains(stage) => 3,
         _ => 0,
     };
@@ -110,11 +144,6 @@ fn older_requirements(program: &Program, facts: &Facts, flags: ShaderFlags, mut 
     (if annotates { 6 } else { facts.model.max((flags & known).first_model()) }, stages - StageMask::NODE)
 }
 
-/// The name inside a mangled one.
-fn unmangled(symbol: &str) -> &str {
-    symbol.strip_prefix("\u{1}?").map_or(symbol, |rest| rest.split('@').next().unwrap_or(rest))
-}
-
 #[derive(Default)]
 struct Data<'p> {
     strings: Strings<'p>,
@@ -123,9 +152,41 @@ struct Data<'p> {
     list_starts: FxHashMap<Vec<u32>, u32>,
     bytes: Vec<u8>,
     byte_starts: FxHashMap<&'p [u8], u32>,
+    tables: FxHashMap<Section, Table>,
+}
+
+/// Records of one length, each there once.
+#[derive(Default)]
+struct Table {
+    words: Vec<u32>,
+    positions: FxHashMap<Box<[u32]>, u32>,
 }
 
 impl<'p> Data<'p> {
+    /// Gives the record's position in its table.
+    fn record(&mut self, section: Section, record: &[u32]) -> u32 {
+        let table = self.tables.entry(section).or_default();
+        let next = table.positions.len() as u32;
+        *table.positions.entry(record.into()).or_insert_with(|| {
+            table.words.extend(record);
+            next
+        })
+    }
+
+    fn content(&mut self, section: Section) -> Vec<u8> {
+        let mut out = Vec::new();
+        match (section, self.tables.remove(&section)) {
+            (Section::Strings, _) => out = std::mem::take(&mut self.strings.bytes),
+            (Section::Bytes, _) => out = std::mem::take(&mut self.bytes),
+            (Section::Lists, _) => out.words(self.lists.drain(..)),
+            (_, Some(Table { words, positions })) => {
+                out.words([positions.len() as u32, (4 * words.len() / positions.len()) as u32].into_iter().chain(words))
+            }
+            (_, None) => {}
+        }
+        out
+    }
+
     fn list(&mut self, items: Vec<u32>) -> u32 {
         *self.list_starts.entry(items).or_insert_with_key(|items| {
             let start = self.lists.len() as u32;
@@ -148,6 +209,7 @@ impl<'p> Data<'p> {
             resource.access == Access::Ordered,
             false,
             program.resources.has_wide_atomics(id),
+            resource.reorder_coherent,
         ];
         let flags = if resource.class() == ResourceClass::Uav { bits(flags) } else { 0 };
         [
@@ -178,7 +240,30 @@ impl<'p> Data<'p> {
         let (kind, features) = (shader_kind(stage), flags.feature_bits());
         let waves = waves.map_or(0, |size| size.min | size.max.unwrap_or(size.min) << 8);
         let [low, high, target] = [features as u32, (features >> 32) as u32, super::version(kind, model)];
-        [name, plain_name, resources, imports, kind, payload, attributes, low, high, stages.bits(), target, waves, NONE]
+        let (summary, details) = match program.entry_of(unit).map(|entry| (entry, &entry.point.settings)) {
+            Some((entry, StageSettings::Node(node))) => {
+                (node.is_program_entry.into(), self.node(program, unit, entry.point, node))
+            }
+            Some((entry, _)) if program.validator() >= Validator::V1_9 => {
+                (stage::summary(entry, flags), self.stage(program, unit, entry))
+            }
+            _ => (0, NONE),
+        };
+        [
+            name,
+            plain_name,
+            resources,
+            imports,
+            kind,
+            payload,
+            attributes,
+            low,
+            high,
+            stages.bits(),
+            target,
+            waves | summary << 16,
+            details,
+        ]
     }
 
     fn subobject(&mut self, subobject: &'p Subobject, root_signature: Option<&'p [u8]>) -> [u32; 6] {
@@ -214,42 +299,4 @@ impl<'p> Data<'p> {
         };
         [kind, name, a, b, c, d]
     }
-}
-
-/// A function as a stored part lists it.
-pub(crate) struct StoredFunction<'a> {
-    pub symbol: &'a [u8],
-    /// Its stage, as a program's header has it.
-    pub kind: u32,
-    pub features: u64,
-    /// Positions in the list of all resources.
-    pub resources: Vec<u32>,
-}
-
-pub(crate) fn functions(part: &[u8]) -> Result<Vec<StoredFunction<'_>>> {
-    let (mut header, budget) = (Cursor(part), Budget::for_input(part));
-    let [_version, count] = header.words()?;
-    let mut sections = [Cursor(&[]); FUNCTIONS as usize + 1];
-    for offset in header.list(count)? {
-        let mut section = Cursor(part).at(offset)?;
-        let [kind, size] = section.words()?;
-        if let Some(known) = sections.get_mut(kind as usize) {
-            *known = Cursor(section.bytes(size)?);
-        }
-    }
-    let [strings, lists, mut table] = [STRINGS, LISTS, FUNCTIONS].map(|kind| sections[kind as usize]);
-    let [count, stride] = if table.0.is_empty() { [0; 2] } else { table.words()? };
-    let list = |start: u32| {
-        let mut list = lists.at(start.saturating_mul(4))?;
-        let length = list.word()?;
-        Ok(list.list(length)?.collect())
-    };
-    let function = |mut record: Cursor| {
-        let [name, _, resources, _, kind, _, _, low, high] = record.words()?;
-        let symbol = strings.at(name)?.terminated();
-        let resources = if resources == NONE { Vec::new() } else { list(resources)? };
-        budget.spend(symbol.len() + 2 * size_of_val(&resources[..]))?;
-        Ok(StoredFunction { symbol, kind, features: u64::from(high) << 32 | u64::from(low), resources })
-    };
-    table.records(count, stride)?.map(function).collect()
 }
