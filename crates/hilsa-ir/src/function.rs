@@ -291,17 +291,6 @@ impl Function {
         !ends
     }
 
-    /// Whether an exit inside a region leaves more than that region.
-    pub fn has_side_exit(&self, id: RegionId) -> bool {
-        let mut leaves = false;
-        for body in self.regions[id].blocks() {
-            self.visit_blocks(body, &mut |block| {
-                leaves |= self.blocks[block].exit.kind.target().is_none_or(|target| target < id);
-            });
-        }
-        leaves
-    }
-
     /// Visits `block` and every block inside it, each before its children.
     pub fn visit_blocks(&self, block: BlockId, visit: &mut impl FnMut(BlockId)) {
         visit(block);

@@ -117,7 +117,7 @@ passes! {
         Ok(())
     };
     ray_queries: |Case { module, root, .. }| {
-        crate::share_ray_queries(&mut module.functions[root]);
+        crate::share_ray_queries(&module.pool, &mut module.functions[root]);
         Ok(())
     };
     // Here an exit may cross any region but a loop.

@@ -3,7 +3,7 @@
 //! A query holds nothing until it traces a ray, so those that are left can all be made at the top of the function.
 
 use hilsa_core::op::RayQueryOp;
-use hilsa_ir::{Function, Op, Value};
+use hilsa_ir::{Function, Op, Pool, Value};
 use rustc_hash::FxHashMap;
 
 use crate::liveness::Liveness;
@@ -11,22 +11,22 @@ use crate::liveness::Liveness;
 const NEW_QUERY: Op = Op::RayQuery(RayQueryOp::New);
 
 /// Needs every query to have been traced to the instruction that makes it.
-pub fn share_ray_queries(function: &mut Function) {
+pub fn share_ray_queries(pool: &Pool, function: &mut Function) {
     if !function.may_have(|op| op == NEW_QUERY) {
         return;
     }
-    let liveness = Liveness::new(function);
+    let liveness = Liveness::new(pool, function);
     // The queries that stay, each with the position from which it is free.
     let (mut kept, mut shared) = (Vec::<(Value, u32)>::new(), FxHashMap::default());
     function.visit_insts(function.body, &mut |value| {
         if function[value].op == NEW_QUERY {
-            let (range, flags) = (&liveness.ranges[value], function.args(value));
-            match kept.iter_mut().find(|(query, free)| *free < range.start && function.args(*query) == flags) {
+            let (life, flags) = (liveness.values[value], function.args(value));
+            match kept.iter_mut().find(|(query, free)| *free < life.start && function.args(*query) == flags) {
                 Some((query, free)) => {
                     shared.insert(value, *query);
-                    *free = range.end;
+                    *free = life.end;
                 }
-                None => kept.push((value, range.end)),
+                None => kept.push((value, life.end)),
             }
         }
     });

@@ -10,12 +10,15 @@
 //! A product stays as written unless this saves work, and always if it is `precise` or of 16 bits, which overflow early.
 
 use hilsa_core::op::{BinaryOp, MathOp};
-use hilsa_core::{Number, Scalar, SideTable, eval};
+use hilsa_core::{Number, Scalar, eval};
 use hilsa_ir::{BlockId, Effect, Flags, Function, Inst, Location, Op, Pool, RegionKind, TypeId, Value};
 use smallvec::SmallVec;
 
 /// A longer product is regrouped in parts.
 const MAX_FACTORS: usize = 12;
+
+/// How many operations deep a factor is searched for what it depends on.
+const MAX_DEPTH: u8 = 6;
 
 /// How often a value changes.
 type Rank = u16;
@@ -26,12 +29,15 @@ const OUTSIDE_LOOPS: Rank = 1;
 #[derive(Clone, Copy, Default)]
 struct Facts {
     uses: u32,
-    /// The block of the instruction that used it last, if that may take a product apart.
-    multiplied_in: Option<BlockId>,
-    is_dot_operand: bool,
     /// The block that lists it, if it is a product that may be regrouped.
     product_in: Option<BlockId>,
-    shape: Shape,
+    /// That of the place where it is computed.
+    rank: Rank,
+    /// Whether it is such a product and an operand of another in its block, or has such an operand.
+    feeds_product: bool,
+    feeds_dot: bool,
+    is_fed: bool,
+    is_unused: bool,
 }
 
 /// What decides the cost of computing with a value. Cheaper ones sort first.
@@ -58,19 +64,46 @@ struct Factor {
 type Factors = SmallVec<[Factor; 6]>;
 
 pub(crate) fn regroup_products(pool: &mut Pool, function: &mut Function) {
-    let facts = vec![Facts::default(); function.insts.len()];
-    let mut pass =
-        Reassociation { pool, function, facts, insts: Vec::new(), location: Location::default(), changed: Vec::new() };
-    let body = pass.function.body;
-    if pass.count_uses(body) {
-        pass.block(body, OUTSIDE_LOOPS);
-        let Reassociation { facts, changed, .. } = pass;
-        let mut is_dead = SideTable::new(&function.insts, false);
-        changed.iter().for_each(|&value| is_dead[value] = facts[value.index()].uses == 0);
-        if !changed.is_empty() {
-            function.blocks.values_mut().iter_mut().for_each(|block| block.insts.retain(|&value| !is_dead[value]));
+    let (mut facts, mut blocks) = (vec![Facts::default(); function.insts.len()], Vec::new());
+    survey(function, function.body, OUTSIDE_LOOPS, &mut facts, &mut blocks);
+    let (insts, location) = Default::default();
+    let mut pass = Reassociation { pool, function, facts, insts, location, here: OUTSIDE_LOOPS, has_unused: false };
+    blocks.into_iter().for_each(|block| pass.block(block));
+    if pass.has_unused {
+        let Reassociation { function, facts, .. } = pass;
+        for block in function.blocks.values_mut() {
+            block.insts.retain(|value| !facts[value.index()].is_unused);
         }
     }
+}
+
+/// Fills in the facts, and lists the blocks in which one product feeds another.
+fn survey(function: &Function, id: BlockId, rank: Rank, facts: &mut [Facts], blocks: &mut Vec<BlockId>) {
+    let (block, mut has_chain) = (&function.blocks[id], false);
+    for &value in &block.insts {
+        let (inst, args) = (&function[value], function.args(value));
+        args.iter().for_each(|arg| facts[arg.index()].uses += 1);
+        facts[value.index()].rank = rank;
+        if let Op::Region(region) = inst.op {
+            let region = &function.regions[region];
+            let inside = rank.saturating_add(matches!(region.kind, RegionKind::Loop { .. }).into());
+            region.params().iter().for_each(|param| facts[param.index()].rank = inside);
+            region.results.iter().for_each(|result| facts[result.index()].rank = rank);
+            region.blocks().into_iter().for_each(|inner| survey(function, inner, inside, facts, blocks));
+        } else if may_regroup(inst) {
+            let is_dot = inst.op == Op::Math(MathOp::Dot);
+            facts[value.index()].product_in = (!is_dot).then_some(id);
+            for arg in args.iter().filter(|_| inst.op != Op::Math(MathOp::Normalize)) {
+                let operand = &mut facts[arg.index()];
+                if operand.product_in == Some(id) {
+                    (operand.feeds_product, operand.feeds_dot) = (true, is_dot);
+                    (facts[value.index()].is_fed, has_chain) = (true, true);
+                }
+            }
+        }
+    }
+    block.exit.values.iter().for_each(|value| facts[value.index()].uses += 1);
+    blocks.extend(has_chain.then_some(id));
 }
 
 struct Reassociation<'a> {
@@ -80,9 +113,11 @@ struct Reassociation<'a> {
     facts: Vec<Facts>,
     /// The current block's new list.
     insts: Vec<Value>,
+    /// Those of the instruction being looked at.
     location: Location,
-    /// The instructions that have lost their last use.
-    changed: Vec<Value>,
+    here: Rank,
+    /// Whether an instruction has lost its last use.
+    has_unused: bool,
 }
 
 fn may_regroup(inst: &Inst) -> bool {
@@ -92,100 +127,67 @@ fn may_regroup(inst: &Inst) -> bool {
 }
 
 impl Reassociation<'_> {
-    /// Gives whether any product feeds another.
-    fn count_uses(&mut self, body: BlockId) -> bool {
-        let (function, facts, mut has_chain) = (&*self.function, &mut self.facts, false);
-        function.visit_blocks(body, &mut |id| {
-            let block = &function.blocks[id];
-            for &value in &block.insts {
-                let (inst, args) = (&function[value], function.args(value));
-                args.iter().for_each(|arg| facts[arg.index()].uses += 1);
-                if !may_regroup(inst) {
-                    continue;
-                }
-                let is_dot = inst.op == Op::Math(MathOp::Dot);
-                facts[value.index()].product_in = (!is_dot).then_some(id);
-                for arg in args.iter().filter(|_| inst.op != Op::Math(MathOp::Normalize)) {
-                    let facts = &mut facts[arg.index()];
-                    (facts.multiplied_in, facts.is_dot_operand) = (Some(id), is_dot);
-                    has_chain |= facts.product_in.is_some();
-                }
-            }
-            block.exit.values.iter().for_each(|value| facts[value.index()].uses += 1);
-        });
-        has_chain
-    }
-
-    fn block(&mut self, id: BlockId, rank: Rank) {
+    fn block(&mut self, id: BlockId) {
         let old = std::mem::take(&mut self.function.blocks[id].insts);
-        let outer = std::mem::replace(&mut self.insts, Vec::with_capacity(old.len() + 4));
+        self.insts = Vec::with_capacity(old.len() + 4);
         for value in old {
-            let inst = self.function[value];
-            if let Op::Region(id) = inst.op {
-                let region = &self.function.regions[id];
-                let inside = rank.saturating_add(matches!(region.kind, RegionKind::Loop { .. }).into());
-                for (merged, rank) in [(region.params(), inside), (&region.results[..], rank)] {
-                    for &value in merged {
-                        self.facts[value.index()].shape =
-                            Shape { is_vector: !self.function[value].ty.is_scalar(), rank };
-                    }
+            let facts = self.facts[value.index()];
+            if facts.is_fed || facts.feeds_product {
+                (self.location, self.here) = (self.function[value].location, facts.rank);
+                match self.function[value].op {
+                    Op::Math(MathOp::Dot) => self.scale_dot(value),
+                    Op::Math(_) if self.is_inner(value) => self.expand_normalize(value),
+                    Op::Binary(_) if facts.is_fed && (!self.is_inner(value) || facts.feeds_dot) => self.regroup(value),
+                    _ => {}
                 }
-                region.blocks().into_iter().for_each(|inner| self.block(inner, inside));
-            } else {
-                if may_regroup(&inst) {
-                    self.location = inst.location;
-                    self.product(value, rank);
-                }
-                self.facts[value.index()].shape = self.find_shape(value, rank);
             }
             self.insts.push(value);
         }
-        self.function.blocks[id].insts = std::mem::replace(&mut self.insts, outer);
+        self.function.blocks[id].insts = std::mem::take(&mut self.insts);
     }
 
     fn shape(&self, value: Value) -> Shape {
-        match self.function[value].op {
-            Op::Const(constant) => Shape { is_vector: self.pool.uniform_number(constant).is_none(), rank: CONSTANT },
-            Op::Param(_) | Op::SpecConstant(_) => {
-                Shape { is_vector: self.function[value].ty.is_vector(), rank: OUTSIDE_LOOPS }
+        Shape { is_vector: self.is_vector(value, MAX_DEPTH), rank: self.rank(value, MAX_DEPTH) }
+    }
+
+    fn is_vector(&self, value: Value, depth: u8) -> bool {
+        let (Inst { op, ty, .. }, args) = (self.function[value], self.function.args(value));
+        match op {
+            _ if ty.is_scalar() => false,
+            Op::Const(constant) => self.pool.uniform_number(constant).is_none(),
+            Op::Construct => args.iter().any(|&arg| arg != args[0]) || !self.function[args[0]].ty.is_scalar(),
+            Op::Shuffle(picks) => picks[..ty.lanes().into()].iter().any(|&pick| pick != picks[0]),
+            Op::Unary(_)
+            | Op::Binary(_)
+            | Op::Convert
+            | Op::Math(MathOp::Saturate | MathOp::Min | MathOp::Max | MathOp::Pow) => {
+                depth == 0 || args.iter().any(|&arg| self.is_vector(arg, depth - 1))
             }
-            _ => self.facts[value.index()].shape,
+            _ => true,
         }
     }
 
-    fn find_shape(&self, value: Value, here: Rank) -> Shape {
-        let (Inst { op, ty, .. }, args) = (self.function[value], self.function.args(value));
-        let least = Shape { is_vector: false, rank: OUTSIDE_LOOPS };
-        let joined = args.iter().fold(least, |shape, &arg| shape.join(self.shape(arg)));
-        let is_vector = !ty.is_scalar()
-            && match op {
-                Op::Construct => args.iter().any(|&arg| arg != args[0]) || joined.is_vector,
-                Op::Shuffle(picks) => picks[..ty.lanes().into()].iter().any(|&pick| pick != picks[0]),
-                Op::Unary(_)
-                | Op::Binary(_)
-                | Op::Convert
-                | Op::Math(MathOp::Saturate | MathOp::Min | MathOp::Max | MathOp::Pow) => joined.is_vector,
-                _ => true,
-            };
-        let is_repeatable = self.function.effect(self.pool, value) <= Effect::ReadsConstant;
-        Shape { is_vector, rank: if is_repeatable { joined.rank } else { here } }
+    /// That of its place, unless its operands change less often.
+    fn rank(&self, value: Value, depth: u8) -> Rank {
+        if self.function.constant(value).is_some() {
+            return CONSTANT;
+        }
+        let (own, mut rank) = (self.facts[value.index()].rank, OUTSIDE_LOOPS);
+        if own > OUTSIDE_LOOPS && (depth == 0 || self.function.effect(self.pool, value) > Effect::ReadsConstant) {
+            return own;
+        }
+        for &arg in self.function.args(value).iter().rev() {
+            if rank < own {
+                rank = rank.max(self.rank(arg, depth - 1));
+            }
+        }
+        rank
     }
 
     /// Whether `value` is a product that only another product in its block uses.
     fn is_inner(&self, value: Value) -> bool {
         let facts = self.facts[value.index()];
-        facts.uses == 1 && facts.product_in.is_some() && facts.product_in == facts.multiplied_in
-    }
-
-    fn product(&mut self, value: Value, here: Rank) {
-        match self.function[value].op {
-            Op::Math(MathOp::Dot) => self.scale_dot(value),
-            Op::Math(_) if self.is_inner(value) => self.expand_normalize(value),
-            Op::Binary(_) if !self.is_inner(value) || self.facts[value.index()].is_dot_operand => {
-                self.regroup(value, here)
-            }
-            _ => {}
-        }
+        facts.uses == 1 && facts.feeds_product
     }
 
     /// Shows the vector and the splat that it is the product of.
@@ -245,9 +247,12 @@ impl Reassociation<'_> {
         }
     }
 
-    fn regroup(&mut self, root: Value, here: Rank) {
-        let (ty, mut factors) = (self.function[root].ty, Factors::new());
-        let written = self.gather(root, false, here, &mut factors, 0);
+    fn regroup(&mut self, root: Value) {
+        if !self.function.args(root).iter().any(|&arg| self.is_inner(arg)) {
+            return;
+        }
+        let (ty, here, mut factors) = (self.function[root].ty, self.here, Factors::new());
+        let (_, written) = self.gather(root, false, &mut factors, 0);
         if factors.len() < 3 {
             return;
         }
@@ -276,21 +281,22 @@ impl Reassociation<'_> {
         });
     }
 
-    /// Lists a product's factors, and gives what it costs as written.
-    fn gather(&self, product: Value, divides: bool, here: Rank, factors: &mut Factors, depth: usize) -> u32 {
+    /// Lists a product's factors, and gives its shape and what it costs as written.
+    fn gather(&self, product: Value, divides: bool, factors: &mut Factors, depth: usize) -> (Shape, u32) {
         let (Inst { op, ty, .. }, args) = (self.function[product], self.function.args(product));
-        let (is_quotient, [left, right]) =
-            (op == Op::Binary(BinaryOp::Div), [args[0], args[1]].map(|arg| self.shape(arg)));
-        let mut cost = step_cost(ty, left.join(right), is_quotient.then_some(right), here);
-        for (value, shape, divides) in [(args[0], left, divides), (args[1], right, divides != is_quotient)] {
-            let is_product = self.is_inner(value) && matches!(self.function[value].op, Op::Binary(_));
-            if is_product && factors.len() + depth < MAX_FACTORS {
-                cost += self.gather(value, divides, here, factors, depth + 1);
-            } else {
+        let is_quotient = op == Op::Binary(BinaryOp::Div);
+        let [(left, left_cost), (right, right_cost)] =
+            [(args[0], divides), (args[1], divides != is_quotient)].map(|(value, divides)| {
+                let is_product = self.is_inner(value) && matches!(self.function[value].op, Op::Binary(_));
+                if is_product && factors.len() + depth < MAX_FACTORS {
+                    return self.gather(value, divides, factors, depth + 1);
+                }
+                let shape = self.shape(value);
                 factors.push(Factor { value, shape, divides });
-            }
-        }
-        cost
+                (shape, 0)
+            });
+        let shape = left.join(right);
+        (shape, left_cost + right_cost + step_cost(ty, shape, is_quotient.then_some(right), self.here))
     }
 
     /// Whether the constants can be joined without overflow, which the factors between them may be there to avoid.
@@ -317,7 +323,7 @@ impl Reassociation<'_> {
     fn emit(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
         let value = self.function.create(op, ty, self.location, args);
         args.iter().for_each(|arg| self.facts[arg.index()].uses += 1);
-        self.facts.push(Facts { shape: self.find_shape(value, OUTSIDE_LOOPS), ..Facts::default() });
+        self.facts.push(Facts { rank: self.here, ..Facts::default() });
         self.insts.push(value);
         value
     }
@@ -328,7 +334,7 @@ impl Reassociation<'_> {
         while let Some(arg) = released.pop() {
             self.facts[arg.index()].uses -= 1;
             if self.facts[arg.index()].uses == 0 {
-                self.changed.push(arg);
+                (self.facts[arg.index()].is_unused, self.has_unused) = (true, true);
                 released.extend_from_slice(self.function.args(arg));
             }
         }

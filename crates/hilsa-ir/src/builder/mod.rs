@@ -66,7 +66,7 @@ impl<'p> Builder<'p> {
             constants: FxHashMap::with_capacity_and_hasher(expected / 8, Default::default()),
             floating: FxHashMap::default(),
             assumed: FxHashMap::default(),
-            numbering: numbering::Numbering::with_capacity(expected / 2),
+            numbering: numbering::Numbering::with_capacity(expected / 6),
             writes: memory::Writes::default(),
             function,
         }

@@ -9,45 +9,47 @@ use crate::liveness::Liveness;
 /// What a register with a value for each thread weighs, where one that the whole wave shares weighs one.
 pub(super) const VECTOR_REGISTER: i32 = 4;
 
-/// The registers that each value takes.
-pub(super) fn weigh(pool: &Pool, function: &Function) -> SideTable<Inst, i32> {
-    let (mut weights, mut is_scalar) = (SideTable::new(&function.insts, 0), SideTable::new(&function.insts, false));
-    function.visit_insts(function.body, &mut |value| {
-        let (Inst { op, ty, .. }, args) = (function[value], function.args(value));
-        if let Op::Region(id) = op {
-            let region = &function.regions[id];
-            for &merged in region.params().iter().chain(&region.results) {
-                weights[merged] = pool.scalar_count(function[merged].ty) as i32 * VECTOR_REGISTER;
-            }
-            return;
+/// The registers that each value takes, and the sum of those that are live at each position.
+pub(super) fn weigh(pool: &Pool, function: &Function, liveness: &Liveness) -> (SideTable<Inst, i32>, Vec<i32>) {
+    let (mut weights, mut is_shared) = (SideTable::new(&function.insts, 0), SideTable::new(&function.insts, false));
+    let mut pressure = vec![0; liveness.end as usize + 1];
+    // The builder numbers operands before their users. What an edit has made since counts as a thread's own.
+    for (value, inst) in function.insts.iter() {
+        let life = &liveness.values[value];
+        if life.start == 0 {
+            is_shared[value] = matches!(inst.op, Op::Const(_) | Op::SpecConstant(_) | Op::Global(_));
+            continue;
         }
-        let is_shared = |&arg: &Value| {
-            is_scalar[arg] || matches!(function[arg].op, Op::Const(_) | Op::SpecConstant(_) | Op::Global(_))
-        };
-        let is_repeatable = match op {
-            // One that reads no resource reads an input of the thread.
-            Op::Native(_, Effect::ReadsConstant) => args.iter().any(|&arg| function[arg].ty == TypeId::HANDLE),
-            _ => function.effect(pool, value) <= Effect::ReadsConstant,
-        };
-        let is_uniform = is_repeatable && args.iter().all(is_shared);
-        let Some((scalar, lanes)) = ty.numeric() else { return is_scalar[value] = is_uniform };
-        // Many GPUs have no floating-point unit for the whole wave.
-        is_scalar[value] = is_uniform && (!scalar.is_float() || op == Op::Load || cost(pool, function, value) == 0);
-        let each = if is_scalar[value] || scalar == Scalar::Bool { 1 } else { VECTOR_REGISTER };
-        weights[value] = each * i32::from(lanes);
-    });
-    weights
+        is_shared[value] =
+            function.args(value).iter().all(|&arg| is_shared[arg]) && stays_shared(pool, function, value);
+        if let Some((scalar, lanes)) = inst.ty.numeric() {
+            let each = if is_shared[value] || scalar == Scalar::Bool { 1 } else { VECTOR_REGISTER };
+            weights[value] = each * i32::from(lanes);
+            pressure[life.start as usize] += weights[value];
+            pressure[life.end as usize] -= weights[value];
+        }
+    }
+    let mut sum = 0;
+    for change in &mut pressure {
+        sum += *change;
+        *change = sum;
+    }
+    (weights, pressure)
 }
 
-/// The weight of all that is live at each position.
-pub(super) fn pressure(function: &Function, liveness: &Liveness, weights: &SideTable<Inst, i32>) -> Vec<i32> {
-    let mut pressure = vec![0; liveness.end as usize + 1];
-    for value in function.insts.ids().filter(|&value| weights[value] != 0) {
-        pressure[liveness.ranges[value].start as usize] += weights[value];
-        pressure[liveness.ranges[value].end as usize] -= weights[value];
+/// Whether the whole wave shares the result, if it shares the operands.
+fn stays_shared(pool: &Pool, function: &Function, value: Value) -> bool {
+    let Inst { op, ty, .. } = function[value];
+    match op {
+        // One that reads no resource reads an input of the thread.
+        Op::Native(_, Effect::ReadsConstant) => {
+            function.args(value).iter().any(|&arg| function[arg].ty == TypeId::HANDLE)
+        }
+        _ if function.effect(pool, value) > Effect::ReadsConstant => false,
+        Op::Load | Op::Extract(_) => true,
+        // Many GPUs have no floating-point unit for the whole wave.
+        _ => ty.numeric().is_none_or(|(scalar, _)| !scalar.is_float()) || cost(pool, function, value) == 0,
     }
-    (1..pressure.len()).for_each(|position| pressure[position] += pressure[position - 1]);
-    pressure
 }
 
 /// Roughly how many machine instructions something takes. Operand modifiers and rearrangements take none.

@@ -66,7 +66,7 @@ impl Legalizer<'_> {
             *function = hilsa_ir::rewrite(pool, function, false, self);
             hilsa_opt::tidy(pool, function);
         }
-        hilsa_opt::share_ray_queries(function);
+        hilsa_opt::share_ray_queries(pool, function);
         exits::structure(pool, function);
     }
 
