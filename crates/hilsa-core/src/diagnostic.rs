@@ -193,6 +193,8 @@ pub struct Diagnostics {
     version: LanguageVersion,
     list: Vec<Diagnostic>,
     errors: usize,
+    /// How many warnings were not shown in a compile that has pragmas, and so might be shown at another place.
+    hidden: usize,
     choices: Vec<PragmaChoice>,
     /// The state from each offset in the source map up to the next.
     regions: BTreeMap<u32, PragmaState>,
@@ -210,7 +212,10 @@ impl Diagnostics {
     #[cold]
     pub fn report(&mut self, mut diagnostic: Diagnostic) {
         if let Some(warning) = diagnostic.kind.warning() {
-            let Some(severity) = self.severity_at(warning, diagnostic.span) else { return };
+            let Some(severity) = self.severity_at(warning, diagnostic.span) else {
+                self.hidden += usize::from(self.has_pragmas());
+                return;
+            };
             diagnostic.severity = severity;
         }
         let was_full = self.is_full();
@@ -270,6 +275,29 @@ impl Diagnostics {
 
     pub fn error_count(&self) -> usize {
         self.errors
+    }
+
+    /// Whether a `#pragma` has said something of a warning.
+    pub fn has_pragmas(&self) -> bool {
+        !self.choices.is_empty()
+    }
+
+    pub fn shown(&self) -> &[Diagnostic] {
+        &self.list
+    }
+
+    /// How many diagnostics are shown, or would be if they stood under other pragmas.
+    pub fn count(&self) -> usize {
+        self.list.len() + self.hidden
+    }
+
+    /// Withdraws all that has been reported, among which must be no error.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.list)
+    }
+
+    pub fn restore_warnings(&mut self, warnings: Vec<Diagnostic>) {
+        self.list.extend(warnings);
     }
 
     /// Fails if any error has been reported so far.

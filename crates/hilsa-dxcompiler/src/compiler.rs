@@ -17,6 +17,7 @@ pub const CLASS: Guid = Guid::new(0x73e22d93_e6ce_47f3_b5bf_f0664f39c1b0);
 #[derive(Default)]
 pub struct Compiler {
     headers: Recent,
+    cache: hilsa::Cache,
 }
 
 impl Class for Compiler {
@@ -58,7 +59,12 @@ impl Compiler {
             let options = &mut command.options;
             options.dxil.debug_database |= options.debug_info;
             options.dxil.embed_debug.get_or_insert(request.embeds_debug);
-            handler.compile(options, blob::source(&options.input, request.source, request.code_page), &self.headers)
+            handler.compile(
+                options,
+                blob::source(&options.input, request.source, request.code_page),
+                &self.headers,
+                &self.cache,
+            )
         })
     }
 

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path};
 use std::sync::{Arc, Mutex};
 
-use hilsa::{Disk, FileSystem, Options, Output, SourceFile};
+use hilsa::{Cache, Disk, FileSystem, Options, Output, SourceFile};
 use widestring::{WideCString, WideChar};
 
 use crate::abi::{Out, Wide};
@@ -43,14 +43,14 @@ type Answer = io::Result<Arc<SourceFile>>;
 
 impl Handler {
     /// Compiles `input`, and asks the handler for what it includes.
-    pub fn compile(&self, options: &Options, input: SourceFile, recent: &Recent) -> Output {
+    pub fn compile(&self, options: &Options, input: SourceFile, recent: &Recent, cache: &Cache) -> Output {
         let others: &dyn FileSystem = match &self.0 {
             None => &hilsa::Memory::default(),
             // The disk itself knows more than a blob does: which names are one file, and how they are spelt.
             Some(handler) if is_default(handler) => &Disk::default(),
             Some(handler) => &Callers(handler),
         };
-        hilsa::compile(options, &Files { input: Arc::new(input), others, recent })
+        cache.compile(options, &Files { input: Arc::new(input), others, recent })
     }
 }
 

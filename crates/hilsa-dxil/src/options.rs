@@ -55,6 +55,11 @@ pub struct Hash {
 }
 
 impl Hash {
+    #[doc(hidden)]
+    pub fn new(covers_source: bool, digest: [u8; 16]) -> Self {
+        Self { covers_source, digest }
+    }
+
     /// As a container and the file of `-Fsh` hold it.
     pub fn to_bytes(self) -> Vec<u8> {
         [&u32::from(self.covers_source).to_le_bytes()[..], &self.digest].concat()
@@ -74,6 +79,13 @@ pub struct Database {
     /// The name under which a debugger looks for it.
     pub name: String,
     pub bytes: Vec<u8>,
+}
+
+impl Database {
+    #[doc(hidden)]
+    pub fn new(name: String, bytes: Vec<u8>) -> Self {
+        Self { name, bytes }
+    }
 }
 
 /// What becomes of 32-bit denormal numbers.

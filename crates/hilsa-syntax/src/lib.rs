@@ -5,6 +5,7 @@
 //! parser asks it what a name means.
 
 pub mod ast;
+mod digest;
 mod expansions;
 mod lexer;
 pub mod limits;
@@ -12,6 +13,7 @@ mod literal;
 mod parser;
 mod preprocess;
 mod render;
+pub mod reuse;
 mod source;
 mod symbol;
 #[cfg(test)]
@@ -20,6 +22,7 @@ mod token;
 mod trace;
 mod warnings;
 
+pub use digest::Digest;
 pub use lexer::is_identifier;
 pub use parser::{Item, NameKind, NameOracle, Parser};
 pub use preprocess::{Options, Preprocessor};

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use hilsa_core::{Diagnostic, Location, Sources, Span};
@@ -9,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use crate::expansions::Expansions;
 use crate::lexer::Recorder;
-use crate::limits;
+use crate::{Digest, limits};
 
 const MAX_MACRO_NOTES: usize = 6;
 
@@ -31,6 +32,8 @@ pub struct SourceFile {
     text: String,
     is_generated: bool,
     line_starts: OnceLock<Vec<u32>>,
+    text_digest: OnceLock<Digest>,
+    token_digest: OnceLock<Option<Digest>>,
     pub(crate) recorder: Recorder,
 }
 
@@ -43,8 +46,8 @@ impl SourceFile {
 
     /// Text that the compiler wrote itself.
     pub(crate) fn generated(text: String) -> Self {
-        let (identity, line_starts, recorder) = Default::default();
-        Self { identity, text, is_generated: true, line_starts, recorder }
+        let (identity, line_starts, text_digest, token_digest, recorder) = Default::default();
+        Self { identity, text, is_generated: true, line_starts, text_digest, token_digest, recorder }
     }
 
     /// Whether the compiler wrote it: the macros of the command line, or a bundled header.
@@ -59,6 +62,15 @@ impl SourceFile {
     #[inline]
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    pub fn text_digest(&self) -> Digest {
+        *self.text_digest.get_or_init(|| Digest::of(&self.text))
+    }
+
+    /// Stands for all but comments, blank lines and the amount of white space. A huge file has none.
+    pub fn token_digest(self: &Arc<Self>) -> Option<Digest> {
+        *self.token_digest.get_or_init(|| self.recorder.digest(self))
     }
 
     /// Where each line starts. A line ends with CR, LF or both.
@@ -109,6 +121,9 @@ pub(crate) struct Excerpt<'a> {
 pub struct SourceMap {
     entries: Vec<Entry>,
     pub(crate) expansions: Expansions,
+    /// Whether `__LINE__` has been expanded.
+    pub(crate) has_told_line: bool,
+    has_told_back_end: AtomicBool,
 }
 
 impl SourceMap {
@@ -159,6 +174,16 @@ impl SourceMap {
     /// The same range in a file: what a macro produced stands at its outermost call.
     pub fn in_file(&self, span: Span) -> Span {
         self.expansions.in_file(span)
+    }
+
+    /// Whether anything has asked for a place or a text through [`Sources`].
+    pub fn has_told_back_end(&self) -> bool {
+        self.has_told_back_end.load(Ordering::Relaxed)
+    }
+
+    /// Whether more than the diagnostics may change when a token moves.
+    pub fn has_told_places(&self) -> bool {
+        self.has_told_line || self.has_told_back_end()
     }
 
     /// The file of each inclusion, and where it starts.
@@ -226,10 +251,12 @@ impl SourceMap {
 
 impl Sources for SourceMap {
     fn locate(&self, span: Span) -> Option<Location<'_>> {
+        self.has_told_back_end.store(true, Ordering::Relaxed);
         self.locate(span)
     }
 
     fn texts(&self) -> Vec<(&str, &str)> {
+        self.has_told_back_end.store(true, Ordering::Relaxed);
         self.files().map(|(name, file)| (name, file.text())).collect()
     }
 }

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use hilsa_core::{Code, Severity, Span};
-use hilsa_syntax::SourceMap;
+use hilsa_syntax::{SourceFile, SourceMap};
+use serde::{Deserialize, Serialize};
 
 /// An error, a warning or a note. It prints as the command line shows it, with an excerpt of the source.
 #[derive(Clone)]
@@ -25,9 +26,29 @@ pub struct Diagnostic {
     pub notes: Vec<Note>,
     /// A way out.
     pub help: Option<String>,
-    original: hilsa_core::Diagnostic,
-    sources: Arc<SourceMap>,
+    lines: Lines,
 }
+
+/// What a diagnostic is printed from.
+#[derive(Clone)]
+enum Lines {
+    Source(hilsa_core::Diagnostic, Arc<SourceMap>),
+    Text { plain: String, coloured: String },
+}
+
+/// A diagnostic as a cache keeps it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredDiagnostic {
+    warning: Option<String>,
+    message: String,
+    places: [StoredLocation; 2],
+    notes: Vec<(String, StoredLocation)>,
+    help: Option<String>,
+    plain: String,
+    coloured: String,
+}
+
+type StoredLocation = Option<(String, u32, u32)>;
 
 /// A place in a file, after `#line`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,14 +96,68 @@ impl Diagnostic {
             end: locate(Span { start: original.span.end, ..original.span }),
             notes: original.related.iter().map(note).collect(),
             help: original.help.clone(),
-            original,
-            sources: Arc::clone(sources),
+            lines: Lines::Source(original, Arc::clone(sources)),
         }
     }
 
     /// The lines to show, with ANSI colours if asked. The first is `file:line:column: error: message`.
     pub fn render(&self, colour: bool) -> String {
-        hilsa_syntax::render(&self.original, &self.sources, colour)
+        match &self.lines {
+            Lines::Source(original, sources) => hilsa_syntax::render(original, sources, colour),
+            Lines::Text { plain, coloured } => if colour { coloured } else { plain }.clone(),
+        }
+    }
+
+    /// A note at the same place, which says that so many `compiles` have had this diagnostic.
+    pub fn count_note(&self, compiles: usize) -> Self {
+        let kind = if self.severity == Severity::Error { "error" } else { "warning" };
+        let message = format!("{compiles} compiles had this {kind}: {}", self.message);
+        let place = self.location.as_ref().map(|at| format!("{}:{}:{}: ", at.file, at.line, at.column));
+        let plain = format!("{}note: {message}", place.unwrap_or_default()).replace(char::is_control, " ") + "\n";
+        let lines = Lines::Text { coloured: plain.clone(), plain };
+        Self { severity: Severity::Note, warning: None, message, notes: Vec::new(), help: None, lines, ..self.clone() }
+    }
+
+    /// The files in which it has a place.
+    pub(crate) fn quoted_files(&self) -> Vec<&SourceFile> {
+        let Lines::Source(original, sources) = &self.lines else { return Vec::new() };
+        let spans = original.related.iter().map(|related| related.0).chain([original.span]);
+        spans.flat_map(|span| [span.start, span.end]).filter_map(|at| Some(&**sources.file_at(at)?.0)).collect()
+    }
+}
+
+impl StoredDiagnostic {
+    pub fn new(diagnostic: &Diagnostic) -> Self {
+        let place = |location: &Option<Location>| location.clone().map(|at| (at.file, at.line, at.column));
+        Self {
+            warning: diagnostic.warning.filter(|_| diagnostic.severity == Severity::Warning).map(String::from),
+            message: diagnostic.message.clone(),
+            places: [&diagnostic.location, &diagnostic.end].map(place),
+            notes: diagnostic.notes.iter().map(|note| (note.message.clone(), place(&note.location))).collect(),
+            help: diagnostic.help.clone(),
+            plain: diagnostic.render(false),
+            coloured: diagnostic.render(true),
+        }
+    }
+
+    /// `None` for anything but a warning.
+    pub fn restore(&self) -> Option<Diagnostic> {
+        let name = crate::warnings().find(|warning| Some(warning.name) == self.warning.as_deref())?.name;
+        let place =
+            |stored: &StoredLocation| stored.clone().map(|(file, line, column)| Location { file, line, column });
+        let note = |(message, location): &(String, _)| Note { message: message.clone(), location: place(location) };
+        let [location, end] = self.places.each_ref().map(place);
+        Some(Diagnostic {
+            severity: Severity::Warning,
+            code: name,
+            warning: Some(name),
+            message: self.message.clone(),
+            location,
+            end,
+            notes: self.notes.iter().map(note).collect(),
+            help: self.help.clone(),
+            lines: Lines::Text { plain: self.plain.clone(), coloured: self.coloured.clone() },
+        })
     }
 }
 

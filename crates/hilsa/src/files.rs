@@ -7,17 +7,19 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use hilsa_syntax::{FileSystem, SourceFile};
+use hilsa_syntax::{Digest, FileSystem, SourceFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 #[cfg(windows)]
 use winapi_util::file::information;
 
 /// Files on disk. Compiles that share a `Disk` share the work of reading, decoding and lexing each.
 ///
-/// It never notices a change: make a new one for each build.
+/// It notices a change only in [`refresh`](Self::refresh).
 #[derive(Debug, Default)]
 pub struct Disk {
-    files: Cache<Result<Arc<SourceFile>, io::ErrorKind>>,
+    files: Answers<Result<Arc<SourceFile>, io::ErrorKind>>,
+    binaries: Answers<Option<Digest>>,
+    listings: Answers<Vec<String>>,
     identities: RwLock<FxHashSet<OsString>>,
 }
 
@@ -32,7 +34,29 @@ impl Disk {
 
     /// The bytes of a file that need not be text, such as a compiled shader. They are not kept.
     pub fn read_bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.load(path).map(|(_, bytes)| bytes)
+        let bytes = self.load(path).map(|(_, bytes)| bytes);
+        self.binaries.get_or_insert_with(path, || bytes.as_ref().ok().map(Digest::of));
+        bytes
+    }
+
+    /// Reads again all that has been asked for, between two builds, and returns the paths whose answers have changed.
+    pub fn refresh(&self) -> Vec<PathBuf> {
+        self.identities.write().unwrap_or_else(PoisonError::into_inner).clear();
+        let mut changed = self.files.refresh(
+            |path| self.read_source(path),
+            |old, new| match (old, new) {
+                (Ok(old), Ok(new)) => old.identity() == new.identity() && old.text() == new.text(),
+                _ => old.as_ref().err() == new.as_ref().err(),
+            },
+        );
+        changed.extend(self.binaries.refresh(|path| self.load(path).ok().map(|it| Digest::of(it.1)), PartialEq::eq));
+        changed.extend(self.listings.refresh(names_in, PartialEq::eq));
+        changed
+    }
+
+    fn read_source(&self, path: &Path) -> Result<Arc<SourceFile>, io::ErrorKind> {
+        let (identity, bytes) = self.load(path).map_err(|error| error.kind())?;
+        Ok(Arc::new(SourceFile::new(identity, bytes)))
     }
 
     fn load(&self, path: &Path) -> io::Result<(PathBuf, Vec<u8>)> {
@@ -76,28 +100,32 @@ fn identity(path: &Path, open: Option<&File>, _: &fs::Metadata) -> PathBuf {
 
 impl FileSystem for Disk {
     fn read(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
-        let decode = |(identity, bytes)| Arc::new(SourceFile::new(identity, bytes));
-        let find = || self.load(path).map(decode).map_err(|error| error.kind());
-        Ok(self.files.get_or_insert_with(path, find)?)
+        Ok(self.files.get_or_insert_with(path, || self.read_source(path))?)
     }
 
     fn list(&self, directory: &Path) -> Vec<String> {
-        let entries = fs::read_dir(Path::new(".").join(directory)).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+        self.listings.get_or_insert_with(directory, || names_in(directory))
     }
+}
+
+fn names_in(directory: &Path) -> Vec<String> {
+    let entries = fs::read_dir(Path::new(".").join(directory)).into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    names
 }
 
 /// What is known about each path, as it is spelt.
 #[derive(Debug)]
-struct Cache<T>(RwLock<FxHashMap<OsString, T>>);
+struct Answers<T>(RwLock<FxHashMap<OsString, T>>);
 
-impl<T> Default for Cache<T> {
+impl<T> Default for Answers<T> {
     fn default() -> Self {
         Self(RwLock::default())
     }
 }
 
-impl<T: Clone> Cache<T> {
+impl<T: Clone> Answers<T> {
     /// No lock is held during `find`. If two threads race, both get the answer of the first.
     fn get_or_insert_with(&self, path: &Path, find: impl FnOnce() -> T) -> T {
         if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(path.as_os_str()) {
@@ -105,6 +133,19 @@ impl<T: Clone> Cache<T> {
         }
         let found = find();
         self.0.write().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert(found).clone()
+    }
+
+    /// An answer that `is_same` stays, with whatever has been worked out from it.
+    fn refresh(&self, find: impl Fn(&Path) -> T, is_same: impl Fn(&T, &T) -> bool) -> Vec<PathBuf> {
+        let mut changed = Vec::new();
+        for (path, known) in self.0.write().unwrap_or_else(PoisonError::into_inner).iter_mut() {
+            let found = find(path.as_ref());
+            if !is_same(known, &found) {
+                *known = found;
+                changed.push(path.into());
+            }
+        }
+        changed
     }
 }
 

@@ -28,9 +28,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Disk`] reads real files, and [`CommandLine`] makes [`Options`] from DXC's arguments.
+//! [`Disk`] reads real files, [`Cache`] shares work between compiles, and [`CommandLine`] makes [`Options`] from DXC's
+//! arguments.
 
 pub mod binary;
+mod cache;
 mod clock;
 pub mod command_line;
 mod diagnostic;
@@ -46,6 +48,7 @@ mod stack;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
+pub use cache::{Cache, Storage};
 pub use command_line::CommandLine;
 pub use diagnostic::{Diagnostic, Location, Note};
 pub use files::{Disk, Memory, normalize};
@@ -75,8 +78,11 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The work is done as by [`isolated`], but `files` is called on the caller's stack and under its floating-point
 /// settings. A bug in the compiler comes back as [`Failure::Internal`].
 pub fn compile(options: &Options, files: &dyn FileSystem) -> Output {
-    catch_bugs(&options.input, || stack::isolate(files, |files| pipeline::run(options, files)))
-        .unwrap_or_else(|bug| *bug)
+    run_isolated(options, files, |files| pipeline::run(options, files))
+}
+
+fn run_isolated(options: &Options, files: &dyn FileSystem, work: impl FnOnce(&dyn FileSystem) -> Output) -> Output {
+    catch_bugs(&options.input, || stack::isolate(files, work)).unwrap_or_else(|bug| *bug)
 }
 
 /// Turns a panic into the output of a failed compile of `input`.

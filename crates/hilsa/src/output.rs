@@ -24,6 +24,8 @@ pub struct Output {
     pub timings: Vec<(&'static str, Duration)>,
     /// The IR before and after optimisation, if [`Options::dump_ir`](crate::Options::dump_ir) asks for it.
     pub ir: String,
+    /// Whether the result may change when a token moves.
+    pub(crate) depends_on_places: bool,
 }
 
 /// The products of a successful compile. Those that the options do not call for are empty.
@@ -48,6 +50,8 @@ pub struct Artifacts {
     pub debug_database: Option<Database>,
     /// DXIL only: what `-setprivate` has stored in the container.
     pub private_data: Option<Vec<u8>>,
+    /// In place of the reflection, the text that each output of a command line makes of it.
+    pub(crate) printed: Vec<Option<String>>,
 }
 
 /// Whose fault a failed compile is.
@@ -75,8 +79,13 @@ impl Output {
         self.result.map_err(|failure| Error { failure, diagnostics: self.diagnostics })
     }
 
+    pub(crate) fn new(result: Result<Artifacts, Failure>, diagnostics: Vec<Diagnostic>) -> Self {
+        let (dependencies, timings, ir) = Default::default();
+        Self { result, diagnostics, dependencies, timings, ir, depends_on_places: false }
+    }
+
     pub(crate) fn failed(failure: Failure, diagnostics: Vec<Diagnostic>) -> Self {
-        Self { result: Err(failure), diagnostics, dependencies: Vec::new(), timings: Vec::new(), ir: String::new() }
+        Self::new(Err(failure), diagnostics)
     }
 
     pub(crate) fn internal_error(input: &Path, cause: &str) -> Self {

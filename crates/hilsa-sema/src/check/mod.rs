@@ -12,6 +12,7 @@ mod finish;
 mod names;
 mod observe;
 mod report;
+mod reuse;
 mod stmt;
 mod template;
 mod types;
@@ -25,6 +26,8 @@ use self::decl::Declarations;
 use self::expr::Choices;
 use self::names::{Names, Oracle, ScopeId};
 use self::report::{Checked, Failed, fail};
+use self::reuse::BodyLog;
+pub use self::reuse::{Bodies, check_reusing};
 use self::template::Templates;
 use self::types::{Footprints, ObjectTypes};
 use crate::observer::Observations;
@@ -66,13 +69,12 @@ fn run(
     is_cancelled: &dyn Fn() -> bool,
 ) -> Result<Program, Faulty> {
     let mut parser = Parser::new(preprocessor);
-    while !checker.halted && !checker.diagnostics.is_full() && !checker.has_completed() && !is_cancelled() {
-        let Checker { ast, names, decls, templates, program, context, diagnostics, .. } = &mut checker;
-        let mut oracle = Oracle { names, decls, templates, types: &program.types, scope: context.scope };
-        let Some(item) = parser.next_item(ast, &mut oracle, diagnostics) else { break };
-        checker.lacks_header = parser.lacks_header();
-        checker.item(item);
-    }
+    while !checker.halted
+        && !checker.diagnostics.is_full()
+        && !checker.has_completed()
+        && !is_cancelled()
+        && checker.check_next_item(&mut parser)
+    {}
     checker.finish();
     checker.finish_observations();
     if let Err(reported) = checker.diagnostics.check() {
@@ -107,6 +109,7 @@ struct Checker<'a> {
     /// An included file was not found, so an undeclared name is no news.
     lacks_header: bool,
     observations: Option<&'a mut Observations>,
+    body_log: Option<BodyLog>,
 }
 
 /// Where the checker stands. Instantiating a template leaves it for a while.
@@ -148,6 +151,8 @@ impl Context {
 
 impl<'a> Checker<'a> {
     fn new(dialect: Dialect, options: &'a Options, diagnostics: &'a mut Diagnostics) -> Self {
+        // So that the stages can share what they have checked.
+        let dialect = Dialect { stage: None, ..dialect };
         Self {
             dialect,
             options,
@@ -166,7 +171,18 @@ impl<'a> Checker<'a> {
             halted: false,
             lacks_header: false,
             observations: None,
+            body_log: None,
         }
+    }
+
+    /// Returns whether there was one.
+    fn check_next_item(&mut self, parser: &mut Parser) -> bool {
+        let Self { ast, names, decls, templates, program, context, diagnostics, .. } = self;
+        let mut oracle = Oracle { names, decls, templates, types: &program.types, scope: context.scope };
+        let Some(item) = parser.next_item(ast, &mut oracle, diagnostics) else { return false };
+        self.lacks_header = parser.lacks_header();
+        self.item(item);
+        true
     }
 
     fn within<T>(&mut self, context: Context, action: impl FnOnce(&mut Self) -> T) -> T {

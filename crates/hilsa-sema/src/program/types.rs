@@ -212,6 +212,11 @@ pub struct Types {
 }
 
 impl Types {
+    /// A number that grows with every new type.
+    pub(crate) fn count(&self) -> usize {
+        self.interned.len() + self.structs.len() + self.enums.len() + self.spirv.len()
+    }
+
     /// What `id` stands for. The element type of an array comes with the array's qualifiers.
     #[inline]
     pub fn get(&self, id: TypeId) -> Type {

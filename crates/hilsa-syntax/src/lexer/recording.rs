@@ -6,8 +6,9 @@ use std::sync::{Arc, OnceLock};
 use hilsa_core::Span;
 
 use super::reader::Reader;
+use crate::digest::token_codes;
 use crate::token::{Flags, Kind, Token};
-use crate::{SourceFile, Symbol, Symbols, sym};
+use crate::{Digest, SourceFile, Symbol, Symbols, sym};
 
 /// Records a file when a second compile uses it. A lone compile is quicker on the text, since it makes no
 /// tokens of inactive regions and unused macros.
@@ -23,6 +24,19 @@ impl Recorder {
         if self.was_used.swap(true, Ordering::Relaxed) && file.text().len() <= Recording::MAX_BYTES {
             self.recording.get_or_init(|| Arc::new(Recording::new(file)));
         }
+    }
+
+    /// Stands for all that a [`Playback`] gives, but for places.
+    pub(crate) fn digest(&self, file: &Arc<SourceFile>) -> Option<Digest> {
+        (file.text().len() <= Recording::MAX_BYTES).then_some(())?;
+        let Recording { tokens, symbols, open_comment, .. } =
+            &**self.recording.get_or_init(|| Arc::new(Recording::new(file)));
+        // Only `-P` tells an indented line from another.
+        let unindented = |flags: Flags| flags - Flags::AFTER_SPACE.only_if(flags.contains(Flags::STARTS_LINE));
+        Some(
+            Digest::of(token_codes(tokens, symbols, unindented).as_flattened())
+                .with([u8::from(open_comment.is_some())]),
+        )
     }
 
     pub(super) fn recording(&self) -> Option<Arc<Recording>> {

@@ -17,6 +17,8 @@ pub(super) struct Cursor {
     /// The tokens of the current declaration, and some after it.
     pub tokens: Vec<Token>,
     pub at: usize,
+    /// How many tokens came before all of these.
+    pub forgotten: usize,
     /// A copy of the token at `at`, which is looked at far more often than it changes.
     current: Token,
     /// Where the token before it ends, and with it any node that is finished now.
@@ -54,6 +56,8 @@ impl Grammar<'_, '_> {
         while self.cursor.tokens.len() <= position + LOOKAHEAD {
             if self.state.has_stopped {
                 self.cursor.tokens.push(Token::default());
+            } else if let Some(transcript) = &mut self.transcript {
+                transcript.fill(&mut self.cursor.tokens, self.diagnostics);
             } else {
                 let mut cx = Context { symbols: &mut self.ast.symbols, diagnostics: self.diagnostics };
                 self.preprocessor.fill(&mut self.cursor.tokens, &mut cx);
@@ -66,7 +70,7 @@ impl Grammar<'_, '_> {
     pub(super) fn start_declaration(&mut self) {
         if self.cursor.at > self.cursor.tokens.len() * 3 / 4 {
             self.cursor.tokens.drain(..self.cursor.at);
-            self.cursor.at = 0;
+            self.cursor.forgotten += std::mem::take(&mut self.cursor.at);
         }
         (self.name_ahead, self.last_error) = (None, None);
         (self.item_start, self.settled_exprs) = (self.cursor.at, self.ast.expr_count());

@@ -46,6 +46,9 @@ impl Grammar<'_, '_> {
             match site {
                 _ if !has_body => {}
                 Site::File => {
+                    if let Some(transcript) = this.transcript.as_mut().filter(|_| templates.is_empty()) {
+                        transcript.offer_function(this.cursor.forgotten + this.cursor.at);
+                    }
                     let mark = this.ast.mark();
                     function.body = Some(this.function_body()?);
                     if templates.is_empty() && name.as_plain().is_some() {

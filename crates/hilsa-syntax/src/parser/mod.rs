@@ -26,6 +26,7 @@ use std::collections::VecDeque;
 use hilsa_core::{Diagnostics, Id, Reported, Span};
 
 use crate::ast::{Ast, BufferHead, Decl, Ident, Mark};
+use crate::reuse::Transcript;
 use crate::{Preprocessor, Symbol, Symbols};
 use cursor::Cursor;
 use name::ParsedName;
@@ -78,6 +79,7 @@ pub trait NameOracle {
 /// Reads a file one [`Item`] at a time.
 pub struct Parser<'p, 'f> {
     preprocessor: &'p mut Preprocessor<'f>,
+    transcript: Option<&'p mut Transcript>,
     cursor: Cursor,
     state: State,
 }
@@ -106,6 +108,7 @@ struct Grammar<'a, 'f> {
     cursor: Cursor,
     state: &'a mut State,
     preprocessor: &'a mut Preprocessor<'f>,
+    transcript: Option<&'a mut Transcript>,
     ast: &'a mut Ast,
     oracle: &'a mut dyn NameOracle,
     diagnostics: &'a mut Diagnostics,
@@ -128,7 +131,16 @@ type Parsed<T> = Result<T, Reported>;
 
 impl<'p, 'f> Parser<'p, 'f> {
     pub fn new(preprocessor: &'p mut Preprocessor<'f>) -> Self {
-        Self { preprocessor, cursor: Cursor::default(), state: State::default() }
+        Self { preprocessor, transcript: None, cursor: Cursor::default(), state: State::default() }
+    }
+
+    /// Takes the tokens that `transcript` has read from `preprocessor`. A body that it skips is an empty statement.
+    pub fn replaying(preprocessor: &'p mut Preprocessor<'f>, transcript: &'p mut Transcript) -> Self {
+        Self { transcript: Some(transcript), ..Self::new(preprocessor) }
+    }
+
+    pub fn transcript(&mut self) -> Option<&mut Transcript> {
+        self.transcript.as_deref_mut()
     }
 
     /// Whether an included file was not found, so that any undeclared name may be one that it declares.
@@ -150,10 +162,14 @@ impl<'p, 'f> Parser<'p, 'f> {
             if let Some(mark) = self.state.transient_bodies.take() {
                 ast.release_bodies(mark);
             }
+            if let Some(transcript) = &mut self.transcript {
+                transcript.settle();
+            }
             let mut grammar = Grammar {
                 cursor: std::mem::take(&mut self.cursor),
                 state: &mut self.state,
                 preprocessor: self.preprocessor,
+                transcript: self.transcript.as_deref_mut(),
                 ast,
                 oracle,
                 diagnostics,

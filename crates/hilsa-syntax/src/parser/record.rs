@@ -95,6 +95,12 @@ impl Grammar<'_, '_> {
         self.close_brace(open);
         let members = self.ast.push_list(&members);
         let mut mark = self.ast.mark();
+        let is_checked_at_once = is_plain && self.at(Kind::Semicolon);
+        if let Some(transcript) = self.transcript.as_mut().filter(|_| is_checked_at_once) {
+            let starts =
+                deferred.iter().filter(|method| method.1.is_empty()).map(|method| self.cursor.forgotten + method.2);
+            transcript.offer(starts, self.cursor.forgotten + self.cursor.at);
+        }
         // The bodies of member templates go first, since they stay.
         deferred.sort_by_key(|(_, templates, _)| templates.is_empty());
         for (function, templates, start) in deferred {
@@ -103,7 +109,7 @@ impl Grammar<'_, '_> {
                 mark = self.ast.mark();
             }
         }
-        if is_plain && self.at(Kind::Semicolon) {
+        if is_checked_at_once {
             self.release_later(mark);
         }
         Ok((bases, Some(members)))

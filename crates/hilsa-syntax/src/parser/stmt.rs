@@ -17,10 +17,20 @@ const STATEMENT_KEYWORDS: [Symbol; 12] = {
 
 impl Grammar<'_, '_> {
     pub(super) fn function_body(&mut self) -> Parsed<Id<Stmt>> {
-        let start = self.token().span;
-        let kind = StmtKind::Block(self.block()?);
+        let (start, position) = (self.token().span, self.cursor.forgotten + self.cursor.at);
+        let kind = match self.transcript.as_ref().and_then(|transcript| transcript.skip(position)) {
+            Some(end) => {
+                self.seek(end - self.cursor.forgotten);
+                StmtKind::Empty
+            }
+            None => StmtKind::Block(self.block()?),
+        };
         self.is_body_cut_off = false;
-        Ok(self.ast.push(Stmt { kind, span: self.span_from(start), attributes: List::EMPTY }))
+        let body = self.ast.push(Stmt { kind, span: self.span_from(start), attributes: List::EMPTY });
+        if let Some(transcript) = &mut self.transcript {
+            transcript.note_parsed(position, body);
+        }
+        Ok(body)
     }
 
     fn block(&mut self) -> Parsed<List<Stmt>> {

@@ -326,6 +326,7 @@ impl Preprocessor<'_> {
 
     #[cold]
     fn expand_built_in(&mut self, name: Token, cx: &mut Context) -> bool {
+        self.sources.has_told_line |= name.symbol == sym::LINE_MACRO;
         let location = self.sources.locate(name.span);
         let (kind, text) = match name.symbol {
             sym::LINE_MACRO => (Kind::Number, location.map_or(0, |location| location.line).to_string()),

@@ -99,6 +99,11 @@ impl Symbols {
         self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize
     }
 
+    /// The text of each symbol, in the order of their indices.
+    pub(crate) fn all(&self) -> impl Iterator<Item = &[u8]> {
+        self.bounds.windows(2).map(|bounds| &self.text.as_bytes()[bounds[0] as usize..bounds[1] as usize])
+    }
+
     /// One more than the highest [`Symbol::index`].
     pub fn count(&self) -> usize {
         self.keys.len()

@@ -9,7 +9,7 @@ use super::flag::{self, Argument};
 use super::words;
 
 /// The flags that are about a whole run, and not about one of its compiles.
-const RUN_FLAGS: [&str; 3] = ["MJ", "batch", "j"];
+const RUN_FLAGS: [&str; 6] = ["MJ", "batch", "cache", "cache-size", "j", "watch"];
 
 /// The JSON compilation database of these command lines, which have been parsed without error and run in `directory`.
 pub fn compilation_database(

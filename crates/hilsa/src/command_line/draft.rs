@@ -47,6 +47,8 @@ impl Draft {
             wide_text: false,
             reporting: Reporting::default(),
             jobs: None,
+            caching: Default::default(),
+            watches: false,
         };
         let inputs = Vec::new();
         Self {

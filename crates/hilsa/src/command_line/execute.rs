@@ -7,7 +7,9 @@ use hilsa_syntax::FileSystem;
 
 use super::{CommandLine, InputKind};
 use crate::binary::{self, BinaryError, Edits};
-use crate::{Artifacts, Diagnostic, Failure, Goal, Library, Output};
+use crate::cache::Printer;
+use crate::reflect::Reflection;
+use crate::{Artifacts, Cache, Diagnostic, Failure, Goal, Library, Output};
 
 /// Gives the bytes of a file that is not text.
 pub type ReadBinary<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
@@ -18,11 +20,25 @@ type Read<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
 impl CommandLine {
     /// Compiles, links or opens the input, and edits the container. [`products`](Self::products) makes files of the result.
     pub fn execute(&self, sources: &dyn FileSystem, read_binary: ReadBinary) -> Output {
+        self.execute_with(|| crate::compile(&self.options, sources), read_binary)
+    }
+
+    /// The same through a cache. The artifacts have no reflection, but serve for this command line's products.
+    pub fn execute_cached(&self, cache: &Cache, sources: &dyn FileSystem, read_binary: ReadBinary) -> Output {
+        let products = || self.outputs.iter().map(|output| output.0);
+        let print = |reflection: &Reflection| products().map(|product| self.print(product, reflection)).collect();
+        let settings = || format!("{:?}{:?}", Vec::from_iter(products()), self.host);
+        let printer =
+            (self.options.reflect || self.options.listing).then(|| Printer { settings: settings(), print: &print });
+        self.execute_with(|| cache.compile_and_print(&self.options, sources, printer), read_binary)
+    }
+
+    fn execute_with(&self, compile: impl FnOnce() -> Output, read_binary: ReadBinary) -> Output {
         let read =
             |path: &Path| read_binary(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()));
         let output = match self.input_kind {
             _ if self.options.input.as_os_str().is_empty() => Err("no input file; `--help` shows the usage".into()),
-            InputKind::Source => Ok(crate::compile(&self.options, sources)),
+            InputKind::Source => Ok(compile()),
             InputKind::Binary => read(&self.options.input).and_then(|bytes| self.open(&bytes)),
             InputKind::Libraries => self.link(&read),
         };
@@ -66,7 +82,7 @@ impl CommandLine {
     fn open(&self, bytes: &[u8]) -> Result<Output, String> {
         let artifacts = binary::open(bytes, false).map_err(|error| self.blame(error))?;
         let artifacts = Artifacts { private_data: binary::private_data(bytes).ok().map(Vec::from), ..artifacts };
-        Ok(Output { result: Ok(artifacts), ..Output::failed(Failure::Input, Vec::new()) })
+        Ok(Output::new(Ok(artifacts), Vec::new()))
     }
 
     /// The parts that go to files of their own are taken before any is stripped.

@@ -63,6 +63,26 @@ pub struct CommandLine {
     pub reporting: Reporting,
     /// `-j`.
     pub jobs: Option<usize>,
+    /// `--cache` and `--cache-size`.
+    pub caching: Caching,
+    /// `--watch`.
+    pub watches: bool,
+}
+
+/// The flags about keeping work between runs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Caching {
+    /// `--cache`.
+    pub folder: Option<PathBuf>,
+    /// `--cache-size`.
+    pub max_bytes: u64,
+}
+
+impl Default for Caching {
+    fn default() -> Self {
+        Self { folder: None, max_bytes: 1024 << 20 }
+    }
 }
 
 /// What a command line asks for.

@@ -73,9 +73,9 @@ impl CommandLine {
         let absent = |name: &str| UsageError(format!("the shader has no {name} to write"));
         let part = |bytes: &'a Option<Vec<u8>>, name| bytes.as_deref().map(Cow::from).ok_or_else(|| absent(name));
         let text = |text: String| Cow::from(text.into_bytes());
-        let described = |print: &dyn Fn(&Reflection) -> String| {
-            let reflection = artifacts.reflection.as_ref().ok_or_else(|| absent("reflection"))?;
-            Ok(text(crate::isolated(|| print(reflection))))
+        let described = || match &artifacts.reflection {
+            Some(reflection) => crate::isolated(|| self.print(product, reflection)),
+            None => self.outputs.iter().zip(&artifacts.printed).find(|(output, _)| output.0 == product)?.1.clone(),
         };
         Ok(match product {
             Product::Object => artifacts.binary.as_slice().into(),
@@ -92,10 +92,20 @@ impl CommandLine {
             Product::Header => text(c_header(self, &artifacts.binary)),
             Product::Dependencies => text(make_rule(self, dependencies).map_err(UsageError)?),
             Product::Includes => text(dependencies.iter().skip(1).flat_map(|path| [path, "\n"]).collect()),
-            Product::Reflection => described(&Reflection::to_json)?,
-            Product::Layouts => described(&Reflection::draw_layouts)?,
-            Product::HostHeader(language) => described(&|it| it.host_header_with(language, &self.host))?,
+            Product::Reflection | Product::Layouts | Product::HostHeader(_) => {
+                text(described().ok_or_else(|| absent("reflection"))?)
+            }
         })
+    }
+
+    /// The text of a product that is made from the reflection.
+    pub(super) fn print(&self, product: Product, reflection: &Reflection) -> Option<String> {
+        match product {
+            Product::Reflection => Some(reflection.to_json()),
+            Product::Layouts => Some(reflection.draw_layouts()),
+            Product::HostHeader(language) => Some(reflection.host_header_with(language, &self.host)),
+            _ => None,
+        }
     }
 }
 

@@ -15,9 +15,14 @@ impl Reporting {
             DiagnosticFormat::Vi => brief(diagnostic, |at| format!("{} +{}:{}", at.file, at.line, at.column)),
             DiagnosticFormat::Json => format!("{}\n", diagnostic_json(diagnostic)),
         };
+        self.shown(diagnostics).iter().map(format).collect()
+    }
+
+    /// Those that `-ferror-limit` lets through.
+    pub fn shown<'a>(&self, diagnostics: &'a [Diagnostic]) -> &'a [Diagnostic] {
         let errors = diagnostics.iter().enumerate().filter(|(_, diagnostic)| diagnostic.severity == Severity::Error);
         let first_hidden = self.error_limit.and_then(|limit| errors.map(|(index, _)| index).nth(limit));
-        diagnostics[..first_hidden.unwrap_or(diagnostics.len())].iter().map(format).collect()
+        &diagnostics[..first_hidden.unwrap_or(diagnostics.len())]
     }
 }
 

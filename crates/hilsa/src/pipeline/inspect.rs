@@ -75,7 +75,7 @@ pub fn check(
 pub fn build(options: &Options, files: &dyn FileSystem) -> Option<Build> {
     preprocess(options, files, |mut preprocessor| {
         let mut compile = Compile::new(options);
-        let lowered = compile.lower(&mut preprocessor);
+        let lowered = compile.check(&mut preprocessor).and_then(|program| compile.lower(program, &preprocessor));
         let finish = |Lowered { mut module, mut interface, availability }| {
             hilsa_core::stack::with_room(depth::stack_bytes(&module), || {
                 compile.optimize(&mut module, &mut interface, Some(availability)).ok()?;

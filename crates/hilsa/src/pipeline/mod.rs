@@ -4,6 +4,7 @@ mod depth;
 mod emit;
 pub mod inspect;
 mod link;
+mod sharing;
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use crate::clock::Stopwatch;
 use crate::{Artifacts, Denormals, Diagnostic, Failure, Goal, Options, Output, Profile};
 
 pub use link::link;
+pub use sharing::run_sharing;
 
 pub fn run(options: &Options, files: &dyn FileSystem) -> Output {
     if let Some(refusal) = refusal(options) {
@@ -69,23 +71,26 @@ fn checking_options(options: &Options) -> hilsa_sema::Options {
     }
 }
 
-/// Chooses the roots of a checked program. If it has errors, its declarations are searched for more.
-fn select_roots(
-    checked: Result<Program, Faulty>,
-    options: &Options,
-    sink: &mut Diagnostics,
-) -> (Program, Result<(), Reported>) {
-    let roots = hilsa_sema::RootOptions {
+fn root_options(options: &Options) -> hilsa_sema::RootOptions {
+    hilsa_sema::RootOptions {
         entry: options.entry.clone(),
         entry_is_optional: options.goal == Goal::Interface,
         export_by_default: options.language.export_by_default || options.profile == Profile::OFFLINE_LIBRARY,
         exports: if options.target == Target::Dxil { options.dxil.exports.clone() } else { Vec::new() },
         export_shaders_only: options.target == Target::Dxil && options.dxil.export_shaders_only,
         strict_availability: options.language.strict_availability,
-    };
+    }
+}
+
+/// Chooses the roots of a checked program. If it has errors, its declarations are searched for more.
+fn select_roots(
+    checked: Result<Program, Faulty>,
+    options: &Options,
+    sink: &mut Diagnostics,
+) -> (Program, Result<(), Reported>) {
     let (program, outcome) = match checked {
         Ok(mut program) => {
-            let outcome = hilsa_sema::select_roots(&mut program, options.dialect(), &roots, sink);
+            let outcome = hilsa_sema::select_roots(&mut program, options.dialect(), &root_options(options), sink);
             (program, outcome)
         }
         Err(faulty) => (*faulty.program, Err(faulty.reported)),
@@ -128,6 +133,7 @@ impl<'a> Compile<'a> {
             dependencies: sources.files().map(|(path, _)| path.into()).collect(),
             timings: self.timings,
             ir: self.ir,
+            depends_on_places: sources.has_told_places(),
         }
     }
 
@@ -153,7 +159,13 @@ impl<'a> Compile<'a> {
             return self
                 .phase("root signature", |sink| emit::root_signature_alone(preprocessor, &options.entry, minor, sink));
         }
-        let Lowered { module, interface, availability } = self.lower(preprocessor)?;
+        let program = self.check(preprocessor)?;
+        self.compile_program(program, preprocessor)
+    }
+
+    /// All phases after checking.
+    fn compile_program(&mut self, program: Program, preprocessor: &Preprocessor) -> Result<Artifacts, Reported> {
+        let Lowered { module, interface, availability } = self.lower(program, preprocessor)?;
         let sources = preprocessor.sources();
         stack::with_room(depth::stack_bytes(&module), || self.finish(module, interface, Some(availability), sources))
     }
@@ -181,14 +193,17 @@ impl<'a> Compile<'a> {
         Ok(artifacts)
     }
 
-    /// From text to IR.
-    fn lower(&mut self, preprocessor: &mut Preprocessor) -> Result<Lowered, Reported> {
+    fn check(&mut self, preprocessor: &mut Preprocessor) -> Result<Program, Reported> {
         let (options, dialect) = (self.options, self.dialect);
-        let program = self.phase("parse and check", |sink| {
+        self.phase("parse and check", |sink| {
             let checked = hilsa_sema::check(preprocessor, dialect, &checking_options(options), sink);
             let (program, outcome) = select_roots(checked, options, sink);
             outcome.map(|()| program)
-        })?;
+        })
+    }
+
+    fn lower(&mut self, program: Program, preprocessor: &Preprocessor) -> Result<Lowered, Reported> {
+        let (options, dialect) = (self.options, self.dialect);
         let root_signature =
             preprocessor.root_signature().map(|(text, span)| RootSignatureText { text: text.into(), span });
         let description = self.phase("describe", |sink| {

@@ -114,3 +114,37 @@ fn a_compilation_database_holds_command_lines_that_run_alone() {
     project.fail("-T cs_6_0 a.hlsl -Fo a.cso -MJ a.hlsl", "one of the source files");
     project.fail("-T cs_6_0 a.hlsl -Fo a.cso -MJ a.cso", "two outputs are named");
 }
+
+#[test]
+fn it_makes_folders_and_leaves_unchanged_outputs_alone() {
+    let list = "a.hlsl -Fo out/deep/a.cso -Fe logs/a\nb.hlsl -Fo out/b.cso";
+    let project = Project::new().with("list", list).with("b.hlsl", crate::SHADER);
+    project.succeed("--batch list -T cs_6_0 -MD");
+    let outputs = ["out/deep/a.cso", "out/deep/a.cso.d", "logs/a", "out/b.cso.d", "out/b.cso"];
+    outputs.iter().for_each(|name| project.backdate(name));
+    let project = project.with("b.hlsl", crate::SHADER.replace("VALUE 1", "VALUE 2"));
+    project.succeed("--batch list -T cs_6_0 -MD");
+    assert_eq!(outputs.map(|name| project.is_backdated(name)), [true, true, true, true, false]);
+
+    project.succeed("-T cs_6_0 a.hlsl -Fo out/deep/a.cso");
+    assert!(!project.is_backdated("out/deep/a.cso"), "Make needs a lone compile's output to be new");
+    let project = project.with("list", "a.hlsl -Fo new/a.cso\na.hlsl -Fo ./new/deep/../a.cso");
+    project.fail("--batch list -T cs_6_0", "both write");
+}
+
+#[test]
+fn a_mistake_that_compiles_share_is_printed_once() {
+    let project = Project::new()
+        .with("common.h", "int f() { return tpyo; }")
+        .with("b.hlsl", format!("#include \"common.h\"\n{}", crate::SHADER))
+        .with("list", "b.hlsl -D VALUE={1,2,own} -Fo {VALUE}.cso");
+    let stderr = project.fail("--batch list -T cs_6_0", "common.h:1:18: note: 3 compiles had this error: ").stderr;
+    assert_eq!(stderr.matches("common.h:1:18: error:").count(), 1, "{stderr}");
+    let failures = Vec::from_iter(stderr.lines().filter(|line| line.ends_with("failed")));
+    assert_eq!(failures, ["list:1 with VALUE=1 failed", "list:1 with VALUE=own failed"]);
+    assert!(stderr.lines().last().unwrap().starts_with("0 compiled, 3 failed"));
+
+    let stderr = project.fail("--batch list -T cs_6_0 -fdiagnostics-format=json", "3 compiles had").stderr;
+    let severity = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["severity"].to_string();
+    assert_eq!(Vec::from_iter(stderr.lines().map(severity)), ["\"error\"", "\"error\"", "\"note\""]);
+}

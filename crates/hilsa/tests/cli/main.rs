@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod cache;
 mod containers;
 #[cfg(target_os = "linux")]
 mod destinations;
@@ -11,12 +12,14 @@ mod host_headers;
 #[cfg(target_os = "linux")]
 mod memory;
 mod reports;
+mod watch;
 #[cfg(windows)]
 mod windows;
 
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
@@ -61,6 +64,17 @@ impl Project {
 
     fn text(&self, name: &str) -> String {
         String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// Makes a file years old, so that any write to it shows.
+    fn backdate(&self, name: &str) {
+        let file = fs::File::options().write(true).open(self.path(name)).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30)).unwrap();
+    }
+
+    fn is_backdated(&self, name: &str) -> bool {
+        fs::metadata(self.path(name)).unwrap().modified().unwrap()
+            == SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30)
     }
 
     fn names(&self) -> Vec<String> {

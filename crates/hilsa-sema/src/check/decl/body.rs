@@ -132,6 +132,13 @@ impl Checker<'_> {
     }
 
     fn check_body(&mut self, id: FunctionId) {
+        let definition = self.decls.functions[id.index()].definition;
+        if let Some(body) = definition.and_then(|source| self.ast[source.written].body) {
+            self.log_body(id, body, |this| this.check_definition(id));
+        }
+    }
+
+    fn check_definition(&mut self, id: FunctionId) {
         let info = self.decls.functions[id.index()];
         let Some(Source { written, scope, order }) = info.definition else { return };
         let scope = self.names.open(ScopeKind::Body, scope);

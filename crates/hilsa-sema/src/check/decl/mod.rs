@@ -58,6 +58,11 @@ pub struct Declarations {
 }
 
 impl Declarations {
+    /// A number that grows with all that a body can add here and not to the program.
+    pub fn count(&self) -> usize {
+        self.writable_copies.len() + self.inout_resources.len() + self.waiting_instances.len()
+    }
+
     pub fn record(&self, id: StructId) -> Option<&RecordInfo> {
         self.records.get(id.index())
     }
@@ -193,6 +198,7 @@ impl Checker<'_> {
             && self.program.types.structs[id].name.base.is_empty()
         {
             self.program.types.structs[id].name = self.qualified_name(name);
+            self.note_change();
         }
         Ok(ty)
     }

@@ -128,7 +128,10 @@ impl Checker<'_> {
         match self.program[self.program.root_of(place)].kind {
             _ if self.context.unevaluated || self.program[place].category != Category::Writable => {}
             ExprKind::Local(id) => self.program.locals[id].is_written = true,
-            ExprKind::Global(id) => self.program.globals[id].is_written = true,
+            ExprKind::Global(id) if !self.program[id].is_written => {
+                self.program.globals[id].is_written = true;
+                self.note_change();
+            }
             _ => {}
         }
     }

@@ -21,7 +21,7 @@ impl Checker<'_> {
         self.program.stmts.push(Stmt { kind, span })
     }
 
-    fn block_of(&mut self, sequence: &[StmtId], span: Span) -> StmtId {
+    pub(super) fn block_of(&mut self, sequence: &[StmtId], span: Span) -> StmtId {
         if let [only] = *sequence {
             return only;
         }

@@ -95,6 +95,13 @@ pub struct Templates {
     instantiations: usize,
 }
 
+impl Templates {
+    /// A number that grows with every change.
+    pub fn count(&self) -> usize {
+        self.all.len() + self.instances.len() + self.functions.len() + self.patterns.len() + self.instantiations
+    }
+}
+
 impl Index<TemplateId> for Templates {
     type Output = Template;
     fn index(&self, id: TemplateId) -> &Template {

@@ -185,6 +185,11 @@ pub struct ObjectTypes {
 }
 
 impl ObjectTypes {
+    /// A number that grows with every change.
+    pub fn count(&self) -> usize {
+        self.known.len() + self.defined.len()
+    }
+
     /// The template and arguments that give `ty`.
     pub fn origin(&self, ty: TypeId) -> Option<(ObjectTemplate, Arguments)> {
         let Some(numeric) = ty.numeric() else { return self.origins.get(&ty.unqualified()).cloned() };

@@ -1,4 +1,4 @@
-//! `--batch`: many compiles in one process, on every core, sharing the files that they read.
+//! `--batch`: many compiles in one process, on every core, sharing their files and their work.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Instant;
-use std::{fmt, io, thread};
+use std::{fmt, io, mem, thread};
 
 use hilsa::command_line::{Action, DiagnosticFormat, Permutations};
-use hilsa::{CommandLine, Disk, Failure, FileSystem};
+use hilsa::{Cache, CommandLine, Disk, Failure, FileSystem};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::claims::{self, Claims};
 use crate::database;
 use crate::destination::report;
-use crate::job::{self, Outcome};
-
+use crate::job::{self, Outcome, Sources};
+use crate::repeats::Repeats;
 use crate::staging::Staging;
 
 struct Line {
@@ -27,15 +27,12 @@ struct Line {
 }
 
 /// The compiles are numbered, and made from their numbers when needed, so that memory does not grow with them.
-struct Batch<'a> {
+pub struct Batch<'a> {
     path: &'a Path,
+    /// What stands beside `--batch`.
+    command: &'a CommandLine,
     lines: Vec<Line>,
     count: usize,
-    /// Whether `-MD` stands beside `--batch`.
-    implies_dependency_files: bool,
-    /// `-MJ`.
-    database: Option<PathBuf>,
-    disk: &'a Disk,
 }
 
 /// One compile of a batch. It prints as its place in the list.
@@ -45,62 +42,31 @@ struct Job<'a> {
     permutation: usize,
 }
 
-/// What a compile has to say, and its files that must wait for the end of the batch.
-type Finished = (Outcome, Vec<Staging>);
+/// What has come of a compile.
+struct Finished {
+    outcome: Outcome,
+    /// Files that must wait for the end of the batch.
+    postponed: Vec<Staging>,
+    /// Under `--watch`, the paths that it asked for.
+    reads: Vec<PathBuf>,
+}
 
-/// Runs the list at `path`. The other `arguments` go before those of each line.
-pub fn run(path: &Path, command: &CommandLine, arguments: &[String], disk: &Disk) -> Result<Option<Failure>, String> {
-    let start = Instant::now();
-    let batch = Batch::read(path, command, arguments, disk)?;
-    batch.check_files()?;
-
-    let is_for_people = command.reporting.format != DiagnosticFormat::Json;
-    let style =
-        ProgressStyle::with_template("{wide_bar} {pos}/{len} shaders, {eta} left").map_err(|it| it.to_string())?;
-    let bar =
-        if is_for_people { ProgressBar::new(batch.count as u64).with_style(style) } else { ProgressBar::hidden() };
-    let (mut failed, mut worst) = (BTreeSet::new(), None);
-    let mut finish = |index: usize, outcome: Outcome| {
-        let failure = if outcome.is_silent() { outcome.failure } else { bar.suspend(|| outcome.print()) };
-        if failure.is_some() && failed.insert(index) && is_for_people {
-            bar.suspend(|| report(&format!("{} failed\n\n", batch.job(index))));
-        }
-        worst = worst.max(failure);
-    };
-    let threads = command.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
-    #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
-    let threads = threads.min(crate::glibc::max_threads());
-    let mut postponed = Vec::new();
-    let started = batch.run_in_order(threads, |index, (outcome, files)| {
-        finish(index, outcome);
-        postponed.extend(files.into_iter().map(|files| (index, files)));
-        bar.inc(1);
-    });
-    for (index, files) in postponed {
-        if let Err(message) = files.commit(disk) {
-            finish(index, Outcome::refusal(message, &command.reporting));
-        }
-    }
-    bar.finish_and_clear();
-    if let Some(path) = &batch.database {
-        let jobs = (0..batch.count).map(|index| batch.job(index));
-        worst =
-            worst.max(database::write(path, jobs.map(|job| job.line.permutations.arguments(job.permutation)), disk));
-    }
-    started.map_err(|error| format!("cannot start a thread: {error}"))?;
-    if is_for_people {
-        let (failed, seconds) = (failed.len(), start.elapsed().as_secs_f64());
-        report(&format!("{} compiled, {failed} failed, in {seconds:.2} s\n", batch.count - failed));
-    }
-    Ok(worst)
+#[derive(Default)]
+pub struct Failures {
+    pub compiles: BTreeSet<usize>,
+    pub worst: Option<Failure>,
 }
 
 impl<'a> Batch<'a> {
-    fn read(path: &'a Path, command: &CommandLine, common: &[String], disk: &'a Disk) -> Result<Self, String> {
-        let file = disk.read(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))?;
-        let implies_dependency_files = command.implies_dependency_file;
-        let database = command.compilation_database.clone();
-        let mut batch = Self { path, lines: Vec::new(), count: 0, implies_dependency_files, database, disk };
+    /// Reads and checks the list at `path`. The `common` arguments go before those of each line.
+    pub fn read(
+        path: &'a Path,
+        command: &'a CommandLine,
+        common: &[String],
+        files: &dyn FileSystem,
+    ) -> Result<Self, String> {
+        let file = files.read(path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))?;
+        let mut batch = Self { path, command, lines: Vec::new(), count: 0 };
         let lines = Permutations::of_list(file.text(), common);
         for (number, permutations) in
             lines.map_err(|(number, reason)| format!("{}:{number}: {reason}", path.display()))?
@@ -109,7 +75,65 @@ impl<'a> Batch<'a> {
             batch.count += permutations.count();
             batch.lines.push(Line { number, first_job, permutations });
         }
-        Ok(batch)
+        batch.check_files(files).map(|()| batch)
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Runs the `chosen` compiles, or all. `observe` gets the number of each, with what it has read and written.
+    pub fn run(
+        &self,
+        chosen: Option<&[usize]>,
+        disk: &Disk,
+        cache: &Cache,
+        mut observe: impl FnMut(usize, Vec<PathBuf>, Vec<PathBuf>),
+    ) -> Result<Failures, String> {
+        let (start, reporting) = (Instant::now(), &self.command.reporting);
+        let (count, is_for_people) =
+            (chosen.map_or(self.count, <[_]>::len), reporting.format != DiagnosticFormat::Json);
+        let style =
+            ProgressStyle::with_template("{wide_bar} {pos}/{len} shaders, {eta} left").map_err(|it| it.to_string())?;
+        let bar = if is_for_people { ProgressBar::new(count as u64).with_style(style) } else { ProgressBar::hidden() };
+        let (mut failures, mut repeats) = (Failures::default(), Repeats::default());
+        let mut finish = |index: usize, mut outcome: Outcome| {
+            let had_messages = !outcome.messages.is_empty();
+            outcome.messages.retain(|message| repeats.is_new(message, index));
+            let only_repeats = had_messages && outcome.is_silent();
+            let failure = if outcome.is_silent() { outcome.failure } else { bar.suspend(|| outcome.print()) };
+            if failure.is_some() && failures.compiles.insert(index) && is_for_people && !only_repeats {
+                bar.suspend(|| report(&format!("{} failed\n\n", self.job(index))));
+            }
+            failures.worst = failures.worst.max(failure);
+        };
+        let (index_of, mut postponed) = (|turn: usize| chosen.map_or(turn, |chosen| chosen[turn]), Vec::new());
+        let compile = |turn| self.job(index_of(turn)).run(disk, cache);
+        let started = self.run_in_order(count, compile, |turn, mut finished| {
+            let index = index_of(turn);
+            observe(index, finished.reads, mem::take(&mut finished.outcome.written));
+            finish(index, finished.outcome);
+            postponed.extend(finished.postponed.into_iter().map(|files| (index, files)));
+            bar.inc(1);
+        });
+        for (index, files) in postponed {
+            match files.commit(disk) {
+                Ok(written) => observe(index, Vec::new(), written),
+                Err(message) => finish(index, Outcome::refusal(message, reporting)),
+            }
+        }
+        bar.finish_and_clear();
+        Outcome::diagnostics(&repeats.notes(), reporting).print();
+        if count == self.count {
+            let jobs = (0..self.count).map(|index| self.job(index).arguments());
+            failures.worst = failures.worst.max(database::write(self.command, jobs, disk));
+        }
+        started.map_err(|error| format!("cannot start a thread: {error}"))?;
+        if is_for_people {
+            let (failed, seconds) = (failures.compiles.len(), start.elapsed().as_secs_f64());
+            report(&format!("{} compiled, {failed} failed, in {seconds:.2} s\n", count - failed));
+        }
+        Ok(failures)
     }
 
     fn job(&self, index: usize) -> Job<'_> {
@@ -118,11 +142,11 @@ impl<'a> Batch<'a> {
     }
 
     /// Refuses a bad command line, and a file that is written twice or is an input too, before anything is written.
-    fn check_files(&self) -> Result<(), String> {
+    fn check_files(&self, files: &dyn FileSystem) -> Result<(), String> {
         let (mut claims, mut inputs) = (Claims::default(), BTreeMap::new());
         for index in 0..self.count {
             let job = self.job(index);
-            let command = job.command()?;
+            let command = job.command(files)?;
             match claims.add(&command, index) {
                 Some((name, earlier)) if earlier == index => {
                     return Err(format!("{job}: {}", claims::named_twice(name)));
@@ -136,7 +160,7 @@ impl<'a> Batch<'a> {
                 inputs.entry(input.to_owned()).or_insert(index);
             }
         }
-        if let Some(name) = &self.database
+        if let Some(name) = &self.command.compilation_database
             && let Some(writer) = claims.writer_of(name)
         {
             return Err(format!("{}: {}", self.job(writer), claims::named_twice(name)));
@@ -150,17 +174,28 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    /// Compiles on up to `threads` threads, and hands each outcome to `finish` in the order of the list.
-    fn run_in_order(&self, threads: usize, mut finish: impl FnMut(usize, Finished)) -> io::Result<()> {
+    /// Has the threads `compile` each number below `count`, and hands the outcomes to `finish` in that order.
+    fn run_in_order(
+        &self,
+        count: usize,
+        compile: impl Fn(usize) -> Finished + Sync,
+        mut finish: impl FnMut(usize, Finished),
+    ) -> io::Result<()> {
+        let threads = self.command.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+        let threads = threads.min(crate::glibc::max_threads());
         let (sender, receiver) = mpsc::channel();
-        let next = &AtomicUsize::new(0);
-        let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < self.count);
+        let (next, compile) = (&AtomicUsize::new(0), &compile);
+        let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < count);
         thread::scope(|scope| {
-            for (started, sender) in std::iter::repeat_n(sender, threads.min(self.count)).enumerate() {
+            for (started, sender) in std::iter::repeat_n(sender, threads.min(count)).enumerate() {
                 let work = move || {
+                    // That gives up some memory for good, which would add up over the builds of a watch.
                     #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
-                    crate::glibc::use_huge_pages();
-                    std::iter::from_fn(take).try_for_each(|index| sender.send((index, self.job(index).run())))
+                    if !self.command.watches {
+                        crate::glibc::use_huge_pages();
+                    }
+                    std::iter::from_fn(take).try_for_each(|index| sender.send((index, compile(index))).ok())
                 };
                 match thread::Builder::new().spawn_scoped(scope, work) {
                     Err(error) if started == 0 => return Err(error),
@@ -183,37 +218,44 @@ impl<'a> Batch<'a> {
 }
 
 impl Job<'_> {
-    fn command(&self) -> Result<CommandLine, String> {
-        let arguments = self.line.permutations.arguments(self.permutation);
-        let parsed = CommandLine::parse(&arguments, self.batch.disk);
+    fn arguments(&self) -> Vec<String> {
+        self.line.permutations.arguments(self.permutation)
+    }
+
+    fn command(&self, files: &dyn FileSystem) -> Result<CommandLine, String> {
+        let (parsed, common) = (CommandLine::parse(&self.arguments(), files), self.batch.command);
         let mut command = parsed.map_err(|error| format!("{self}: {error}"))?;
         if !matches!(&command.action, Action::Batch(list) if list == self.batch.path) {
             return Err(format!("{self}: a line of a batch must be a compile"));
         }
-        if command.compilation_database != self.batch.database {
+        if command.compilation_database != common.compilation_database {
             return Err(format!("{self}: `-MJ` belongs beside `--batch`, not in a line"));
         }
-        if self.batch.implies_dependency_files {
+        if command.caching != common.caching || command.watches != common.watches {
+            return Err(format!("{self}: `--cache`, `--cache-size` and `--watch` go beside `--batch`, not in a line"));
+        }
+        if common.implies_dependency_file {
             command.name_dependency_file_after_target();
         }
         Ok(command)
     }
 
-    fn run(&self) -> Finished {
-        let (disk, mut postponed) = (self.batch.disk, Vec::new());
+    fn run(&self, disk: &Disk, cache: &Cache) -> Finished {
+        let sources = if self.batch.command.watches { Sources::logging(disk) } else { Sources::new(disk) };
+        let mut postponed = Vec::new();
         let commit = |staging: Staging| {
             if staging.replaces_only_outputs() {
                 return staging.commit(disk);
             }
             // What it replaces may be a header that a later compile has yet to read.
             postponed.push(staging);
-            Ok(())
+            Ok(Vec::new())
         };
-        let outcome = match self.command() {
-            Ok(command) => job::run(&command, disk, commit),
+        let outcome = match self.command(disk) {
+            Ok(command) => job::run(&command, &sources, Some(cache), commit),
             Err(message) => Outcome::refusal(message, &Default::default()),
         };
-        (outcome, postponed)
+        Finished { outcome, postponed, reads: sources.into_log() }
     }
 }
 

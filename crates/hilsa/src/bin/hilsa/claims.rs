@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf};
 
 use hilsa::CommandLine;
 
@@ -42,12 +42,22 @@ impl Claims {
             return None;
         };
         let folder = self.folders.entry(folder_of(&path).into());
-        let folder = folder.or_insert_with_key(|folder| fs::canonicalize(folder).unwrap_or_else(|_| folder.clone()));
+        let folder = folder.or_insert_with_key(|folder| canonical(folder));
         // Windows takes `a.cso.` for `a.cso`.
         let name = if cfg!(windows) { path::absolute(&path).ok()? } else { path };
         let path = folder.join(name.file_name()?);
         Some(if IGNORES_CASE { path.to_string_lossy().to_lowercase().into() } else { path })
     }
+}
+
+/// The canonical path of a folder, or what that will be once a batch has made it.
+fn canonical(folder: &Path) -> PathBuf {
+    fs::canonicalize(folder).unwrap_or_else(|_| match folder.components().next_back() {
+        Some(last @ (Component::Normal(_) | Component::ParentDir)) => {
+            hilsa::normalize(&canonical(folder_of(folder)).join(last))
+        }
+        _ => folder.into(),
+    })
 }
 
 pub fn named_twice(name: &Path) -> String {

@@ -3,6 +3,7 @@
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
 mod batch;
+mod cache_folder;
 mod claims;
 mod database;
 mod destination;
@@ -10,20 +11,25 @@ mod destination;
 mod glibc;
 mod job;
 
+mod repeats;
 mod staging;
+mod watch;
 
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::{env, panic};
 
 use hilsa::command_line::{self, Action};
-use hilsa::{CommandLine, Disk, Failure};
+use hilsa::{Cache, CommandLine, Disk, Failure};
 
+use crate::batch::Batch;
 use crate::claims::Claims;
-use crate::job::Outcome;
+use crate::job::{Outcome, Sources};
 
 /// The status of a panic, as Rust gives it.
 const INTERNAL_ERROR: u8 = 101;
+/// How much `--watch` remembers without `--cache`.
+const MAX_WATCH_BYTES: usize = 256 << 20;
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
 fn main() -> std::process::ExitCode {
@@ -54,7 +60,16 @@ fn run(disk: &Disk) -> Result<Option<Failure>, String> {
     Ok(match &command.action {
         Action::Help => Outcome::text(command_line::help()).print(),
         Action::Version => Outcome::text(format!("hilsa {}\n", hilsa::VERSION)).print(),
-        Action::Batch(list) => batch::run(list, &command, &arguments, disk)?,
+        Action::Batch(list) if command.watches => {
+            let cache = cache_folder::open(&command.caching)?.unwrap_or_else(|| Cache::in_memory(MAX_WATCH_BYTES));
+            watch::run(list, &command, &arguments, disk, &cache)?
+        }
+        Action::Batch(list) => {
+            let batch = Batch::read(list, &command, &arguments, disk)?;
+            let cache = ManuallyDrop::new(cache_folder::open(&command.caching)?.unwrap_or_default());
+            batch.run(None, disk, &cache, |_, _, _| {})?.worst
+        }
+        _ if command.watches => return Err("`--watch` needs `--batch`".into()),
         _ => compile(&command, &arguments, disk)?,
     })
 }
@@ -69,6 +84,7 @@ fn compile(command: &CommandLine, arguments: &[String], disk: &Disk) -> Result<O
             return Err(claims::named_twice(name));
         }
     }
-    let failure = job::run(command, disk, |staging| staging.commit(disk)).print();
-    Ok(failure.max(database.and_then(|path| database::write(path, [arguments.to_vec()].into_iter(), disk))))
+    let cache = cache_folder::open(&command.caching)?;
+    let failure = job::run(command, &Sources::new(disk), cache.as_ref(), |staging| staging.commit(disk)).print();
+    Ok(failure.max(database::write(command, [arguments.to_vec()].into_iter(), disk)))
 }

@@ -4,7 +4,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use hilsa::Disk;
+use hilsa::command_line::Action;
+use hilsa::{CommandLine, Disk};
 use tempfile::TempPath;
 
 use crate::destination::{Destination, Stream, cannot_write, folder_of};
@@ -19,6 +20,8 @@ pub struct Staging {
     pub streams: Vec<StreamOutput>,
     specials: Vec<(PathBuf, Vec<u8>)>,
     files: Vec<StagedFile>,
+    /// Whether missing folders are made, and a file that has the right bytes is left alone.
+    is_for_batch: bool,
 }
 
 /// A file that is written beside its destination, and not yet renamed.
@@ -34,6 +37,11 @@ struct StagedFile {
 const SIGNATURE_BYTES: usize = 4;
 
 impl Staging {
+    /// Make takes a lone compile's output for stale unless it is newer than the sources. Nobody asks that of a batch.
+    pub fn for_command(command: &CommandLine) -> Self {
+        Self { is_for_batch: matches!(command.action, Action::Batch(_)), ..Self::default() }
+    }
+
     pub fn add(&mut self, name: &Path, bytes: &[u8]) -> Result<(), String> {
         self.stage(name, bytes).map_err(|error| cannot_write(name, &error))
     }
@@ -48,8 +56,8 @@ impl Staging {
         })
     }
 
-    /// Writes all but the streams, unless that would replace a file that was read from `disk`.
-    pub fn commit(self, disk: &Disk) -> Result<(), String> {
+    /// Writes all but the streams, unless that would replace a file that was read from `disk`. Returns the files' names.
+    pub fn commit(self, disk: &Disk) -> Result<Vec<PathBuf>, String> {
         let is_source = |file: &&StagedFile| file.replaced.as_ref().is_some_and(|it| disk.has_read(&file.name, it));
         if let Some(file) = self.files.iter().find(is_source) {
             return Err(cannot_write(&file.name, &io::Error::other("it is one of the source files")));
@@ -59,16 +67,23 @@ impl Staging {
             let special = File::options().write(true).append(cfg!(unix)).open(path);
             special.and_then(|mut special| special.write_all(bytes)).map_err(|error| cannot_write(path, &error))?;
         }
-        self.files.into_iter().try_for_each(|file| {
-            replace(file.temporary, &file.destination).map_err(|error| cannot_write(&file.name, &error))
-        })
+        let rename = |file: StagedFile| match replace(file.temporary, &file.destination) {
+            Ok(()) => Ok(file.name),
+            Err(error) => Err(cannot_write(&file.name, &error)),
+        };
+        self.files.into_iter().map(rename).collect()
     }
 
     fn stage(&mut self, name: &Path, bytes: &[u8]) -> io::Result<()> {
         match Destination::find(name)? {
             Destination::Stream(stream) => self.streams.push((name.into(), stream, bytes.into())),
             Destination::Special { .. } => self.specials.push((name.into(), bytes.into())),
+            Destination::File { path, existing: Some(existing) }
+                if self.is_for_batch && holds(&path, &existing, bytes) => {}
             Destination::File { path, existing } => {
+                if self.is_for_batch && existing.is_none() && !folder_of(&path).is_dir() {
+                    fs::create_dir_all(folder_of(&path))?;
+                }
                 let temporary = write_beside(&path, existing.as_ref(), bytes)?;
                 let signature = bytes[..bytes.len().min(SIGNATURE_BYTES)].into();
                 self.files.push(StagedFile {
@@ -82,6 +97,10 @@ impl Staging {
         }
         Ok(())
     }
+}
+
+fn holds(path: &Path, metadata: &Metadata, bytes: &[u8]) -> bool {
+    metadata.len() == bytes.len() as u64 && fs::read(path).is_ok_and(|old| old == bytes)
 }
 
 fn write_beside(path: &Path, existing: Option<&Metadata>, bytes: &[u8]) -> io::Result<TempPath> {

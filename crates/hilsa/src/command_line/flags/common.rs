@@ -43,6 +43,22 @@ pub const INPUT: &[Flag] = &[
         draft.command.jobs = Some(number::<usize>(values[0])?).filter(|&count| count > 0);
         Ok(())
     }),
+    switch(&["--watch"], "Keeps `--batch` running, and builds again what a saved file affects.", |draft| {
+        draft.command.watches = true;
+    }),
+    parsed(&["--cache"], "DIRECTORY", "Keeps work there for later runs.", |draft, values| {
+        draft.command.caching.folder = Some(values[0]).filter(|path| !path.is_empty()).map(Into::into);
+        Ok(())
+    }),
+    parsed(
+        &["--cache-size"],
+        "MEGABYTES",
+        "How much that directory may hold. The default is 1024.",
+        |draft, values| {
+            draft.command.caching.max_bytes = number::<u64>(values[0])?.saturating_mul(1 << 20);
+            Ok(())
+        },
+    ),
     switch(&["--help", "-?", "--help-hidden"], "Lists the options.", |draft| draft.command.action = Action::Help),
     switch(&["--version"], "Prints the version.", |draft| draft.command.action = Action::Version),
 ];

@@ -1,0 +1,164 @@
+//! The checker's part in skipping bodies: telling which are inert, and which are reached. See [`hilsa_syntax::reuse`].
+
+use hilsa_core::{Diagnostics, Dialect, Id, SideTable};
+use hilsa_syntax::reuse::{Fingerprint, Reuse, Transcript};
+use hilsa_syntax::{Digest, Parser, Preprocessor, ast};
+use rustc_hash::FxHashSet;
+
+use super::Checker;
+use crate::{Attribute, Attributes, FunctionId, Options, Program, StmtId, attributes};
+
+/// What the checker notes about bodies, if the compile may skip some.
+#[derive(Default)]
+pub struct BodyLog {
+    /// The inert bodies of the last item.
+    inert: Vec<(Id<ast::Stmt>, StmtId)>,
+    /// How often a declaration has been changed after it was made.
+    changes: usize,
+}
+
+/// The bodies of a program that [`check_reusing`] has made.
+pub struct Bodies {
+    transcript: Transcript,
+    /// Each inert body, with its position in the transcript.
+    inert: Vec<(StmtId, usize)>,
+    /// The functions into which a check of the whole program has looked.
+    inspected: Vec<FunctionId>,
+}
+
+/// As [`check`](super::check), but a body that is known to be inert and is unlikely to be reached is left empty.
+///
+/// `None` after an error, which only a compile that skips nothing reports in full.
+pub fn check_reusing(
+    preprocessor: &mut Preprocessor,
+    dialect: Dialect,
+    options: &Options,
+    reuse: Reuse,
+    diagnostics: &mut Diagnostics,
+) -> Option<(Program, Bodies)> {
+    let mut checker = Checker::new(dialect, options, diagnostics);
+    // The checker's own dialect lacks the stage, so that the stages share their bodies.
+    let settings = reuse.settings.with(format!("{:?}{options:?}", checker.dialect));
+    let mut transcript =
+        Transcript::new(Reuse { settings, ..reuse }, preprocessor, &mut checker.ast.symbols, checker.diagnostics)?;
+    checker.body_log = Some(BodyLog::default());
+    let (mut parser, mut inert) = (Parser::replaying(preprocessor, &mut transcript), Vec::new());
+    while checker.diagnostics.error_count() == 0 && checker.check_next_item(&mut parser) {
+        for (written, checked) in checker.body_log.as_mut()?.inert.drain(..) {
+            inert.extend(parser.transcript()?.note_inert(written).map(|position| (checked, position)));
+        }
+    }
+    checker.diagnostics.check().ok()?;
+    checker.finish();
+    checker.diagnostics.check().ok()?;
+    let inspected = checker.decls.inout_resources.iter().map(|&(callee, ..)| callee).collect();
+    Some((checker.program, Bodies { transcript, inert, inspected }))
+}
+
+impl Bodies {
+    pub fn inert_keys(&self) -> Vec<Digest> {
+        self.transcript.inert_keys()
+    }
+
+    /// What the rest of the compile depends on, once the roots are chosen. `None` if it needs a body that was skipped.
+    pub fn fingerprint(self, program: &Program, needs_all: bool) -> Option<Fingerprint> {
+        // The warning about these asks whether any function at all calls their owner.
+        let is_decorated = |it: &Attributes| attributes!(it, Attribute::VkExtDecorate { .. } => ()).next().is_some();
+        let needs_all = needs_all
+            || program.functions.values().iter().any(|function| {
+                is_decorated(&function.attributes)
+                    || function.parameters.iter().any(|parameter| is_decorated(&program[parameter.local].attributes))
+            });
+        let entries = program.entries.iter().flat_map(|entry| [Some(entry.function), entry.patch_constants]).flatten();
+        let mut pending = self.inspected;
+        pending.extend(entries.chain(program.exports.iter().copied()));
+        pending.extend(program.initializer_calls.iter().map(|call| call.0));
+        let (mut seen, mut reached) = (SideTable::new(&program.functions, false), FxHashSet::default());
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut seen[id], true) {
+                reached.extend(program[id].body);
+                pending.extend(program[id].calls.iter().map(|call| call.0));
+            }
+        }
+        let unreached = self.inert.iter().filter(|(body, _)| !needs_all && !reached.contains(body));
+        let unreached: FxHashSet<usize> = unreached.map(|&(_, position)| position).collect();
+        self.transcript.fingerprint(|position| !unreached.contains(&position))
+    }
+}
+
+impl Checker<'_> {
+    /// Runs `check` on the body `written` of the function `id`, unless it was skipped, and notes whether it is inert.
+    pub(super) fn log_body(&mut self, id: FunctionId, written: Id<ast::Stmt>, check: impl FnOnce(&mut Self)) {
+        if self.body_log.is_none() {
+            return check(self);
+        }
+        if let ast::StmtKind::Empty = self.ast[written].kind {
+            self.program.functions[id].body = Some(self.block_of(&[], self.ast[written].span));
+        } else {
+            let (changes, first_local) = (self.changes(), self.program.locals.len());
+            // The body gives the function its result type, or is checked again for each length of an array.
+            let is_open = self.program[id].result.is_error()
+                || self.program[id]
+                    .parameters
+                    .iter()
+                    .any(|it| self.program.types.lacks_length(self.program[it.local].ty));
+            check(self);
+            // Later phases read the attributes of every local.
+            let has_attributes =
+                self.program.locals.values()[first_local..].iter().any(|it| !it.attributes.list.is_empty());
+            if is_open || has_attributes || self.changes() != changes {
+                return self.note_change();
+            }
+        }
+        if let (Some(log), Some(checked)) = (&mut self.body_log, self.program[id].body) {
+            log.inert.push((written, checked));
+        }
+    }
+
+    /// Must be called for any change to an earlier declaration that a body can make.
+    pub(super) fn note_change(&mut self) {
+        if let Some(log) = &mut self.body_log {
+            log.changes += 1;
+        }
+    }
+
+    /// A number that grows with everything that outlasts a body and is no part of it.
+    fn changes(&self) -> usize {
+        // Spelled out, so that a new field cannot be forgotten.
+        let Program {
+            types,
+            globals,
+            blocks,
+            functions,
+            strings,
+            subobjects,
+            constants,
+            initializer_calls,
+            initializer_builtin_calls,
+            locals: _,
+            exprs: _,
+            stmts: _,
+            expr_lists: _,
+            stmt_lists: _,
+            entries: _,
+            exports: _,
+        } = &self.program;
+        let counts = [
+            types.count(),
+            globals.len(),
+            blocks.len(),
+            functions.len(),
+            strings.len(),
+            subobjects.len(),
+            constants.len(),
+            initializer_calls.len(),
+            initializer_builtin_calls.len(),
+            self.decls.count(),
+            self.templates.count(),
+            self.objects.count(),
+            self.diagnostics.count(),
+            self.body_log.as_ref().map_or(0, |log| log.changes),
+        ];
+        counts.into_iter().sum()
+    }
+}
