@@ -68,6 +68,10 @@ pub struct Completion {
     pub object: Option<TypeId>,
     /// Whether a `::` stands before the cursor.
     pub is_qualified: bool,
+    /// If not, the cursor is no name, or lies in code that is never checked, and the names are the global ones.
+    pub was_looked_up: bool,
+    /// The namespace and name of every attribute.
+    pub attributes: Vec<(Option<&'static str>, &'static str)>,
     /// Each visible name, once. The span of each is that of the cursor.
     pub names: Vec<Occurrence>,
 }

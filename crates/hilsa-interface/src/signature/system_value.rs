@@ -193,6 +193,10 @@ impl SystemValue {
         &TABLE[self as usize - 1]
     }
 
+    pub fn all() -> impl Iterator<Item = Self> {
+        TABLE.iter().map(|row| row.value)
+    }
+
     /// The system value that a semantic without its index names, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
         TABLE.iter().find(|row| row.name.eq_ignore_ascii_case(name)).map(|row| row.value)

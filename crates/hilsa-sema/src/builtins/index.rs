@@ -1,8 +1,10 @@
 //! Finds rows by name, in a hash table that is built when hilsa is compiled.
 
 use super::owners::Owners;
+use super::reference;
 use super::row::Row;
 use super::rows::TABLES;
+use crate::{TypeId, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct RowId {
@@ -13,6 +15,20 @@ pub(super) struct RowId {
 impl RowId {
     pub fn get(self) -> &'static Row {
         &TABLES[usize::from(self.table)].rows[usize::from(self.position)]
+    }
+}
+
+impl Row {
+    /// The rows of an intrinsic, or of a method of `object`, each spelt as a declaration.
+    pub fn forms(types: &Types, object: Option<TypeId>, name: &str) -> Vec<(&'static Self, String)> {
+        let shape = object.and_then(|object| types.resource(object)?.kind.shape());
+        let owners: Vec<_> = match object {
+            Some(object) => Owners::of(types, object).into_iter().collect(),
+            None => Owners::NAMESPACES.iter().collect(),
+        };
+        let spell =
+            |owner| overloads(owner, name).map(move |id| (id.get(), reference::form(id.get(), Some(owner), shape)));
+        owners.into_iter().flat_map(spell).collect()
     }
 }
 

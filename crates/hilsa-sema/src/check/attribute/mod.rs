@@ -8,6 +8,7 @@ use hilsa_syntax::ast::{self, AnnotationKind, List};
 use hilsa_syntax::sym;
 
 use self::table::Effect;
+pub use self::table::names;
 use super::{Checked, Checker, fail};
 use crate::{Attribute, Attributes, ExprId, Register, Shape, TypeId, warnings};
 

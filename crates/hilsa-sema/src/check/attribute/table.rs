@@ -165,6 +165,11 @@ const VULKAN: &[Row] = &[
     flag("stencil_ref_less_equal_back", FUNCTION, M::VK_STENCIL_LESS_EQUAL_BACK),
 ];
 
+/// Each attribute's namespace and name.
+pub fn names() -> impl Iterator<Item = (Option<&'static str>, &'static str)> {
+    PLAIN.iter().chain(NODES).map(|row| (None, row.name)).chain(VULKAN.iter().map(|row| (Some("vk"), row.name)))
+}
+
 pub fn find(namespace: Option<&str>, name: &str) -> Option<&'static Row> {
     match namespace {
         None | Some("clang") => PLAIN.iter().chain(NODES).find(|row| row.name.eq_ignore_ascii_case(name)),

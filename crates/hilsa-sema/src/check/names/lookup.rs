@@ -48,6 +48,10 @@ impl Binding {
 }
 
 impl Names {
+    pub fn built_in_constants() -> impl Iterator<Item = &'static str> {
+        predeclared::constant_names()
+    }
+
     pub fn last_visible(&self, scope: ScopeId) -> DeclOrder {
         self.scopes[scope].last_visible.unwrap_or(DeclOrder::MAX)
     }

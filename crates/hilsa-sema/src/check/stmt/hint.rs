@@ -25,6 +25,10 @@ const LOOP_HINTS: [(&str, LoopHint); 4] = [
 const OPPOSITES: [(&str, &str); 3] = [("branch", "flatten"), ("unroll", "loop"), ("unroll", "fastopt")];
 
 impl Checker<'_> {
+    pub fn hint_names() -> impl Iterator<Item = &'static str> {
+        BRANCH_HINTS.map(|row| row.0).into_iter().chain(LOOP_HINTS.map(|row| row.0))
+    }
+
     /// The attribute that comes first in `table`, with a warning for each that is not in it.
     fn hint<T: Copy>(&mut self, written: List<ast::Attribute>, table: &[(&str, T)]) -> Option<(T, ast::Attribute)> {
         let mut rows = SmallVec::<[(usize, ast::Attribute); 2]>::new();

@@ -1,5 +1,7 @@
 //! Records what names stand for. Each `observe_*` costs a compile one test, and decides nothing.
 
+mod completion;
+
 use hilsa_core::{Id, Span};
 use hilsa_syntax::ast::{self, DeclKind};
 use hilsa_syntax::{Symbol, sym};
@@ -8,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::Checker;
 use super::names::{Entity, GLOBAL, Overload, ScopeId, Wanted};
-use crate::observer::{Completion, Observations, Occurrence, Referent, Role};
+use crate::observer::{Observations, Occurrence, Referent, Role};
 use crate::{ExprId, ExprKind, FunctionId, Type, TypeId, builtins};
 
 /// Where a name is looked up.
@@ -225,37 +227,6 @@ impl Checker<'_> {
         match origin {
             Origin::Within(scope) => self.names.with_bases_and_directives(self.names.chain(scope)),
             Origin::MemberOf(scope) => self.names.with_bases_and_directives([scope].into_iter()),
-        }
-    }
-
-    /// Offers every name that a lookup from `origin` finds, and the methods of a built-in `object`.
-    #[cold]
-    fn complete_at(&mut self, origin: Option<Origin>, object: Option<TypeId>, span: Span) {
-        if self.has_completed() {
-            return;
-        }
-        let builtin = builtins::names(&self.program.types, object);
-        let mut symbols: Vec<_> = builtin.iter().map(|name| self.ast.symbols.intern(name)).collect();
-        symbols.extend(self.names.symbols_in(&origin.map(|origin| self.searched_scopes(origin)).unwrap_or_default()));
-        symbols.sort_unstable();
-        symbols.dedup();
-        symbols.retain(|&name| name != sym::EMPTY && name != sym::CURSOR);
-        let offer = |name| {
-            let found = match origin {
-                Some(Origin::Within(scope)) => self.names.find(&self.ast.symbols, scope, name, Wanted::Anything),
-                Some(Origin::MemberOf(scope)) => self.find_in(scope, name, Wanted::Anything),
-                None => None,
-            };
-            let (referent, declared_at) = match origin {
-                Some(origin) => self.describe(name, origin, found?),
-                None => (Referent::Intrinsic { object, chosen: None }, Span::NONE),
-            };
-            Some(Occurrence { name, span, role: Role::Candidate, referent, declared_at })
-        };
-        let names = symbols.into_iter().filter_map(offer).collect();
-        let is_qualified = object.is_none() && matches!(origin, Some(Origin::MemberOf(_)));
-        if let Some(observations) = &mut self.observations {
-            observations.completion = Some(Completion { object, is_qualified, names });
         }
     }
 }
