@@ -2,7 +2,7 @@
 
 use hilsa_core::{Arena, Id};
 
-use crate::{MetadataId, MetadataKind, TypeId, Value};
+use crate::{FunctionId, MetadataId, MetadataKind, TypeId, Value};
 
 pub type InstId = Id<Instruction>;
 
@@ -145,6 +145,22 @@ pub struct Location {
     pub line: u32,
     pub column: u32,
     pub scope: MetadataId,
+    pub inlined_at: Option<MetadataId>,
+}
+
+/// A call of `llvm.dbg.value` or `llvm.dbg.declare`. These stand apart, since they are no part of the code.
+#[derive(Clone, Copy, Debug)]
+pub struct DebugCall {
+    pub before: InstId,
+    pub callee: FunctionId,
+    /// What holds the variable: a value of the function, or else the metadata of a constant.
+    pub holder: Result<Value, MetadataId>,
+    /// Only `llvm.dbg.value` has it.
+    pub offset: Option<Value>,
+    pub variable: MetadataId,
+    pub expression: MetadataId,
+    pub location: Location,
+    pub attachment: Option<(MetadataKind, MetadataId)>,
 }
 
 #[derive(Clone, Debug)]
@@ -159,8 +175,8 @@ pub struct Instruction {
 /// Instructions are added in their final order. To be written, none but a phi may use a value that is defined later.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
-    /// The place that new instructions get.
-    pub location: Option<Location>,
+    /// In the order of the instructions that they stand before.
+    pub debug_calls: Vec<DebugCall>,
     pub(crate) insts: Arena<Instruction>,
     operands: Vec<Value>,
     /// The position of each label's block.
@@ -199,7 +215,7 @@ impl Body {
     pub fn push(&mut self, opcode: Opcode, ty: TypeId, operands: &[Value]) -> Value {
         self.ended_blocks += u32::from(opcode.is_terminator());
         let operands = self.store(operands);
-        Value::Inst(self.insts.push(Instruction { opcode, ty, location: self.location, attachment: None, operands }))
+        Value::Inst(self.insts.push(Instruction { opcode, ty, location: None, attachment: None, operands }))
     }
 
     /// Replaces an instruction's operands, as a phi needs once all that flows into it exists.
@@ -210,6 +226,10 @@ impl Body {
     /// Hangs `node` on the latest instruction, in place of any other.
     pub fn attach(&mut self, kind: MetadataKind, node: MetadataId) {
         self.insts.values_mut().last_mut().expect("an instruction").attachment = Some((kind, node));
+    }
+
+    pub fn locate(&mut self, inst: InstId, location: Location) {
+        self.insts[inst].location = Some(location);
     }
 
     /// The id that the next instruction gets.

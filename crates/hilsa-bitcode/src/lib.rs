@@ -27,8 +27,8 @@ mod read;
 mod stream;
 mod write;
 
-pub use body::{AtomicOp, BinaryOp, Body, CastOp, InstId, Instruction, Label, Location, Opcode, Predicate};
-pub use debug::DebugNode;
+pub use body::{AtomicOp, BinaryOp, Body, CastOp, DebugCall, InstId, Instruction, Label, Location, Opcode, Predicate};
+pub use debug::{DebugNode, DebugType, Encoding, TypeTag};
 pub use metadata::{Metadata, MetadataId, MetadataKind};
 pub use module::{
     Attribute, Constant, ConstantId, Function, FunctionId, Global, GlobalId, Module, Type, TypeId, Value,

@@ -15,6 +15,8 @@ pub type ConstantId = Id<(TypeId, Constant)>;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Void,
+    /// Of the parameters of the functions that debug information calls.
+    Metadata,
     Half,
     Float,
     Double,

@@ -108,7 +108,7 @@ impl<'m> Printer<'m> {
             Type::Struct(name, fields) if name.is_empty() => format!("{{ {} }}", self.types(fields)),
             Type::Struct(name, _) => identifier('%', name),
             Type::Function(result, params) => format!("{} ({})", self.ty(*result), self.types(params)),
-            simple @ (Type::Void | Type::Half | Type::Float | Type::Double) => keyword(simple),
+            simple @ (Type::Void | Type::Metadata | Type::Half | Type::Float | Type::Double) => keyword(simple),
         })
     }
 

@@ -36,7 +36,7 @@ pub struct Summary {
 }
 
 /// Unlike `println!`, this shows even from a test that passes.
-fn report(line: impl fmt::Display) {
+pub(crate) fn report(line: impl fmt::Display) {
     writeln!(io::stdout(), "{line}").expect("the output is open");
 }
 

@@ -4,6 +4,7 @@
 //! together make an execution test, which runs as SPIR-V and as DXIL, at `-Od` and at `-O3`.
 
 mod campaign;
+mod debugging;
 mod evaluate;
 mod generate;
 mod judge;
@@ -19,6 +20,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use crate::campaign::{Campaign, Summary};
+pub use crate::debugging::{debugger_failures, debugger_test};
 pub use crate::judge::{Finding, Subject};
 use crate::layout::Convention;
 pub use crate::program::Kind;

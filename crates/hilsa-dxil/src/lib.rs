@@ -70,19 +70,18 @@ pub fn emit(
     let annotations = metadata::declare_resources(&mut reflection, Audience::Reflection);
     metadata::describe(&mut reflection, annotations, flags, &root_signatures);
     metadata::count(&mut reflection, code.module.instruction_count());
-    let debug =
-        options.debug.as_ref().filter(|debug| debug.embed || debug.database || debug.hash_source).map(|options| {
-            let mut debug = Emitter::new(program, Some(DebugInfo::new(sources)));
-            let annotations = metadata::declare_resources(&mut debug, Audience::Debugger);
-            debug.define_functions();
-            metadata::describe(&mut debug, annotations, flags, &root_signatures);
-            debug.debug.take().into_iter().for_each(|info| info.finish(&mut debug.module, options));
-            debug.module.to_bitcode()
-        });
+    let debug = options.debug.as_ref().filter(|debug| debug.needs_module()).map(|options| {
+        let mut debug = Emitter::new(program, Some(DebugInfo::new(sources, &program.pool.debug)));
+        let annotations = metadata::declare_resources(&mut debug, Audience::Debugger);
+        debug.define_functions();
+        metadata::describe(&mut debug, annotations, flags, &root_signatures);
+        debug.debug.take().into_iter().for_each(|info| info.finish(&mut debug, options));
+        debug.module.to_bitcode()
+    });
 
     let (code, reflection) = (code.module, reflection.module.to_bitcode());
     let contents = Contents { flags, unit_flags, root_signatures, code: code.to_bitcode(), reflection, debug };
-    let output = container::build(program, &contents);
+    let output = container::build(program, &contents, sources);
     let listing = options.listing.then(|| {
         let needs: String = flags.descriptions().map(|feature| format!("; Needs {feature}\n")).collect();
         format!("; Hash {}\n{needs}\n{code}", output.hash)

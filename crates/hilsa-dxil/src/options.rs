@@ -43,6 +43,14 @@ pub struct DebugOptions {
     /// The macros and arguments of the command line, with which a debugger compiles an edited shader.
     pub defines: Vec<String>,
     pub arguments: Vec<String>,
+    /// `-Zs`: the database has no code, but only the source and these options, each a name and a value.
+    pub slim: Option<Vec<(String, String)>>,
+}
+
+impl DebugOptions {
+    pub(crate) fn needs_module(&self) -> bool {
+        self.embed || self.database && self.slim.is_none() || self.hash_source
+    }
 }
 
 /// A shader's identity. It prints as its digest in hexadecimal.
@@ -97,8 +105,8 @@ pub enum Denormals {
 }
 
 impl Denormals {
-    /// The value of a function's attribute.
-    pub(crate) fn name(self) -> &'static str {
+    /// As `-denorm` and a function's attribute spell it.
+    pub fn name(self) -> &'static str {
         ["any", "preserve", "ftz"][self as usize]
     }
 }

@@ -6,6 +6,7 @@ use bitflags::bitflags;
 use hilsa_core::{Arena, Id, Number, Span};
 use smallvec::{SmallVec, smallvec};
 
+use crate::debug::History;
 use crate::{ConstId, Constant, Effect, Location, Op, Pool, Type, TypeId, Values};
 
 /// An instruction, standing for its result.
@@ -152,6 +153,7 @@ pub struct Function {
     pub insts: Arena<Inst>,
     pub blocks: Arena<Block>,
     pub regions: Arena<Region>,
+    pub history: History,
     operands: Vec<Value>,
 }
 
@@ -170,7 +172,19 @@ impl Function {
         let (insts, operands) = (Arena::with_capacity(instructions), Vec::with_capacity(2 * instructions));
         let (mut blocks, regions) = (Arena::with_capacity(2 + instructions / 8), Arena::default());
         let body = blocks.push(Block::default());
-        Self { name, span, params, result, body, is_import: false, insts, blocks, regions, operands }
+        Self {
+            name,
+            span,
+            params,
+            result,
+            body,
+            is_import: false,
+            insts,
+            blocks,
+            regions,
+            history: History::default(),
+            operands,
+        }
     }
 
     #[inline]

@@ -22,6 +22,7 @@
 
 mod builder;
 mod constant;
+pub mod debug;
 mod expand;
 mod function;
 mod location;

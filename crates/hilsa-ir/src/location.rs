@@ -3,6 +3,7 @@
 use hilsa_core::{Code, Diagnostic, Id, Span};
 
 use crate::Pool;
+use crate::debug::StateId;
 
 /// How many of the calls that lead to an error are shown.
 const MAX_SHOWN_CALLS: usize = 4;
@@ -12,6 +13,8 @@ pub struct Location {
     pub span: Span,
     /// `None` in the function's own body.
     pub scope: Option<ScopeId>,
+    /// What holds the source's variables here. It means something only in the function that has the instruction.
+    pub state: Option<StateId>,
 }
 
 pub type ScopeId = Id<Scope>;
@@ -26,7 +29,7 @@ pub struct Scope {
 
 impl From<Span> for Location {
     fn from(span: Span) -> Self {
-        Self { span, scope: None }
+        Self { span, scope: None, state: None }
     }
 }
 

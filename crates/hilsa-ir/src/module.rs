@@ -3,6 +3,7 @@
 use hilsa_core::{Arena, EntryId, Id, Number, Span};
 use rustc_hash::FxHashMap;
 
+use crate::debug::DebugInfo;
 use crate::{ConstId, Constant, Function, Scope, Space, Struct, Type, TypeId, types};
 
 pub type FunctionId = Id<Function>;
@@ -97,6 +98,7 @@ pub struct Pool {
     /// The names of local variables, and `printf` formats.
     pub strings: Arena<Box<str>>,
     pub scopes: Arena<Scope>,
+    pub debug: DebugInfo,
     pub(crate) types: Vec<Type>,
     pub(crate) contents: Vec<types::Contents>,
     pub(crate) type_ids: FxHashMap<Type, TypeId>,
@@ -118,6 +120,7 @@ impl Default for Pool {
             foreign: Arena::default(),
             strings: Arena::default(),
             scopes: Arena::default(),
+            debug: DebugInfo::default(),
             type_ids: types::predefined().collect(),
             contents: types.iter().copied().map(types::Contents::of_leaf).collect(),
             types,

@@ -107,6 +107,10 @@ pub enum Op {
     Coherent,
     /// The same, for coherence across the reordering of threads alone.
     ReorderCoherent,
+    /// `[]`: does nothing, for a debugger to stop at.
+    Statement,
+    /// `[scalar]`: a copy of its own for a debugger, in which a Boolean is a `u32`.
+    Witness,
     /// An operation that a back end brings in while rewriting the IR for its target, and alone understands.
     Native(u16, Effect),
 }
@@ -176,7 +180,7 @@ impl Op {
         let effect = match self {
             Const(_) | Param(_) | Global(_) | Varying(_) | SpecConstant(_) => return (Pure, Role::Floating),
             Precise | NonUniform | Coherent | ReorderCoherent => return (Pure, Role::Marker),
-            Local(_) | RayQuery(RayQueryOp::New) => return (Convergent, Role::Allocation),
+            Witness | Local(_) | RayQuery(RayQueryOp::New) => return (Convergent, Role::Allocation),
             Call(_) | Foreign(_) | Stage(StageOp::Discard) => return (Writes, Role::ChangesLanes),
             Native(_, effect) => return (effect, Role::ChangesLanes),
 
@@ -186,7 +190,7 @@ impl Op {
             BufferLength | Interpolate(_) | Handle(_) => ReadsConstant,
             Load | LoadWithStatus => ReadsMemory,
             Merged(_) | Derivative(_) => Convergent,
-            Region(_) | Store | Atomic(_) | Barrier(_) | UpdateCounter { .. } | Printf(_) => Writes,
+            Region(_) | Store | Atomic(_) | Barrier(_) | UpdateCounter { .. } | Printf(_) | Statement => Writes,
             Texture(op, operands) => texture_effect(op, operands),
             Wave(op) => wave_effect(op),
 

@@ -26,7 +26,7 @@ fn check(params: &[TypeId], body: impl FnOnce(&mut Builder, &[Value]) -> Value, 
 
 #[test]
 fn an_instruction_stays_small() {
-    assert_eq!(size_of::<Inst>(), 36);
+    assert_eq!(size_of::<Inst>(), 40);
 }
 
 #[test]

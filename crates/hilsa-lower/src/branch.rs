@@ -16,6 +16,8 @@ const MAX_NESTED_ARMS: usize = 32;
 #[derive(Clone, Copy)]
 struct Arm<Body> {
     condition: ExprId,
+    /// Whether a debugger stops at the condition, as it does at that of an `else if`.
+    is_stop: bool,
     hint: Hint,
     body: Body,
 }
@@ -35,7 +37,7 @@ impl Lowerer<'_, '_> {
         let mut arms = Arms::new();
         let mut rest = Some(id);
         while let Some(&StmtKind::If { condition, then, otherwise, hint }) = rest.map(|id| &self.program[id].kind) {
-            arms.push(Arm { condition, hint: self.branch_hint(hint), body: then });
+            arms.push(Arm { condition, is_stop: !arms.is_empty(), hint: self.branch_hint(hint), body: then });
             rest = otherwise;
         }
         self.chain(&arms, rest, |this, body| {
@@ -49,7 +51,7 @@ impl Lowerer<'_, '_> {
         let mut arms = Arms::new();
         let mut rest = id;
         while let ExprKind::Conditional { condition, then, otherwise } = self.program[rest].kind {
-            arms.push(Arm { condition, hint: Hint::None, body: then });
+            arms.push(Arm { condition, is_stop: false, hint: Hint::None, body: then });
             rest = otherwise;
         }
         let result = self.chain(&arms, Some(rest), |this, body| Some(this.value(body)).filter(|_| ty != TypeId::VOID));
@@ -66,6 +68,9 @@ impl Lowerer<'_, '_> {
         let scope = (arms.len() > MAX_NESTED_ARMS).then(|| self.b.begin_scope());
         let mut open: SmallVec<[RegionId; 2]> = scope.into_iter().collect();
         for arm in arms {
+            if arm.is_stop {
+                self.mark_statement(self.program[arm.condition].span);
+            }
             let condition = self.value(arm.condition);
             match self.b.as_number(condition) {
                 Some(known) if known.is_true() => {

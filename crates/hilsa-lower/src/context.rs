@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use hilsa_core::{Arena, Code, Diagnostic, Diagnostics, Dialect, ResourceId, Span};
 use hilsa_describe::{Description, Leaf};
+use hilsa_ir::debug::VariableId;
 use hilsa_ir::{self as ir, Builder, Pool, Value};
 use hilsa_sema::{FunctionId, GlobalId, LocalId, Program, TypeId};
 use rustc_hash::FxHashMap;
 
 use crate::Options;
 use crate::accesses::Accesses;
+use crate::debug::Described;
 use crate::function::Instance;
 use crate::place::Place;
 use crate::statics::Variable;
@@ -37,6 +39,7 @@ pub struct Context<'p> {
     pub leaves: Vec<Leaf>,
     /// What each function reaches outside itself, for those where it has been asked.
     pub accesses: FxHashMap<FunctionId, Rc<Accesses>>,
+    pub described: Described,
 }
 
 /// The edges that tell which statics an entry point must initialise.
@@ -71,6 +74,7 @@ impl<'p> Context<'p> {
             blocks,
             leaves,
             accesses,
+            described: Described::default(),
         }
     }
 
@@ -83,10 +87,21 @@ impl<'p> Context<'p> {
     pub fn define<T>(&mut self, pool: &mut Pool, id: ir::FunctionId, body: impl FnOnce(&mut Lowerer) -> T) -> T {
         const TYPICAL_INSTRUCTIONS: usize = 56;
         let b = Builder::new(pool, self.functions[id].blank(TYPICAL_INSTRUCTIONS));
-        let (references, locals, enclosing) = Default::default();
+        let (references, locals, enclosing, borrowed) = Default::default();
         let program = self.program;
-        let mut lowerer =
-            Lowerer { b, program, cx: self, references, locals, enclosing, this: None, source: None, effects: 0 };
+        let mut lowerer = Lowerer {
+            b,
+            program,
+            cx: self,
+            references,
+            locals,
+            enclosing,
+            borrowed,
+            this: None,
+            source: None,
+            effects: 0,
+        };
+        lowerer.begin_history();
         let outcome = body(&mut lowerer);
         let Lowerer { b, references, .. } = lowerer;
         self.functions[id] = b.finish();
@@ -104,6 +119,8 @@ pub struct Lowerer<'a, 'p> {
     pub locals: FxHashMap<LocalId, Place>,
     /// The loops and switches around the current statement, innermost last.
     pub enclosing: Vec<Enclosing>,
+    /// The parameters that are read again at each statement, for a debugger.
+    pub borrowed: Vec<(VariableId, Place)>,
     pub this: Option<Place>,
     /// The function whose statements are being lowered.
     pub source: Option<FunctionId>,

@@ -31,6 +31,8 @@ impl Lowerer<'_, '_> {
             })
             .collect();
         let result = self.invoke(phase.function, places.iter());
+        // Its variables are gone, and no one line of it is where all its returns lead.
+        self.b.location.state = None;
         self.write_outputs(phase, &phase.wiring.result, &Place::value(result, function.result));
         for ((_, port), place) in ports().zip(&places) {
             self.write_outputs(phase, port, place);

@@ -138,6 +138,7 @@ impl Lowerer<'_, '_> {
         let function = &program[instance.function];
         let (mut forms, mut next) = (instance.forms.iter(), 0);
         self.source = Some(instance.function);
+        self.enter_function(instance.function);
         self.this = function.this.and_then(|ty| Some(self.place_from_operands(forms.next()?, &mut next, ty)));
         for (parameter, form) in function.parameters.iter().zip(forms) {
             let local = &program[parameter.local];
@@ -153,6 +154,9 @@ impl Lowerer<'_, '_> {
                 }
             }
         }
-        self.statements(function.body.as_slice());
+        match function.body {
+            Some(body) if self.is_described() => self.described_body(instance.function, body),
+            body => self.statements(body.as_slice()),
+        }
     }
 }

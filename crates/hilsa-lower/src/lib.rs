@@ -11,6 +11,7 @@ mod branch;
 mod builtins;
 mod call;
 mod context;
+mod debug;
 mod entry;
 mod expr;
 mod flatten;
@@ -29,6 +30,7 @@ mod unroll;
 use hilsa_core::{Diagnostics, Dialect, EntryId, Reported};
 use hilsa_describe::Description;
 use hilsa_interface::Interface;
+use hilsa_ir::debug::Detail;
 use hilsa_ir::{Module, Pool};
 use hilsa_sema::Program;
 
@@ -45,6 +47,8 @@ hilsa_core::warnings! {
 pub struct Options {
     /// `-Gfa` or `-Gfp`.
     pub flow_control: Option<FlowControl>,
+    /// How much a debugger is to learn of variables.
+    pub debug: Detail,
 }
 
 /// The attribute that each `if` and `switch` without one is taken to have.
@@ -71,6 +75,7 @@ pub fn lower(
     diagnostics: &mut Diagnostics,
 ) -> Result<Lowered, Reported> {
     let mut pool = Pool::default();
+    pool.debug.detail = options.debug;
     let mut cx = Context::new(program, description, dialect, options, diagnostics);
     let entries = (0..program.entries.len() as u32).map(|index| cx.entry(&mut pool, EntryId(index))).collect();
     let exports = program.exports.iter().map(|&function| cx.export(&mut pool, function)).collect();

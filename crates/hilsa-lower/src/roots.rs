@@ -29,7 +29,7 @@ impl Context<'_> {
     fn phase(&mut self, pool: &mut Pool, phase: &Phase) -> ir::FunctionId {
         let source = &self.program[phase.function];
         let id = self.declare(ir::Function::new(source.name.to_string(), source.span, Vec::new(), ir::TypeId::VOID));
-        self.define_root(pool, id, |lowerer| {
+        self.define_root(pool, id, phase.function, |lowerer| {
             lowerer.keep_statics_with_effects();
             lowerer.run_phase(phase);
         });
@@ -39,7 +39,7 @@ impl Context<'_> {
     pub fn export(&mut self, pool: &mut Pool, source: FunctionId) -> Export {
         let (instance, operands) = self.linked_instance(pool, source);
         let function = self.declare_instance(pool, source, operands);
-        self.define_root(pool, function, |lowerer| lowerer.function_body(&instance));
+        self.define_root(pool, function, source, |lowerer| lowerer.function_body(&instance));
         let symbol = if self.dialect.target.info().links_libraries {
             mangle(self.program, source)
         } else {
@@ -49,9 +49,16 @@ impl Context<'_> {
     }
 
     /// Lowers a function and all that it calls. It starts by initialising the statics, which are known only then.
-    fn define_root(&mut self, pool: &mut Pool, root: ir::FunctionId, body: impl FnOnce(&mut Lowerer)) {
+    fn define_root(
+        &mut self,
+        pool: &mut Pool,
+        root: ir::FunctionId,
+        source: FunctionId,
+        body: impl FnOnce(&mut Lowerer),
+    ) {
         let start_up = self.declare(ir::Function::new("statics", Span::NONE, Vec::new(), ir::TypeId::VOID));
         self.define(pool, root, |lowerer| {
+            lowerer.enter_function(source);
             lowerer.call_ir(start_up, &[]);
             body(lowerer);
         });

@@ -42,7 +42,10 @@ impl Lowerer<'_, '_> {
         let global = &self.program[id];
         self.require_capabilities(&global.attributes);
         match self.cx.description.storage[id] {
-            GlobalStorage::Uniform { constants, first_resource } => self.uniform(constants, first_resource, global.ty),
+            GlobalStorage::Uniform { constants, first_resource } => {
+                self.describe_global(id, None);
+                self.uniform(constants, first_resource, global.ty)
+            }
             GlobalStorage::BuiltIn(varying) => self.whole_varying(varying, global.ty),
             GlobalStorage::SpecConstant(constant) => {
                 let ty = self.ty(global.ty);
@@ -111,6 +114,11 @@ impl Lowerer<'_, '_> {
                     }
                 }
                 Start::Constant(_) | Start::Undefined => {}
+            }
+            if self.program[id].storage == Storage::GroupShared || self.cx.statics_outlive_calls() {
+                self.describe_global(id, Some(stored.global));
+            } else {
+                self.describe_static(id, stored.global);
             }
         }
     }

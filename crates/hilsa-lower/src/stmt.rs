@@ -18,19 +18,36 @@ pub struct Enclosing {
 
 impl Lowerer<'_, '_> {
     pub fn statements(&mut self, list: &[StmtId]) {
-        list.iter().for_each(|&id| self.statement(id));
+        if self.is_described() {
+            return self.described_statements(list);
+        }
+        list.iter().for_each(|&id| self.bare_statement(id));
     }
 
+    /// A statement that is not one of a list, such as the body of a loop.
     pub fn statement(&mut self, id: StmtId) {
+        match self.program[id].kind {
+            StmtKind::Declare(..) => self.in_scope(id, |this| this.bare_statement(id)),
+            _ => self.bare_statement(id),
+        }
+    }
+
+    pub fn bare_statement(&mut self, id: StmtId) {
         if !self.b.is_reachable() {
             return;
         }
         let program = self.program;
         self.b.location.span = program[id].span;
+        if !matches!(program[id].kind, StmtKind::Block(_) | StmtKind::Loop { .. } | StmtKind::Declare(_, None)) {
+            self.mark_statement(program[id].span);
+        }
         match program[id].kind {
-            StmtKind::Block(list) => self.statements(&program[list]),
+            StmtKind::Block(list) => self.in_scope(id, |this| this.statements(&program[list])),
             StmtKind::Expr(expr) => drop(self.place(expr)),
-            StmtKind::Declare(local, initializer) => self.declaration(local, initializer),
+            StmtKind::Declare(local, initializer) => {
+                self.declaration(local, initializer);
+                self.describe_local(local);
+            }
             StmtKind::InitializeOnce(global) => self.initialize_once(global),
             StmtKind::If { .. } => self.if_statement(id),
             StmtKind::Loop { condition, tests_last, step, body, hint } => {
@@ -42,6 +59,7 @@ impl Lowerer<'_, '_> {
                 self.leave_unless(whole, condition.filter(|_| !tests_last));
                 self.loop_body(whole, body);
                 if let Some(step) = step {
+                    self.mark_statement(program[step].span);
                     self.place(step);
                 }
                 self.leave_unless(whole, condition.filter(|_| tests_last));
@@ -50,7 +68,9 @@ impl Lowerer<'_, '_> {
                 }
                 self.b.end();
             }
-            StmtKind::Switch { selector, ref cases, hint } => self.switch(selector, cases, self.branch_hint(hint)),
+            StmtKind::Switch { selector, ref cases, hint } => {
+                self.in_scope(id, |this| this.switch(selector, cases, this.branch_hint(hint)));
+            }
             StmtKind::Break => self.b.break_(self.enclosing.last().expect("a loop or switch to leave").whole, &[]),
             StmtKind::Continue => {
                 let iteration = self.enclosing.iter().rev().find_map(|enclosing| enclosing.iteration);
@@ -128,6 +148,7 @@ impl Lowerer<'_, '_> {
 
     fn leave_unless(&mut self, the_loop: RegionId, condition: Option<ExprId>) {
         if let Some(condition) = condition {
+            self.mark_statement(self.program[condition].span);
             let holds = self.value(condition);
             self.go_on_if(the_loop, holds);
         }

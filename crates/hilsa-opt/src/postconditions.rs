@@ -1,6 +1,7 @@
 //! Checks what [`optimize`](crate::optimize) promises the back ends. Debug builds do so for every root.
 
 use hilsa_core::SideTable;
+use hilsa_ir::debug::Detail;
 use hilsa_ir::{Effect, Function, Inst, Malformed, Module, Op, Space, Type, TypeId, Value};
 
 use crate::interpolation::interpolates;
@@ -28,6 +29,9 @@ pub(crate) fn check(module: &Module, function: &Function) -> Result<(), Malforme
             }
         }
     });
+    if module.pool.debug.detail == Detail::Complete {
+        function.history.holders().for_each(|holder| is_used[holder] = true);
+    }
     let checker = Checker { module, function, is_used };
     match values.into_iter().find_map(|value| Some((value, checker.fault(value)?))) {
         Some((value, fault)) => Err(Malformed::at(&module.pool, function, value, fault)),

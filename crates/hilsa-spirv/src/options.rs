@@ -49,14 +49,16 @@ impl TargetEnv {
 pub struct DebugOptions {
     /// The name of the main file.
     pub file: bool,
-    /// The text of every file that has code. Implies `file`.
+    /// The text of every file that was read. Implies `file`.
     pub source: bool,
     /// A line for each instruction. Implies `source`.
     pub line: bool,
-    /// `-fspv-debug=vulkan`: lines and any text are given as `NonSemantic.Shader.DebugInfo.100` instead.
+    /// `-fspv-debug=vulkan`: lines, variables and any text are given as `NonSemantic.Shader.DebugInfo.100` instead.
     pub non_semantic: bool,
-    /// `-fspv-debug=tool`: the compiler's version and command line, as they are to be recorded.
+    /// `-fspv-debug=tool`: the compiler's name and version, which are recorded with the arguments.
     pub tool: Option<String>,
+    /// The command line that makes the same module again. A compile fills it in.
+    pub arguments: String,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -13,6 +13,7 @@ const NAMES: &[&str] = &[
     "DXIL-THEN",
     "DXIL-NOT",
     "INTERPRET",
+    "DEBUGGER",
     "DRAW",
     "DISPATCH",
     "PUSH",

@@ -40,6 +40,11 @@ impl Build {
     pub fn target(&self) -> Target {
         self.configuration.target
     }
+
+    /// How to judge its debug information.
+    pub fn debugging(&self) -> Method {
+        Method::Debug { is_complete: self.level == LEVELS[0] }
+    }
 }
 
 impl fmt::Display for Build {
@@ -74,6 +79,10 @@ impl Execution {
         let directives = Directives::parse(&self.source)?;
         let mut builds = Vec::new();
         for mut configuration in directives.configurations()? {
+            if directives.all("DEBUGGER").next().is_some() {
+                let is_spirv = configuration.target == Target::Spirv;
+                configuration = configuration.with(if is_spirv { "-fspv-debug=vulkan-with-source" } else { "-Zi" });
+            }
             if configuration.target == Target::Spirv {
                 configuration = configuration.with(SHIFTS);
                 // One list of bytes must suit both targets. A line that says `-spirv` itself keeps the default.
@@ -90,11 +99,18 @@ impl Execution {
     /// Judges every build, and describes all that fail.
     pub fn run(&mut self, compiler: Compiler) -> Result {
         let interprets = Directives::parse(&self.source)?.all("INTERPRET").any(|target| target == "dxil");
+        // The linker keeps no debug information.
+        let is_linking = matches!(compiler, Compiler::Linking { .. });
+        let debugs = !is_linking && Directives::parse(&self.source)?.all("DEBUGGER").next().is_some();
         let (mut failures, mut lack) = (String::new(), None);
-        let can_build = |build: &Build| build.target() == Target::Dxil || !matches!(compiler, Compiler::Linking { .. });
+        let can_build = |build: &Build| build.target() == Target::Dxil || !is_linking;
         for build in self.builds()?.into_iter().filter(can_build) {
             let method = if interprets && build.target() == Target::Dxil { Method::Interpret } else { Method::Run };
-            match self.judge(compiler, &build, method)? {
+            let mut verdict = self.judge(compiler, &build, method)?;
+            if debugs && verdict == Verdict::Right {
+                verdict = self.judge(compiler, &build, build.debugging())?;
+            }
+            match verdict {
                 Verdict::Right => {}
                 Verdict::NotRun(reason) => lack = Some(NotRun(reason)),
                 Verdict::Failed(stage, message) => {

@@ -20,7 +20,7 @@ use std::process::Command;
 use crate::directives::Directives;
 pub use crate::directives::Target;
 pub use crate::execution::{Build, Execution, NotRun};
-pub use crate::referee::{Method, Stage, Verdict};
+pub use crate::referee::{Method, Stage, Verdict, take_watch_counts};
 pub use crate::snapshot::expect_file;
 
 /// Why a test failed, in words for the person who ran it.

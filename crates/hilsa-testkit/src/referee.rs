@@ -1,6 +1,6 @@
 //! Asks the referee for its verdict on a build. Each thread keeps one running, since it is slow to start.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Stdio};
@@ -19,6 +19,8 @@ pub enum Method {
     Run,
     /// For DXIL only.
     Interpret,
+    /// Interprets either form under a debugger. If `is_complete`, no value that the test watches may be unavailable.
+    Debug { is_complete: bool },
 }
 
 /// Where a build failed. From the translator on, the fault need not be the compiler's or the test's.
@@ -68,7 +70,13 @@ struct Referee {
     requests: usize,
 }
 
+/// How many watched scalars debuggers have shown and how many were unavailable, since this thread last asked.
+pub fn take_watch_counts() -> [usize; 2] {
+    WATCHED.take()
+}
+
 thread_local! {
+    static WATCHED: Cell<[usize; 2]> = const { Cell::new([0; 2]) };
     static IDLE: RefCell<Option<Referee>> = const { RefCell::new(None) };
 }
 
@@ -96,7 +104,12 @@ impl Referee {
     fn ask(&mut self, method: Method, test: &Path, folder: &Path) -> Result<Verdict> {
         self.requests += 1;
         let logged = self.log.as_file().metadata()?.len() as usize;
-        let command = if method == Method::Run { "run" } else { "interpret" };
+        let command = match method {
+            Method::Run => "run",
+            Method::Interpret => "interpret",
+            Method::Debug { is_complete: false } => "debug",
+            Method::Debug { is_complete: true } => "debug-all",
+        };
         let request = format!("{command}\t{}\t{}\n", test.display(), folder.display());
         // If it has ended already, its log says why.
         let _ = self.process.stdin.as_mut().ok_or("the referee has no input")?.write_all(request.as_bytes());
@@ -109,6 +122,11 @@ impl Referee {
                 "right" => return Ok(Verdict::Right),
                 "unsupported" => return Ok(Verdict::NotRun(message)),
                 "wrong" => return Ok(Verdict::Failed(Stage::Values, message)),
+                "shown" => {
+                    let (shown, unavailable) = message.split_once('\n').ok_or("the referee gives no two counts")?;
+                    let [all_shown, all_unavailable] = WATCHED.get();
+                    WATCHED.set([all_shown + shown.parse::<usize>()?, all_unavailable + unavailable.parse::<usize>()?]);
+                }
                 "error" => {
                     error = Some(message);
                     break;

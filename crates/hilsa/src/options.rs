@@ -1,8 +1,11 @@
 //! The choices of one compile.
 
+mod arguments;
+
 use std::path::PathBuf;
 
 use hilsa_core::{Dialect, LanguageVersion, Majorness, ShaderModel, Target, WarningPolicy};
+use hilsa_ir::debug::Detail;
 
 use crate::{BindingOptions, Denormals, FlowControl, InterfaceOptions, Profile, SpirvOptions};
 
@@ -32,7 +35,7 @@ pub struct Options {
     pub flow_control: Option<FlowControl>,
     /// `-denorm`.
     pub denormals: Option<Denormals>,
-    /// `-Zi`: the binary carries the source, and a line for each instruction.
+    /// `-Zi`: the binary carries the source, a line for each instruction, and in DXIL the variables.
     pub debug_info: bool,
     /// Whether to fill in [`Artifacts::listing`](crate::Artifacts::listing).
     pub listing: bool,
@@ -116,6 +119,8 @@ pub struct DxilOptions {
     pub embed_debug: Option<bool>,
     /// `-Fd`: whether to fill in [`Artifacts::debug_database`](crate::Artifacts::debug_database).
     pub debug_database: bool,
+    /// `-Zs`: with debug information, the database has only the source and the arguments, and the binary nothing.
+    pub slim_debug: bool,
     /// `-Zss`: with debug information, the shader's hash covers its source as well as its code.
     pub hash_source: bool,
     /// The database's name as the binary gives it; by default the shader's hash and `.pdb`.
@@ -183,6 +188,20 @@ impl Options {
         }
     }
 
+    /// How much the compile must find out about variables.
+    pub(crate) fn debug_detail(&self) -> Detail {
+        let is_wanted = match self.target {
+            // A slim database must lead to the same code as a full one.
+            Target::Dxil => self.debug_info && !(self.optimize && self.dxil.slim_debug),
+            Target::Spirv => self.spirv.debug.non_semantic,
+        };
+        match (is_wanted && matches!(self.goal, Goal::Binary), self.optimize) {
+            (false, _) => Detail::None,
+            (true, true) => Detail::Passive,
+            (true, false) => Detail::Complete,
+        }
+    }
+
     /// Each choice that cannot go with another.
     pub(crate) fn conflicts(&self) -> impl Iterator<Item = &'static str> {
         let Dialect { target, model, version, native_16bit, .. } = self.dialect();
@@ -199,7 +218,7 @@ impl Options {
                 is_library && target == Target::Dxil && model < ShaderModel(3),
                 "a DXIL library needs shader model 6.3 or later",
             ),
-            (self.dxil.debug_database && !self.debug_info, "`-Fd` needs `-Zi`"),
+            (self.dxil.debug_database && !self.debug_info, "`-Fd` needs `-Zi` or `-Zs`"),
             (is_root_signature && target == Target::Spirv, "SPIR-V has no root signatures"),
             (
                 self.goal == Goal::LlvmIr && (is_root_signature || target == Target::Spirv),

@@ -36,6 +36,17 @@ impl Profile {
     }
 }
 
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::OFFLINE_LIBRARY => f.write_str("lib_6_x"),
+            Self::Library(model) => write!(f, "lib_6_{}", model.0),
+            Self::Shader(stage, model) => write!(f, "{}_6_{}", stage.profile_prefix().unwrap_or("lib"), model.0),
+            Self::RootSignature { minor } => write!(f, "rootsig_1_{minor}"),
+        }
+    }
+}
+
 /// Why a text is not a [`Profile`] that hilsa compiles.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProfileError(String);

@@ -8,7 +8,7 @@ use std::{fs, process, thread};
 use anyhow::{Result, bail};
 
 use crate::dxc::Reference;
-use crate::interpret;
+use crate::interpret::{self, Watches};
 use crate::module::{Binary, Module};
 use crate::scene::Scene;
 use crate::vulkan::Gpu;
@@ -21,6 +21,10 @@ pub enum Method {
     Run,
     /// For DXIL only.
     Interpret,
+    /// Interprets either form under a debugger. If `is_complete`, no value that the test watches may be unavailable.
+    Debug {
+        is_complete: bool,
+    },
 }
 
 pub struct Judge {
@@ -38,7 +42,8 @@ impl Judge {
     /// Describes the values that the shaders in `folder` get wrong.
     pub fn mistakes(&self, method: Method, test: &Path, folder: &Path) -> Result<Vec<String>> {
         with_deadline(|| {
-            let scene = Scene::parse(&String::from_utf8_lossy(&fs::read(test)?))?;
+            let source = String::from_utf8_lossy(&fs::read(test)?).into_owned();
+            let scene = Scene::parse(&source)?;
             let binaries = Binary::read_all(folder)?;
             (self.announce)("validator");
             let dxil = binaries.iter().filter(|binary| binary.is_dxil());
@@ -47,6 +52,16 @@ impl Judge {
                 (self.announce)("interpreter");
                 let [only] = &valid[..] else { bail!("only the DXIL of a compute shader can be interpreted") };
                 return interpret::run(&scene, &self.reference.disassemble(only)?);
+            }
+            if let (Method::Debug { is_complete }, [only]) = (method, &binaries[..]) {
+                (self.announce)("interpreter");
+                let mut watches = Watches::new(&source, is_complete);
+                let mistakes = match valid.first() {
+                    Some(dxil) => interpret::debug_dxil(&scene, &self.reference.disassemble(dxil)?, &mut watches)?,
+                    None => interpret::debug_spirv(&scene, &Module::new(only)?.words, &mut watches)?,
+                };
+                (self.announce)(&format!("shown\t{}\t{}", watches.counts[0], watches.counts[1]));
+                return Ok([mistakes, watches.mistakes()].concat());
             }
             (self.announce)("translator");
             let modules = binaries.iter().map(Module::new).collect::<Result<Vec<_>>>()?;

@@ -27,8 +27,8 @@ usage: referee check FILE          validate DXIL with the library at $DXC_LIB, a
        referee device              name the Vulkan device that $HILSA_DEVICE chooses
        referee run TEST FOLDER...  validate any DXIL among each folder's shaders (cs.bin, vs.bin, ...), then
                                    run them on the data in TEST's comments
-       referee serve               do the same for each line `run TEST FOLDER` or `interpret TEST FOLDER` of the
-                                   input, with tabs between the words
+       referee serve               do the same for each line `METHOD TEST FOLDER` of the input, with tabs between
+                                   the words; METHOD is `run`, `interpret`, `debug` or `debug-all`
        referee time HILSA KERNEL...  time compute shaders as the compiler HILSA and as DXC build them";
 
 fn main() -> Result<()> {
@@ -73,6 +73,9 @@ fn serve() -> Result<()> {
         let mistakes = match request?.split('\t').collect::<Vec<_>>()[..] {
             ["run", test, folder] => judge.mistakes(Method::Run, Path::new(test), Path::new(folder)),
             ["interpret", test, folder] => judge.mistakes(Method::Interpret, Path::new(test), Path::new(folder)),
+            [method @ ("debug" | "debug-all"), test, folder] => {
+                judge.mistakes(Method::Debug { is_complete: method == "debug-all" }, Path::new(test), Path::new(folder))
+            }
             _ => bail!(USAGE),
         };
         let (verdict, message) = match mistakes {

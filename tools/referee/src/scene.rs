@@ -135,7 +135,7 @@ impl Annotation {
         Ok(FORMATS.iter().any(|row| row.1 == format && !row.0.contains("int")))
     }
 
-    fn words(&self) -> impl Iterator<Item = &str> {
+    pub fn words(&self) -> impl Iterator<Item = &str> {
         self.declaration.split(|c: char| !c.is_alphanumeric() && c != '_')
     }
 

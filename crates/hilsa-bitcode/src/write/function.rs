@@ -3,19 +3,20 @@
 use hilsa_core::SideTable;
 
 use super::constants::Numbers;
+use super::debug::LocalMetadata;
 use super::{Writer, alignment, index};
 use crate::codes::{block, inst, metadata};
 use crate::stream::signed;
-use crate::{Body, FunctionId, Instruction, Module, Opcode, Type, Value};
+use crate::{Body, FunctionId, Instruction, Location, Module, Opcode, Type, Value};
 
 const FAST_MATH: u64 = 0b11111;
 const SEQUENTIALLY_CONSISTENT: u64 = 6;
 const CROSS_THREAD: u64 = 1;
 const EXPLICIT_ALLOCA_TYPE: u64 = 1 << 6;
-const EXPLICIT_CALL_TYPE: u64 = 1 << 15;
+pub(super) const EXPLICIT_CALL_TYPE: u64 = 1 << 15;
 
 /// The numbers of the values that a function can use.
-struct Numbering<'m> {
+pub(super) struct Numbering<'m> {
     module: &'m Module,
     shared: &'m Numbers,
     function: FunctionId,
@@ -36,7 +37,7 @@ impl<'m> Numbering<'m> {
         Self { module, shared, function, body, first_param: first_param.into(), insts }
     }
 
-    fn absolute(&self, value: Value) -> u64 {
+    pub fn absolute(&self, value: Value) -> u64 {
         match value {
             Value::Param(position) => self.first_param + u64::from(position),
             Value::Inst(inst) => self.insts[inst].into(),
@@ -45,7 +46,7 @@ impl<'m> Numbering<'m> {
         }
     }
 
-    fn type_of(&self, value: Value) -> crate::TypeId {
+    pub fn type_of(&self, value: Value) -> crate::TypeId {
         self.module.operand_type(self.function, self.body, value)
     }
 }
@@ -54,24 +55,31 @@ impl Writer<'_> {
     pub(super) fn function(&mut self, shared: &mut Numbers, function: FunctionId, body: &Body) {
         let first_param = shared.next;
         shared.next += self.module.signature(function).1.len() as u32;
-        let constants = shared.add(self.module, body.insts.values().iter().flat_map(|it| body.operands(it)).copied());
+        let operands = body.insts.values().iter().flat_map(|it| body.operands(it)).copied();
+        let constants = shared.add(self.module, operands.chain(body.debug_calls.iter().filter_map(|call| call.offset)));
         let numbers = Numbering::new(self.module, shared, function, body, first_param);
         self.out.enter(block::FUNCTION);
         self.record(inst::BLOCK_COUNT, [body.block_count().into()]);
         self.constants(shared, &constants);
-        let mut last_location = None;
-        for (id, instruction) in body.insts.iter() {
-            self.instruction(&numbers, numbers.insts[id].into(), instruction);
-            match instruction.location {
-                None => {}
-                location if location == last_location => self.record(inst::SAME_LOCATION, []),
-                Some(at) => {
-                    last_location = Some(at);
-                    self.record(inst::LOCATION, [at.line.into(), at.column.into(), index(at.scope) + 1, 0]);
-                }
+        let local = LocalMetadata::write(self, &numbers, body);
+        let (mut calls, mut last_location) = (body.debug_calls.iter().peekable(), None);
+        let (mut position, mut attachments) = (0, Vec::new());
+        let mut complete = |this: &mut Self, location: Option<Location>, attachment: Option<_>| {
+            if let Some(location) = location {
+                this.location(location, last_location.replace(location));
             }
+            attachments.extend(attachment.map(|(kind, node)| [position, index(kind), index(node)]));
+            position += 1;
+        };
+        for (id, instruction) in body.insts.iter() {
+            while let Some(call) = calls.next_if(|call| call.before == id) {
+                self.debug_call(&numbers, &local, numbers.insts[id], call);
+                complete(self, Some(call.location), call.attachment);
+            }
+            self.instruction(&numbers, numbers.insts[id].into(), instruction);
+            complete(self, instruction.location, instruction.attachment);
         }
-        self.attachments(body);
+        self.attachments(&attachments);
         self.out.exit();
         shared.release(first_param, &constants);
     }
@@ -138,15 +146,12 @@ impl Writer<'_> {
         }
     }
 
-    fn attachments(&mut self, body: &Body) {
-        let mut attached = body.insts.iter().filter_map(|(id, inst)| Some((id, inst.attachment?))).peekable();
-        if attached.peek().is_none() {
+    fn attachments(&mut self, records: &[[u64; 3]]) {
+        if records.is_empty() {
             return;
         }
         self.out.enter(block::ATTACHMENTS);
-        for (id, (kind, node)) in attached {
-            self.record(metadata::ATTACHMENT, [index(id), index(kind), index(node)]);
-        }
+        records.iter().for_each(|&record| self.record(metadata::ATTACHMENT, record));
         self.out.exit();
     }
 }

@@ -3,6 +3,7 @@
 //! Values are numbered in the order globals, functions, constants; a function's parameters, constants and results follow.
 
 mod constants;
+mod debug;
 mod function;
 
 use hilsa_core::Id;
@@ -107,13 +108,15 @@ impl Writer<'_> {
         let types = self.module.types.items.values();
         self.out.enter(block::TYPES);
         self.out.allow_text(1);
-        // Nothing here names these two, but LLVM lists them and readers look for them.
+        // Nothing may name these two, but LLVM lists them and readers look for them.
         let has_code = self.module.functions.values().iter().any(|function| function.body.is_some());
-        let implicit = &[ty::METADATA, ty::LABEL][..1 + usize::from(has_code)];
+        let implicit =
+            &[ty::METADATA, ty::LABEL][usize::from(types.contains(&Type::Metadata))..1 + usize::from(has_code)];
         self.record(ty::COUNT, [(types.len() + implicit.len()) as u64]);
         for definition in types {
             match *definition {
                 Type::Void => self.record(ty::VOID, []),
+                Type::Metadata => self.record(ty::METADATA, []),
                 Type::Half => self.record(ty::HALF, []),
                 Type::Float => self.record(ty::FLOAT, []),
                 Type::Double => self.record(ty::DOUBLE, []),

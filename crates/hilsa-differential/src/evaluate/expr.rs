@@ -239,8 +239,10 @@ impl<'p> Machine<'p> {
 
         let lent = outputs.iter().flat_map(|(places, ..)| threads_of(mask).map(|thread| places[thread].clone()));
         let lent: Vec<_> = lent.filter(|place| self.store.is_shared(place)).collect();
+        let variables_in = function.parameters.iter().filter(|it| it.1 != Passing::Out).map(|it| it.0).collect();
+        let (this, result) = (function.this.clone().map(Type::Struct), vec![Vec::new(); self.program.kind.threads()]);
         let (outer, frame) =
-            (self.store.lent.len(), Frame { object, result: vec![Vec::new(); self.program.kind.threads()] });
+            (self.store.lent.len(), Frame { object, result, variables: variables_in, this, is_call: true });
         self.store.lent.extend(lent);
         let caller = std::mem::replace(&mut self.frame, frame);
         self.block(&function.body, mask);

@@ -6,9 +6,13 @@
 mod compute;
 mod expr;
 mod memory;
+mod watches;
+
+use std::collections::HashMap;
 
 use self::memory::{Place, Store};
 use crate::program::{Case, Expr, LoopForm, Program, Stmt, VariableId};
+use crate::types::Type;
 
 /// What a program leaves behind.
 pub struct Outcome {
@@ -18,7 +22,11 @@ pub struct Outcome {
     pub memory: Vec<Vec<i128>>,
     /// For each variable that is a stack, how many elements have been appended or consumed.
     pub moved: Vec<usize>,
+    /// If asked for, the first thread's variables each time that an expression is emitted.
+    pub watches: Option<Watches>,
 }
+
+pub type Watches = HashMap<*const Expr, Vec<String>>;
 
 /// The expressions whose results the language does not define, or a compiler need not get exactly.
 pub struct Undefined<'p>(pub Vec<&'p Expr>);
@@ -60,6 +68,11 @@ impl Exits {
 struct Frame {
     object: Vec<Place>,
     result: Values,
+    /// The parameters and locals that are in scope and have a value.
+    variables: Vec<VariableId>,
+    this: Option<Type>,
+    /// False for the entry point.
+    is_call: bool,
 }
 
 struct Machine<'p> {
@@ -75,25 +88,31 @@ struct Machine<'p> {
     /// Threads that reach one `case` by different values may or may not run it together.
     is_convergence_open: bool,
     undefined: Vec<&'p Expr>,
+    watches: Option<Watches>,
 }
 
 pub fn run(program: &Program) -> Result<Outcome, Undefined<'_>> {
+    run_watching(program, None)
+}
+
+pub fn run_watching(program: &Program, watches: Option<Watches>) -> Result<Outcome, Undefined<'_>> {
     let (threads, variables) = (program.kind.threads(), program.variables.len());
     let mut machine = Machine {
         program,
         store: Store::new(program),
-        frame: Frame { object: Vec::new(), result: vec![Vec::new(); threads] },
+        frame: Frame { result: vec![Vec::new(); threads], ..Frame::default() },
         output: vec![Vec::new(); threads],
         moved: vec![0; variables],
         named: (0..variables).collect(),
         turns: [0; 2],
         is_convergence_open: false,
         undefined: Vec::new(),
+        watches,
     };
     machine.block(&program.functions[program.functions.len() - 1].body, machine.everyone());
-    let Machine { output, store, moved, undefined, .. } = machine;
+    let Machine { output, store, moved, undefined, watches, .. } = machine;
     if undefined.is_empty() {
-        Ok(Outcome { output, memory: store.into_values(), moved })
+        Ok(Outcome { output, memory: store.into_values(), moved, watches })
     } else {
         Err(Undefined(undefined))
     }
@@ -111,12 +130,13 @@ impl<'p> Machine<'p> {
     }
 
     fn block(&mut self, block: &'p [Stmt], mask: Mask) -> Exits {
-        let mut exits = Exits::next(mask);
+        let (mut exits, outer) = (Exits::next(mask), self.frame.variables.len());
         for stmt in block {
             if exits.next != 0 {
                 exits = self.statement(stmt, exits.next).after(exits);
             }
         }
+        self.frame.variables.truncate(outer);
         exits
     }
 
@@ -125,6 +145,7 @@ impl<'p> Machine<'p> {
             Stmt::Declare(variable, value) | Stmt::Initialize(variable, value) => {
                 let values = self.value(value, mask);
                 threads_of(mask).for_each(|thread| self.store.set(*variable, thread, values[thread].clone()));
+                self.frame.variables.push(*variable);
             }
             // Only programs of one thread have these.
             Stmt::Bind { alias, condition, buffers, .. } => {
@@ -135,6 +156,7 @@ impl<'p> Machine<'p> {
             Stmt::Emit(expr) => {
                 let is_wide = expr.ty.numeric().is_some_and(|(scalar, _)| scalar.is_integer() && scalar.bits == 64);
                 let values = self.value(expr, mask);
+                self.watch(expr);
                 for thread in threads_of(mask) {
                     let value = values[thread][0];
                     self.output[thread]
@@ -171,7 +193,9 @@ impl<'p> Machine<'p> {
             for thread in threads_of(looping) {
                 self.store.set(counter, thread, vec![count + i128::from(form == LoopForm::While)]);
             }
+            self.frame.variables.push(counter);
             let exits = self.block(body, looping);
+            self.frame.variables.pop();
             (looping, left, count) = (exits.next | exits.continued, left | exits.broke, count + 1);
         }
         Exits::next(left)

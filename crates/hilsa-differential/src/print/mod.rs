@@ -5,7 +5,7 @@ mod expr;
 
 use std::collections::BTreeSet;
 
-use crate::evaluate::Outcome;
+use crate::evaluate::{Outcome, Watches};
 use crate::layout::Convention;
 use crate::number::{ONE, Scalar};
 use crate::program::*;
@@ -17,7 +17,14 @@ const UNTOUCHED: u32 = 0xCDCD_CDCD;
 /// Only what the entry point reaches is written.
 pub fn print(program: &Program, outcome: &Outcome, convention: Convention) -> String {
     let (used_variables, used_functions, used_types) = Default::default();
-    let mut printer = Printer { program, generic: None, used_variables, used_functions, used_types };
+    let mut printer = Printer {
+        program,
+        watches: outcome.watches.as_ref(),
+        generic: None,
+        used_variables,
+        used_functions,
+        used_types,
+    };
     let mut functions = Vec::new();
     for id in (0..program.functions.len()).rev() {
         if id == program.functions.len() - 1 || printer.used_functions.contains(&id) {
@@ -39,7 +46,7 @@ pub fn print(program: &Program, outcome: &Outcome, convention: Convention) -> St
     let words = rows.flat_map(|row| outcome.output.iter().map(move |words| words.get(row).unwrap_or(&UNTOUCHED)));
     let output: String = words.map(|word| format!(" {word:#x}")).collect();
     let own_layouts = if program.kind == Kind::Single { " -Wno-error=layout-differs-from-dxc" } else { "" };
-    let statics = if program.kind == Kind::Single { "Next" } else { "Next, Thread, GroupSlot, DeviceSlot" };
+    let statics = if !printer.knows_thread() { "Next" } else { "Next, Thread, GroupSlot, DeviceSlot" };
     format!(
         "// ARGS: -enable-16bit-types -no-warnings{own_layouts} {}\n\n{enums}{}{globals}\
         RWStructuredBuffer<uint> Out : register(u0); // out:{output}\nstatic uint {statics};\n\n{}",
@@ -51,6 +58,7 @@ pub fn print(program: &Program, outcome: &Outcome, convention: Convention) -> St
 
 struct Printer<'p> {
     program: &'p Program,
+    watches: Option<&'p Watches>,
     /// The type that is spelled `T`.
     generic: Option<&'p Type>,
     used_variables: BTreeSet<VariableId>,
@@ -63,6 +71,10 @@ fn indent(text: &str) -> String {
 }
 
 impl<'p> Printer<'p> {
+    fn knows_thread(&self) -> bool {
+        self.program.kind != Kind::Single || self.watches.is_some()
+    }
+
     fn signature(&mut self, id: FunctionId, scope: &str) -> String {
         let function = &self.program.functions[id];
         let parameter = |&(variable, passing): &(VariableId, Passing)| {
@@ -86,7 +98,8 @@ impl<'p> Printer<'p> {
             None if self.generic.is_some() => format!("template <typename T> {}", self.signature(id, "")),
             None => self.signature(id, ""),
         };
-        let start = if is_entry && threads > 1 { "\n    Thread = GroupSlot = DeviceSlot = thread;" } else { "" };
+        let start =
+            if is_entry && self.knows_thread() { "\n    Thread = GroupSlot = DeviceSlot = thread;" } else { "" };
         let text = format!("{head} {{{start}{}\n", &self.block(&function.body)[1..]);
         self.generic = None;
         text
@@ -119,10 +132,14 @@ impl<'p> Printer<'p> {
                     1 => "Out[Next++]".into(),
                     threads => format!("Out[Next++ * {threads} + Thread]"),
                 };
+                let stops = self.watches.and_then(|watches| watches.get(&std::ptr::from_ref(expr)));
+                let shows = stops.map_or(String::new(), |stops| format!(" // shows:{}", stops.join(" |")));
                 match (expr.ty.leaves()[0], self.operand(expr)) {
-                    (scalar, value) if scalar.is_float() => format!("{out} = int(float({value}) * {ONE});"),
-                    (Scalar { bits: 64, .. }, value) => format!("{out} = uint({value});\n{out} = uint({value} >> 32);"),
-                    (_, value) => format!("{out} = {value};"),
+                    (scalar, value) if scalar.is_float() => format!("{out} = int(float({value}) * {ONE});{shows}"),
+                    (Scalar { bits: 64, .. }, value) => {
+                        format!("{out} = uint({value});{shows}\n{out} = uint({value} >> 32);")
+                    }
+                    (_, value) => format!("{out} = {value};{shows}"),
                 }
             }
             Stmt::If { attribute, condition, then, otherwise } => {

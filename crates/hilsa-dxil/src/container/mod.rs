@@ -12,6 +12,7 @@ pub(crate) mod source_info;
 mod validate;
 mod version;
 
+use hilsa_core::Sources;
 use rustc_hash::FxHashMap;
 
 pub use self::builder::{Builder, EditError};
@@ -43,7 +44,7 @@ pub(crate) struct Contents {
 }
 
 /// Gives every output but the listing.
-pub(crate) fn build(program: &Program, contents: &Contents) -> Output {
+pub(crate) fn build(program: &Program, contents: &Contents, sources: &dyn Sources) -> Output {
     let options = program.options;
     let source = contents.debug.as_ref().filter(|_| options.debug.as_ref().is_some_and(|debug| debug.hash_source));
     let hash = Hash { covers_source: source.is_some(), digest: digest::md5(source.unwrap_or(&contents.code)) };
@@ -70,7 +71,7 @@ pub(crate) fn build(program: &Program, contents: &Contents) -> Output {
         reflection,
         root_signature: root_signature.as_ref().map(|part| assemble(&[part])),
         hash,
-        database: debug.as_ref().and_then(|debug| debug.database([&hashed, &statistics], hash)),
+        database: debug.as_ref().and_then(|debug| debug.database([&hashed, &statistics], hash, sources)),
         listing: None,
     }
 }
@@ -94,10 +95,12 @@ impl<'o> DebugParts<'o> {
         Self { options, name, named: Part(*b"ILDN", named), module }
     }
 
-    fn database(&self, [hashed, statistics]: [&Part; 2], hash: Hash) -> Option<Database> {
-        let module = self.module.as_ref().filter(|_| self.options.database)?;
+    fn database(&self, [hashed, statistics]: [&Part; 2], hash: Hash, sources: &dyn Sources) -> Option<Database> {
+        let slim = self.options.slim.as_ref().filter(|_| self.options.database);
+        let slim = slim.map(|arguments| Part(*b"SRCI", source_info::part(&sources.texts(), arguments)));
+        let content = slim.as_ref().or(self.module.as_ref()).filter(|_| self.options.database)?;
         let version = Part(*b"VERS", CompilerVersion::ours().to_bytes());
-        let container = assemble(&[&self.named, hashed, statistics, &version, module]);
+        let container = assemble(&[&self.named, hashed, statistics, &version, content]);
         Some(Database { name: self.name.clone(), bytes: database::database(&container, hash.digest) })
     }
 }

@@ -1,12 +1,15 @@
-//! Reads the part in which DXC's databases keep the source and the arguments: SRCI.
+//! The part in which DXC's databases keep the source and the arguments: SRCI.
 
 use std::borrow::Cow;
 
+use super::Fields;
 use super::cursor::{Budget, Cursor, ReadError, Result};
 
 const CONTENTS: u32 = 0;
 const NAMES: u32 = 1;
 const ARGUMENTS: u32 = 2;
+const PLAIN: u32 = 0;
+const ZLIB: u32 = 1;
 
 #[derive(Default)]
 pub(crate) struct SourceInfo {
@@ -41,6 +44,40 @@ impl SourceInfo {
     }
 }
 
+/// The part for these files, each a name and a text, and these options.
+pub(super) fn part(files: &[(&str, &str)], arguments: &[(String, String)]) -> Vec<u8> {
+    /// Source compresses well even at the quickest level.
+    const LEVEL: u8 = 1;
+    let size = |text: &str| text.len() as u32 + 1;
+    let closed = |text: &str| [text.as_bytes(), &[0]].concat();
+    let count = files.len() as u32;
+
+    let names: Vec<u8> =
+        files.iter().flat_map(|(name, text)| record(&[0, size(name), size(text)], &closed(name))).collect();
+    // The size has only 16 bits, and no padding after it.
+    let names = record(&[NAMES << 16, 0, count], &[&(names.len() as u16).to_le_bytes()[..], &names].concat());
+
+    let texts = files.iter().map(|(_, text)| record(&[0, size(text)], &closed(text))).collect::<Vec<_>>().concat();
+    let stored = miniz_oxide::deflate::compress_to_vec_zlib(&texts, LEVEL);
+    let contents =
+        record(&[CONTENTS << 16], &record(&[ZLIB << 16, stored.len() as u32, texts.len() as u32, count], &stored));
+
+    let pairs: Vec<u8> = arguments.iter().flat_map(|(name, value)| [closed(name), closed(value)]).flatten().collect();
+    let arguments = record(&[ARGUMENTS << 16, 0, pairs.len() as u32, arguments.len() as u32], &pairs);
+    let sections = [names, contents, arguments];
+    record(&[(sections.len() as u32) << 16], &sections.concat())
+}
+
+/// A record whose first word is its whole size.
+fn record(fields: &[u32], content: &[u8]) -> Vec<u8> {
+    let mut out = Vec::new();
+    out.words([(4 + 4 * fields.len() + content.len().next_multiple_of(4)) as u32]);
+    out.words(fields.iter().copied());
+    out.extend(content);
+    out.align();
+    out
+}
+
 /// The rest of a record whose first word is its whole size.
 fn sized<'a>(cursor: &mut Cursor<'a>) -> Result<Cursor<'a>> {
     let size = cursor.word()?.checked_sub(4).ok_or(ReadError::Invalid)?;
@@ -48,8 +85,6 @@ fn sized<'a>(cursor: &mut Cursor<'a>) -> Result<Cursor<'a>> {
 }
 
 fn contents(mut section: Cursor, budget: &Budget) -> Result<Vec<String>> {
-    const PLAIN: u32 = 0;
-    const ZLIB: u32 = 1;
     let [_size, compression, stored_size, full_size, count] = section.words()?;
     let stored = section.bytes(stored_size)?;
     budget.spend(full_size as usize)?;

@@ -29,9 +29,13 @@ impl FunctionEmitter<'_, '_> {
             self.body.place(label);
             let mut next = Some(first);
             while let Some(id) = next {
-                self.enter(&graph.nodes[id], &mut arrivals[id]);
+                let node = &graph.nodes[id];
+                let borrowed = if node.role == Role::Latch { &node.params[..] } else { &[] };
+                let of_header: SmallVec<[_; 8]> = borrowed.iter().map(|&param| self.values[param]).collect();
+                self.enter(node, &mut arrivals[id]);
                 graph.insts(id).iter().for_each(|&value| self.instruction(value));
                 next = self.leave(graph, id, label, &mut arrivals);
+                borrowed.iter().zip(of_header).for_each(|(&param, value)| self.values[param] = value);
             }
         }
         for id in graph.nodes.ids() {

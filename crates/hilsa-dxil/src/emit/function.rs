@@ -1,8 +1,9 @@
 //! Emits one function: finds what each value is in LLVM, and hands each instruction to its topic.
 
 use hilsa_bitcode::{self as ll, Opcode};
-use hilsa_core::{ResourceId, SideTable, Span};
+use hilsa_core::{ResourceId, SideTable};
 use hilsa_interface::Role;
+use hilsa_ir::debug::Detail;
 use hilsa_ir::{Function, Inst, Op, Space, TypeId, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -31,7 +32,9 @@ pub(super) struct FunctionEmitter<'e, 'p> {
     pub fixed_handles: FxHashMap<(ResourceId, Option<u64>, u8), ll::Value>,
     pub flags: ShaderFlags,
     unit: &'p Unit,
-    id: ll::FunctionId,
+    pub id: ll::FunctionId,
+    /// With debug information, the first of each instruction's own in LLVM.
+    pub origins: Vec<(ll::InstId, Value)>,
     mesh_payload: Option<ll::Value>,
     /// The condition of every [`End::Hold`].
     pub always: Option<ll::Value>,
@@ -52,15 +55,15 @@ pub(super) fn define<'p>(out: &mut Emitter<'p>, unit: &'p Unit, id: ll::Function
         flags: unit.facts.flags,
         unit,
         id,
+        origins: Vec::new(),
         mesh_payload: None,
         always: None,
     };
-    emitter.body.location =
-        emitter.out.debug.as_mut().map(|debug| debug.begin_function(&mut emitter.out.module, unit, id));
     emitter.count_uses();
     let graph = Graph::new(function, &emitter.uses, |value| emitter.is_silent(value));
     emitter.prologue(&graph);
     emitter.blocks(&graph);
+    emitter.describe_code(unit);
     let FunctionEmitter { body, flags, .. } = emitter;
     out.module.define(id, body);
     flags
@@ -86,6 +89,9 @@ impl FunctionEmitter<'_, '_> {
             }
             block.exit.values.iter().for_each(|&value| self.count_use(value));
         });
+        if self.out.program.pool.debug.detail == Detail::Complete {
+            function.history.holders().for_each(|holder| self.count_use(holder));
+        }
     }
 
     fn count_use(&mut self, value: Value) {
@@ -113,7 +119,8 @@ impl FunctionEmitter<'_, '_> {
         });
         self.mesh_payload = self.fetch_mesh_payload();
         if graph.nodes.values().iter().any(|node| node.end == End::Hold && node.entrances > 0) {
-            let address = self.out.break_condition();
+            // Drivers do not fold it until they have settled the loops.
+            let address = self.out.named_zero("dx.break.cond");
             let operands =
                 [self.push_as(Opcode::Load { alignment: 4 }, TypeId::U32, &[address]), self.out.module.i32(0)];
             let is_zero = Opcode::Compare { predicate: ll::Predicate::Eq, fast: false };
@@ -192,15 +199,10 @@ impl FunctionEmitter<'_, '_> {
         self.push(opcode, ty, operands)
     }
 
-    /// Code without a place of its own keeps that of the code before it.
-    fn locate(&mut self, span: Span) {
-        if let Some(debug) = &mut self.out.debug {
-            self.body.location = debug.locate(&mut self.out.module, span).or(self.body.location);
-        }
-    }
-
     pub fn instruction(&mut self, value: Value) {
-        self.locate(self.function[value].location.span);
+        if self.out.debug.is_some() {
+            self.origins.push((self.body.next_id(), value));
+        }
         let args = self.function.args(value);
         let result = match self.function[value].op {
             Op::Unary(op) => self.unary(op, value, args[0]),
@@ -219,6 +221,18 @@ impl FunctionEmitter<'_, '_> {
             Op::Atomic(op) => self.atomic(op, value, args),
             Op::Handle(resource) => self.handle(resource, value),
             Op::Call(import) => self.call_import(import, value),
+            Op::Witness if self.function[args[0]].ty == TypeId::BOOL => {
+                let operands = self.operands(args);
+                self.push_as(Opcode::Cast(ll::CastOp::ZExt), TypeId::U32, &operands)
+            }
+            Op::Witness => {
+                let operands = [self.out.module.int(1, 1), self.value(args[0]), self.value(args[0])];
+                self.push_as(Opcode::Select, self.function[value].ty, &operands)
+            }
+            Op::Statement => {
+                let address = self.out.named_zero("dx.nothing.a");
+                self.push_as(Opcode::Load { alignment: 4 }, TypeId::U32, &[address])
+            }
             Op::Construct | ASSEMBLE => self.assemble(value, args),
             Op::Insert(lane) => {
                 let operands = [self.value(args[0]), self.value(args[1]), self.out.module.i32(lane)];

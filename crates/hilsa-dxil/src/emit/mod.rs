@@ -45,7 +45,7 @@ pub(crate) struct Emitter<'p> {
     imports: FxHashMap<FunctionId, ll::FunctionId>,
     globals: FxHashMap<GlobalId, ll::Value>,
     operations: FxHashMap<(&'static str, Option<ll::TypeId>), ll::FunctionId>,
-    break_condition: Option<ll::Value>,
+    zeros: FxHashMap<&'static str, ll::Value>,
     /// The features that the types made so far would need.
     widths: ShaderFlags,
     scalars: [Option<ll::TypeId>; Scalar::ALL.len()],
@@ -76,7 +76,7 @@ impl<'p> Emitter<'p> {
             imports: FxHashMap::default(),
             globals: FxHashMap::default(),
             operations: FxHashMap::default(),
-            break_condition: None,
+            zeros: FxHashMap::default(),
             widths: ShaderFlags::empty(),
             scalars: Default::default(),
             memory_types: FxHashMap::default(),
@@ -197,14 +197,14 @@ impl<'p> Emitter<'p> {
         translated
     }
 
-    /// The address of a zero that drivers know by its name, and do not fold until they have settled the loops.
-    fn break_condition(&mut self) -> ll::Value {
+    /// The address of a zero that drivers and debuggers know by its name.
+    fn named_zero(&mut self, name: &'static str) -> ll::Value {
         let module = &mut self.module;
-        *self.break_condition.get_or_insert_with(|| {
+        *self.zeros.entry(name).or_insert_with(|| {
             let word = module.int_type(32);
             let (content, pointer) = (module.ty(ll::Type::Array(word, 1)), module.ty(ll::Type::Pointer(word, 0)));
             let initializer = Some(module.constant(content, ll::Constant::Zero));
-            let name = "dx.break.cond".into();
+            let name = name.into();
             let (is_constant, is_internal) = (true, true);
             let global =
                 ll::Global { name, content, address_space: 0, is_constant, is_internal, initializer, alignment: 4 };

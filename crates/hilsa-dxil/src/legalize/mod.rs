@@ -35,6 +35,7 @@ use std::collections::BTreeSet;
 use hilsa_core::{Code, op::BinaryOp};
 use hilsa_core::{Diagnostic, Dialect, ResourceClass, ResourceId, Scalar, Stage};
 use hilsa_interface::{Interface, LayoutId, Resource};
+use hilsa_ir::debug::Assignment;
 use hilsa_ir::{Builder, Flags, Function, Location, Op, Pool, Rewrite, Rewriter, TypeId, Value, Values, rewrite};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -89,6 +90,7 @@ pub(crate) fn legalize(context: &mut Context, pool: &mut Pool, function: &Functi
         expansions: &expansions,
         variables: FxHashMap::default(),
         expanding: None,
+        assignments: Vec::new(),
         returns_by_pointer,
         asks_for_helper,
         discarded: None,
@@ -110,6 +112,8 @@ struct Legalizer<'f, 'a> {
     variables: FxHashMap<Value, memory::Root>,
     /// The place and flags of the composite function whose expansion is being copied.
     expanding: Option<(Location, Flags)>,
+    /// Where the components of the variables just cut have gone, for debug information.
+    assignments: Vec<Assignment>,
     returns_by_pointer: bool,
     asks_for_helper: bool,
     /// Before shader model 6.6, a variable that says whether the pixel has been discarded.
@@ -118,6 +122,8 @@ struct Legalizer<'f, 'a> {
 
 impl<'f> Rewrite<'f> for Legalizer<'f, '_> {
     const MERGES_RETURNS: bool = true;
+    /// PIX sets a variable where its value is computed, and not at all to a constant or an `i1`.
+    const ADDS_WITNESSES: bool = true;
 
     fn inst(&mut self, cx: &mut Rewriter<'f, '_>, value: Value) {
         if let Some(origin) = self.expanding {
@@ -143,6 +149,10 @@ impl<'f> Rewrite<'f> for Legalizer<'f, '_> {
         } else if !self.conditional_discard(cx, value) {
             cx.copy_region(self, value);
         }
+    }
+
+    fn take_assignments(&mut self) -> Vec<Assignment> {
+        std::mem::take(&mut self.assignments)
     }
 
     fn result(&mut self, b: &mut Builder, values: &[Value]) -> Option<Value> {
@@ -193,7 +203,11 @@ impl<'f, 'a> Legalizer<'f, 'a> {
             }
             Op::BufferPointer | Op::BytePointer | Op::TexelPointer => concatenate(&operands),
             Op::Local(_) | Op::Global(_) => {
-                self.variables.insert(value, self.context.variables.cut(b, old, value));
+                let root = self.context.variables.cut(b, old, value);
+                if !old.history.is_empty() && matches!(old[value].op, Op::Local(_)) {
+                    self.assignments.extend(variable::assignments(b.pool, &root, value, b.pool.pointee(ty).1));
+                }
+                self.variables.insert(value, root);
                 Values::new()
             }
             op @ Op::Varying(_) => smallvec![b.emit(op, ty, &[])],
@@ -207,6 +221,7 @@ impl<'f, 'a> Legalizer<'f, 'a> {
             Op::Texture(op, present) => self.texture(b, op, ty, present, &operands),
             // A status has been turned into a Boolean number where it was read.
             Op::IsResident => smallvec![b.convert(operands[0][0], Scalar::Bool)],
+            Op::Statement => smallvec![b.emit(Op::Statement, ty, &[])],
             Op::Barrier(barrier) => stage::barrier(b, barrier),
             Op::Wave(op) => self.wave(b, op, &operands),
             Op::RayQuery(op) => ray::query(b, op, ty, &concatenate(&operands)),

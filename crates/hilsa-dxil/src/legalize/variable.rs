@@ -9,10 +9,11 @@
 
 use std::rc::Rc;
 
+use hilsa_ir::debug::{Assignment, Origin};
 use hilsa_ir::{Builder, ConstId, Function, Global, GlobalId, Op, Pool, Space, Type, TypeId, Value};
 use rustc_hash::FxHashMap;
 
-use super::memory::{Offset, Path, Root};
+use super::memory::{Index, Offset, Path, Root, paths_in};
 use super::scalars::part_count;
 
 /// How far a variable is cut. Each way asks less than the one after it.
@@ -91,6 +92,24 @@ impl Variables {
     }
 }
 
+/// Says where each component of the old `local`, which holds a `ty`, has gone.
+pub(super) fn assignments(pool: &Pool, root: &Root, local: Value, ty: TypeId) -> Vec<Assignment> {
+    let assignment =
+        |first, count, pointer, skip| Assignment { local, first, count, origin: Origin::Memory(pointer), skip };
+    match (root, pool.component_count(ty)) {
+        (&Root::Record(pointer), Some(count)) => vec![assignment(0, count, pointer, 0)],
+        (Root::Variable(pieces), Some(_)) => {
+            let of_leaf = |first: &mut u32, path: Path| {
+                let leaf = path.iter().fold(ty, |whole, index| pool.part(whole, index.field()));
+                let ((piece, element, _), count) = (pieces.locate(pool, &path), pool.component_count(leaf)?);
+                Some(assignment(std::mem::replace(first, *first + count), count, piece, element.constant * count))
+            };
+            paths_in(pool, ty, &[]).into_iter().scan(0, of_leaf).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// The pieces of one type.
 struct Plan {
     whole: TypeId,
@@ -164,23 +183,27 @@ pub(super) struct Pieces {
 impl Pieces {
     /// A pointer to the scalar or long vector at the end of `path`.
     pub fn pointer(&self, b: &mut Builder, path: &Path) -> Value {
-        let (mut ty, mut piece, mut element) = (self.plan.whole, 0, Offset::default());
-        let mut lane = None;
-        for &index in path {
-            if ty.is_long_vector() {
-                lane = Some(index.value(b));
-            } else if let Some(starts) = self.plan.starts.get(&ty) {
-                piece += starts[(index.field() as usize).min(starts.len() - 1)];
-            } else {
-                element.scale(b.pool.part_count(ty).expect("a composite"));
-                element.add(index, 1);
-            }
-            ty = b.pool.part(ty, index.field());
-        }
-        let element = element.build(b, 1);
-        let pointer = self.pointers[piece];
+        let (pointer, element, lane) = self.locate(b.pool, path);
+        let (lane, element) = (lane.map(|lane| lane.value(b)), element.build(b, 1));
         let is_array = b.pool.is_aggregate(b.pool.pointee(b.type_of(pointer)).1);
         let pointer = if is_array { b.access(pointer, element) } else { pointer };
         lane.map_or(pointer, |lane| b.access(pointer, lane))
+    }
+
+    /// The piece that has what is at the end of `path`, its index there, and its lane in a long vector.
+    fn locate(&self, pool: &Pool, path: &Path) -> (Value, Offset, Option<Index>) {
+        let (mut ty, mut piece, mut element, mut lane) = (self.plan.whole, 0, Offset::default(), None);
+        for &index in path {
+            if ty.is_long_vector() {
+                lane = Some(index);
+            } else if let Some(starts) = self.plan.starts.get(&ty) {
+                piece += starts[(index.field() as usize).min(starts.len() - 1)];
+            } else {
+                element.scale(pool.part_count(ty).expect("a composite"));
+                element.add(index, 1);
+            }
+            ty = pool.part(ty, index.field());
+        }
+        (self.pointers[piece], element, lane)
     }
 }

@@ -127,7 +127,7 @@ impl Builder<'_> {
         if let (true, RegionKind::If { then, .. }) = (region.has_lifted, &self.function.regions[id].kind) {
             self.function.blocks[*then].insts.retain(|value| self.defining_blocks[value.index()] == Some(*then));
         }
-        self.join(region)
+        self.out_of_order(|b| b.join(region))
     }
 
     pub(super) fn note_exit(&mut self, target: Option<RegionId>) {
@@ -155,6 +155,7 @@ impl Builder<'_> {
             return false;
         }
         region.has_lifted = true;
+        self.function.insts[twin].location.state = None;
         self.defining_blocks[twin.index()] = Some(parent);
         self.function.blocks[parent].insts.push(twin);
         true

@@ -41,7 +41,7 @@ impl Memory {
                 }
             }
             Call(_) => Self::Unknown,
-            Wave(_) => Self::Wave,
+            Wave(_) | Statement => Self::Wave,
             // A type of inline SPIR-V may be a pointer to any variable that has been given to such an instruction.
             Foreign(_) if args.iter().any(|&arg| function[arg].ty.numeric().is_none()) => Self::Unknown,
             Foreign(_)
@@ -65,7 +65,7 @@ impl Memory {
             Unary(_) | Binary(_) | Compare(_) | Math(_) | Convert | Bitcast | Select | Derivative(_) => Self::Unknown,
             Construct | Extract(_) | Insert(_) | ExtractDynamic | InsertDynamic | Shuffle(_) => Self::Unknown,
             Access | Handle(_) | BufferPointer | BytePointer | TexelPointer | AddressPointer(_) => Self::Unknown,
-            BufferLength | IsResident | Interpolate(_) => Self::Unknown,
+            Witness | BufferLength | IsResident | Interpolate(_) => Self::Unknown,
             Precise | NonUniform | Coherent | ReorderCoherent => Self::Unknown,
         }
     }

@@ -104,7 +104,7 @@ impl<'p> Builder<'p> {
     /// Builds code in a block around the current one, just before the region that is open there.
     fn within<T>(&mut self, block: BlockId, build: impl FnOnce(&mut Self) -> T) -> T {
         let resumed = self.block.replace(block);
-        let result = build(self);
+        let result = self.out_of_order(build);
         self.block = resumed;
         result
     }
@@ -148,7 +148,7 @@ impl<'p> Builder<'p> {
             return self.find_or_append(op, ty, args, effect);
         }
         let value = self.append(op, ty, args);
-        if effect == Effect::Writes {
+        if effect == Effect::Writes && op != Op::Statement {
             self.note_write(value);
         }
         value

@@ -15,6 +15,7 @@ impl<'f> Rewriter<'f, '_> {
         pass.carried(id, &mut current);
         let whole = self.b.begin_scope();
         self.redirect(id, whole);
+        let start = self.current_state();
         for iteration in 0..=count {
             if !self.b.is_reachable() {
                 break;
@@ -27,6 +28,7 @@ impl<'f> Rewriter<'f, '_> {
                 let target = self.target(id);
                 (target.new, target.iteration) = (rest, None);
             }
+            self.repeat_states(start, &self.old.blocks[*body].insts);
             self.define_merged(pass, id, params, &widths, &current);
             self.copy_block(pass, *body);
             current = self.b.end();
@@ -58,6 +60,7 @@ impl<'f> Rewriter<'f, '_> {
         let whole = self.b.begin_scope();
         self.redirect(id, whole);
         self.define_merged(pass, id, params, &widths, &first);
+        let start = self.current_state();
         self.copy_insts(pass, header);
         if self.b.is_reachable() {
             let (carried, recomputed) = self.divide_header(params, header);
@@ -68,6 +71,7 @@ impl<'f> Rewriter<'f, '_> {
             };
             let (new, current) = self.b.begin_loop(old.regions[id].hint, &state(self, pass));
             self.define_merged(pass, id, &carried, &self.widths(&carried), &current);
+            self.repeat_states(start, &[]);
             self.copy_insts(pass, &recomputed);
             let iteration = self.b.begin_scope();
             let target = self.target(id);
@@ -77,6 +81,7 @@ impl<'f> Rewriter<'f, '_> {
             let next = self.b.end();
             if self.b.is_reachable() {
                 self.define_merged(pass, id, params, &widths, &next);
+                self.repeat_states(start, header);
                 self.copy_insts(pass, header);
             }
             if self.b.is_reachable() {

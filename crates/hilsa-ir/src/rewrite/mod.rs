@@ -4,11 +4,13 @@
 //! the pass, and carry whatever their values now stand for.
 
 mod loops;
+mod states;
 
 use hilsa_core::SideTable;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::debug::{Assignment, Detail, Replay, Witnesses};
 use crate::{
     BlockId, Builder, Exit, ExitKind, Function, Inst, Location, Op, Pool, Region, RegionId, RegionKind, Scope, ScopeId,
     TypeId, Value, Values,
@@ -18,6 +20,8 @@ use crate::{
 pub trait Rewrite<'f>: Sized {
     /// Whether the function is to return in one place only, at its end.
     const MERGES_RETURNS: bool = false;
+    /// Whether, with complete debug information, each scalar that a variable is given gets an [`Op::Witness`] there.
+    const ADDS_WITNESSES: bool = false;
 
     /// Builds what `value` becomes and [defines](Rewriter::define) it. Its operands have been through here already,
     /// the floating ones too. The builder has its location and flags.
@@ -45,6 +49,12 @@ pub trait Rewrite<'f>: Sized {
 
     /// Takes up the state that has been carried to the start of one of the region's blocks, or past its end.
     fn resume(&mut self, _region: RegionId, _state: &[Value]) {}
+
+    /// What has come to hold the parts of dissolved variables since the last call. Only a debugger wants to know, and
+    /// is told that a variable is unavailable if the pass says nothing.
+    fn take_assignments(&mut self) -> Vec<Assignment> {
+        Vec::new()
+    }
 }
 
 /// Rewrites a whole function. `fast_math` is the builder's.
@@ -53,7 +63,11 @@ pub fn rewrite<'f, P: Rewrite<'f>>(pool: &mut Pool, old: &'f Function, fast_math
     b.fast_math = fast_math;
     let returns_early = || old.blocks.iter().any(|(id, block)| id != old.body && block.exit.kind == ExitKind::Return);
     let scope = (P::MERGES_RETURNS && returns_early()).then(|| b.begin_scope());
-    let mut cx = Rewriter { old, b, frame: Frame::new(old, None, scope), lists: Vec::new() };
+    let mut frame = Frame::new(&mut b, old, None, scope);
+    if P::ADDS_WITNESSES && b.pool.debug.detail == Detail::Complete {
+        frame.replay.iter_mut().for_each(|replay| replay.witnesses = Some(Witnesses::default()));
+    }
+    let mut cx = Rewriter { old, b, frame, lists: Vec::new() };
     cx.copy_block(pass, old.body);
     if scope.is_some() {
         let values = cx.b.end();
@@ -83,6 +97,8 @@ struct Frame {
     scope: Option<ScopeId>,
     /// The copies, within `scope`, of the calls that had been inlined into the callee before.
     nested_scopes: FxHashMap<ScopeId, ScopeId>,
+    /// `None` without debug information.
+    replay: Option<Box<Replay>>,
 }
 
 #[derive(Clone, Copy)]
@@ -109,9 +125,10 @@ struct Target {
 }
 
 impl Frame {
-    fn new(function: &Function, call: Option<Call>, return_scope: Option<RegionId>) -> Self {
+    fn new(b: &mut Builder, function: &Function, call: Option<Call>, return_scope: Option<RegionId>) -> Self {
         let (values, regions) = (SideTable::new(&function.insts, None), SideTable::new(&function.regions, None));
-        Self { values, regions, call, return_scope, scope: None, nested_scopes: FxHashMap::default() }
+        let replay = Replay::new(b, function);
+        Self { values, regions, call, return_scope, scope: None, nested_scopes: FxHashMap::default(), replay }
     }
 
     #[inline]
@@ -241,6 +258,9 @@ impl<'f, 'p> Rewriter<'f, 'p> {
             }
             self.define_floating(pass, old.args(value));
             (self.b.location, self.b.flags) = (self.location_of(value), old[value].flags);
+            if self.frame.replay.is_some() {
+                self.copy_state(pass.take_assignments(), old[value].location.state);
+            }
             match old[value].op {
                 Op::Region(_) => pass.region(self, value),
                 _ => pass.inst(self, value),
@@ -373,18 +393,20 @@ impl<'f, 'p> Rewriter<'f, 'p> {
     pub fn inline(&mut self, pass: &mut impl Rewrite<'f>, value: Value, callee: &'f Function, returns_early: bool) {
         let args = self.old.args(value).iter().map(|&arg| self.frame.values[arg]).collect();
         let scope = returns_early.then(|| self.b.begin_scope());
-        let mut frame = Frame::new(callee, Some(Call { args, result: Values::new() }), scope);
+        let mut frame = Frame::new(&mut self.b, callee, Some(Call { args, result: Values::new() }), scope);
         let call = self.location_of(value);
         frame.scope = Some(self.b.pool.scopes.push(Scope { callee: callee.span, call }));
         let caller = (std::mem::replace(&mut self.old, callee), std::mem::replace(&mut self.frame, frame));
         self.copy_block(pass, callee.body);
+        self.copy_last_states();
         let call = self.frame.call.take().expect("the frame is the call's");
         (self.old, self.frame) = caller;
+        self.frame.replay.iter_mut().for_each(|replay| replay.update_checkpoint(&self.b));
         let result = if returns_early { self.b.end() } else { call.result };
         self.define(value, &result);
     }
 
-    /// The location that the copy of an old instruction gets.
+    /// The location that the copy of an old instruction gets, but for its state.
     pub fn location_of(&mut self, value: Value) -> Location {
         self.relocate(self.old[value].location)
     }
@@ -394,7 +416,7 @@ impl<'f, 'p> Rewriter<'f, 'p> {
             (Some(_), Some(nested)) => Some(self.copy_scope(nested)),
             (outer, own) => own.or(outer),
         };
-        Location { scope, ..location }
+        Location { span: location.span, scope, state: None }
     }
 
     #[cold]

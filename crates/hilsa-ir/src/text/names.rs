@@ -67,7 +67,8 @@ names! { Op:
     Texture(op, operands) "texture", IsResident "isresident",
     Derivative(op) "derivative", Wave(op) "wave", Interpolate(op) "interpolate", Stage(op) "stage",
     RayQuery(op) "rayquery", Printf(format) "printf", Foreign(id) "foreign",
-    Precise "precise", NonUniform "nonuniform", Coherent "coherent", ReorderCoherent "reordercoherent", Native(code, effect) "native",
+    Precise "precise", NonUniform "nonuniform", Coherent "coherent", Statement "statement", Witness "witness",
+    ReorderCoherent "reordercoherent", Native(code, effect) "native",
 }
 
 names! { UnaryOp: Neg "neg", Not "not" }

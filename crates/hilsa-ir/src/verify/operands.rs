@@ -138,7 +138,8 @@ impl Signature<'_> {
                 result == TypeId::VOID && matches!(*args, [pointer, value] if takes(pointer, value))
             }
             Op::Atomic(op) => self.atomic(op),
-            Op::Barrier(_) => self.is(&[], TypeId::VOID),
+            Op::Witness => self.result.is_scalar() && (self.is_uniform(1) || self.is(&[TypeId::BOOL], TypeId::U32)),
+            Op::Barrier(_) | Op::Statement => self.is(&[], TypeId::VOID),
 
             Op::Handle(_) => result == TypeId::HANDLE && args.len() <= 1 && args.iter().copied().all(is_index),
             Op::BufferPointer => args == [TypeId::HANDLE] && self.points_into_resource(|_| true),

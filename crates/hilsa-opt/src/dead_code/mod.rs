@@ -3,9 +3,11 @@
 //! Everything is dead until something live needs it, so a loop that only feeds itself goes too, unless it never
 //! ends. A store to a local is live only if the variable is read.
 
+mod observed;
 mod redundant;
 
 use hilsa_core::SideTable;
+use hilsa_ir::debug::Detail;
 use hilsa_ir::{
     Block, BlockId, Effect, ExitKind, Function, Inst, Op, Pool, RegionId, RegionKind, Space, Value, Values,
 };
@@ -51,6 +53,9 @@ fn sweep(pool: &Pool, function: &mut Function, outline: &Outline, private_spaces
     marker.mark_effects(pool, private_spaces);
     while let Some(value) = marker.pending.pop() {
         marker.mark_needs(value);
+    }
+    if pool.debug.detail == Detail::Complete {
+        marker.keep_observed(pool);
     }
     let is_live = marker.is_live;
     for &block in &outline.blocks {
@@ -98,7 +103,7 @@ impl Marker<'_> {
                     Op::Region(id) if self.outline.regions[id].breaks.is_empty() && function.is_endless(id) => {
                         self.mark(value);
                     }
-                    Op::Region(_) => {}
+                    Op::Region(_) | Op::Statement => {}
                     // It speaks of its operand's other users too.
                     Op::Precise => self.mark(value),
                     Op::Store => {

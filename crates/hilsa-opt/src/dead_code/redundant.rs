@@ -36,6 +36,7 @@ pub(super) fn replace_merged_values(pool: &Pool, function: &mut Function, outlin
         }
         function.blocks[block].exit.values.iter_mut().for_each(&mut replace);
     }
+    function.history.replace_values(|value| leaders[value].unwrap_or(value));
     has_replaced
 }
 

@@ -111,6 +111,8 @@ impl Hoister<'_> {
         }
         for &value in &moved {
             self.liveness.values[value].end = the_loop.positions.end;
+            // Arrays in memory are not yet as its line would have them.
+            self.function.insts[value].location.state = None;
             self.function.args(value).iter().for_each(|&arg| self.liveness.values[arg].uses += 1);
         }
         moved

@@ -12,13 +12,16 @@
 //!
 //! Arrays that are written at unknown indices stay in memory, as variables of their own. Handles never do.
 
+mod contents;
 mod plan;
 
 use hilsa_core::op::CompareOp;
 use hilsa_core::{Diagnostics, Reported, SideTable};
+use hilsa_ir::debug::Assignment;
 use hilsa_ir::{Builder, Function, Op, Pool, RegionId, Rewrite, Rewriter, Space, Value, Values, rewrite};
 
 use crate::unroll::Unroller;
+use contents::Contents;
 use plan::{Part, PartId, Plan, Representation};
 
 pub(crate) struct Outcome {
@@ -36,7 +39,8 @@ pub(crate) fn run(
 ) -> Result<Outcome, Reported> {
     let plan = Plan::new(pool, function);
     let drops_markers = unroller.is_some();
-    let variables = Variables { plan: &plan, current: SideTable::new(&plan.parts, None) };
+    let variables =
+        Variables { plan: &plan, current: SideTable::new(&plan.parts, None), contents: Contents::default() };
     let mut pass = Promotion { variables, unroller, drops_markers, wants_another_round: false };
     let function = rewrite(pool, function, fast_math, &mut pass);
     if let Some(unroller) = pass.unroller {
@@ -75,8 +79,12 @@ impl<'f> Rewrite<'f> for Promotion<'_> {
 
     fn resume(&mut self, region: RegionId, state: &[Value]) {
         for (&part, &value) in self.variables.plan.assigned[region].iter().zip(state) {
-            self.variables.current[part] = Some(value);
+            self.variables.set(part, value);
         }
+    }
+
+    fn take_assignments(&mut self) -> Vec<Assignment> {
+        self.variables.contents.take()
     }
 }
 
@@ -86,7 +94,11 @@ impl Promotion<'_> {
         let (plan, args) = (self.variables.plan, cx.old.args(value));
         match cx.old[value].op {
             op @ Op::Local(_) => {
-                self.variables.declare(&mut cx.b, op, plan.variable(value).expect("every local is planned"));
+                let variable = plan.variable(value).expect("every local is planned");
+                if !cx.old.history.is_empty() {
+                    self.variables.contents.watch(cx.b.pool, plan, value, variable, 0);
+                }
+                self.variables.declare(&mut cx.b, op, variable);
                 cx.define(value, &[]);
             }
             Op::Access => cx.define(value, &[]),
@@ -131,6 +143,7 @@ struct Variables<'a> {
     plan: &'a Plan,
     /// For a part in memory, the pointer to it.
     current: SideTable<Part, Option<Value>>,
+    contents: Contents,
 }
 
 impl Variables<'_> {
@@ -138,13 +151,19 @@ impl Variables<'_> {
         self.current[part].expect("a variable is declared before it is used")
     }
 
+    #[inline]
+    fn set(&mut self, part: PartId, value: Value) {
+        self.current[part] = Some(value);
+        self.contents.note(part, value);
+    }
+
     fn declare(&mut self, b: &mut Builder, local: Op, part: PartId) {
         let ty = self.plan.parts[part].ty;
         match &self.plan.parts[part].representation {
-            Representation::Value => self.current[part] = Some(b.undef(ty)),
+            Representation::Value => self.set(part, b.undef(ty)),
             Representation::Memory => {
                 let pointer = b.pool.pointer(Space::Local, ty);
-                self.current[part] = Some(b.emit(local, pointer, &[]));
+                self.set(part, b.emit(local, pointer, &[]));
             }
             Representation::Split(children) => children.iter().for_each(|&child| self.declare(b, local, child)),
         }
@@ -183,7 +202,7 @@ impl Variables<'_> {
     fn store(&mut self, b: &mut Builder, variable: PartId, path: &[Value], value: Value) {
         let (part, path) = self.descend(b, variable, path);
         match &self.plan.parts[part].representation {
-            Representation::Value => self.current[part] = Some(replace_at(b, self.current(part), path, value)),
+            Representation::Value => self.set(part, replace_at(b, self.current(part), path, value)),
             Representation::Memory => {
                 let pointer = self.pointer(b, part, path);
                 b.store(pointer, value);

@@ -103,8 +103,7 @@ impl<'m, 'a> Body<'m, 'a> {
         }
         module.out.functions.push(Opcode::Label, &[self.first_label], &[]);
         module.out.functions.words.extend_from_slice(&self.variables.words);
-        let lines = module.begin_lines(function, self.id);
-        self.code.write(module, self.id, lines);
+        self.code.write(module, function, self.id, &self.ids, &self.params);
         module.out.functions.push(Opcode::FunctionEnd, &[], &[]);
         self.id
     }
@@ -118,7 +117,7 @@ impl<'m, 'a> Body<'m, 'a> {
         {
             self.release_stores();
         }
-        self.flags = flags;
+        (self.flags, self.code.origin) = (flags, Some(value));
         if span != Span::NONE {
             self.module.span = span;
         }
@@ -153,6 +152,10 @@ impl<'m, 'a> Body<'m, 'a> {
             Op::RayQuery(op) => self.ray_query(op, ty, args),
             Op::Printf(format) => self.printf(format, args),
             Op::Foreign(id) => self.foreign(id, ty, args),
+            Op::Statement => {
+                let zero = self.module.u32(0);
+                self.effect(Opcode::CopyObject, TypeId::U32, &[zero])
+            }
             Op::Region(region) => return self.region(region, args),
             Op::Store => return self.store_to(args[0], args[1]),
             Op::Barrier(barrier) => return self.barrier(barrier),

@@ -5,10 +5,13 @@
 //! else came to use it.
 
 use bitflags::bitflags;
-use hilsa_core::Span;
+use hilsa_core::{SideTable, Span};
+use hilsa_ir::debug::{CodeBlock, Detail, track};
+use hilsa_ir::{Function, Inst, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, Op as Opcode, Word};
 
-use crate::module::{Lines, ModuleEmitter};
+use crate::module::ModuleEmitter;
 use crate::writer::Section;
 
 bitflags! {
@@ -34,6 +37,7 @@ struct Record {
     marks: Marks,
     /// `Span::NONE` where no line may or need be given.
     span: Span,
+    origin: Option<Value>,
 }
 
 #[derive(Default)]
@@ -42,18 +46,27 @@ pub(super) struct PendingCode {
     records: Vec<Record>,
     /// Ids that were patched into an instruction before their own.
     used_early: Vec<Word>,
+    /// The instruction of the IR that is being translated, until its block ends.
+    pub origin: Option<Value>,
+}
+
+/// The results that are needed for a debugger alone.
+fn kept(module: &ModuleEmitter, function: &Function, ids: &SideTable<Inst, Word>) -> Vec<Word> {
+    let holders = (module.pool.debug.detail == Detail::Complete).then(|| function.history.holders());
+    holders.into_iter().flatten().map(|value| ids[value]).collect()
 }
 
 impl PendingCode {
     pub fn with_capacity(instructions: usize) -> Self {
         let section = Section { words: Vec::with_capacity(instructions * 5), has_overflowed: false };
-        Self { section, records: Vec::with_capacity(instructions), used_early: Vec::new() }
+        Self { section, records: Vec::with_capacity(instructions), used_early: Vec::new(), origin: None }
     }
 
     /// An instruction with marks must start with its type and result.
     #[inline]
     pub fn push(&mut self, opcode: Word, head: &[Word], tail: &[Word], marks: Marks, span: Span) {
-        self.records.push(Record { start: self.position() as u32, marks, span });
+        self.origin = self.origin.filter(|_| opcode != Opcode::Label as Word);
+        self.records.push(Record { start: self.position() as u32, marks, span, origin: self.origin });
         self.section.push(opcode, head, tail);
     }
 
@@ -81,7 +94,7 @@ impl PendingCode {
     /// Which instructions are needed. The ids of the function's results lie in `first_id..bound`.
     ///
     /// Literals are not told from ids. At worst one keeps an instruction that could have gone.
-    fn needed(&self, first_id: Word, bound: Word) -> Vec<bool> {
+    fn needed(&self, first_id: Word, bound: Word, kept: Vec<Word>) -> Vec<bool> {
         let mut is_used = vec![false; (bound - first_id) as usize];
         let mark = |is_used: &mut [bool], words: &[Word]| {
             for word in words {
@@ -91,6 +104,7 @@ impl PendingCode {
             }
         };
         mark(&mut is_used, &self.used_early);
+        mark(&mut is_used, &kept);
         let mut needed = vec![false; self.records.len()];
         for (index, record) in self.records.iter().enumerate().rev() {
             let words = self.words(index);
@@ -102,9 +116,55 @@ impl PendingCode {
         needed
     }
 
-    /// Appends what is needed to the module, with its decorations and lines.
-    pub fn write<'a>(&self, module: &mut ModuleEmitter<'a>, first_id: Word, mut lines: Option<Lines<'a>>) {
-        let needed = self.needed(first_id, module.out.bound());
+    fn opcode(&self, index: usize) -> Option<Opcode> {
+        Opcode::from_u32(self.words(index)[0] & 0xFFFF)
+    }
+
+    /// The blocks of the needed code, and the first record of each instruction that they list.
+    fn blocks(&self, needed: &[bool]) -> (Vec<CodeBlock>, Vec<usize>) {
+        let labels = (0..self.records.len()).filter(|&index| self.opcode(index) == Some(Opcode::Label));
+        let positions: FxHashMap<Word, usize> = labels.map(|index| self.words(index)[1]).zip(1..).collect();
+        let (mut blocks, mut starts) = (vec![CodeBlock::default()], Vec::new());
+        for (index, record) in self.records.iter().enumerate().filter(|&(index, _)| needed[index]) {
+            let block = blocks.last_mut().expect("there is a first block");
+            if let Some(origin) =
+                record.origin.filter(|origin| record.span != Span::NONE && block.insts.last() != Some(origin))
+            {
+                block.insts.push(origin);
+                starts.push(index);
+            }
+            match self.opcode(index) {
+                Some(Opcode::Label) => blocks.push(CodeBlock::default()),
+                // A case's literal may pass for a label, which only makes updates be repeated.
+                Some(Opcode::Branch | Opcode::BranchConditional | Opcode::Switch) => {
+                    block.successors.extend(self.words(index)[1..].iter().filter_map(|word| positions.get(word)));
+                }
+                _ => {}
+            }
+        }
+        (blocks, starts)
+    }
+
+    /// Appends what is needed to the module, with its decorations and its debug information.
+    pub fn write(
+        &self,
+        module: &mut ModuleEmitter,
+        function: &Function,
+        id: Word,
+        ids: &SideTable<Inst, Word>,
+        params: &[Word],
+    ) {
+        let needed = self.needed(id, module.out.bound(), kept(module, function, ids));
+        let mut lines = module.begin_lines(function, id);
+        let (blocks, starts) = if function.history.is_empty() { Default::default() } else { self.blocks(&needed) };
+        let steps = if blocks.is_empty() { Vec::new() } else { track(module.pool, function, &blocks) };
+        let mut steps = starts.into_iter().zip(steps).peekable();
+        let unneeded = (0..self.records.len()).filter(|&index| !blocks.is_empty() && !needed[index]);
+        let dropped: FxHashSet<Word> = unneeded.map(|index| self.words(index)[2]).collect();
+        let id_of = |value: Value| match function[value].op {
+            Op::Param(position) => Some(params[position as usize]),
+            _ => Some(ids[value]).filter(|id| *id != 0 && !dropped.contains(id)),
+        };
         module.out.functions.has_overflowed |= self.section.has_overflowed;
         module.out.functions.words.reserve(self.position());
         for (index, record) in self.records.iter().enumerate().filter(|&(index, _)| needed[index]) {
@@ -113,8 +173,14 @@ impl PendingCode {
                 module.out.decorate(words[2], decoration, &[]);
             }
             match &mut lines {
-                Some(lines) if words[0] & 0xFFFF == Opcode::Label as Word => lines.current = None,
-                Some(lines) => module.write_line(lines, record.span),
+                Some(lines) if words[0] & 0xFFFF == Opcode::Label as Word => lines.begin_block(),
+                Some(lines) => {
+                    if let Some((_, step)) = steps.next_if(|step| step.0 == index) {
+                        module.write_step(lines, function, &step, record.span, &id_of);
+                    } else if function.history.is_empty() {
+                        module.write_line(lines, record.span);
+                    }
+                }
                 None => {}
             }
             module.out.functions.words.extend_from_slice(words);

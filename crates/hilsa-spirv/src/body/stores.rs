@@ -22,6 +22,7 @@ pub(super) struct HeldStore {
     value: Word,
     is_constant: bool,
     span: Span,
+    origin: Option<Value>,
 }
 
 impl Body<'_, '_> {
@@ -36,7 +37,15 @@ impl Body<'_, '_> {
         };
         let (ty, stored_id) = (self.module.ty(stored), self.as_stored(id, place.ty, stored));
         let is_constant = self.function.constant(value).is_some() && stored_id == self.id(value);
-        self.held.push(HeldStore { pointer, place, ty, value: stored_id, is_constant, span: self.module.span });
+        self.held.push(HeldStore {
+            pointer,
+            place,
+            ty,
+            value: stored_id,
+            is_constant,
+            span: self.module.span,
+            origin: self.code.origin,
+        });
         while let Some(whole) = self.join_last_stores() {
             self.held.push(whole);
         }
@@ -68,7 +77,15 @@ impl Body<'_, '_> {
             true => self.module.out.constant(Opcode::ConstantComposite, ty, &parts),
             false => self.marked(Opcode::CompositeConstruct, ty, &parts, Marks::REMOVABLE),
         };
-        Some(HeldStore { pointer: whole, place, ty, value, is_constant, span: self.module.span })
+        Some(HeldStore {
+            pointer: whole,
+            place,
+            ty,
+            value,
+            is_constant,
+            span: self.module.span,
+            origin: self.code.origin,
+        })
     }
 
     /// The pointer that this one is a fixed part of, and which part.
@@ -80,11 +97,11 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn release_stores(&mut self) {
-        let (mut held, span) = (std::mem::take(&mut self.held), self.module.span);
+        let (mut held, span, origin) = (std::mem::take(&mut self.held), self.module.span, self.code.origin);
         for store in held.drain(..) {
-            self.module.span = store.span;
+            (self.module.span, self.code.origin) = (store.span, store.origin);
             self.write_store(&store.place, store.ty, store.value);
         }
-        (self.held, self.module.span) = (held, span);
+        (self.held, self.module.span, self.code.origin) = (held, span, origin);
     }
 }

@@ -22,7 +22,6 @@ use hilsa_ir::{Function, GlobalId, Module, Pool};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Capability, ExecutionModel, Scope, Word};
 
-pub(crate) use debug::Lines;
 pub(crate) use features::Extension;
 pub use features::is_known_extension;
 pub(crate) use images::Image;
@@ -83,7 +82,7 @@ impl<'a> ModuleEmitter<'a> {
             descriptors: resources::DescriptorCache::default(),
             globals: FxHashMap::default(),
             entry_names: FxHashSet::default(),
-            files: debug::Files::new(input.sources, input.dialect.model),
+            files: debug::Files::new(input.sources, input.dialect.model, &input.options.debug),
         };
         emitter.require(Capability::Shader);
         emitter.choose_memory_model();

@@ -31,6 +31,7 @@ use self::flag::Argument;
 pub use self::help::{help, reference};
 pub use self::permutation::Permutations;
 pub use self::report::diagnostic_json;
+pub(crate) use self::words::join;
 pub use self::words::split;
 use crate::Options;
 use crate::reflect::{HostLanguage, HostOptions};

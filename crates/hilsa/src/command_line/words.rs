@@ -28,6 +28,17 @@ pub fn split(text: &str) -> Option<Vec<String>> {
     (!is_quoted).then_some(words)
 }
 
+/// The text that [`split`] takes apart into these arguments.
+pub(crate) fn join(words: &[String]) -> String {
+    let spell = |word: &String| {
+        let escaped = word.replace('"', "\\\"");
+        // A backslash before the closing quote would escape it.
+        let (inside, after) = escaped.split_at(escaped.trim_end_matches('\\').len());
+        if word.is_empty() || word.contains(char::is_whitespace) { format!("\"{inside}\"{after}") } else { escaped }
+    };
+    words.iter().map(spell).collect::<Vec<_>>().join(" ")
+}
+
 /// Replaces each `@file` by the arguments in that file.
 pub fn expand_response_files(arguments: &[impl AsRef<str>], files: &dyn FileSystem) -> Result<Vec<String>, String> {
     let mut words = Vec::with_capacity(arguments.len());
@@ -53,4 +64,6 @@ fn quotes_group_and_backslashes_stay() {
     let words = split("-I \"my game\\lib\" \"\"\r\n-DNAME=\\\"a\\\" c:\\a.hlsl").unwrap();
     assert_eq!(words, ["-I", "my game\\lib", "", "-DNAME=\"a\"", "c:\\a.hlsl"]);
     assert_eq!(split("-I \"open"), None);
+    let awkward = [words, vec!["my game\\".into(), "a\\\" b".into()]].concat();
+    assert_eq!(split(&join(&awkward)), Some(awkward));
 }

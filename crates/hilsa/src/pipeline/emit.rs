@@ -1,12 +1,13 @@
 //! The last phase: each back end, with its own options made from the compile's.
 
-use hilsa_core::{Code, Diagnostics, Majorness, Reported, Span, Stage};
+use hilsa_core::{Code, Diagnostics, Reported, Span};
 use hilsa_interface::Interface;
 use hilsa_ir::Module;
 use hilsa_rootsig::{RootSignature, Scope, Version};
 use hilsa_syntax::{Preprocessor, SourceMap};
 
 use super::Compile;
+use crate::command_line::pairs;
 use crate::{Artifacts, Denormals, Options};
 
 impl Compile<'_> {
@@ -36,7 +37,12 @@ impl Compile<'_> {
         let floats = hilsa_spirv::FloatControls { ieee_strict: options.ieee_strict, preserve_denormals };
         // `-fspv-debug` says how much of it is wanted.
         let debug = &mut emitting.debug;
-        debug.line |= options.debug_info && !debug.file && !debug.source && debug.tool.is_none();
+        if options.debug_info && !debug.file && !debug.source && debug.tool.is_none() {
+            (debug.line, debug.tool) = (true, Some(format!("hilsa {}", crate::VERSION)));
+        }
+        if debug.tool.is_some() || debug.non_semantic {
+            debug.arguments = options.command_line();
+        }
         let words = self.phase("emit SPIR-V", |sink| {
             hilsa_spirv::emit(module, interface, dialect, &emitting, floats, sources, sink)
         })?;
@@ -82,24 +88,12 @@ impl Compile<'_> {
     }
 }
 
-/// The arguments are spelled from the options, so that the names of output files never change a binary.
 fn debug_options(options: &Options) -> hilsa_dxil::DebugOptions {
-    let (dxil, dialect) = (&options.dxil, options.dialect());
-    let profile = format!("{}_6_{}", dialect.stage.and_then(Stage::profile_prefix).unwrap_or("lib"), dialect.model.0);
-    let version = dialect.version.name().into();
-    let mut arguments =
-        vec!["-T".into(), profile, "-E".into(), options.entry.clone(), "-HV".into(), version, "-Zi".into()];
-    let switches = [
-        (dialect.native_16bit, "-enable-16bit-types"),
-        (dialect.majorness == Majorness::Row, "-Zpr"),
-        (!options.optimize, "-Od"),
-        (options.ieee_strict, "-Gis"),
-    ];
-    arguments.extend(switches.into_iter().filter(|switch| switch.0).map(|switch| switch.1.into()));
-    arguments.extend(options.include_dirs.iter().flat_map(|directory| ["-I".into(), directory.display().to_string()]));
-    let defines: Vec<_> = options.defines.iter().map(|(name, text)| format!("{name}={text}")).collect();
-    arguments.extend(defines.iter().flat_map(|define| ["-D".into(), define.clone()]));
-    let embed = dxil.embed_debug.unwrap_or(!dxil.debug_database);
+    let (dxil, arguments) = (&options.dxil, options.arguments());
+    let defines = options.defines.iter().map(|(name, text)| format!("{name}={text}")).collect();
+    let input = (String::new(), options.input.display().to_string());
+    let slim = dxil.slim_debug.then(|| pairs(&arguments).into_iter().chain([input]).collect());
+    let embed = dxil.embed_debug.unwrap_or(!dxil.debug_database) && !dxil.slim_debug;
     hilsa_dxil::DebugOptions {
         embed,
         database: dxil.debug_database,
@@ -107,6 +101,7 @@ fn debug_options(options: &Options) -> hilsa_dxil::DebugOptions {
         name: dxil.debug_name.clone(),
         defines,
         arguments,
+        slim,
     }
 }
 

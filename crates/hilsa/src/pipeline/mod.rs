@@ -67,7 +67,7 @@ fn preprocessor_options(options: &Options) -> hilsa_syntax::Options {
 fn checking_options(options: &Options) -> hilsa_sema::Options {
     hilsa_sema::Options {
         writable_uniforms: options.language.writable_uniforms,
-        list_constants: options.reflect || options.goal == Goal::Interface,
+        list_constants: options.reflect || options.goal == Goal::Interface || options.debug_info,
     }
 }
 
@@ -209,7 +209,7 @@ impl<'a> Compile<'a> {
         let description = self.phase("describe", |sink| {
             hilsa_describe::describe(&program, dialect, &options.interface, root_signature, sink)
         })?;
-        let lowering = hilsa_lower::Options { flow_control: options.flow_control };
+        let lowering = hilsa_lower::Options { flow_control: options.flow_control, debug: options.debug_detail() };
         self.phase("lower", |sink| hilsa_lower::lower(&program, description, dialect, lowering, sink))
     }
 

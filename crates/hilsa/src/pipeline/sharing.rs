@@ -46,8 +46,8 @@ impl Compile<'_> {
             Ok(bodies.fingerprint(&program, needs_all).map(|source| (program, source)))
         });
         let (program, source) = checked.ok()??;
-        // Debug information has the text itself.
-        if options.debug_info {
+        // Debug information has the text itself, and the arguments.
+        if options.debug_info || options.spirv.debug.tool.is_some() {
             return Some(self.compile_program(program, preprocessor));
         }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod cache;
 mod containers;
+mod debugging;
 #[cfg(target_os = "linux")]
 mod destinations;
 mod files;

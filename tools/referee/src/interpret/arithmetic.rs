@@ -63,7 +63,7 @@ impl Number {
         (self.bits << (64 - self.scalar.width)) as i64 >> (64 - self.scalar.width)
     }
 
-    fn real(self) -> f64 {
+    pub fn real(self) -> f64 {
         match self.scalar.width {
             16 => f16::from_bits(self.bits as u16).to_f64(),
             32 => f32::from_bits(self.bits as u32).into(),

@@ -1,12 +1,13 @@
 //! A scene's buffers and textures, and the `dx.op` functions that reach them.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use anyhow::{Context, Result, bail};
 
 use super::Value;
 use super::arithmetic::{self, Number, Scalar};
-use crate::scene::{Contents, Scene, Slot};
+use crate::scene::{Annotation, Contents, Scene, Slot};
 use crate::values::POISON;
 
 const REGISTER_CLASSES: [char; 3] = ['t', 'u', 'b'];
@@ -15,16 +16,18 @@ const ATOMICS: [&str; 9] = ["add", "and", "or", "xor", "min", "max", "umin", "um
 const TYPED: [(u64, usize); 6] = [(1, 1), (2, 2), (4, 3), (6, 2), (7, 3), (10, 1)];
 const STRUCTURED_BUFFER: u64 = 12;
 const ROW: usize = 16;
+/// That of `u0`. A debugger stops at each store to it.
+pub const OUTPUT: Slot = Slot { set: 0, binding: 300 };
 
 #[derive(Clone, Copy, Debug)]
 pub struct Handle {
-    slot: Slot,
+    pub slot: Slot,
     kind: u64,
     /// The bytes from one index to the next.
     stride: usize,
 }
 
-struct Memory {
+pub struct Memory {
     contents: Contents,
     bytes: Vec<u8>,
 }
@@ -37,12 +40,12 @@ impl Memory {
     }
 
     /// Outside the buffer it gives zero.
-    fn load(&self, scalar: Scalar, at: usize) -> Number {
+    pub fn load(&self, scalar: Scalar, at: usize) -> Number {
         let bytes = self.bytes.get(at..at + scalar.width as usize / 8).unwrap_or_default();
         Number::new(scalar, bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
     }
 
-    fn store(&mut self, number: Number, at: usize) -> Result<()> {
+    pub fn store(&mut self, number: Number, at: usize) -> Result<()> {
         let size = number.scalar.width as usize / 8;
         let place = self.bytes.get_mut(at..at + size).context("the store is out of bounds")?;
         place.copy_from_slice(&number.bits.to_le_bytes()[..size]);
@@ -51,6 +54,7 @@ impl Memory {
 }
 
 struct Buffer {
+    declaration: Annotation,
     memory: Memory,
     counter: Option<Memory>,
     texel_size: usize,
@@ -66,6 +70,7 @@ impl Buffers {
                 Contents::of(&resource.annotation, initial, expected).map(|mut all| all.pop().map(Memory::new))
             };
             let buffer = Buffer {
+                declaration: resource.annotation.clone(),
                 memory: memory("in:", "out:")?.context("the resource needs `in:` or `out:` values")?,
                 counter: memory("counter-in:", "counter-out:")?,
                 texel_size: resource.annotation.format()?.1,
@@ -79,6 +84,27 @@ impl Buffers {
     pub fn mistakes(&self) -> Vec<String> {
         let memories = self.0.values().flat_map(|buffer| [&buffer.memory].into_iter().chain(&buffer.counter));
         memories.flat_map(|memory| memory.contents.mistakes(&memory.bytes)).collect()
+    }
+
+    pub fn named(&self, name: &str) -> Option<Slot> {
+        self.0.iter().find(|(_, buffer)| buffer.declaration.words().any(|word| word == name)).map(|(&slot, _)| slot)
+    }
+
+    pub fn memory(&mut self, slot: Slot, is_counter: bool) -> Result<&mut Memory> {
+        let buffer = self.0.get_mut(&slot).context("the test gives no data for this register")?;
+        if is_counter {
+            buffer.counter.as_mut().context("the test gives the buffer no counter")
+        } else {
+            Ok(&mut buffer.memory)
+        }
+    }
+
+    /// Where the bytes of a texel are.
+    pub fn texel(&self, slot: Slot, coordinates: &[u64]) -> Result<Range<usize>> {
+        let Buffer { texel_size, extents, .. } =
+            self.0.get(&slot).context("the test gives no data for this register")?;
+        let index = coordinates.iter().zip(extents).rfold(0, |outer, (&at, &extent)| outer * u64::from(extent) + at);
+        Ok(index as usize * texel_size..(index as usize + 1) * texel_size)
     }
 
     /// Carries out a `dx.op` function, if it is one about resources.

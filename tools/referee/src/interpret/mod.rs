@@ -7,7 +7,10 @@
 mod arithmetic;
 mod blocks;
 mod buffers;
+mod debugger;
 mod line;
+mod spirv;
+mod watches;
 mod waves;
 
 use std::collections::HashMap;
@@ -16,8 +19,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::arithmetic::{Number, Scalar};
 use self::blocks::{Blocks, Place};
-use self::buffers::{Buffers, Handle};
+use self::buffers::{Buffers, Handle, OUTPUT};
+use self::debugger::Debugger;
 use self::line::Line;
+pub use self::spirv::run as debug_spirv;
+pub use self::watches::Watches;
 use crate::scene::Scene;
 
 const MAX_BLOCKS: usize = 100_000;
@@ -58,6 +64,9 @@ struct Machine<'a> {
     thread: usize,
     variables: Vec<Vec<u64>>,
     buffers: Buffers,
+    debugger: Option<Debugger<'a>>,
+    /// Whether the current instruction has written to `u0`.
+    has_output: bool,
 }
 
 /// A thread that has not returned.
@@ -69,11 +78,35 @@ struct Position<'a> {
 
 /// Runs the shader once, and describes the values that came out wrong.
 pub fn run(scene: &Scene, disassembly: &str) -> Result<Vec<String>> {
+    Ok(run_dxil(scene, disassembly, None, &mut Watches::new("", false))?.buffers.mistakes())
+}
+
+/// The same under a debugger, for a shader of one thread. The watches say afterwards what it showed.
+pub fn debug_dxil(scene: &Scene, disassembly: &str, watches: &mut Watches) -> Result<Vec<String>> {
+    let disassembly = debugger::without_attachments(disassembly);
+    // Only with an instruction for each assignment can PIX be exact.
+    if watches.is_complete {
+        let (moved, mut again) = (debugger::as_instrumented(&disassembly), watches.clone());
+        run_dxil(scene, &moved, Some(Debugger::new(&moved)), &mut again)?;
+        if let mistakes @ [_, ..] = &again.mistakes()[..] {
+            bail!("as PIX instruments it:\n{}", mistakes.join("\n"));
+        }
+    }
+    Ok(run_dxil(scene, &disassembly, Some(Debugger::new(&disassembly)), watches)?.buffers.mistakes())
+}
+
+fn run_dxil<'a>(
+    scene: &Scene,
+    disassembly: &'a str,
+    debugger: Option<Debugger<'a>>,
+    watches: &mut Watches,
+) -> Result<Machine<'a>> {
     let threads = disassembly.split_once("NumThreads=(").and_then(|(_, rest)| rest.split_once(",1,1)")?.0.parse().ok());
     let threads = threads.filter(|&count| count <= 32 && scene.groups == [1; 3]);
     let threads: usize = threads.context("only one row of up to 32 threads can be interpreted")?;
     let (values, buffers) = (vec![HashMap::new(); threads], Buffers::new(scene)?);
-    let mut machine = Machine { values, active: Vec::new(), thread: 0, variables: Vec::new(), buffers };
+    let mut machine =
+        Machine { values, active: Vec::new(), thread: 0, variables: Vec::new(), buffers, debugger, has_output: false };
     for global in disassembly.lines().filter(|line| line.starts_with('@')) {
         machine.define_global(global).with_context(|| global.to_owned())?;
     }
@@ -82,18 +115,24 @@ pub fn run(scene: &Scene, disassembly: &str) -> Result<Vec<String>> {
     let mut positions: Vec<_> = (0..threads).map(start).collect();
     for _ in 0..MAX_BLOCKS {
         let Some(first) = positions.iter().flatten().min_by_key(|position| &position.place) else {
-            return Ok(machine.buffers.mistakes());
+            return Ok(machine);
         };
         let is_first = |&thread: &usize| positions[thread].as_ref().is_some_and(|it| it.place == first.place);
         machine.active = (0..threads).filter(is_first).collect();
-        machine.run_block(&blocks, first.block, &mut positions)?;
+        machine.run_block(&blocks, first.block, &mut positions, watches)?;
     }
     bail!("the shader did not finish")
 }
 
 impl<'a> Machine<'a> {
     /// The active threads take each instruction together.
-    fn run_block(&mut self, blocks: &Blocks<'a>, label: &'a str, positions: &mut [Option<Position<'a>>]) -> Result<()> {
+    fn run_block(
+        &mut self,
+        blocks: &Blocks<'a>,
+        label: &'a str,
+        positions: &mut [Option<Position<'a>>],
+        watches: &mut Watches,
+    ) -> Result<()> {
         let (block, active) = (blocks.instructions(label)?, self.active.clone());
         let (phis, rest) = block.split_at(block.partition_point(|line| line.contains(" = phi ")));
         for &thread in &active {
@@ -103,12 +142,19 @@ impl<'a> Machine<'a> {
             self.values[thread].extend(chosen);
         }
         for text in rest {
+            if text.contains("@llvm.dbg.") {
+                self.debug_call(text).with_context(|| (*text).to_owned())?;
+                continue;
+            }
             let line = Line::new(text);
             for &thread in &active {
                 self.thread = thread;
                 if let Some(block) = self.step(line.clone()).with_context(|| (*text).to_owned())? {
                     positions[thread] = Some(Position { place: blocks.place(label, block), previous: label, block });
                 }
+            }
+            if let (true, Some(debugger)) = (std::mem::take(&mut self.has_output), &self.debugger) {
+                debugger.stop(text, &self.variables, watches)?;
             }
         }
         Ok(())
@@ -244,6 +290,8 @@ impl<'a> Machine<'a> {
         let (opcode, arguments) = arguments.split_first().context("only `dx.op` functions can be called")?;
         let mut name = callee.split('.').skip(2);
         let (class, overload) = (name.next().unwrap_or_default(), Scalar::named(name.next().unwrap_or_default()));
+        self.has_output =
+            class.ends_with("Store") && matches!(arguments, [Value::Handle(Handle { slot: OUTPUT, .. }), ..]);
         if let Some(result) = self.buffers.call(class, overload, arguments) {
             return result;
         }

@@ -230,8 +230,11 @@ pub const CODE: &[Flag] = &[
     switch(&["-Gfp"], "Takes each `if` and `switch` without an attribute as `[branch]`.", |draft| {
         draft.options().flow_control = Some(FlowControl::Prefer)
     }),
-    switch(&["-Zi", "-Zs"], "Adds debug information: the source, and a line for each instruction.", |draft| {
-        draft.options().debug_info = true
+    switch(&["-Zi"], "Adds debug information: the source, lines, and in DXIL the variables.", |draft| {
+        (draft.options().debug_info, draft.options().dxil.slim_debug) = (true, false)
+    }),
+    switch(&["-Zs"], "The same, but `-Fd` gets only the source and the arguments, and DXIL nothing.", |draft| {
+        (draft.options().debug_info, draft.options().dxil.slim_debug) = (true, true)
     }),
     parsed(&["-denorm"], "MODE", "What becomes of denormal floats: `any`, `preserve` or `ftz`.", |draft, values| {
         choice(values[0], DENORMALS).map(|mode| draft.options().denormals = Some(mode))

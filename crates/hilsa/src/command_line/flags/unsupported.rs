@@ -10,7 +10,7 @@ pub const IGNORED: &[Flag] = &[
     ignored(&["-Wall", "--all-warnings"], "", "The usual warnings are on by default."),
     ignored(&["-fdiagnostics-show-option", "-fno-diagnostics-show-option"], "", "A warning always shows its name."),
     ignored(&["-Ges", "-no-legacy-cbuf-layout", "-not_use_legacy_cbuf_load"], "", NOT_FOR_DXC),
-    ignored(&["-Qsource_in_debug_module"], "", "The source is always in the debug module."),
+    ignored(&["-Qsource_in_debug_module"], "", "With `-Zi`, the source is always in the debug module."),
     ignored(&["-Qstrip_reflect_from_dxil"], "", "Reflection is always in a part of its own."),
     ignored(&["-fspv-use-emulated-heap"], "", "Descriptor heaps are always arrays of descriptors."),
     ignored(
@@ -85,7 +85,7 @@ pub const REFUSED: &[Flag] = &[
     refused(&["-import-binding-table", "-binding-table-define"], "TABLE", "Bind resources with `register`."),
     refused(&["-fspv-use-descriptor-heap"], "", "Descriptor heaps are always arrays of descriptors."),
     refused(&["-metal"], "", "The targets are DXIL and SPIR-V."),
-    refused(&["-preserve-intermediate-values"], "", "Variables are not described to debuggers."),
+    refused(&["-preserve-intermediate-values"], "", "`-Od -Zi` keeps the value of each variable."),
     refused(&["-Cc", "-Ni", "-No", "-Lx"], "", "The listing has one form."),
     refused(
         &[

@@ -8,7 +8,7 @@ use crate::{Binding, RegisterMapping, Shift, SpirvDebugOptions, TargetEnv, Vulka
 
 type SetDebug = fn(&mut SpirvDebugOptions);
 
-/// Variables are not described, so the richer kinds of debug information come down to lines.
+/// The `rich` kinds ask for OpenCL's instruction set, which Vulkan does not take, and come down to lines.
 const DEBUG_KINDS: &[(&str, SetDebug)] = &[
     ("file", |debug| debug.file = true),
     ("source", |debug| debug.source = true),
