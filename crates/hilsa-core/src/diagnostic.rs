@@ -39,6 +39,8 @@ pub enum WarningClass {
     Own,
     /// Like `Own`, but an error under `-HV 202x`.
     Strict,
+    /// Like `OptIn`, but an error under `-HV 202x`.
+    QuietBefore202x,
     /// Silent unless asked for with `-WNAME`.
     OptIn,
     /// An error unless lowered with `-Wno-error=NAME` or `-Wno-NAME`.
@@ -160,12 +162,14 @@ impl WarningPolicy {
     fn severity(&self, warning: &Warning, version: LanguageVersion) -> Option<Severity> {
         let choice = |list: &[(String, bool)]| list.iter().rfind(|(name, _)| name == warning.name).map(|&(_, on)| on);
         let promoted = choice(&self.promoted);
-        if !choice(&self.enabled).unwrap_or(warning.class != WarningClass::OptIn || promoted == Some(true)) {
+        let is_quiet = warning.class == WarningClass::OptIn
+            || warning.class == WarningClass::QuietBefore202x && version < LanguageVersion::V202x;
+        if !choice(&self.enabled).unwrap_or(!is_quiet || promoted == Some(true)) {
             return None;
         }
         let is_error = promoted.unwrap_or(match warning.class {
             WarningClass::SharedWithDxc => self.dxc_warnings_are_errors && !self.silence_all,
-            WarningClass::Strict => version >= LanguageVersion::V202x,
+            WarningClass::Strict | WarningClass::QuietBefore202x => version >= LanguageVersion::V202x,
             WarningClass::ErrorByDefault => true,
             WarningClass::ErrorBefore202x => version < LanguageVersion::V202x,
             WarningClass::Own | WarningClass::OptIn => false,

@@ -24,5 +24,5 @@ hilsa_core::warnings! {
     MISPLACED_THREADS: "misplaced-numthreads", Strict, "In SPIR-V, a stage without thread groups has `numthreads`.";
     UNUSED_THREADS: "unused-numthreads", Strict, "A function that is no entry point has a `numthreads` out of range.";
     OVERRIDDEN_SEMANTIC: "overridden-semantic", Own, "A field's semantic gives way to one on the whole struct.";
-    THREAD_ID_TYPE: "thread-id-type", Strict, "A thread or group id is signed, or has four components.";
+    THREAD_ID_TYPE: "thread-id-type", QuietBefore202x, "A thread or group id is signed, or has four components.";
 }

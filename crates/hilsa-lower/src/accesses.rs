@@ -38,7 +38,7 @@ impl Path {
                     slots.push(slot);
                     base
                 }
-                ExprKind::Index { base, .. } | ExprKind::Swizzle { base, .. } => {
+                ExprKind::Index { base, .. } | ExprKind::Swizzle { base, .. } | ExprKind::Reinterpret(base) => {
                     slots.clear();
                     base
                 }

@@ -111,6 +111,11 @@ impl Lowerer<'_, '_> {
                 let (then, otherwise) = (self.value(then), self.value(otherwise));
                 self.select(first, then, otherwise)
             }
+            ExprKind::Assign { target, .. } if let ExprKind::Reinterpret(array) = self.program[target].kind => {
+                let front = Place { ty, ..self.place(array) };
+                self.scatter(&front, first);
+                first
+            }
             ExprKind::Assign { target, .. } => {
                 let target = self.place(target);
                 self.assign(&target, first)

@@ -11,6 +11,11 @@ use crate::limits;
 /// No file reaches this offset.
 const FIRST_OFFSET: u32 = limits::SOURCE_BYTES as u32 + 2;
 
+/// Whether a span starts or ends with a token of a macro's body.
+pub fn is_from_macro(span: Span) -> bool {
+    span.start.max(span.end) >= FIRST_OFFSET
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Expansion {
     start: u32,

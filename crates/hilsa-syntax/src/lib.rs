@@ -23,6 +23,7 @@ mod trace;
 mod warnings;
 
 pub use digest::Digest;
+pub use expansions::is_from_macro;
 pub use lexer::is_identifier;
 pub use parser::{Item, NameKind, NameOracle, Parser};
 pub use preprocess::{Options, Preprocessor};

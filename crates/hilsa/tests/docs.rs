@@ -30,6 +30,7 @@ fn the_warnings_page_is_current() {
             WarningClass::Own => "own",
             WarningClass::Strict => "strict",
             WarningClass::OptIn => "opt-in",
+            WarningClass::QuietBefore202x => "quiet",
             WarningClass::ErrorByDefault => "error",
             WarningClass::ErrorBefore202x => "legacy error",
             other => panic!("the page does not explain {other:?}"),

@@ -1,6 +1,6 @@
 //! The rules that concern several elements of a signature at once.
 
-use hilsa_core::{Code, Diagnostic};
+use hilsa_core::{Code, Diagnostic, Stage};
 use hilsa_interface::{Direction, Domain, Element, Interpolation, NumericType, StageSettings, SystemValue, Varying};
 use rustc_hash::FxHashMap;
 
@@ -48,6 +48,10 @@ impl Entry<'_, '_> {
     fn check_repeats(&mut self) {
         let (mut seen, mut faults) = (FxHashMap::default(), Vec::new());
         for (varying, element) in self.all().filter_map(|(_, it)| Some((it, it.element()?))) {
+            // Nothing is laid out for these, so each parameter can read its own.
+            if self.stage == Stage::Compute {
+                continue;
+            }
             // SPIR-V numbers variables, not rows.
             let indices = if self.has_signatures() { &element.indices[..] } else { &element.indices[..1] };
             let key = |index| (element.point, varying.stream, self.key(element), index);

@@ -158,7 +158,7 @@ impl Lowerer<'_, '_> {
         self.b.construct(ty, &values)
     }
 
-    pub(super) fn scatter(&mut self, whole: &Place, value: Value) {
+    pub fn scatter(&mut self, whole: &Place, value: Value) {
         for (index, part) in (0..).zip(self.parts(whole).unwrap_or_default()) {
             let part_value = self.b.extract(value, index);
             self.store(&part, part_value);

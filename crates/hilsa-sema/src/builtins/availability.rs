@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use hilsa_core::op::StageOp;
+use hilsa_core::op::{Barrier, StageOp};
 use hilsa_core::{
     Code, Diagnostic, DiagnosticKind, Diagnostics, Dialect, Legacy, Severity, Span, Stage, Stages, feature,
 };
@@ -185,6 +185,10 @@ impl<'p> Search<'p> {
 
     fn error_if(&self, intrinsic: Option<BuiltinCall>, fault: Fault) -> ErrorIf {
         let is_texture = intrinsic.is_some_and(|call| matches!(call.lowering(), Lowering::Texture(_)));
+        // Without a group, the rest of `AllMemoryBarrier` is left.
+        let orders_resources = intrinsic.is_some_and(|call| {
+            call.lowering() == Lowering::Barrier(Barrier::SHARED_MEMORY | Barrier::DEVICE_RESOURCES)
+        });
         match fault {
             Fault::Barrier(_) => ErrorIf::Reached,
             Fault::NotInSpirv => ErrorIf::Lowered,
@@ -192,6 +196,7 @@ impl<'p> Search<'p> {
                 ErrorIf::Reached
             }
             Fault::Stage(_) if is_texture && self.dialect.has(Legacy::DeadSamplingIsError) => ErrorIf::Lowered,
+            Fault::Stage(_) if orders_resources && !self.dialect.target.info().has_shader_models => ErrorIf::Never,
             Fault::Stage(stage) => ErrorIf::Survives(Some(stage)),
             Fault::Model { .. } if intrinsic.is_some() && !self.dialect.target.info().has_shader_models => {
                 ErrorIf::Never

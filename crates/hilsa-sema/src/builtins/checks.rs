@@ -180,3 +180,12 @@ pub(super) fn counter_step(types: &mut Types, dialect: &Dialect, call: &Call, si
     let is_unit = step.constant.is_some_and(|step| matches!(step.to_i64(), 1 | -1));
     require(is_unit, step.span, || "a counter's step must be the constant 1 or -1".into())
 }
+
+/// Without 16-bit types, 32 bits hold the same values.
+pub(super) fn widened_halves(_: &mut Types, dialect: &Dialect, _: &Call, signature: &mut Signature) -> Checked {
+    if let Some(result) = signature.result.numeric().filter(|_| !dialect.native_16bit) {
+        signature.result =
+            signature.result.with_scalar(if result.scalar.is_unsigned() { ScalarType::Uint } else { ScalarType::Int });
+    }
+    Ok(())
+}

@@ -7,6 +7,7 @@
 mod availability;
 mod barrier;
 mod checks;
+mod clang;
 mod fold;
 mod index;
 mod lowering;
@@ -148,7 +149,7 @@ pub fn find_intrinsic(dialect: &Dialect, namespace: Namespace, name: &str) -> Op
         Namespace::Dx => Owners::DX,
         Namespace::HitObject => Owners::HIT_OBJECT_TYPE,
     };
-    index::overloads(owner, name).next().map(Callee)
+    index::overloads(owner, clang::resolve_alias(name)).next().map(Callee)
 }
 
 pub fn find_method(types: &Types, object: TypeId, name: &str) -> Option<Callee> {

@@ -23,8 +23,8 @@ pub fn resolve(types: &mut Types, dialect: &Dialect, call: &Call) -> Result<Sign
         let Some(overload) = fit_count(id, owner, call.arguments.len()) else { continue };
         match Solver::new(types, id.get(), call.object).solve(overload, call) {
             Ok(mut signature) => {
-                check_16_bit_types(dialect, call, &signature)?;
                 id.get().check.map_or(Ok(()), |check| check(types, dialect, call, &mut signature))?;
+                check_16_bit_types(dialect, call, &signature)?;
                 return Ok(signature);
             }
             Err(mismatch) => closest = closest.max(Some(mismatch)),

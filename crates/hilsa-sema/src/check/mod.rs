@@ -31,7 +31,7 @@ pub use self::reuse::{Bodies, check_reusing};
 use self::template::Templates;
 use self::types::{Footprints, ObjectTypes};
 use crate::observer::Observations;
-use crate::{BlockId, FunctionId, Options, Program, TypeId};
+use crate::{BlockId, FunctionId, LocalId, Options, Program, TypeId};
 
 /// A program with errors. Its declarations can still be examined for more of them, but may have the error type.
 #[derive(Debug)]
@@ -106,6 +106,8 @@ struct Checker<'a> {
     reason: Option<String>,
     /// Set once a limit is passed, after which nothing more is checked or reported.
     halted: bool,
+    /// The latest-declared local that has been read, by which one that reads itself is found without a search.
+    newest_local_read: Option<LocalId>,
     /// An included file was not found, so an undeclared name is no news.
     lacks_header: bool,
     observations: Option<&'a mut Observations>,
@@ -130,6 +132,8 @@ struct Context {
     unevaluated: bool,
     /// Trying something whose failure is no error, such as a substitution.
     tentative: bool,
+    /// In a template that is checked without arguments, where what depends on them fails in silence.
+    lacks_arguments: bool,
 }
 
 impl Context {
@@ -145,6 +149,7 @@ impl Context {
             can_continue: false,
             unevaluated: false,
             tentative: false,
+            lacks_arguments: false,
         }
     }
 }
@@ -169,6 +174,7 @@ impl<'a> Checker<'a> {
             context: Context::at(names::GLOBAL),
             reason: None,
             halted: false,
+            newest_local_read: None,
             lacks_header: false,
             observations: None,
             body_log: None,

@@ -38,7 +38,10 @@ impl Checker<'_> {
             if diagnostic.kind.warning().is_none() {
                 *reason = diagnostic.message;
             }
-        } else if !self.context.tentative && !self.halted {
+        } else if !(self.context.tentative
+            || self.halted
+            || self.context.lacks_arguments && diagnostic.kind.warning().is_some())
+        {
             let chain = &self.templates.active;
             for (depth, &span) in chain.iter().rev().enumerate() {
                 if depth < MAX_SHOWN_INSTANTIATIONS || chain.len() - depth <= MAX_SHOWN_INSTANTIATIONS {
@@ -82,7 +85,13 @@ impl Checker<'_> {
 
     /// Ends a failure, so that checking goes on with the next statement or declaration.
     pub(super) fn recover<T>(&mut self, result: Checked<T>) -> Option<T> {
-        assert!(result.is_ok() || self.context.tentative || self.diagnostics.error_count() > 0, "unreported failure");
+        assert!(
+            result.is_ok()
+                || self.context.tentative
+                || self.context.lacks_arguments
+                || self.diagnostics.error_count() > 0,
+            "unreported failure"
+        );
         result.ok()
     }
 

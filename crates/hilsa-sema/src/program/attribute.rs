@@ -58,6 +58,7 @@ bitflags! {
         const REORDER_COHERENT = 1 << 37;
         /// `[NodeTrackRWInputSharing]`, on a struct.
         const TRACKS_SHARING = 1 << 38;
+        const MAYBE_UNUSED = 1 << 39;
     }
 }
 

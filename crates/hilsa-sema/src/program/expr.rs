@@ -120,8 +120,8 @@ pub enum ExprKind {
     /// From one numeric or enum type to another.
     Convert(Conversion, ExprId),
     /// The same bits or handle as another type: between `uint64_t` and buffer pointers, between resources whose
-    /// elements differ in qualifiers, from an unbounded array to its first elements, and into or out of a
-    /// `vk::ext_result_id`.
+    /// elements differ in qualifiers, from an array to its first elements, which may be assigned to, and into or out of
+    /// a `vk::ext_result_id`.
     Reinterpret(ExprId),
     /// A constructor, an initializer list or an element-wise cast. The [leaves](super::Types::leaves) of the operands
     /// are converted, one by one, to those of the expression's type. Any that are left over are dropped.

@@ -2,7 +2,7 @@
 
 use hilsa_core::{Access, Number, ResourceClass, ResourceKind};
 
-use super::TypeId;
+use super::{ScalarType, TypeId};
 
 /// A texture, buffer or sampler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +49,7 @@ impl HandleAttributes {
         let kind = match (self.class, self.contained) {
             (ResourceClass::Sampler, _) => ResourceKind::Sampler,
             (ResourceClass::CBuffer, _) => ResourceKind::ConstantBuffer,
+            (_, None) if self.row_access => ResourceKind::TypedBuffer,
             (_, None) => ResourceKind::ByteBuffer,
             (_, Some(_)) if self.raw_buffer => ResourceKind::StructuredBuffer,
             (_, Some(_)) => ResourceKind::TypedBuffer,
@@ -58,7 +59,8 @@ impl HandleAttributes {
             ResourceClass::Uav => Access::ReadWrite,
             _ => Access::Read,
         };
-        Resource { kind, access, element: self.contained, detail: 0 }
+        let row = (kind == ResourceKind::TypedBuffer).then(|| TypeId::vector(ScalarType::Float, 4));
+        Resource { kind, access, element: self.contained.or(row), detail: 0 }
     }
 }
 

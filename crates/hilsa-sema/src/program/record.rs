@@ -76,6 +76,7 @@ pub struct Enum {
     pub is_natural: bool,
     /// `enum class`.
     pub is_scoped: bool,
+    pub enumerators: Vec<(Box<str>, Number)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

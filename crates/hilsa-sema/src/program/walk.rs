@@ -33,8 +33,13 @@ impl Program {
 
     /// Those that belong to a statement of the body, and not to another expression.
     pub fn outermost_expressions(&self, function: FunctionId) -> impl Iterator<Item = ExprId> + use<> {
+        self[function].body.map(|body| self.outermost_expressions_under(body)).into_iter().flatten()
+    }
+
+    /// The same for one statement and all inside it.
+    pub(crate) fn outermost_expressions_under(&self, root: StmtId) -> impl Iterator<Item = ExprId> + use<> {
         let mut outermost = Vec::new();
-        self.collect_expressions(self[function].body, self[function].result, &mut outermost);
+        self.collect_expressions(Some(root), TypeId::VOID, &mut outermost);
         outermost.into_iter().map(|(id, _)| id)
     }
 
@@ -89,7 +94,9 @@ impl Program {
         while let ExprKind::Field { base, .. }
         | ExprKind::BitField { base, .. }
         | ExprKind::Index { base, .. }
-        | ExprKind::Swizzle { base, .. } = self[place].kind
+        | ExprKind::Swizzle { base, .. }
+        | ExprKind::Reinterpret(base) = self[place].kind
+            && (self[place].category.is_place() || !matches!(self[place].kind, ExprKind::Reinterpret(_)))
         {
             place = base;
         }

@@ -4,8 +4,9 @@
 //! `OpAccessChain` from the variable.
 
 use hilsa_core::{Code, Id, ResourceId};
+use hilsa_interface::LayoutId;
 use hilsa_ir::{Op, Type, TypeId, Value};
-use spirv::{Decoration, MemoryAccess, Op as Opcode, Scope, StorageClass, Word};
+use spirv::{Capability, Decoration, MemoryAccess, Op as Opcode, Scope, StorageClass, Word};
 
 use super::{Body, Marks};
 use crate::module::{Composite, Form, Index, Variable, class_of_space};
@@ -51,11 +52,22 @@ impl Body<'_, '_> {
         id
     }
 
-    pub(super) fn address_pointer(&mut self, resource: ResourceId, address: Value) -> Word {
-        let layout = self.module.interface[resource].layout().expect("an address has data behind it");
-        let block = self.module.addressed_block(layout);
-        let (ty, address) =
-            (self.module.pointer_type(StorageClass::PhysicalStorageBuffer, block.laid.ty), self.id(address));
+    /// The layout of what a device address points at. An inline type has none to state, and so needs no block.
+    fn addressed_layout(&self, resource: ResourceId, pointer: Value) -> Option<LayoutId> {
+        let is_inline = matches!(self.module.pool.ty(self.pointee(pointer)), Type::Foreign(_));
+        self.module.interface[resource].layout().filter(|_| !is_inline)
+    }
+
+    pub(super) fn address_pointer(&mut self, resource: ResourceId, pointer: Value) -> Word {
+        self.module.require(Capability::PhysicalStorageBufferAddresses);
+        let pointee = match self.addressed_layout(resource, pointer) {
+            Some(layout) => self.module.plain_block(layout, StorageClass::PhysicalStorageBuffer).laid.ty,
+            None => self.module.ty(self.pointee(pointer)),
+        };
+        let (ty, address) = (
+            self.module.pointer_type(StorageClass::PhysicalStorageBuffer, pointee),
+            self.id(self.function.args(pointer)[0]),
+        );
         self.marked(Opcode::ConvertUToPtr, ty, &[address], Marks::REMOVABLE)
     }
 
@@ -98,11 +110,13 @@ impl Body<'_, '_> {
             Op::BytePointer => self.buffer_words(args[0], args[1], ty),
             Op::TexelPointer => self.texel_place(root),
             Op::AddressPointer(resource) => {
-                let layout = self.module.interface[resource].layout().expect("an address has data behind it");
-                let block = self.module.addressed_block(layout);
                 let mut place = plain(self.id(root), StorageClass::PhysicalStorageBuffer);
-                place.indices.extend(block.is_wrapped.then(|| self.module.u32(0)));
-                Place { form: block.laid.form, alignment: self.known(args[1]).unwrap_or(0), ..place }
+                if let Some(layout) = self.addressed_layout(resource, root) {
+                    let block = self.module.plain_block(layout, place.class);
+                    place.indices.extend(block.is_wrapped.then(|| self.module.u32(0)));
+                    place.form = block.laid.form;
+                }
+                Place { alignment: self.known(args[1]).unwrap_or(0), ..place }
             }
             other => unreachable!("{other:?} gives no pointer"),
         }

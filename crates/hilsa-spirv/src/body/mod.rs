@@ -136,7 +136,7 @@ impl<'m, 'a> Body<'m, 'a> {
             Op::InsertDynamic => self.with_index(Opcode::VectorInsertDynamic, ty, args),
             Op::Shuffle(lanes) => self.shuffle(ty, args, lanes),
             Op::Local(name) => self.local(value, name),
-            Op::AddressPointer(resource) => self.address_pointer(resource, args[0]),
+            Op::AddressPointer(resource) => self.address_pointer(resource, value),
             Op::TexelPointer => self.texel_pointer(args),
             Op::Load => self.load_from(args[0]),
             Op::LoadWithStatus => unreachable!("lowering gives these loads a constant status"),

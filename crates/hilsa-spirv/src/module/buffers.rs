@@ -99,14 +99,8 @@ impl ModuleEmitter<'_> {
         block
     }
 
-    /// What a pointer made from a device address points at.
-    pub fn addressed_block(&mut self, layout: LayoutId) -> Block {
-        self.require(Capability::PhysicalStorageBufferAddresses);
-        self.plain_block(layout, StorageClass::PhysicalStorageBuffer)
-    }
-
     /// Laid-out data that is not behind a descriptor.
-    pub(super) fn plain_block(&mut self, layout: LayoutId, class: StorageClass) -> Block {
+    pub fn plain_block(&mut self, layout: LayoutId, class: StorageClass) -> Block {
         let kind = BlockKind { class, is_buffer_block: false, is_non_writable: false };
         self.block(BlockContent::Data(layout), kind, &self.interface.layouts[layout].name)
     }

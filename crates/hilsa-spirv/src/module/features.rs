@@ -51,6 +51,7 @@ extensions! {
     PARTITIONED = "SPV_NV_shader_subgroup_partitioned";
     POST_DEPTH_COVERAGE = "SPV_KHR_post_depth_coverage";
     QUAD_CONTROL = "SPV_KHR_quad_control";
+    OPACITY_MICROMAP = "SPV_EXT_opacity_micromap";
     RAY_QUERY = "SPV_KHR_ray_query";
     RAY_TRACING = "SPV_KHR_ray_tracing";
     RAY_TRACING_NV = "SPV_NV_ray_tracing";
@@ -99,6 +100,7 @@ const BROUGHT_BY: &[(Extension, &[Capability])] = {
         (Extension::PARTITIONED, &[GroupNonUniformPartitionedEXT]),
         (Extension::POST_DEPTH_COVERAGE, &[SampleMaskPostDepthCoverage]),
         (Extension::QUAD_CONTROL, &[QuadControlKHR]),
+        (Extension::OPACITY_MICROMAP, &[RayTracingOpacityMicromapEXT]),
         (Extension::RAY_QUERY, &[RayQueryKHR]),
         (Extension::RAY_TRACING, &[RayTracingKHR]),
         (Extension::RAY_TRACING_NV, &[RayTracingNV]),

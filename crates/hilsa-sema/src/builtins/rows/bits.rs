@@ -78,8 +78,8 @@ pub(super) const PACKED: &[Row] = &[
         .doc("Each component, limited to a signed byte."),
     pack("pack_clamp_u8", NARROW_SIGNED, PackedUint8, PackBytesClampUnsigned)
         .doc("Each component, limited to an unsigned byte."),
-    unpack("unpack_s8s16", Int16),
-    unpack("unpack_u8u16", Uint16),
+    unpack("unpack_s8s16", Int16).check(checks::widened_halves),
+    unpack("unpack_u8u16", Uint16).check(checks::widened_halves),
     unpack("unpack_s8s32", Int),
     unpack("unpack_u8u32", Uint),
     Row::new(

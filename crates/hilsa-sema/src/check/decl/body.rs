@@ -7,7 +7,9 @@ use smallvec::SmallVec;
 use super::function::{FunctionInfo, Source};
 use crate::check::names::{Entity, Overload, ScopeKind};
 use crate::check::{Checked, Checker, Context, fail};
-use crate::{ExprId, Function, FunctionId, Local, Parameter, Passing, Qualifiers, StmtId, TypeId, warnings};
+use crate::{
+    ExprId, Function, FunctionId, Local, Modifiers, Parameter, Passing, Qualifiers, Shape, StmtId, TypeId, warnings,
+};
 
 impl Checker<'_> {
     /// Takes note of the body of a declaration, if it has one.
@@ -179,12 +181,16 @@ impl Checker<'_> {
         for index in 0..self.program[id].parameters.len() {
             let Parameter { local, passing } = self.program[id].parameters[index];
             let Local { ref name, span, ty, is_written, .. } = self.program[local];
-            if passing == Passing::Out && !is_written && ty.numeric().is_some() && !name.is_empty() {
-                self.warn(
-                    warnings::UNWRITTEN_OUTPUT,
-                    span,
-                    format!("the `out` parameter `{name}` is never written to"),
-                );
+            let is_checked = passing == Passing::Out
+                && !name.is_empty()
+                && !self.program[local].attributes.has(Modifiers::MAYBE_UNUSED);
+            match ty.numeric().filter(|_| is_checked).map(|numeric| numeric.shape == Shape::Scalar) {
+                Some(is_scalar) if !is_written => {
+                    let warning = if is_scalar { warnings::UNWRITTEN_SCALAR } else { warnings::UNWRITTEN_OUTPUT };
+                    self.warn(warning, span, format!("the `out` parameter `{name}` is never written to"));
+                }
+                Some(true) => self.lint_output(local, body),
+                _ => {}
             }
         }
     }

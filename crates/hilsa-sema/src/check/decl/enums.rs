@@ -31,6 +31,7 @@ impl Checker<'_> {
         let name = self.qualified_name(written.name);
         self.decls.enum_scopes.push(self.names.open_named(ScopeKind::Enum, self.context.scope, &name.base));
         let id = self.program.types.enums.push(Enum {
+            enumerators: Vec::new(),
             name,
             span: written.span,
             underlying,
@@ -115,6 +116,8 @@ impl Checker<'_> {
                 self.names.bind(scope, name.symbol, Entity::Constant(number.convert(machine), ty), name.span);
                 if scopes[0] == Some(scope) {
                     self.list_enumerator(id, name.symbol, number.convert(machine));
+                    let listed = (self.text(name.symbol).into(), number.convert(machine));
+                    self.program.types.enums[id].enumerators.push(listed);
                 }
             }
         }

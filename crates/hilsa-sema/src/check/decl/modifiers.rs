@@ -78,13 +78,13 @@ const RECORDED: [(Keywords, Modifiers); 20] = [
 
 impl Checker<'_> {
     pub(super) fn check_modifiers(&mut self, keywords: Keywords, place: Place, span: Span) -> Checked<()> {
-        if (keywords - Keywords::CONST).is_empty() && place != Place::Field {
+        if (keywords - Keywords::CONST).is_empty() {
             return Ok(());
         }
         let (name, own) = PLACES[place as usize];
         let mut allowed = own | Keywords::TYPE | Keywords::PRECISE;
         allowed.set(Keywords::VOLATILE, matches!(place, Place::Local | Place::Alias));
-        allowed.set(Keywords::CONST, place != Place::Field);
+
         if !allowed.contains(keywords) {
             fail!(self, Code::InvalidModifier, span, "`{}` is not allowed on {name}", (keywords - allowed).spelling());
         }

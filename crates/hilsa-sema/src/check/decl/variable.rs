@@ -174,12 +174,16 @@ impl Checker<'_> {
             let mut variable = this.declarator(id, Place::Local)?;
             let ast::Variable { name, span, modifiers, .. } = variable.written;
             this.require_complete(variable.ty, span)?;
-            if modifiers.contains(Keywords::STATIC) || variable.attributes.storage_class().is_some() {
+            let is_static = modifiers.contains(Keywords::STATIC) || variable.attributes.storage_class().is_some();
+            if is_static && !this.context.lacks_arguments {
                 return this.static_local(variable);
             }
             let local = this.new_local(&mut variable);
             this.declare(name.symbol, Entity::Local(local), span)?;
             let value = this.initialize(&mut variable)?;
+            if let Some(value) = value.filter(|_| this.newest_local_read == Some(local)) {
+                this.lint_self_reference(local, value);
+            }
             this.check_storable(&variable)?;
             this.program.locals[local].ty = variable.ty;
             if let Some(value) = value.filter(|&value| this.may_be_constant(variable.ty, value)) {

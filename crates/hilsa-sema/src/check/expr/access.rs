@@ -129,7 +129,11 @@ impl Checker<'_> {
             Some(bits) => ExprKind::BitField { base, slot, bits },
             None => ExprKind::Field { base, slot },
         };
-        Ok(self.program.push(kind, ty, self.program[base].category, span))
+        let category = match self.program[base].category {
+            Category::Writable if ty.is_const() => Category::ReadOnly,
+            category => category,
+        };
+        Ok(self.program.push(kind, ty, category, span))
     }
 
     /// The part of an object that is of the struct `base`.
@@ -173,6 +177,7 @@ impl Checker<'_> {
     pub(super) fn subscript(&mut self, base: Id<ast::Expr>, index: Id<ast::Expr>, span: Span) -> Checked<ExprId> {
         let (base, index) = (self.expr(base), self.expr(index));
         let (base, index) = (self.look_through_buffer(base?), index?);
+        let base = self.as_characters(base);
         let Expr { ty, mut category, .. } = self.program[base];
         let (element, length) = match self.program.types.get(ty) {
             Type::Array(element, length) => {

@@ -14,7 +14,9 @@ impl Checker<'_> {
             (self.program[argument], self.program[parameter.local].ty.unqualified());
         match parameter.passing {
             Passing::In => self.routes().implicit(own, ty),
-            _ if self.is_stand_in(function, argument) => self.output_route(own, ty),
+            _ if self.is_stand_in(function, argument) || self.is_const_for_method(function, index, argument) => {
+                self.output_route(own, ty)
+            }
             Passing::Reference => self.reference_route(own, ty).filter(|_| category.is_place()),
             passing => self
                 .output_route(own, ty)
@@ -35,6 +37,16 @@ impl Checker<'_> {
             }
         };
         is_lenient && self.is_in_template(info.declaration.scope)
+    }
+
+    /// DXC lets a method, though no other function, take a `const` struct variable as `inout`.
+    fn is_const_for_method(&self, function: FunctionId, index: usize, argument: ExprId) -> bool {
+        let Expr { ty, category, .. } = self.program[argument];
+        category == Category::ReadOnly
+            && self.program[function].this.is_some()
+            && self.program[function].parameters[index].passing == Passing::InOut
+            && self.program.types.as_struct(ty).is_some()
+            && matches!(self.program[self.program.root_of(argument)].kind, ExprKind::Local(id) if self.program[id].ty.is_const())
     }
 
     fn reference_route(&self, argument: TypeId, parameter: TypeId) -> Option<Route> {
@@ -62,6 +74,10 @@ impl Checker<'_> {
             } else {
                 self.output_argument(value, ty, parameter.passing)
             };
+        }
+        if self.is_const_for_method(function, index, argument) {
+            self.warn(warnings::CONST_OUTPUT, span, "the method may change this `const` variable");
+            self.program.exprs[argument].category = Category::Writable;
         }
         if self.is_inout_resource(argument, parameter.passing) && !self.context.unevaluated {
             self.decls.inout_resources.push((function, index, span));

@@ -6,7 +6,7 @@ use hilsa_syntax::ast;
 
 use super::operator::{Class, classify};
 use crate::check::{Checked, Checker, fail};
-use crate::{Category, Expr, ExprId, ExprKind, ScalarType, Storage, Type, TypeId};
+use crate::{Category, Expr, ExprId, ExprKind, Numeric, ScalarType, Shape, Storage, Swizzle, Type, TypeId};
 
 impl Checker<'_> {
     #[inline(never)]
@@ -17,9 +17,11 @@ impl Checker<'_> {
         value: Id<ast::Expr>,
         span: Span,
     ) -> Checked<ExprId> {
-        let (target, value) = (self.expr(target), self.expr(value));
+        let (written, target, value) = (value, self.expr(target), self.expr(value));
         let (mut target, mut value) = (self.as_place(target?), value?);
-        if let (None, Some(inner)) = (op, self.place_under_cast(target)) {
+        if op.is_none()
+            && let Some(inner) = self.place_under_cast(target)
+        {
             value = self.convert(value, self.program[target].ty)?;
             (target, value) = (inner, self.cast(value, self.program[inner].ty, span)?);
         }
@@ -31,19 +33,44 @@ impl Checker<'_> {
                 fail!(self, Code::MissingArrayLength, span, "an array without a length cannot be assigned to")
             }
             None => {
-                self.lint_store(value, ty);
+                self.lint_store(written, value, ty);
                 let value = self.convert(value, ty)?;
                 Ok(self.program.value(ExprKind::Assign { target, value }, ty, span))
             }
         }
     }
 
-    /// The place under an element-wise cast that drops nothing, which DXC lets be assigned to.
-    fn place_under_cast(&self, id: ExprId) -> Option<ExprId> {
-        let ExprKind::Flatten(operands) = self.program[id].kind else { return None };
-        let [inner] = self.program[operands] else { return None };
-        let count = |id: ExprId| self.program.types.leaf_count(self.program[id].ty);
-        (self.program[inner].category.is_place() && count(inner) == count(id)).then_some(inner)
+    /// The part of a place that an element-wise cast keeps, which DXC lets be assigned to.
+    fn place_under_cast(&mut self, id: ExprId) -> Option<ExprId> {
+        let Expr { kind: ExprKind::Flatten(operands), ty, span, .. } = self.program[id] else { return None };
+        let [mut place] = self.program[operands] else { return None };
+        let (wanted, category) = (self.program.types.leaf_count(ty), self.program[place].category);
+        while category.is_place() && wanted > 0 && self.program.types.leaf_count(self.program[place].ty) > wanted {
+            let types = &mut self.program.types;
+            let (kind, part) = match types.get(self.program.exprs[place].ty) {
+                Type::Array(element, _) if types.leaf_count(element) < wanted => {
+                    let each = types.leaf_count(element);
+                    if !wanted.is_multiple_of(each) {
+                        return None;
+                    }
+                    (ExprKind::Reinterpret(place), types.array(element, (wanted / each) as u32))
+                }
+                Type::Array(element, _) => (
+                    ExprKind::Index { base: place, index: self.program.number(Number::u32(0), TypeId::UINT, span) },
+                    element,
+                ),
+                Type::Numeric(Numeric { scalar, shape: Shape::Vector(..=4) }) => {
+                    place = self.swizzle(place, scalar, Swizzle::new(&[0, 1, 2][..wanted as usize]), span);
+                    continue;
+                }
+                Type::Struct(id) if types.structs[id].fields.iter().all(|field| field.bits.is_none()) => {
+                    (ExprKind::Field { base: place, slot: 0 }, types.structs[id].slots[0])
+                }
+                _ => return None,
+            };
+            place = self.program.push(kind, part, category, span);
+        }
+        (category.is_place() && self.program.types.leaf_count(self.program[place].ty) == wanted).then_some(place)
     }
 
     fn compound_assignment(
@@ -124,6 +151,20 @@ impl Checker<'_> {
         }
     }
 
+    fn is_within_const_field(&self, place: ExprId) -> bool {
+        match self.program[place].kind {
+            ExprKind::Field { base, .. } | ExprKind::BitField { base, .. }
+                if self.program[base].category == Category::Writable =>
+            {
+                true
+            }
+            ExprKind::Field { base, .. } | ExprKind::Index { base, .. } | ExprKind::Swizzle { base, .. } => {
+                self.is_within_const_field(base)
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn mark_written(&mut self, place: ExprId) {
         match self.program[self.program.root_of(place)].kind {
             _ if self.context.unevaluated || self.program[place].category != Category::Writable => {}
@@ -149,6 +190,7 @@ impl Checker<'_> {
             (ExprKind::Local(id), _) if matches!(self.program.types.get(root.ty), Type::Patch { .. }) => {
                 error(&format!("the patch `{}`", self.program[id].name))
             }
+            _ if self.is_within_const_field(place) => error("a `const` field"),
             (_, Category::Writable) => error("a swizzle that repeats a component"),
             (ExprKind::Local(id), _) => error(&format!("`{}`, which is `const`", self.program[id].name)),
             (ExprKind::Global(id), _) if self.program[id].storage == Storage::Uniform => {

@@ -79,7 +79,9 @@ impl Checker<'_> {
     ) -> Checked<ExprId> {
         let explicit = name.args.map(|written| self.written_arguments(written)).transpose();
         let arguments = self.operands(written);
-        if found.is_none() && (name.qualifier.is_some() || arguments.is_err()) {
+        // The arguments that a template is given may bring their own functions.
+        let may_be_associated = self.context.lacks_arguments && name.qualifier.is_none();
+        if found.is_none() && !may_be_associated && (name.qualifier.is_some() || arguments.is_err()) {
             return Err(self.undeclared(name, Wanted::Anything, span));
         }
         let (explicit, arguments) = (explicit?, arguments?);
@@ -263,6 +265,10 @@ impl Checker<'_> {
     }
 
     fn call_overloads(&mut self, candidates: &[Overload], call: &Call) -> Checked<ExprId> {
+        if call.arguments.iter().any(|&id| matches!(self.program[id].kind, ExprKind::String(_))) {
+            let arguments: Operands = call.arguments.iter().map(|&id| self.as_characters(id)).collect();
+            return self.call_overloads(candidates, &Call { arguments: &arguments, ..*call });
+        }
         let function = self.choose_overload(candidates, call)?;
         let function = self.with_array_lengths(function, call.arguments);
         let span = call.span;

@@ -17,7 +17,7 @@ impl Checker<'_> {
         let ast::ExprKind::InitList(list) = kind else {
             let value = self.expr(written)?;
             self.lint_initializer(written, ty);
-            self.lint_store(value, ty);
+            self.lint_store(written, value, ty);
             return match (self.program.types.get(ty), self.program.types.get(self.program[value].ty)) {
                 (Type::Array(wanted, None), Type::Array(element, Some(_))) if wanted.unqualified() == element => {
                     Ok(value)

@@ -23,7 +23,8 @@ use super::names::{Entity, Wanted};
 use super::types::concrete;
 use super::{Checked, Checker, Failed, fail};
 use crate::{
-    Category, Expr, ExprId, ExprKind, Global, GlobalId, Local, LocalId, Modifiers, ScalarType, Storage, Type, TypeId,
+    Category, Expr, ExprId, ExprKind, ExprList, Global, GlobalId, Local, LocalId, Modifiers, ScalarType, Storage, Type,
+    TypeId,
 };
 
 type Operands = SmallVec<[ExprId; 8]>;
@@ -174,6 +175,17 @@ impl Checker<'_> {
         self.program.number(Number::float(scalar.machine(), value), TypeId::scalar(scalar), span)
     }
 
+    /// A string as the array of its bytes and a final zero, where it is indexed or passed on. Anything else stays as it is.
+    fn as_characters(&mut self, id: ExprId) -> ExprId {
+        let Expr { kind: ExprKind::String(text), span, .. } = self.program[id] else { return id };
+        let bytes: Vec<_> = self.program[text].bytes().chain([0]).collect();
+        let characters: Vec<_> =
+            bytes.iter().map(|&byte| self.program.number(Number::u32(byte.into()), TypeId::UINT, span)).collect();
+        let (list, ty) =
+            (ExprList::new(&mut self.program, &characters), self.program.types.array(TypeId::UINT, bytes.len() as u32));
+        self.program.value(ExprKind::Flatten(list), ty, span)
+    }
+
     fn this(&mut self, span: Span) -> Checked<ExprId> {
         let Some(ty) = self.context.this else {
             fail!(self, Code::WrongKindOfName, span, "`this` exists only in a method that is not static")
@@ -221,6 +233,7 @@ impl Checker<'_> {
         if id.index() < self.context.first_local && !self.is_parameter(id) && !self.context.unevaluated {
             return Err(self.foreign_local(name, span));
         }
+        self.newest_local_read = self.newest_local_read.max(Some(id));
         Ok(self.program.push(ExprKind::Local(id), ty, place(is_writable), span))
     }
 

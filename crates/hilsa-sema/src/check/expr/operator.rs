@@ -127,14 +127,18 @@ impl Checker<'_> {
     #[inline(never)]
     pub(super) fn chain(&mut self, first: Id<ast::Expr>, rest: List<ast::Operation>) -> Checked<ExprId> {
         let start = self.ast[first].span;
-        let mut result = self.expr(first);
+        let (mut result, mut previous) = (self.expr(first), None);
         for step in rest {
             let ast::Operation { op, span, operand } = self.ast[step];
             let right = self.expr(operand);
             result = result.and_then(|left| self.binary(op, left, right?, span));
             if let Ok(id) = result {
                 self.program.exprs[id].span = start.to(self.ast[operand].span);
+                if matches!(classify(op), Class::Bitwise(_) | Class::Shift(_) | Class::Logical(_)) {
+                    self.lint_precedence(previous, self.ast[step], id);
+                }
             }
+            previous = Some(op);
         }
         result
     }

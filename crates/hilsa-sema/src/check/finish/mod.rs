@@ -22,6 +22,7 @@ impl Checker<'_> {
         if self.diagnostics.error_count() == 0 {
             unsupported::refuse_union_values(&self.program, self.diagnostics);
             self.mark_inline_functions();
+            self.check_unused_templates();
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod flow;
 mod hint;
+mod lint;
 mod switch;
 
 use hilsa_core::{Code, Id, LanguageVersion, Span};
@@ -121,7 +122,11 @@ impl Checker<'_> {
             Written::Break => return Ok(Some(StmtKind::Break)),
             Written::Continue => return Ok(Some(StmtKind::Continue)),
             Written::Discard => return Ok(Some(StmtKind::Discard)),
-            Written::Return(value) => return Ok(Some(StmtKind::Return(self.returned(value, span)?))),
+            // A faulty one stays, or the function would seem to run off its end.
+            Written::Return(value) => {
+                let value = self.returned(value, span);
+                return Ok(Some(StmtKind::Return(self.recover(value).flatten())));
+            }
             Written::Error => return Err(Failed),
         }
         Ok(None)
@@ -132,6 +137,12 @@ impl Checker<'_> {
             ast::Decl { kind: DeclKind::Variable(variable), span, templates } if templates.is_empty() => {
                 let declared = self.local_decl(variable);
                 sequence.extend(self.recover(declared).flatten().map(|kind| self.push_stmt(kind, span)));
+            }
+            // A local type would need the arguments for its methods, so the rest of its block is passed over.
+            ast::Decl { kind: DeclKind::Record(_) | DeclKind::Enum(_) | DeclKind::Function(_), .. }
+                if self.context.lacks_arguments =>
+            {
+                self.context.tentative = true
             }
             ast::Decl { kind: DeclKind::Function(_), .. } => {
                 self.in_scope(self.names.enclosing_namespace(self.context.scope), |this| this.decl(id));
@@ -184,6 +195,9 @@ impl Checker<'_> {
             let condition = self.condition_value(condition, &mut before).and_then(|value| self.truth(value));
             arms.push((before.pop(), condition, self.substatement(body), hint));
         }
+        if let Some(last) = branches.iter().last().filter(|_| otherwise.is_none()) {
+            self.lint_lone_branch(last);
+        }
         let mut rest = otherwise.map(|body| self.substatement(body));
         blocks.into_iter().rev().for_each(|block| self.names.close_block(block));
         for (index, (before, condition, then, hint)) in arms.into_iter().enumerate().rev() {
@@ -225,7 +239,7 @@ impl Checker<'_> {
     }
 
     fn returned(&mut self, written: Option<Id<ast::Expr>>, span: Span) -> Checked<Option<ExprId>> {
-        let function = self.context.function.ok_or(Failed)?;
+        let Some(function) = self.context.function else { return written.map(|value| self.expr(value)).transpose() };
         let result = self.program[function].result.unqualified();
         match written {
             None if result == TypeId::VOID || result.is_error() => Ok(None),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Sequence;
 use crate::check::{Checked, Checker, Context, fail};
-use crate::{BranchHint, Case, ExprId, LocalId, ScalarType, StmtId, StmtKind, StmtList, TypeId};
+use crate::{BranchHint, Case, ExprId, ExprKind, LocalId, ScalarType, StmtId, StmtKind, StmtList, TypeId};
 
 /// Where each label was seen; `default` is `None`.
 type Labels = FxHashMap<Option<Number>, Span>;
@@ -32,7 +32,8 @@ impl Checker<'_> {
         hint: Option<BranchHint>,
         before: &mut Sequence,
     ) -> Checked<StmtKind> {
-        let selector = self.condition_value(selector, before).and_then(|value| self.selector(value));
+        let written = self.condition_value(selector, before).map(|value| (value, self.program[value]));
+        let selector = written.and_then(|(value, _)| self.selector(value));
         let ty = selector.map_or(TypeId::INT, |selector| self.program[selector].ty);
         let context = Context { can_break: true, ..self.context };
         let mut switch = OpenSwitch {
@@ -45,6 +46,10 @@ impl Checker<'_> {
         };
         self.within(context, |this| this.add_cases(body, &mut switch));
         self.close_case(&mut switch);
+        let (_, written) = written?;
+        if !matches!(written.kind, ExprKind::Constant(_)) {
+            self.lint_switch(written.ty, written.span, &switch.cases);
+        }
         Ok(StmtKind::Switch { selector: selector?, cases: switch.cases.into(), hint })
     }
 

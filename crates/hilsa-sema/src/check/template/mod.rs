@@ -4,6 +4,7 @@ mod arguments;
 mod function;
 mod instance;
 mod pattern;
+mod unused;
 
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;

@@ -22,7 +22,7 @@ void main() {
     fma(wide, wide, v.x);                  // error: takes `double` values, not `float`
     dot(wide, wide);                     // error: cannot take vectors of `double`
     AddUint64(words, words);             // error: takes `uint2` or `uint4`
-    unpack_u8u16(words.x);               // error: works on 16-bit types
+    dot2add(v.xy, v.xy, 0);              // error: works on 16-bit types
     Image.SampleLevel(Comparing, 0, 0);  // error: cannot take `SamplerComparisonState` as argument 1
     Image.Load<float>(0);                // error: does not take these template arguments
     Numbers.SampleLevel(Plain, 0, 0);    // error: before shader model 6.7

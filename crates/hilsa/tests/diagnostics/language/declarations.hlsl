@@ -3,7 +3,6 @@ struct Fields {
     Later later;      // error: `Later` is incomplete
     float open[];     // error: needs a length
     uint wide : 33;   // error: 1 to 32 bits
-    const int steady; // error: `const` is not allowed on a field
 };
 row_major float4 flat;               // error: apply to matrices
 static extern int both;              // error: cannot be used together
