@@ -103,29 +103,28 @@ impl Resolver<'_> {
     }
 
     fn candidates(&mut self, handle: Value) -> Vec<Candidate> {
-        let (function, outline) = (self.function, &self.outline);
-        let search = || {
-            let (mut found, mut seen, mut pending) = (BTreeMap::new(), BTreeSet::new(), vec![handle]);
-            while let Some(value) = pending.pop() {
-                match function[value].op {
-                    _ if !seen.insert(value) => {}
-                    Op::Handle(resource) => {
-                        let new = Candidate {
-                            resource,
-                            takes_index: !function.args(value).is_empty(),
-                            coherence: Flags::empty(),
-                        };
-                        found.entry(resource).or_insert(new).coherence |=
-                            function[value].flags & (Flags::COHERENT | Flags::REORDER_COHERENT);
-                    }
-                    Op::Select => pending.extend(&function.args(value)[1..]),
-                    Op::Merged(_) => pending.extend(outline.inputs(function, value)),
-                    _ => {}
-                }
+        let function = self.function;
+        let (mut found, mut seen, mut pending) = (BTreeMap::new(), BTreeSet::new(), vec![handle]);
+        let mut add = |new: Candidate| found.entry(new.resource).or_insert(new).coherence |= new.coherence;
+        while let Some(value) = pending.pop() {
+            // A chain of choices with a use after each is then walked once.
+            if let Some(known) = self.candidates.get(&value) {
+                known.iter().copied().for_each(&mut add);
+                continue;
             }
-            found.into_values().collect()
-        };
-        self.candidates.entry(handle).or_insert_with(search).clone()
+            match function[value].op {
+                _ if !seen.insert(value) => {}
+                Op::Handle(resource) => add(Candidate {
+                    resource,
+                    takes_index: !function.args(value).is_empty(),
+                    coherence: function[value].flags & (Flags::COHERENT | Flags::REORDER_COHERENT),
+                }),
+                Op::Select => pending.extend(&function.args(value)[1..]),
+                Op::Merged(_) => pending.extend(self.outline.inputs(function, value)),
+                _ => {}
+            }
+        }
+        self.candidates.entry(handle).or_insert_with(|| found.into_values().collect()).clone()
     }
 
     /// Builds `user` for every choice of resources for `handles`, given those `chosen` so far.
