@@ -24,3 +24,11 @@ pub struct Options {
     /// Whether to fill [`Program::constants`], which only reflection reads.
     pub list_constants: bool,
 }
+
+impl Options {
+    /// Stands for what checking depends on besides the tokens and the policy for warnings.
+    pub fn digest(&self, dialect: hilsa_core::Dialect) -> hilsa_syntax::Digest {
+        // The checker is not told the stage.
+        hilsa_syntax::Digest::of(format!("{self:?}{:?}", hilsa_core::Dialect { stage: None, ..dialect }))
+    }
+}

@@ -1,8 +1,8 @@
 //! The checker's part in skipping bodies: telling which are inert, and which are reached. See [`hilsa_syntax::reuse`].
 
 use hilsa_core::{Diagnostics, Dialect, Id, SideTable};
-use hilsa_syntax::reuse::{Fingerprint, Reuse, Transcript};
-use hilsa_syntax::{Digest, Parser, Preprocessor, ast};
+use hilsa_syntax::reuse::{InertBody, Transcript};
+use hilsa_syntax::{Parser, Preprocessor, Symbols, ast};
 use rustc_hash::FxHashSet;
 
 use super::Checker;
@@ -19,8 +19,7 @@ pub struct BodyLog {
 
 /// The bodies of a program that [`check_reusing`] has made.
 pub struct Bodies {
-    transcript: Transcript,
-    /// Each inert body, with its position in the transcript.
+    /// Each inert body, with its number in the transcript.
     inert: Vec<(StmtId, usize)>,
     /// The functions into which a check of the whole program has looked.
     inspected: Vec<FunctionId>,
@@ -31,37 +30,31 @@ pub struct Bodies {
 /// `None` after an error, which only a compile that skips nothing reports in full.
 pub fn check_reusing(
     preprocessor: &mut Preprocessor,
+    transcript: &mut Transcript,
+    symbols: Symbols,
     dialect: Dialect,
     options: &Options,
-    reuse: Reuse,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Program, Bodies)> {
     let mut checker = Checker::new(dialect, options, diagnostics);
-    // The checker's own dialect lacks the stage, so that the stages share their bodies.
-    let settings = reuse.settings.with(format!("{:?}{options:?}", checker.dialect));
-    let mut transcript =
-        Transcript::new(Reuse { settings, ..reuse }, preprocessor, &mut checker.ast.symbols, checker.diagnostics)?;
+    checker.ast.symbols = symbols;
     checker.body_log = Some(BodyLog::default());
-    let (mut parser, mut inert) = (Parser::replaying(preprocessor, &mut transcript), Vec::new());
+    let (mut parser, mut inert) = (Parser::replaying(preprocessor, transcript), Vec::new());
     while checker.diagnostics.error_count() == 0 && checker.check_next_item(&mut parser) {
         for (written, checked) in checker.body_log.as_mut()?.inert.drain(..) {
-            inert.extend(parser.transcript()?.note_inert(written).map(|position| (checked, position)));
+            inert.extend(parser.transcript()?.note_inert(written).map(|number| (checked, number)));
         }
     }
     checker.diagnostics.check().ok()?;
     checker.finish();
     checker.diagnostics.check().ok()?;
     let inspected = checker.decls.inout_resources.iter().map(|&(callee, ..)| callee).collect();
-    Some((checker.program, Bodies { transcript, inert, inspected }))
+    Some((checker.program, Bodies { inert, inspected }))
 }
 
 impl Bodies {
-    pub fn inert_keys(&self) -> Vec<Digest> {
-        self.transcript.inert_keys()
-    }
-
-    /// What the rest of the compile depends on, once the roots are chosen. `None` if it needs a body that was skipped.
-    pub fn fingerprint(self, program: &Program, needs_all: bool) -> Option<Fingerprint> {
+    /// The inert ones, once the roots are chosen. `None` if the rest of the compile needs a body that was skipped.
+    pub fn settle(self, transcript: &Transcript, program: &Program, needs_all: bool) -> Option<Vec<InertBody>> {
         // The warning about these asks whether any function at all calls their owner.
         let is_decorated = |it: &Attributes| attributes!(it, Attribute::VkExtDecorate { .. } => ()).next().is_some();
         let needs_all = needs_all
@@ -81,8 +74,8 @@ impl Bodies {
             }
         }
         let unreached = self.inert.iter().filter(|(body, _)| !needs_all && !reached.contains(body));
-        let unreached: FxHashSet<usize> = unreached.map(|&(_, position)| position).collect();
-        self.transcript.fingerprint(|position| !unreached.contains(&position))
+        let unreached: FxHashSet<usize> = unreached.map(|&(_, number)| number).collect();
+        transcript.inert_bodies(|number| !unreached.contains(&number))
     }
 }
 

@@ -2,11 +2,11 @@
 //!
 //! A body is *inert* if checking it reports nothing and changes nothing outside it: it makes no type, global or
 //! instance of a template. The checker's state at any point is then a function of the tokens so far, less those of
-//! inert bodies. The digest of these is the *context*. A body's key is made of its context and the declaration that
-//! holds it, so a body whose key was inert once is inert again, and need be read only if it is reached.
+//! inert bodies. The digest of these and of the rest of its declaration is a body's *context*. A body that was inert
+//! once is inert again in the same context, and need be read only if it is reached.
 //!
-//! Whether it is reached is known only at the end. [`outline`] guesses from the names, and
-//! [`Transcript::fingerprint`] tells if it guessed wrong.
+//! Whether it is reached is known only at the end. An outline of the tokens guesses from the names, and
+//! [`Transcript::inert_bodies`] tells if it guessed wrong.
 
 mod outline;
 mod stream;
@@ -24,7 +24,7 @@ use crate::digest::token_codes;
 use crate::token::{Flags, Token};
 use crate::{Digest, Preprocessor, Symbols};
 
-/// The keys of bodies that were inert.
+/// The [keys](InertBody::key) of bodies that were inert.
 pub trait KnownBodies {
     fn contains(&self, key: Digest) -> bool;
 }
@@ -43,32 +43,46 @@ pub struct Transcript {
     stream: Stream,
     codes: Vec<[u8; 8]>,
     outline: Outline,
+    settings: Digest,
     /// Covers the tokens before `digested`, but for those of `pending`.
     context: Digest,
     digested: usize,
     /// The bodies of the item that is being checked.
-    pending: Vec<Body>,
+    pending: Vec<PendingBody>,
     /// Their syntax, in ascending order, with their positions in `pending`.
     parsed: Vec<(Id<Stmt>, usize)>,
-    inert: Vec<Body>,
+    /// Each with whether it was skipped.
+    inert: Vec<(InertBody, bool)>,
 }
 
-struct Body {
-    tokens: Range<usize>,
+struct PendingBody {
+    body: InertBody,
     /// Of the tokens between the last body and this one.
     before: Digest,
-    digest: Digest,
-    key: Digest,
     is_skipped: bool,
     is_inert: bool,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct InertBody {
+    /// Its position among all bodies.
+    pub number: usize,
+    pub context: Digest,
+    pub tokens: Digest,
+    pub is_reached: bool,
+}
+
 /// What a compile's result depends on: its tokens, without the inert bodies that nothing reaches.
-pub struct Fingerprint {
+pub struct Fingerprint<'t> {
     pub digest: Digest,
-    tokens: Vec<Token>,
     /// The runs of tokens that count.
-    kept: Vec<Range<usize>>,
+    kept: Vec<&'t [Token]>,
+}
+
+impl InertBody {
+    pub fn key(&self) -> Digest {
+        self.context.then(self.tokens)
+    }
 }
 
 impl Transcript {
@@ -80,13 +94,15 @@ impl Transcript {
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
         let stream = Stream::read(preprocessor, symbols, diagnostics)?;
+        // Without pragmas, a warning that the options hide is as good as none.
+        let settings = reuse.settings.with([u8::from(diagnostics.has_pragmas())]);
         Some(Self {
             known: reuse.known,
             codes: token_codes(stream.tokens(), symbols, |flags| flags - Flags::AFTER_SPACE),
             outline: Outline::new(stream.tokens(), symbols, reuse.roots),
             stream,
-            // Without pragmas, a warning that the options hide is as good as none.
-            context: reuse.settings.with([u8::from(diagnostics.has_pragmas())]),
+            settings,
+            context: settings,
             digested: 0,
             pending: Vec::new(),
             parsed: Vec::new(),
@@ -101,38 +117,35 @@ impl Transcript {
 
     /// Takes the body of a function outside any struct, by its first token.
     pub(crate) fn offer_function(&mut self, start: usize) {
-        if let Some(body) = self.outline.body_at(start) {
-            self.offer([start].into_iter(), body.tokens.end);
+        if let Some(number) = self.outline.find(start) {
+            self.offer([start].into_iter(), self.outline.bodies[number].tokens.end);
         }
     }
 
     /// Takes the bodies of a declaration that ends before the token `end`, by their first tokens and in order.
     pub(crate) fn offer(&mut self, starts: impl Iterator<Item = usize>, end: usize) {
-        let first = self.pending.len();
-        for start in starts {
-            let found = self.outline.body_at(start).filter(|body| self.digested <= start && body.tokens.end <= end);
-            let Some(outline::Body { tokens, may_be_reached }) = found.cloned() else { continue };
-            let (before, digest) = (self.digest(self.digested..start), self.digest(tokens.clone()));
-            self.digested = tokens.end;
-            self.pending.push(Body {
-                tokens,
-                before,
-                digest,
-                key: digest,
-                is_skipped: !may_be_reached,
-                is_inert: false,
-            });
+        if !self.pending.is_empty() {
+            return;
         }
-        if self.pending.len() == first {
+        let mut context = self.context;
+        for number in starts.filter_map(|start| self.outline.find(start)) {
+            let range = self.outline.bodies[number].tokens.clone();
+            if self.digested <= range.start && range.end <= end {
+                let (before, tokens) = (self.digest(self.digested..range.start), self.digest(range.clone()));
+                let body = InertBody { number, context: context.then(before), tokens, is_reached: false };
+                (context, self.digested) = (body.key(), range.end);
+                self.pending.push(PendingBody { body, before, is_skipped: false, is_inert: false });
+            }
+        }
+        if self.pending.is_empty() {
             return;
         }
         // A method sees the members after it.
-        let start = self.context.then(self.digest(self.digested..end));
-        let mut key = self.pending.iter().fold(start, |key, body| key.then(body.before).then(body.digest));
-        for body in &mut self.pending[first..] {
-            key = key.then(body.digest);
-            body.key = key;
-            body.is_skipped = body.is_skipped && self.known.contains(key);
+        let mut after = self.digest(self.digested..end);
+        for PendingBody { body, before, is_skipped, .. } in self.pending.iter_mut().rev() {
+            body.context = body.context.then(after);
+            *is_skipped = !self.outline.bodies[body.number].may_be_reached && self.known.contains(body.key());
+            after = after.then(body.tokens).then(*before);
         }
     }
 
@@ -140,68 +153,79 @@ impl Transcript {
         Digest::of(self.codes[tokens].as_flattened())
     }
 
+    fn tokens_of(&self, body: &InertBody) -> Range<usize> {
+        self.outline.bodies[body.number].tokens.clone()
+    }
+
     /// The position among the pending bodies of the one that starts at the token `start`.
     fn find(&self, start: usize) -> Option<usize> {
-        self.pending.binary_search_by_key(&start, |body| body.tokens.start).ok()
+        self.pending.binary_search_by_key(&start, |pending| self.tokens_of(&pending.body).start).ok()
     }
 
     /// Where the body that starts at the token `start` ends, if it is to be skipped.
     pub(crate) fn skip(&self, start: usize) -> Option<usize> {
-        Some(&self.pending[self.find(start)?]).filter(|body| body.is_skipped).map(|body| body.tokens.end)
+        let pending = &self.pending[self.find(start)?];
+        pending.is_skipped.then(|| self.tokens_of(&pending.body).end)
     }
 
     pub(crate) fn note_parsed(&mut self, start: usize, syntax: Id<Stmt>) {
         self.parsed.extend(self.find(start).map(|index| (syntax, index)));
     }
 
-    /// Takes the checker's word that a body of the last item is inert. If it is one that could be skipped, returns
-    /// the position by which [`Self::fingerprint`] knows it.
+    /// Takes the checker's word that a body of the last item is inert. Returns its number, if it could be skipped.
     pub fn note_inert(&mut self, syntax: Id<Stmt>) -> Option<usize> {
         let found = self.parsed.binary_search_by_key(&syntax.index(), |parsed| parsed.0.index()).ok()?;
-        let body = &mut self.pending[self.parsed[found].1];
-        body.is_inert = true;
-        Some(body.tokens.start)
+        let pending = &mut self.pending[self.parsed[found].1];
+        pending.is_inert = true;
+        Some(pending.body.number)
     }
 
     /// Adds the last item to the context, once it has been checked.
     pub(crate) fn settle(&mut self) {
         self.parsed.clear();
-        for body in self.pending.drain(..) {
-            self.context = self.context.then(body.before);
-            if body.is_inert || body.is_skipped {
-                self.inert.push(body);
+        for PendingBody { body, before, is_skipped, is_inert } in self.pending.drain(..) {
+            self.context = self.context.then(before);
+            if is_inert || is_skipped {
+                self.inert.push((body, is_skipped));
             } else {
-                self.context = self.context.then(body.digest);
+                self.context = self.context.then(body.tokens);
             }
         }
     }
 
-    /// The keys to remember, if the compile turns out to have no errors.
-    pub fn inert_keys(&self) -> Vec<Digest> {
-        self.inert.iter().map(|body| body.key).collect()
+    /// Once all is checked. `None` if a body was skipped that `is_reached`, by its number: the compile is worthless.
+    pub fn inert_bodies(&self, is_reached: impl Fn(usize) -> bool) -> Option<Vec<InertBody>> {
+        let settle = |&(body, is_skipped): &(InertBody, bool)| {
+            Some(InertBody { is_reached: is_reached(body.number), ..body }).filter(|it| !(it.is_reached && is_skipped))
+        };
+        self.inert.iter().map(settle).collect()
     }
 
-    /// `None` if a body was skipped that `is_reached`, by its position. The compile is then worthless.
-    pub fn fingerprint(self, is_reached: impl Fn(usize) -> bool) -> Option<Fingerprint> {
-        let rest = self.digest(self.digested..self.codes.len());
-        let (mut digest, mut kept, mut start) = (self.context.then(rest), Vec::new(), 0);
-        for (index, body) in (0_u64..).zip(&self.inert) {
-            if !is_reached(body.tokens.start) {
-                kept.push(std::mem::replace(&mut start, body.tokens.end)..body.tokens.start);
-            } else if body.is_skipped {
-                return None;
-            } else {
-                digest = digest.then(body.digest).with(index.to_le_bytes());
-            }
+    /// Before anything is checked, the inert bodies of an `earlier` compile as they are now. `None` unless each is
+    /// known to be inert still. If the fingerprint is the same too, checking would give what it gave then.
+    pub fn update(&self, earlier: &[InertBody]) -> Option<Vec<InertBody>> {
+        let update = |old: &InertBody| {
+            let new = InertBody { tokens: self.digest(self.outline.bodies.get(old.number)?.tokens.clone()), ..*old };
+            (new.tokens == old.tokens || !old.is_reached && self.known.contains(new.key())).then_some(new)
+        };
+        (!self.stream.has_warnings()).then(|| earlier.iter().map(update).collect())?
+    }
+
+    pub fn fingerprint(&self, inert: &[InertBody]) -> Fingerprint<'_> {
+        let unreached = inert.iter().filter(|body| !body.is_reached).map(|body| self.tokens_of(body));
+        let (mut digest, mut kept, mut start) = (self.settings, Vec::new(), 0);
+        for gap in unreached.chain(std::iter::once(self.codes.len()..self.codes.len())) {
+            digest = digest.then(self.digest(start..gap.start));
+            kept.push(&self.stream.tokens()[start..gap.start]);
+            start = gap.end;
         }
-        kept.push(start..self.codes.len());
-        Some(Fingerprint { digest, tokens: self.stream.into_tokens(), kept })
+        Fingerprint { digest, kept }
     }
 }
 
-impl Fingerprint {
+impl Fingerprint<'_> {
     /// The span of each token that counts. Compiles with the same digest have the same tokens in this order.
     pub fn spans(&self) -> impl Iterator<Item = Span> {
-        self.kept.iter().flat_map(|run| &self.tokens[run.clone()]).map(|token| token.span)
+        self.kept.iter().copied().flatten().map(|token| token.span)
     }
 }

@@ -21,7 +21,7 @@ pub enum Roots<'a> {
 
 pub(super) struct Outline {
     /// In the order of the source.
-    bodies: Vec<Body>,
+    pub bodies: Vec<Body>,
 }
 
 #[derive(Clone)]
@@ -54,8 +54,9 @@ impl Outline {
         Self { bodies }
     }
 
-    pub fn body_at(&self, start: usize) -> Option<&Body> {
-        self.bodies.binary_search_by_key(&start, |body| body.tokens.start).ok().map(|index| &self.bodies[index])
+    /// The number of the body that starts at the token `start`.
+    pub fn find(&self, start: usize) -> Option<usize> {
+        self.bodies.binary_search_by_key(&start, |body| body.tokens.start).ok()
     }
 }
 

@@ -10,6 +10,8 @@ use crate::{Preprocessor, Symbols};
 
 /// A larger source is not worth the memory.
 const MAX_TOKENS: usize = 1 << 21;
+/// Enough for a large engine's headers. Room that stays unused is never touched.
+const EXPECTED_TOKENS: usize = 1 << 17;
 
 pub(super) struct Stream {
     tokens: Vec<Token>,
@@ -20,7 +22,7 @@ pub(super) struct Stream {
 
 impl Stream {
     pub fn read(preprocessor: &mut Preprocessor, symbols: &mut Symbols, diagnostics: &mut Diagnostics) -> Option<Self> {
-        let (mut tokens, mut batches) = (Vec::<Token>::new(), VecDeque::new());
+        let (mut tokens, mut batches) = (Vec::<Token>::with_capacity(EXPECTED_TOKENS), VecDeque::new());
         while tokens.last().is_none_or(|token| token.kind != Kind::End) {
             preprocessor.fill(&mut tokens, &mut Context { symbols, diagnostics });
             if diagnostics.error_count() > 0 || tokens.len() > MAX_TOKENS {
@@ -35,8 +37,8 @@ impl Stream {
         &self.tokens
     }
 
-    pub fn into_tokens(self) -> Vec<Token> {
-        self.tokens
+    pub fn has_warnings(&self) -> bool {
+        self.batches.iter().any(|batch| !batch.1.is_empty())
     }
 
     pub fn fill(&mut self, tokens: &mut Vec<Token>, diagnostics: &mut Diagnostics) {

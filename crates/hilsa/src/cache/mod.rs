@@ -2,8 +2,8 @@
 //!
 //! | What is kept | Under | Saves |
 //! |---|---|---|
-//! | A [record](record) of a compile | Its options | All of it, if its files have the same tokens. |
-//! | A [result](result) | The options, and the tokens that the roots reach | All after checking. |
+//! | A record of a compile | Its options | All of it, if its files have the same tokens; checking, if only inert bodies differ. |
+//! | A result | The options, and the tokens that the roots reach | All after checking. |
 //! | That a function body is [inert](hilsa_syntax::reuse) | Its tokens and those that it sees | Checking it, unless it is reached. |
 //!
 //! Only compiles without errors leave anything, and whatever is in doubt is done again.
@@ -16,7 +16,7 @@ mod result;
 use std::fmt;
 use std::sync::Arc;
 
-use hilsa_syntax::reuse::KnownBodies;
+use hilsa_syntax::reuse::{InertBody, KnownBodies};
 use hilsa_syntax::{Digest, FileSystem};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -81,7 +81,16 @@ pub(crate) struct Session<'a> {
     printer: Option<Printer<'a>>,
     /// Of the entry that holds the compile's artifacts, once there is one.
     result: Option<Digest>,
-    inert_bodies: Vec<Digest>,
+    /// At first that of the last such compile.
+    pub checking: Checking,
+}
+
+/// What the checking of a compile has found.
+#[derive(Default)]
+pub(crate) struct Checking {
+    pub inert_bodies: Vec<InertBody>,
+    /// The digest of the fingerprint, if nothing was reported.
+    pub silent_source: Option<Digest>,
 }
 
 impl Default for Cache {
@@ -119,7 +128,7 @@ impl Cache {
         if options.dump_ir {
             return crate::compile(options, files);
         }
-        let session = Session { cache: self, printer, result: None, inert_bodies: Vec::new() };
+        let session = Session { cache: self, printer, result: None, checking: Checking::default() };
         crate::run_isolated(options, files, |files| session.run(options, &Reads::new(files)))
     }
 
@@ -141,8 +150,9 @@ impl Cache {
         self.storage.put(&key.0, payload);
     }
 
-    fn remember_bodies(&self, keys: impl Iterator<Item = Digest>) {
-        self.inert_bodies.extend(keys.map(|key| (key, (), 1)));
+    fn remember_bodies(&self, checking: &Checking) {
+        let keys = Vec::from_iter(checking.inert_bodies.iter().map(|body| (body.key(), (), 1)));
+        self.inert_bodies.extend(keys);
     }
 }
 
@@ -155,17 +165,18 @@ impl Session<'_> {
             if let Some(output) = earlier.replay(reads, |key| cache.load(key)) {
                 return Output { timings: vec![("cache", start.elapsed())], ..output };
             }
-            cache.remember_bodies(earlier.inert_bodies());
+            self.checking = earlier.checking();
+            cache.remember_bodies(&self.checking);
         }
         let mut output =
             pipeline::run_sharing(options, reads, &mut self).unwrap_or_else(|| pipeline::run(options, reads));
         let Ok(artifacts) = &mut output.result else { return output };
         self.print(artifacts);
-        cache.remember_bodies(self.inert_bodies.iter().copied());
+        cache.remember_bodies(&self.checking);
         if let Some(key) = key
             && let Some(result) = self.result.or_else(|| self.store_unshared(artifacts))
         {
-            cache.store(key, &Record::new(options, &output, reads, result, &self.inert_bodies, earlier.as_ref()));
+            cache.store(key, &Record::new(options, &output, reads, result, &self.checking, earlier.as_ref()));
         }
         output
     }
@@ -195,10 +206,6 @@ impl Session<'_> {
     /// The bodies that need no checking, and what sets their keys apart.
     pub fn known_bodies(&self, options: &Options) -> (Arc<dyn KnownBodies>, Digest) {
         (self.cache.inert_bodies.clone(), self.cache.build.with(format!("{:?}", options.warnings)))
-    }
-
-    pub fn note_inert_bodies(&mut self, keys: Vec<Digest>) {
-        self.inert_bodies = keys;
     }
 
     /// The key of the result that the back end makes of `source`, whatever files and macros that came from.

@@ -3,13 +3,14 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
+use hilsa_syntax::reuse::InertBody;
 use hilsa_syntax::{Digest, SourceFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteArray, ByteBuf};
 
-use super::StoredResult;
 use super::reads::{Answer, Reads};
+use super::{Checking, StoredResult};
 use crate::diagnostic::StoredDiagnostic;
 use crate::{Goal, Options, Output};
 
@@ -23,9 +24,11 @@ pub struct Record {
     diagnostics: Vec<StoredDiagnostic>,
     /// The key of the artifacts.
     result: StoredDigest,
-    /// Their keys, for when the files have changed.
-    inert_bodies: ByteBuf,
+    /// A [`StoredChecking`], which is decoded only if the files have changed.
+    checking: ByteBuf,
 }
+
+type StoredChecking = (Vec<(usize, StoredDigest, StoredDigest, bool)>, Option<StoredDigest>);
 
 #[derive(Serialize, Deserialize)]
 enum Found {
@@ -60,7 +63,7 @@ impl Record {
         output: &Output,
         reads: &Reads,
         result: Digest,
-        inert_bodies: &[Digest],
+        checking: &Checking,
         earlier: Option<&Self>,
     ) -> Self {
         let known = earlier.iter().flat_map(|earlier| &earlier.lookups).filter_map(|lookup| match lookup.1 {
@@ -82,12 +85,15 @@ impl Record {
             Answer::Error(error) => Found::Nothing { is_denied: error.kind() == ErrorKind::PermissionDenied },
             Answer::Names(names) => Found::Names(digest_of_names(&names)),
         };
+        let bodies =
+            checking.inert_bodies.iter().map(|it| (it.number, stored(it.context), stored(it.tokens), it.is_reached));
+        let checking: StoredChecking = (bodies.collect(), checking.silent_source.map(stored));
         Self {
             lookups: reads.answers().into_iter().map(|(path, answer)| (path, describe(answer))).collect(),
             dependencies: output.dependencies.clone(),
             diagnostics: output.diagnostics.iter().map(StoredDiagnostic::new).collect(),
             result: stored(result),
-            inert_bodies: inert_bodies.iter().map(|key| key.0).collect::<Vec<_>>().into_flattened().into(),
+            checking: postcard::to_stdvec(&checking).unwrap_or_default().into(),
         }
     }
 
@@ -113,8 +119,15 @@ impl Record {
         Some(Output { dependencies: self.dependencies.clone(), ..Output::new(Ok(artifacts), diagnostics) })
     }
 
-    pub fn inert_bodies(&self) -> impl Iterator<Item = Digest> {
-        self.inert_bodies.as_chunks().0.iter().copied().map(Digest)
+    pub fn checking(&self) -> Checking {
+        let (bodies, silent_source): StoredChecking = postcard::from_bytes(&self.checking).unwrap_or_default();
+        let body = |&(number, context, tokens, is_reached): &(_, StoredDigest, StoredDigest, _)| InertBody {
+            number,
+            context: Digest(*context),
+            tokens: Digest(*tokens),
+            is_reached,
+        };
+        Checking { inert_bodies: bodies.iter().map(body).collect(), silent_source: silent_source.map(|it| Digest(*it)) }
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use hilsa_syntax::reuse::{Reuse, Roots};
-use hilsa_syntax::{FileSystem, Preprocessor};
+use hilsa_core::Reported;
+use hilsa_syntax::reuse::{Fingerprint, Reuse, Roots, Transcript};
+use hilsa_syntax::{Digest, FileSystem, Preprocessor, Symbols};
 
 use super::{Compile, checking_options, preprocessor_options, refusal, root_options};
-use crate::cache::{PlacedWarning, Session};
+use crate::cache::{Checking, PlacedWarning, Session};
 use crate::{Artifacts, Goal, Options, Output, Profile};
 
 /// `None` if the compile has errors, or cannot share. It must then be run alone.
@@ -23,11 +24,7 @@ pub fn run_sharing(options: &Options, files: &dyn FileSystem, session: &mut Sess
 }
 
 impl Compile<'_> {
-    fn share(
-        &mut self,
-        preprocessor: &mut Preprocessor,
-        session: &mut Session,
-    ) -> Option<Result<Artifacts, hilsa_core::Reported>> {
+    fn share(&mut self, preprocessor: &mut Preprocessor, session: &mut Session) -> Option<Result<Artifacts, Reported>> {
         let (options, dialect, choosing) = (self.options, self.dialect, root_options(self.options));
         let needs_all = choosing.strict_availability
             || dialect.stage.is_none() && (choosing.export_by_default || !choosing.exports.is_empty());
@@ -36,31 +33,42 @@ impl Compile<'_> {
             Some(_) => Roots::Entry(&options.entry),
             None => Roots::Library,
         };
+        let (checking, earlier) = (checking_options(options), std::mem::take(&mut session.checking));
         let (known, settings) = session.known_bodies(options);
-        let checked = self.phase("parse and check", |sink| {
-            let reuse = Reuse { known, settings, roots };
-            let checked = hilsa_sema::check_reusing(preprocessor, dialect, &checking_options(options), reuse, sink);
-            let Some((mut program, bodies)) = checked else { return Ok(None) };
-            hilsa_sema::select_roots(&mut program, dialect, &choosing, sink)?;
-            session.note_inert_bodies(bodies.inert_keys());
-            Ok(bodies.fingerprint(&program, needs_all).map(|source| (program, source)))
-        });
-        let (program, source) = checked.ok()??;
-        // Debug information has the text itself, and the arguments.
-        if options.debug_info || options.spirv.debug.tool.is_some() {
-            return Some(self.compile_program(program, preprocessor));
+        let reuse = Reuse { known, settings: settings.then(checking.digest(dialect)), roots };
+        let mut symbols = Symbols::default();
+        let transcript = self.phase("preprocess", |sink| Ok(Transcript::new(reuse, preprocessor, &mut symbols, sink)));
+        let mut transcript = transcript.ok()??;
+        let root_signature = Digest::of(format!("{:?}", preprocessor.root_signature().map(|(text, _)| text)));
+        let key_of = |session: &Session, source: Digest| session.result_key(options, source.then(root_signature));
+
+        if let Some(digest) = earlier.silent_source
+            && let Some(inert_bodies) = transcript.update(&earlier.inert_bodies)
+            && let source = transcript.fingerprint(&inert_bodies)
+            && source.digest == digest
+            && let Some(artifacts) = self.load(key_of(session, digest), &source, session)
+        {
+            session.checking = Checking { inert_bodies, ..earlier };
+            return artifacts.ok().map(Ok);
         }
 
-        let root_signature = format!("{:?}", preprocessor.root_signature().map(|(text, _)| text));
-        let key = session.result_key(options, source.digest.with(root_signature));
-        let stored = session.load_result(key, |result| {
-            let (artifacts, warnings) = result.into_parts();
-            Some((artifacts, PlacedWarning::restore_all(&warnings, &source)?))
+        let checked = self.phase("parse and check", |sink| {
+            let checked = hilsa_sema::check_reusing(preprocessor, &mut transcript, symbols, dialect, &checking, sink);
+            let Some((mut program, bodies)) = checked else { return Ok(None) };
+            hilsa_sema::select_roots(&mut program, dialect, &choosing, sink)?;
+            Ok(bodies.settle(&transcript, &program, needs_all).map(|inert| (program, inert)))
         });
-        if let Some((artifacts, warnings)) = stored {
-            warnings.into_iter().for_each(|warning| self.diagnostics.report(warning));
-            // A pragma has made an error of one, and a lone compile would have ended with that phase.
-            return self.diagnostics.check().is_ok().then_some(Ok(artifacts));
+        let (program, inert_bodies) = checked.ok()??;
+        // Debug information has the text itself, and the arguments.
+        if options.debug_info || options.spirv.debug.tool.is_some() {
+            session.checking = Checking { inert_bodies, silent_source: None };
+            return Some(self.compile_program(program, preprocessor));
+        }
+        let source = transcript.fingerprint(&inert_bodies);
+        let (key, is_silent) = (key_of(session, source.digest), self.diagnostics.count() == 0);
+        session.checking = Checking { inert_bodies, silent_source: is_silent.then_some(source.digest) };
+        if let Some(artifacts) = self.load(key, &source, session) {
+            return artifacts.ok().map(Ok);
         }
 
         let (shown, counted) = (self.diagnostics.shown().len(), self.diagnostics.count());
@@ -74,5 +82,21 @@ impl Compile<'_> {
             session.store_result(key, artifacts, warnings);
         }
         Some(result)
+    }
+
+    /// Gives a stored result, and reports its warnings. It fails if a pragma now makes an error of one, with which a
+    /// lone compile would have ended sooner.
+    fn load(
+        &mut self,
+        key: Digest,
+        source: &Fingerprint,
+        session: &mut Session,
+    ) -> Option<Result<Artifacts, Reported>> {
+        let (artifacts, warnings) = session.load_result(key, |result| {
+            let (artifacts, warnings) = result.into_parts();
+            Some((artifacts, PlacedWarning::restore_all(&warnings, source)?))
+        })?;
+        warnings.into_iter().for_each(|warning| self.diagnostics.report(warning));
+        Some(self.diagnostics.check().map(|()| artifacts))
     }
 }

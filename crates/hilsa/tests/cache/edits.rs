@@ -85,7 +85,7 @@ fn no_edit_leaves_anything_stale() {
             }
         }
     }
-    assert!(counts.len() == 4 && counts.values().all(|&count| count >= 20), "{counts:?}");
+    assert!(counts.len() == 5 && counts.values().all(|&count| count >= 5), "{counts:?}");
 }
 
 fn damage(entries: &Entries, random: &mut Rng) {

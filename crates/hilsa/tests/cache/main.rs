@@ -37,6 +37,7 @@ impl Entries {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Work {
     Nothing,
+    Preprocessing,
     Checking,
     All,
     Failed,
@@ -77,7 +78,8 @@ fn compare(cache: &Cache, line: &str, files: &dyn FileSystem) -> Work {
     match Vec::from_iter(output.timings.iter().map(|timing| timing.0))[..] {
         _ if output.result.is_err() => Work::Failed,
         ["cache"] => Work::Nothing,
-        ["parse and check"] => Work::Checking,
+        ["preprocess"] if command.options.goal != hilsa::Goal::Preprocessed => Work::Preprocessing,
+        ["preprocess", "parse and check"] => Work::Checking,
         _ => Work::All,
     }
 }

@@ -2,7 +2,7 @@
 
 use hilsa::{Cache, Memory};
 
-use crate::Work::{self, All, Checking, Failed, Nothing};
+use crate::Work::{self, All, Checking, Failed, Nothing, Preprocessing};
 use crate::{Entries, compare};
 
 const MAIN: &str = "#include \"common.h\"
@@ -78,10 +78,10 @@ fn places_count_where_they_reach_the_output() {
 #[test]
 fn warnings_come_again_and_follow_their_code() {
     // The checker gives the one, and the optimiser the other.
-    for body in ["return int2(x, 1);", "int never; return x + never;"] {
+    for (body, work) in [("return int2(x, 1);", Checking), ("int never; return x + never;", Preprocessing)] {
         let header = format!("void idle() {{}}\nint used(int x) {{ {body} }}");
         let moved = header.replace("idle() {}", "idle() { return; }\n");
-        edit("", &[(&header, All), (&header, Nothing), (&format!("\n{header}"), Checking), (&moved, Checking)]);
+        edit("", &[(&header, All), (&header, Nothing), (&format!("\n{header}"), work), (&moved, Checking)]);
     }
 }
 
@@ -122,6 +122,22 @@ fn permutations_share_a_back_end_if_they_reach_the_same_code() {
     let compile = |macros| compare(&cache, &format!("-T cs_6_0 -Fo out a.hlsl {macros}"), &files);
     let lines = ["-DIDLE=1 -DUSED=1", "-DIDLE=2 -DUSED=1", "-DIDLE=1 -DUSED=2", "-DIDLE=1 -DUSED=1 -Od", "-DUSED=1"];
     assert_eq!(lines.map(compile), [All, Checking, All, All, Failed]);
+}
+
+#[test]
+fn an_edited_body_is_checked_by_one_compile_for_all() {
+    let cache = Entries::default().open();
+    let build = |function: &str, method: &str| {
+        let header =
+            format!("void f() {{ {function} }} struct S {{ void m() {{ {method} }} int used() {{ return 1; }} }};");
+        let files = Memory::from_iter([("a.hlsl", MAIN), ("common.h", &(header + "\n#define used(x) N"))]);
+        [1, 2].map(|n| compare(&cache, &format!("-T cs_6_0 -Fo out a.hlsl -DN={n}"), &files))
+    };
+    assert_eq!(build("", ""), [All, All]);
+    assert_eq!(build("int x = 1;", ""), [Checking, Preprocessing]);
+    assert_eq!(build("int x = 1;", "used();"), [Checking, Preprocessing]);
+    assert_eq!(build("used();", "used();"), [Failed, Failed]);
+    assert_eq!(build("static int x;", "used();"), [All, All]);
 }
 
 #[test]

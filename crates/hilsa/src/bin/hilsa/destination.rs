@@ -44,11 +44,15 @@ impl Destination {
         }
         let mut path = name.to_owned();
         for _ in 0..MAX_LINKS {
+            let found = fs::symlink_metadata(&path);
+            // On Linux a descriptor always looks like a link.
             #[cfg(unix)]
-            if let Some(open) = unix::descriptor(&path) {
+            if !(cfg!(target_os = "linux") && found.as_ref().is_ok_and(Metadata::is_file))
+                && let Some(open) = unix::descriptor(&path)
+            {
                 return open;
             }
-            match fs::symlink_metadata(&path) {
+            match found {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {
                     return Ok(Self::File { path, existing: None });
                 }
