@@ -11,6 +11,7 @@ function(add_shader output source)
   add_custom_command(
     OUTPUT "${output}"
     COMMAND "${HILSA}" ${ARGN} "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -Fo "${output}" -MD -MF "${output}.d"
+            -MJ "${output}.json"
     DEPFILE "${output}.d"
     VERBATIM)
   set(SHADERS ${SHADERS} "${output}" PARENT_SCOPE)
@@ -20,4 +21,13 @@ add_shader(triangle.spv shaders/triangle.hlsl -T vs_6_0 -spirv)
 add_shader(tonemap.spv shaders/tonemap.hlsl -T ps_6_0 -spirv)
 add_shader(tonemap.cso shaders/tonemap.hlsl -T ps_6_0)
 
-add_custom_target(shaders ALL DEPENDS ${SHADERS})
+# Tells editors how each shader is compiled. With CMAKE_EXPORT_COMPILE_COMMANDS, give it a folder of its own.
+set(database "${CMAKE_CURRENT_BINARY_DIR}/compile_commands.json")
+add_custom_command(
+  OUTPUT "${database}"
+  COMMAND "${CMAKE_COMMAND}" "-DSHADERS=${SHADERS}" "-DOUTPUT=${database}" -P "${CMAKE_CURRENT_SOURCE_DIR}/join_commands.cmake"
+  DEPENDS ${SHADERS}
+  COMMENT "Joining the shaders' command lines"
+  VERBATIM)
+
+add_custom_target(shaders ALL DEPENDS ${SHADERS} "${database}")

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use hilsa::FileSystem;
 use hilsa_core::Span;
 use hilsa_interface::SystemValue;
-use hilsa_sema::observer::Referent;
+use hilsa_sema::observer::{Purpose, Referent};
 use hilsa_sema::{Shape, TypeId};
 use hilsa_syntax::{MacroAction, Symbols, sym};
 use rustc_hash::FxHashMap;
@@ -75,7 +75,7 @@ impl Workspace {
         if !is_code || word.text().starts_with(|first: char| first.is_ascii_digit()) {
             return Ok(Completions::default());
         }
-        let unit = Unit::check(&command, vec![trial], true, &self.is_cancelled)?;
+        let unit = Unit::check(&command, vec![trial], Purpose::Completion, &self.is_cancelled)?;
         let Some(found) = &unit.front.observations.completion else { return Ok(Completions::default()) };
         let before: Vec<_> = tokens.before(start).take(3).map(|token| token.1).collect();
         let attributes = |wanted| found.attributes.iter().filter(move |it| it.0 == wanted).map(|it| it.1);

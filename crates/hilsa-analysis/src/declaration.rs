@@ -52,10 +52,10 @@ impl Unit {
         mentions.filter(declares).map(|mention| mention.place).collect()
     }
 
-    /// The declaration with its types resolved, where the checked program has one.
+    /// The declaration with its types resolved, where the checked program has one and they are not made up.
     pub fn code(&self, meaning: Meaning) -> Option<String> {
         let (program, name) = (&self.front.program, self.text(meaning.name));
-        let Target::Name(referent) = meaning.target else { return None };
+        let (Target::Name(referent), false) = (meaning.target, self.front.observations.has_trials) else { return None };
         Some(match referent {
             Referent::Local(local) => {
                 let initializer = || {

@@ -29,6 +29,7 @@ impl Workspace {
     pub fn hover(&mut self, path: &Path, offset: u32) -> Result<Option<Hover>> {
         let unit = self.unit(path)?;
         let Some(place) = self.word_at(path, offset) else { return Ok(None) };
+        let unit = unit.that_knows(&place, &self.is_cancelled)?;
         let mut meanings = unit.likely_meanings_at(&place);
         meanings.truncate(MAX_SHOWN_MEANINGS);
         let mut descriptions: Vec<_> = meanings.iter().flat_map(|&meaning| unit.describe(meaning)).collect();

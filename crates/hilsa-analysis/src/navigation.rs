@@ -92,6 +92,7 @@ impl Workspace {
         let mut places: Vec<_> = match (include, self.word_at(path, offset)) {
             (Some((_, file)), _) => vec![Place::new(file, 0..0)],
             (None, Some(word)) => {
+                let unit = unit.that_knows(&word, &self.is_cancelled)?;
                 unit.likely_meanings_at(&word).into_iter().filter_map(|it| unit.definition(it)).collect()
             }
             (None, None) => Vec::new(),
@@ -115,14 +116,15 @@ impl Workspace {
     /// The mentions in the same file alone.
     pub fn local_references(&mut self, path: &Path, offset: u32) -> Result<Vec<Place>> {
         let (unit, mut search) = (self.unit(path)?, Search::default());
-        self.word_at(path, offset).inspect(|word| search.add(&unit, word, Reach::Declarations));
+        let Some(word) = self.word_at(path, offset) else { return Ok(Vec::new()) };
+        search.add(unit.that_knows_file(&word.file, &self.is_cancelled)?, &word, Reach::Declarations);
         Ok(search.places().map(|(place, _)| place.clone()).filter(|place| is_at(&place.file, path)).collect())
     }
 
     /// Goes through each shader that reads a file in which the thing is declared, or with [`Reach::Everything`] named.
     pub(crate) fn search(&mut self, word: &Place, reach: Reach) -> Result<Search> {
         let (unit, mut search) = (self.unit(word.path())?, Search::default());
-        search.add(&unit, word, reach);
+        search.add(unit.with_all_names(&self.is_cancelled)?, word, reach);
         let (mut waiting, mut paths) = (self.commands_near(word.path()), BTreeSet::<PathBuf>::new());
         waiting.retain(|command| !Arc::ptr_eq(command, &unit.command));
         loop {
@@ -142,7 +144,7 @@ impl Workspace {
                 } else if reach == Reach::Everything
                     || files.iter().any(|it| search.unexplained(it, word.text()).next().is_some())
                 {
-                    search.add(&*self.unit_of(&command)?, word, reach);
+                    search.add(self.unit_of(&command)?.with_all_names(&self.is_cancelled)?, word, reach);
                 }
             }
         }

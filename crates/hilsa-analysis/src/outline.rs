@@ -53,8 +53,9 @@ impl Unit {
 impl Workspace {
     /// The symbols of an open file in order, each with the end of its declaration.
     pub fn outline(&mut self, path: &Path) -> Result<Vec<(Symbol, u32)>> {
-        let symbols = self.unit(path)?.symbols(Some(path));
-        let Some(tokens) = self.file(path).map(|file| Tokens::new(&file)) else { return Ok(Vec::new()) };
+        let (unit, Some(file)) = (self.unit(path)?, self.file(path)) else { return Ok(Vec::new()) };
+        let (symbols, tokens) =
+            (unit.that_knows_file(&file, &self.is_cancelled)?.symbols(Some(path)), Tokens::new(&file));
         let with_end = |symbol: Symbol| {
             let Range { start, end } = symbol.place.range;
             let end = if symbol.kind == Kind::Macro { end } else { tokens.end_of_declaration(start).max(end) };
@@ -106,6 +107,7 @@ impl Workspace {
                 }));
             }
         }
+        let unit = unit.that_knows_file(&file, &self.is_cancelled)?;
         highlights.extend(unit.mentions_in(Some(path), |_| true).into_iter().map(|mention| Highlight {
             range: mention.place.range,
             kind: Some(unit.kind(mention.meaning)),

@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use hilsa_core::Span;
+use hilsa_sema::observer::Purpose;
+
 use crate::names::Kind;
 use crate::navigation::{Reach, Search};
 use crate::text;
@@ -14,7 +17,7 @@ use crate::{Error, Place, Result, Workspace};
 pub struct Rename {
     /// In order, each to be replaced by the new name.
     pub places: Vec<Place>,
-    /// Words that may mean the same, but lie in code that no shader checks: inactive, or in an unused macro or template.
+    /// Words that may mean the same, but lie in code that no shader checks: inactive, or in an unused macro.
     pub unchecked: Vec<Place>,
 }
 
@@ -26,6 +29,7 @@ impl Workspace {
     pub fn prepare_rename(&mut self, path: &Path, offset: u32) -> Result<Place> {
         let unit = self.unit(path)?;
         let word = self.word_at(path, offset).ok_or_else(|| Error::Refused("there is no name here".into()))?;
+        let unit = unit.that_knows(&word, &self.is_cancelled)?;
         let (meanings, name) = (unit.meanings_at(&word), word.text());
         if meanings.is_empty() {
             return Err(Error::Refused(format!("`{name}` is not declared by the shader, or is not checked here")));
@@ -57,8 +61,12 @@ impl Workspace {
         };
         let trials: Vec<_> = places.chunk_by(|a, b| a.path() == b.path()).map(edited).collect();
         for command in &search.commands {
-            let after = Unit::check(command, trials.clone(), false, &self.is_cancelled)?;
-            if let Some(reason) = clash(&*self.unit_of(command)?, &after, &places, [old, new]) {
+            let (before, is_cancelled) = (self.unit_of(command)?, &self.is_cancelled);
+            let after = Unit::check(command, trials.clone(), Purpose::Diagnostics, is_cancelled)?;
+            let with_all_names = [before.with_all_names(is_cancelled)?, after.with_all_names(is_cancelled)?];
+            if let Some(reason) =
+                new_error(&before, &after).or_else(|| changed_meaning(with_all_names, &places, [old, new]))
+            {
                 return Err(Error::Refused(format!("cannot rename `{old}` to `{new}`: {reason}")));
             }
         }
@@ -67,6 +75,7 @@ impl Workspace {
 
     fn unchecked(&mut self, word: &Place, search: &mut Search) -> Result<Vec<Place>> {
         let unit = self.unit(word.path())?;
+        let unit = unit.that_knows(word, &self.is_cancelled)?;
         let Some(&meaning) = unit.meanings_at(word).first() else { return Ok(Vec::new()) };
         let mut unexplained = BTreeSet::new();
         for command in search.commands.clone() {
@@ -89,26 +98,24 @@ impl Workspace {
     }
 }
 
+fn new_error(before: &Unit, after: &Unit) -> Option<String> {
+    let last = after.errors().skip(before.errors().count()).last()?;
+    let error =
+        after.errors().find(|error| before.errors().all(|known| known.message != error.message)).unwrap_or(last);
+    Some(after.place(error.span).map(|place| format!("{place}: ")).unwrap_or_default() + &error.message)
+}
+
 /// What renaming `places` does to a shader, other than to change the name.
-fn clash(before: &Unit, after: &Unit, places: &[Place], names @ [old, new]: [&str; 2]) -> Option<String> {
+fn changed_meaning([before, after]: [&Unit; 2], places: &[Place], names @ [old, new]: [&str; 2]) -> Option<String> {
     let as_is = |place: &Place| (place.path().to_owned(), place.range.start);
     let moved = |place: &Place| {
         let earlier = places[..places.partition_point(|it| it < place)].iter().rev();
         let count = earlier.take_while(|it| it.path() == place.path()).count();
         (place.path().to_owned(), (place.range.start as usize + count * new.len() - count * old.len()) as u32)
     };
-    if after.errors().count() > before.errors().count() {
-        let mut errors = after.errors();
-        let error = errors
-            .find(|error| before.errors().all(|known| known.message != error.message))
-            .or(after.errors().last())?;
-        return Some(after.place(error.span).map(|place| format!("{place}: ")).unwrap_or_default() + &error.message);
-    }
     let (expected, found) = (meanings(before, names, moved), meanings(after, names, as_is));
     let ((path, offset), _) = expected.symmetric_difference(&found).next()?;
-    let place = after
-        .start_of(path)
-        .and_then(|base| after.place(hilsa_core::Span { start: base + offset, end: base + offset }));
+    let place = after.start_of(path).and_then(|base| after.place(Span { start: base + offset, end: base + offset }));
     Some(format!("a name{} would change its meaning", place.map(|place| format!(" at {place}")).unwrap_or_default()))
 }
 

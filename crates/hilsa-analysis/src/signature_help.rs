@@ -31,6 +31,7 @@ impl Workspace {
         let Some(file) = self.file(path) else { return Ok(None) };
         for (start, argument) in open_calls(&Tokens::new(&file), offset) {
             let Some(callee) = Place::of_word(&file, start) else { continue };
+            let unit = unit.that_knows(&callee, &self.is_cancelled)?;
             let mut mentions = unit.mentions_with_candidates(callee.text());
             mentions.retain(|it| {
                 let is_callable = matches!(unit.kind(it.meaning), Kind::Function | Kind::Method | Kind::Macro);

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use hilsa::SourceFile;
 use hilsa::inspect::{self, Build, Inspection};
 use hilsa_core::{Code, Diagnostic, Severity, Span};
+use hilsa_sema::observer::Purpose;
 use hilsa_sema::{LocalId, Passing};
 use hilsa_syntax::Symbol;
 use rustc_hash::FxHashMap;
@@ -23,6 +24,8 @@ pub struct Unit {
     /// Comes later, and only if the front end found no error.
     pub build: OnceCell<Build>,
     parameters: OnceCell<FxHashMap<LocalId, Passing>>,
+    trials: Vec<Arc<SourceFile>>,
+    with_all_names: OnceCell<Box<Unit>>,
 }
 
 /// Turns a panic of the compiler into a diagnostic.
@@ -33,21 +36,44 @@ pub fn catch_bugs<T>(work: impl FnOnce() -> T) -> std::result::Result<T, Vec<Dia
 }
 
 impl Unit {
-    /// Checks a shader with `trials` in place of the files of their paths. One of them `has_cursor`, or none.
+    /// Checks a shader with `trials` in place of the files of their paths.
     pub fn check(
         command: &Arc<Command>,
         trials: Vec<Arc<SourceFile>>,
-        has_cursor: bool,
+        purpose: Purpose,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Self> {
         let view = View { trials, ..command.view.clone() };
-        let front =
-            catch_bugs(|| inspect::check(&command.options, &view, has_cursor, is_cancelled).unwrap_or_default())
-                .unwrap_or_else(|diagnostics| Inspection { diagnostics, ..Inspection::default() });
+        let front = catch_bugs(|| inspect::check(&command.options, &view, purpose, is_cancelled).unwrap_or_default())
+            .unwrap_or_else(|diagnostics| Inspection { diagnostics, ..Inspection::default() });
         if is_cancelled() {
             return Err(Error::Cancelled);
         }
-        Ok(Self { command: command.clone(), front, build: OnceCell::new(), parameters: OnceCell::new() })
+        let (build, parameters, with_all_names) = Default::default();
+        Ok(Self { command: command.clone(), front, build, parameters, trials: view.trials, with_all_names })
+    }
+
+    /// The same shader with the names in its unused templates too. That takes a check of its own, when first asked for.
+    pub fn with_all_names(&self, is_cancelled: &dyn Fn() -> bool) -> Result<&Self> {
+        if self.front.observations.has_templates && self.with_all_names.get().is_none() {
+            let unit = Self::check(&self.command, self.trials.clone(), Purpose::AllNames, is_cancelled)?;
+            self.with_all_names.get_or_init(|| Box::new(unit));
+        }
+        // Made-up arguments may have run into a limit.
+        Ok(self.with_all_names.get().filter(|unit| unit.front.observations.has_trials).map_or(self, Box::as_ref))
+    }
+
+    /// This one, unless only the other knows the word.
+    pub fn that_knows(&self, word: &Place, is_cancelled: &dyn Fn() -> bool) -> Result<&Self> {
+        let may_be_in_template =
+            self.meanings_at(word).is_empty() && word.file.text()[..word.range.start as usize].contains("template");
+        let other = if may_be_in_template { self.with_all_names(is_cancelled)? } else { self };
+        Ok(if may_be_in_template && !other.meanings_at(word).is_empty() { other } else { self })
+    }
+
+    /// This one, unless the file has templates.
+    pub fn that_knows_file(&self, file: &SourceFile, is_cancelled: &dyn Fn() -> bool) -> Result<&Self> {
+        if file.text().contains("template") { self.with_all_names(is_cancelled) } else { Ok(self) }
     }
 
     /// Where the first inclusion of a file starts in the source map.

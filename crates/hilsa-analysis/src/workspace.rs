@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use hilsa::inspect::{self, Build};
 use hilsa::{Goal, SourceFile};
+use hilsa_sema::observer::Purpose;
 use rustc_hash::FxHashMap;
 
 use crate::commands::Command;
@@ -161,7 +162,7 @@ impl Workspace {
     }
 
     pub(crate) fn unit_of(&self, command: &Arc<Command>) -> Result<Rc<Unit>> {
-        let check = || Unit::check(command, Vec::new(), false, &self.is_cancelled).map(Rc::new);
+        let check = || Unit::check(command, Vec::new(), Purpose::Diagnostics, &self.is_cancelled).map(Rc::new);
         self.units.get(&Arc::as_ptr(command)).cloned().map_or_else(check, Ok)
     }
 

@@ -6,10 +6,26 @@ use hilsa_syntax::{Symbol, Symbols};
 use crate::builtins::BuiltinCall;
 use crate::{FunctionId, GlobalId, LocalId, StructId, TypeId};
 
+/// What an editor wants of a check.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// The diagnostics and the program of a compile, and the names in them.
+    #[default]
+    Diagnostics,
+    /// The names alone, and also those in templates that are not used.
+    AllNames,
+    /// What could stand at the cursor that it has put into the source.
+    Completion,
+}
+
 #[derive(Debug, Default)]
 pub struct Observations {
-    /// Set beforehand by whoever has put a cursor into the source.
-    pub has_cursor: bool,
+    /// Set beforehand.
+    pub purpose: Purpose,
+    /// Whether [`Purpose::AllNames`] could find more.
+    pub has_templates: bool,
+    /// Whether templates were tried with made-up arguments, so that types and values may be made up too.
+    pub has_trials: bool,
     pub symbols: Symbols,
     /// In the order checked. A name in a macro or a template has one for each time that it is checked.
     pub occurrences: Vec<Occurrence>,

@@ -123,3 +123,18 @@ fn a_rename_that_would_clash_is_refused() {
         assert!(refusal.contains(reason), "{context} to {new}: {refusal}");
     }
 }
+
+#[test]
+fn names_in_unused_templates_are_known_too() {
+    let source = "float halve(float x) { return x / 2; }
+        template <class T, int N> T first(vector<T, N> all) { T one = all[0]; return halve(one); }
+        template <class T> struct Box { T held;
+            template <class U> U get() { return (U)halve(held); } };";
+    let mut editor = Editor::of(source);
+    assert_eq!(editor.diagnostics("a.hlsl"), [""; 0]);
+    assert_eq!(editor.places("references", "a.hlsl", "float |halve"), "a.hlsl:1 a.hlsl:2 a.hlsl:4");
+    assert_eq!(editor.places("definition", "a.hlsl", "(|held"), "a.hlsl:3");
+    assert!(editor.hover("a.hlsl", "= |all").contains("vector<T, N> all"));
+    editor.rename("a.hlsl", "(|one", "only").unwrap();
+    assert_eq!(editor.text("a.hlsl"), source.replace("one", "only"));
+}

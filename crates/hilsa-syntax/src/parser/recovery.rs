@@ -2,8 +2,8 @@
 
 use hilsa_core::{Code, Diagnostic, Id, Reported, Span};
 
-use super::{Grammar, Parsed};
-use crate::ast::{Expr, ExprKind};
+use super::{Grammar, NameKind, Parsed};
+use crate::ast::{Expr, ExprKind, Name};
 use crate::sym;
 use crate::token::{Flags, Kind};
 
@@ -16,6 +16,14 @@ impl Grammar<'_, '_> {
             && second.is_name()
             && first.is_name()
             && !second.flags.contains(Flags::STARTS_LINE)
+    }
+
+    /// Whether an undeclared name ends its line here, and so is more likely half typed than the type of what follows.
+    pub(super) fn at_unknown_name_ending_line(&mut self) -> bool {
+        self.peek(1).flags.contains(Flags::STARTS_LINE)
+            && self.token().is_name()
+            && self.peek(1).kind == Kind::Word
+            && self.meaning(Name::plain(self.token().symbol)) == NameKind::Unknown
     }
 
     /// Reports that `what` is missing. It succeeds if the current token may well follow that.

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::declaration::{Decls, Site};
 use super::{Grammar, Parsed};
-use crate::ast::{Attribute, Branch, Condition, List, Stmt, StmtKind};
-use crate::token::Kind;
+use crate::ast::{Attribute, Branch, Condition, Expr, List, Stmt, StmtKind};
+use crate::token::{Flags, Kind};
 use crate::{Symbol, sym};
 
 /// A name before one of these is no type: its statement lacks a `;`.
@@ -164,7 +164,7 @@ impl Grammar<'_, '_> {
     }
 
     fn condition(&mut self) -> Parsed<Condition> {
-        if self.at_declaration()? {
+        if self.at_declaration()? && !self.at_unknown_name_ending_line() {
             return self.condition_variable().map(Condition::Variable);
         }
         self.expr().map(Condition::Expr)
@@ -222,11 +222,22 @@ impl Grammar<'_, '_> {
             StmtKind::Empty => None,
             kind => Some(self.ast.push(Stmt { kind, span: self.span_from(start), attributes })),
         };
+        let (condition, step) = match self.condition_and_step() {
+            Ok(clauses) => clauses,
+            // The head ends with its line, and the body still has the loop's variable.
+            Err(_) if self.token().flags.contains(Flags::STARTS_LINE) || self.at(Kind::OpenBrace) => {
+                (self.salvage(start).map(Condition::Expr), None)
+            }
+            Err(reported) => return Err(reported),
+        };
+        Ok(StmtKind::For { init, condition, step, body: self.body()? })
+    }
+
+    fn condition_and_step(&mut self) -> Parsed<(Option<Condition>, Option<Id<Expr>>)> {
         let condition = (!self.at(Kind::Semicolon)).then(|| self.condition()).transpose()?;
         self.expect(Kind::Semicolon)?;
         let step = (!self.at(Kind::CloseParen)).then(|| self.expr()).transpose()?;
-        self.close(Kind::CloseParen)?;
-        Ok(StmtKind::For { init, condition, step, body: self.body()? })
+        self.close(Kind::CloseParen).map(|_| (condition, step))
     }
 
     #[inline(never)]

@@ -115,7 +115,7 @@ impl Grammar<'_, '_> {
         let parsed = self.peek_name()?;
         let next = self.token_at(parsed.end);
         Ok(match next.kind {
-            Kind::Word => true,
+            Kind::Word => !self.at_unknown_name_ending_line(),
             Kind::OpenBracket if self.token_at(parsed.end + 1).kind == Kind::OpenBracket => true,
             Kind::CloseParen | Kind::Comma | Kind::Greater | Kind::Shr | Kind::OpenBracket => {
                 self.meaning(parsed.name).is_type()

@@ -6,7 +6,7 @@ use hilsa_core::{Diagnostic, Span, Target};
 use hilsa_interface::Interface;
 use hilsa_lower::Lowered;
 use hilsa_sema::Program;
-use hilsa_sema::observer::Observations;
+use hilsa_sema::observer::{Observations, Purpose};
 use hilsa_syntax::{FileSystem, Preprocessor, SourceMap, Trace};
 
 use super::{Compile, checking_options, depth, preprocessor_options, select_roots};
@@ -32,17 +32,16 @@ pub struct Build {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Checks a shader, which `has_cursor` if an editor has put one in. What it gives once it `is_cancelled` is worthless.
+/// Checks a shader. What it gives once it `is_cancelled` is worthless.
 pub fn check(
     options: &Options,
     files: &dyn FileSystem,
-    has_cursor: bool,
+    purpose: Purpose,
     is_cancelled: &dyn Fn() -> bool,
 ) -> Option<Inspection> {
     preprocess(options, files, |mut preprocessor| {
         let Compile { dialect, diagnostics: mut sink, .. } = Compile::new(options);
-        let (mut observations, checking) =
-            (Observations { has_cursor, ..Default::default() }, checking_options(options));
+        let (mut observations, checking) = (Observations { purpose, ..Default::default() }, checking_options(options));
         preprocessor.start_trace();
         let checked = hilsa_sema::check_observed(
             &mut preprocessor,
@@ -52,7 +51,7 @@ pub fn check(
             &mut observations,
             is_cancelled,
         );
-        let (program, is_sound) = if has_cursor || is_cancelled() {
+        let (program, is_sound) = if purpose != Purpose::Diagnostics || is_cancelled() {
             (checked.unwrap_or_else(|faulty| *faulty.program), false)
         } else {
             let (program, outcome) = select_roots(checked, options, &mut sink);

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::Checker;
 use super::names::{Entity, GLOBAL, Overload, ScopeId, Wanted};
-use crate::observer::{Observations, Occurrence, Referent, Role};
+use crate::observer::{Observations, Occurrence, Purpose, Referent, Role};
 use crate::{ExprId, ExprKind, FunctionId, Type, TypeId, builtins};
 
 /// Where a name is looked up.
@@ -76,8 +76,14 @@ impl Checker<'_> {
 
     /// Settles what only the end of the input decides, and hands the symbols over.
     pub(super) fn finish_observations(&mut self) {
-        // A cursor that no lookup met, as in a template without instances, still sees the global names.
-        if self.observations.as_ref().is_some_and(|observations| observations.has_cursor) {
+        let Some(purpose) = self.observations.as_ref().map(|observations| observations.purpose) else { return };
+        let has_trials =
+            purpose != Purpose::Diagnostics && self.has_templates() && !self.has_completed() && !self.halted;
+        if has_trials {
+            self.try_unused_templates();
+        }
+        // A cursor that no lookup met still sees the global names.
+        if purpose == Purpose::Completion {
             self.record_name(sym::CURSOR, Origin::Within(GLOBAL), None, Span::NONE);
         }
         let Some(observations) = self.observations.take() else { return };
@@ -89,6 +95,7 @@ impl Checker<'_> {
                 occurrence.declared_at = self.overload_referent(Overload::Function(function)).1;
             }
         }
+        (observations.has_templates, observations.has_trials) = (self.has_templates(), has_trials);
         observations.symbols = self.ast.symbols.clone();
     }
 

@@ -1,5 +1,7 @@
 //! Function templates: deducing their arguments from a call, and ordering them.
 
+mod trial;
+
 use hilsa_core::{Code, Id, Span};
 use hilsa_syntax::Symbol;
 use hilsa_syntax::ast::{self, DeclKind, TypeKind};
