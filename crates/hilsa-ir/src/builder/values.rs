@@ -156,6 +156,11 @@ impl Builder<'_> {
         if ty.is_scalar() { part } else { self.emit(Op::Insert(index), ty, &[composite, part]) }
     }
 
+    /// As [`Self::insert`] for a struct, but without taking it apart. The next copy of the function does that.
+    pub fn patch(&mut self, whole: Value, index: u32, field: Value) -> Value {
+        self.emit_as_is(Op::Insert(index), self.type_of(whole), &[whole, field])
+    }
+
     pub fn extract_dynamic(&mut self, composite: Value, index: Value) -> Value {
         let ty = self.type_of(composite);
         if ty.is_scalar() {

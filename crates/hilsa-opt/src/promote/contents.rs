@@ -22,6 +22,7 @@ impl Contents {
         let origin: MakeOrigin = match &plan.parts[part].representation {
             Representation::Value => Origin::Value,
             Representation::Memory => Origin::Memory,
+            Representation::Patched(_) => unreachable!("no variable with a history is patched"),
             Representation::Split(children) => {
                 return children
                     .iter()

@@ -16,7 +16,7 @@ mod contents;
 mod plan;
 
 use hilsa_core::op::CompareOp;
-use hilsa_core::{Diagnostics, Reported, SideTable};
+use hilsa_core::{Diagnostics, Number, Reported, SideTable};
 use hilsa_ir::debug::Assignment;
 use hilsa_ir::{Builder, Function, Op, Pool, RegionId, Rewrite, Rewriter, Space, Value, Values, rewrite};
 
@@ -37,11 +37,11 @@ pub(crate) fn run(
     unroller: Option<Unroller>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Outcome, Reported> {
-    let plan = Plan::new(pool, function);
+    let plan = Plan::new(pool, function, unroller.is_none() && function.history.is_empty());
     let drops_markers = unroller.is_some();
     let variables =
         Variables { plan: &plan, current: SideTable::new(&plan.parts, None), contents: Contents::default() };
-    let mut pass = Promotion { variables, unroller, drops_markers, wants_another_round: false };
+    let mut pass = Promotion { variables, unroller, drops_markers, wants_another_round: plan.has_patched };
     let function = rewrite(pool, function, fast_math, &mut pass);
     if let Some(unroller) = pass.unroller {
         unroller.finish(diagnostics)?;
@@ -166,13 +166,17 @@ impl Variables<'_> {
                 self.set(part, b.emit(local, pointer, &[]));
             }
             Representation::Split(children) => children.iter().for_each(|&child| self.declare(b, local, child)),
+            Representation::Patched(fields) => {
+                self.set(part, b.undef(ty));
+                fields.iter().for_each(|&(_, child)| self.declare(b, local, child));
+            }
         }
     }
 
     /// Follows the constant start of a path through split parts.
     fn descend<'p>(&self, b: &Builder, mut part: PartId, mut path: &'p [Value]) -> (PartId, &'p [Value]) {
-        while let (Representation::Split(children), [index, rest @ ..]) = (&self.plan.parts[part].representation, path)
-            && let Some(&child) = b.as_number(*index).and_then(|index| children.get(index.bits() as usize))
+        while let [index, rest @ ..] = path
+            && let Some(child) = self.plan.parts[part].representation.child(|| b.as_number(*index).map(Number::bits))
         {
             (part, path) = (child, rest);
         }
@@ -195,6 +199,10 @@ impl Variables<'_> {
                 let parts: Values = children.iter().map(|&child| self.load(b, child, &[])).collect();
                 b.construct(self.plan.parts[part].ty, &parts)
             }
+            Representation::Patched(fields) => fields.iter().fold(self.current(part), |whole, &(index, child)| {
+                let field = self.load(b, child, &[]);
+                b.patch(whole, index, field)
+            }),
         };
         path.iter().fold(whole, |composite, &index| part_at(b, composite, index))
     }
@@ -212,6 +220,14 @@ impl Variables<'_> {
                 let whole = replace_at(b, whole, path, value);
                 for (index, &child) in (0..).zip(children) {
                     let piece = b.extract(whole, index);
+                    self.store(b, child, &[], piece);
+                }
+            }
+            Representation::Patched(fields) => {
+                debug_assert!(path.is_empty(), "every field that a path leads to has a part");
+                self.set(part, value);
+                for &(index, child) in fields {
+                    let piece = b.extract(value, index);
                     self.store(b, child, &[], piece);
                 }
             }

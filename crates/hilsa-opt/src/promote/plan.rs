@@ -10,6 +10,8 @@ use smallvec::SmallVec;
 
 /// An array with more elements stays in memory if its elements are stored to, even at constant indices.
 const MAX_SPLIT_ARRAY_LENGTH: u32 = 256;
+/// A struct with more fields than this that no path leads to is not taken apart for the sake of the others.
+const MAX_SPLIT_IDLE_FIELDS: u32 = 96;
 
 pub(super) type PartId = Id<Part>;
 type Parts = SmallVec<[PartId; 4]>;
@@ -18,6 +20,11 @@ pub(super) struct Part {
     pub(super) ty: TypeId,
     pub(super) representation: Representation,
     parent: Option<PartId>,
+    /// Its position in its parent.
+    index: u32,
+    /// The parts that paths lead to form a list.
+    last_child: Option<PartId>,
+    previous_sibling: Option<PartId>,
     /// How many regions are around the variable's declaration.
     depth: u32,
     uses: Uses,
@@ -29,6 +36,19 @@ pub(super) enum Representation {
     /// A variable of its own.
     Memory,
     Split(Vec<PartId>),
+    /// One value, but for these fields, which are in ascending order. It is never replaced inside a region.
+    Patched(Vec<(u32, PartId)>),
+}
+
+impl Representation {
+    /// The part at `index`, if it has a representation of its own.
+    pub(super) fn child(&self, index: impl FnOnce() -> Option<u64>) -> Option<PartId> {
+        match self {
+            Self::Value | Self::Memory => None,
+            Self::Split(children) => children.get(index()? as usize).copied(),
+            Self::Patched(fields) => Some(fields[fields.binary_search_by_key(&index()?, |it| it.0.into()).ok()?].1),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -65,16 +85,21 @@ pub(super) struct Plan {
     children: FxHashMap<(PartId, u32), PartId>,
     /// The values that each region may assign and that were declared outside it.
     pub(super) assigned: SideTable<Region, Parts>,
+    may_patch: bool,
+    pub(super) has_patched: bool,
 }
 
 impl Plan {
-    pub(super) fn new(pool: &Pool, function: &Function) -> Self {
+    /// If it `may_patch`, and does, the function must be copied once more before it is legal.
+    pub(super) fn new(pool: &Pool, function: &Function, may_patch: bool) -> Self {
         let mut plan = Self {
             parts: Arena::default(),
             places: SideTable::new(&function.insts, None),
             is_involved: SideTable::new(&function.insts, false),
             children: FxHashMap::default(),
             assigned: SideTable::new(&function.regions, Parts::new()),
+            may_patch,
+            has_patched: false,
         };
         if !function.may_have(|op| matches!(op, Op::Local(_))) {
             return plan;
@@ -153,7 +178,9 @@ impl Plan {
     }
 
     fn new_part(&mut self, ty: TypeId, parent: Option<PartId>, depth: u32) -> PartId {
-        self.parts.push(Part { ty, representation: Representation::Value, parent, depth, uses: Uses::default() })
+        let (index, last_child, previous_sibling, uses) = Default::default();
+        let representation = Representation::Value;
+        self.parts.push(Part { ty, representation, parent, index, last_child, previous_sibling, depth, uses })
     }
 
     fn child(&mut self, pool: &Pool, parent: PartId, index: u32) -> PartId {
@@ -162,7 +189,13 @@ impl Plan {
         }
         let child = self.new_part(pool.part(self.parts[parent].ty, index), Some(parent), self.parts[parent].depth);
         self.children.insert((parent, index), child);
+        (self.parts[child].index, self.parts[child].previous_sibling) =
+            (index, self.parts[parent].last_child.replace(child));
         child
+    }
+
+    fn used_children(&self, parent: PartId) -> impl Iterator<Item = PartId> {
+        std::iter::successors(self.parts[parent].last_child, |&child| self.parts[child].previous_sibling)
     }
 
     fn step(&mut self, pool: &Pool, base: Place, index: Option<u32>) -> Place {
@@ -197,6 +230,20 @@ impl Plan {
         let is_tiny = count <= 4 && is_array && !pool.is_aggregate(pool.part(ty, 0)) && !uses.written_at_unknown_index;
         self.parts[part].representation = if uses.escapes || needs_memory && !is_tiny && !pool.holds_opaque(ty) {
             Representation::Memory
+        } else if is_patched
+            && self.may_patch
+            && !varies
+            && !is_array
+            && count > MAX_SPLIT_IDLE_FIELDS + self.used_children(part).count() as u32
+        {
+            // A wide struct that each of many calls copies and changes a little would otherwise take quadratic time.
+            let mut fields: Vec<_> = self.used_children(part).map(|child| (self.parts[child].index, child)).collect();
+            fields.sort_unstable_by_key(|field| field.0);
+            for &(_, child) in &fields {
+                self.choose_representation(pool, child, false);
+            }
+            self.has_patched = true;
+            Representation::Patched(fields)
         } else if is_patched || varies && pool.is_aggregate(ty) && !pool.is_small(ty) {
             let children: Vec<_> = (0..count).map(|index| self.child(pool, part, index)).collect();
             for &child in &children {
@@ -233,7 +280,9 @@ impl Plan {
     fn owner(&self, part: PartId) -> PartId {
         let outward = std::iter::successors(Some(part), |&inner| self.parts[inner].parent);
         outward
-            .filter(|&outer| !matches!(self.parts[outer].representation, Representation::Split(_)))
+            .filter(|&outer| {
+                !matches!(self.parts[outer].representation, Representation::Split(_) | Representation::Patched(_))
+            })
             .last()
             .unwrap_or(part)
     }
@@ -250,7 +299,7 @@ struct Assignments {
 impl Assignments {
     fn record(&mut self, parts: &Arena<Part>, part: PartId, assigned: &mut SideTable<Region, Parts>) {
         match &parts[part].representation {
-            Representation::Memory => {}
+            Representation::Memory | Representation::Patched(_) => {}
             Representation::Split(children) => children.iter().for_each(|&child| self.record(parts, child, assigned)),
             Representation::Value => {
                 // A region that was open at the last assignment has the part already, and so have those around it.

@@ -147,9 +147,11 @@ impl Checker<'_> {
         for namespace in namespaces {
             if let Some(Entity::Functions(id)) = self.names.binding(namespace, call.name).map(|binding| binding.entity)
             {
-                let known = candidates.len();
-                for &(overload, _) in &self.names.overloads[id] {
-                    if !candidates[..known].contains(&overload) {
+                // Most often this is the list that the candidates came from.
+                let (known, found) = (candidates.len(), &self.names.overloads[id]);
+                let same = candidates.iter().zip(found).take_while(|(candidate, entry)| **candidate == entry.0).count();
+                for &(overload, _) in &found[same..] {
+                    if !candidates[same..known].contains(&overload) {
                         candidates.push(overload);
                     }
                 }
