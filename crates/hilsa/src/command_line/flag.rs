@@ -173,7 +173,7 @@ impl Spelling {
     }
 
     fn value_count(self) -> usize {
-        self.flag.values.split_whitespace().count()
+        self.flag.values.bytes().filter(|&byte| byte == b' ').count() + usize::from(!self.flag.values.is_empty())
     }
 
     /// The name without its dashes, and the values. DXC counts a value after `=` or `-W` as part of the name.
