@@ -111,7 +111,17 @@ impl Workspace {
         }
         self.project.invalidate(path);
         self.units.retain(|_, unit| !unit.reads(path) && unit.start_of(&unit.command.input).is_some());
+        let file = self.file(path);
         for document in &mut self.documents {
+            // A header that stood alone may have been included just now.
+            let is_named = || {
+                file.iter()
+                    .zip(document.path.file_name())
+                    .any(|(file, name)| file.text().contains(&*name.to_string_lossy()))
+            };
+            document
+                .command
+                .take_if(|it| !it.is_configured && it.input == document.path && it.input != path && is_named());
             let is_current = document.command.as_ref().is_some_and(|it| self.units.contains_key(&Arc::as_ptr(it)));
             document.has_new_diagnostics |= !is_current;
         }
@@ -154,7 +164,7 @@ impl Workspace {
         let command = self.command(path)?;
         let unit = self.unit_of(&command)?;
         // An error may have ended the shader before the header, which is no reason to look for another.
-        if !unit.reads(path) && unit.errors().next().is_none() && self.choose_command(path)?.input != command.input {
+        if !unit.reads(path) && unit.errors().next().is_none() && !Arc::ptr_eq(&self.choose_command(path)?, &command) {
             return self.unit(path);
         }
         self.units.insert(Arc::as_ptr(&command), unit.clone());

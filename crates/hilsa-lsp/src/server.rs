@@ -1,6 +1,6 @@
 //! The main loop: messages first, then diagnostics, and when all is quiet a whole compile.
 
-use std::io;
+use std::io::{self, BufWriter};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -90,7 +90,7 @@ pub fn run(database_folder: Option<PathBuf>) -> ExitCode {
 
 fn send(message: impl Into<Message>) {
     // If the editor has gone, the input is about to end too.
-    _ = message.into().write(&mut io::stdout().lock());
+    _ = message.into().write(&mut BufWriter::new(io::stdout().lock()));
 }
 
 fn notify(method: &str, params: Value) {

@@ -100,3 +100,14 @@ fn hints_give_the_layout_and_bindings_of_the_target() {
     assert_eq!(hints("-O3"), direct3d);
     assert!(hints("-spirv").ends_with("offset 32, size 4, then 12 wasted\nbinding 0, set 0\nbinding 3, set 0"));
 }
+
+#[test]
+fn a_header_follows_the_includes_that_are_typed() {
+    let mut editor = Editor::new(&[("a.hlsl", ""), ("b.hlsli", "Real half_of(Real x) { return x / 2; }")]);
+    editor.open("b.hlsli");
+    assert_ne!(editor.diagnostics("b.hlsli"), NONE);
+    editor.set_text("a.hlsl", "typedef float Real;\n#include \"b.hlsli\"");
+    editor.diagnostics_until("b.hlsli", <[_]>::is_empty);
+    editor.set_text("a.hlsl", "");
+    editor.diagnostics_until("b.hlsli", |errors| !errors.is_empty());
+}
