@@ -16,6 +16,9 @@ use tempfile::TempDir;
 /// Only a server that hangs takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// The server's standard error, which only a panic writes to.
+pub const LOG: &str = ".log";
+
 pub struct Editor {
     pub process: Child,
     /// Each `window/showMessage` so far.
@@ -35,6 +38,7 @@ impl Editor {
     pub fn with_settings(files: &[(&str, &str)], settings: Value, capabilities: Value) -> Self {
         let folder = tempfile::Builder::new().prefix("größe #").tempdir().unwrap();
         let mut server = Command::new(env!("CARGO_BIN_EXE_hilsa-lsp"));
+        server.stderr(fs::File::create(folder.path().join(LOG)).unwrap());
         let mut process = server.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, mut stream) = (process.stdin.take().unwrap(), BufReader::new(process.stdout.take().unwrap()));
         let (sender, output) = mpsc::channel();

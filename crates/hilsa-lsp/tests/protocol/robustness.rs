@@ -5,7 +5,7 @@ use std::env;
 use lsp_server::ErrorCode;
 use serde_json::{Value, json};
 
-use crate::editor::Editor;
+use crate::editor::{Editor, LOG};
 
 const SCENE: &str = include_str!("scene.hlsl");
 
@@ -74,12 +74,7 @@ fn everything_can_be_asked_anywhere_in_a_damaged_shader() {
                 assert!(error.is_none_or(|it| it.code == ErrorCode::RequestFailed as i32), "seed {seed}: {feature}");
             }
         }
-        let bug = editor
-            .diagnostics("a.hlsl")
-            .into_iter()
-            .chain(editor.messages.drain(..))
-            .find(|it| it.contains("report it"));
-        assert_eq!(bug, None, "seed {seed}");
+        assert_eq!(editor.text(LOG), "", "seed {seed}");
     }
 }
 
