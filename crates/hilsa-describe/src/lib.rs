@@ -14,6 +14,7 @@ mod layout;
 mod library;
 mod mangle;
 mod packoffset;
+mod payload_use;
 mod quirk;
 mod register;
 mod resource;

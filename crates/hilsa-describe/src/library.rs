@@ -1,11 +1,10 @@
 //! Subobjects and payload access qualifiers.
 
-use hilsa_core::op::{HitOp, StageOp};
 use hilsa_core::{Code, ShaderModel, Span, Stage, Stages};
 use hilsa_interface::{PayloadAccess, PayloadType, RootSignatureText, Subobject, SubobjectKind};
 use hilsa_sema::SubobjectKind as Declared;
-use hilsa_sema::builtins::Lowering;
-use hilsa_sema::{Attribute, ExprKind, Field, Modifiers, SubobjectValue, TypeId, attributes};
+
+use hilsa_sema::{Attribute, Field, Modifiers, SubobjectValue, TypeId, attributes};
 
 use crate::Describer;
 
@@ -56,7 +55,7 @@ fn subobject_kind(kind: Declared, values: &[(SubobjectValue, Span)]) -> Subobjec
     }
 }
 
-fn access(field: &Field) -> PayloadAccess {
+pub(crate) fn access(field: &Field) -> PayloadAccess {
     let mut access = PayloadAccess { read: NO_STAGES, write: NO_STAGES };
     let written =
         attributes!(field.attributes, &Attribute::PayloadAccess { write, caller, stages } => (write, caller, stages));
@@ -95,7 +94,7 @@ impl Describer<'_> {
         self.out.interface.subobjects = self.program.subobjects.iter().map(subobject).collect();
         if self.has_payload_qualifiers() {
             self.describe_payload_types();
-            self.check_traced_payloads();
+            self.check_payload_use();
         }
     }
 
@@ -110,33 +109,17 @@ impl Describer<'_> {
         }
     }
 
-    /// As in DXC, only the calls that an entry point makes itself are looked at.
-    fn check_traced_payloads(&mut self) {
-        let program = self.program;
-        for &call in program.entries.iter().flat_map(|entry| &program[entry.function].builtin_calls) {
-            if let ExprKind::Builtin(call, arguments) = program[call].kind
-                && let Lowering::Stage(StageOp::TraceRay | StageOp::Hit(HitOp::Trace | HitOp::Invoke)) = call.lowering()
-                && let Some(&ExprKind::Output { place, .. }) =
-                    program[arguments].last().map(|&last| &program[last].kind)
-                && !self.is_ray_payload(program[place].ty)
-            {
-                let span =
-                    if let ExprKind::Local(id) = program[place].kind { program[id].span } else { program[place].span };
-                self.diagnostics.error(
-                    Code::PayloadAccess,
-                    span,
-                    "a payload must be a struct marked `[raypayload]`, since payload access qualifiers are in force",
-                );
-            }
-        }
-    }
-
     /// A field that is a payload itself brings its own qualifiers; any other needs some.
     fn check_payload_field(&mut self, field: &Field) {
-        let is_qualified = attributes!(field.attributes, Attribute::PayloadAccess { .. } => ()).next().is_some();
+        let sides: Vec<_> =
+            attributes!(field.attributes, &Attribute::PayloadAccess { write, .. } => write).map(|it| it.0).collect();
+        let is_qualified = !sides.is_empty();
         let fault = match (self.is_ray_payload(field.ty), is_qualified) {
             (true, true) => Some("is a payload itself, and cannot have access qualifiers".into()),
             (false, false) => Some("has no access qualifiers; add `: read(...) : write(...)`".into()),
+            _ if sides.len() > 2 || matches!(sides[..], [first, second] if first == second) => {
+                Some("has `read` or `write` twice".into())
+            }
             _ => unmatched_access(access(field)),
         };
         if let Some(fault) = fault {

@@ -24,5 +24,6 @@ hilsa_core::warnings! {
     MISPLACED_THREADS: "misplaced-numthreads", Strict, "In SPIR-V, a stage without thread groups has `numthreads`.";
     UNUSED_THREADS: "unused-numthreads", Strict, "A function that is no entry point has a `numthreads` out of range.";
     OVERRIDDEN_SEMANTIC: "overridden-semantic", Own, "A field's semantic gives way to one on the whole struct.";
+    PAYLOAD_USE: "payload-access-shader", SharedWithDxc, "A shader uses a field of its payload in a way that the qualifiers do not grant.";
     THREAD_ID_TYPE: "thread-id-type", QuietBefore202x, "A thread or group id is signed, or has four components.";
 }

@@ -7,8 +7,8 @@
 //! builds check it.
 //!
 //! - No call is left but to imports, and statics are locals unless the module has exports.
-//! - `Precise`, `NonUniform` and `Coherent` are flags, and `Interpolate` takes a pointer.
-//! - Every handle is an `Op::Handle` and every object the instruction that made it; neither is stored, selected or yielded.
+//! - Markers such as `Precise` are flags, and `Interpolate` takes a pointer.
+//! - Every handle is an `Op::Handle`, and is not selected or yielded. Neither a handle nor an object is stored.
 //! - `ExtractDynamic` is of vectors only, and a constant array that was indexed is a global in the `Constant` space.
 //! - No array or struct is selected or yielded. Only small ones are stored whole, and only to variables.
 //! - There is no dead code.

@@ -189,3 +189,20 @@ pub(super) fn widened_halves(_: &mut Types, dialect: &Dialect, _: &Call, signatu
     }
     Ok(())
 }
+
+/// Why a query's own flags do not go with these ray flags. Before shader model 6.9, vendors' extensions use the flag.
+pub(crate) fn ray_flag_fault(dialect: &Dialect, ray_flags: u32, query_flags: u32) -> Option<&'static str> {
+    const FORCE_TWO_STATES: u32 = 0x400;
+    const ALLOW_MICROMAPS: u32 = 1;
+    let is_at_fault = ray_flags & FORCE_TWO_STATES != 0
+        && query_flags & ALLOW_MICROMAPS == 0
+        && dialect.model >= feature::OPACITY_MICROMAPS.model;
+    is_at_fault.then_some("`RAY_FLAG_FORCE_OMM_2_STATE` needs `RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS`")
+}
+
+pub(super) fn traced_flags(types: &mut Types, dialect: &Dialect, call: &Call, _: &mut Signature) -> Checked {
+    let Some(Type::RayQuery { query_flags, .. }) = call.object.map(|query| types.get(query)) else { return Ok(()) };
+    let flags = &call.arguments[1];
+    let fault = flags.constant.and_then(|known| ray_flag_fault(dialect, known.bits() as u32, query_flags));
+    require(fault.is_none(), flags.span, || fault.unwrap_or_default().into())
+}

@@ -19,6 +19,7 @@ mod row;
 mod rows;
 
 pub use self::barrier::BarrierFlags;
+pub(crate) use self::checks::ray_flag_fault;
 pub(crate) use availability::states_availability;
 pub use availability::{ErrorIf, UnavailableCall, can_import, check_program, unavailable_calls};
 pub use fold::fold;

@@ -52,7 +52,7 @@ impl Selector<'_> {
             };
             match visits[callee] {
                 Visit::Done => {}
-                Visit::UnderWay => return self.report_recursion(callee, span),
+                Visit::UnderWay => self.report_recursion(callee, span),
                 Visit::NotYet => {
                     visits[callee] = Visit::UnderWay;
                     self.require_definition(callee, span);

@@ -5,7 +5,8 @@ use hilsa_core::{
     op::{InterpolateOp, StageOp},
 };
 use hilsa_core::{Number, Scalar, Stage};
-use hilsa_ir::{TypeId, Value};
+use hilsa_interface::Interpolation;
+use hilsa_ir::{Op, TypeId, Value};
 use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, MemorySemantics, Op as Opcode, Scope, StorageClass, Word};
 
 use super::memory::Place;
@@ -84,6 +85,9 @@ impl Body<'_, '_> {
             InterpolateOp::Vertex if place.indices.is_empty() => {
                 return self.refuse(ty, "in Vulkan, a system value cannot be read at a vertex");
             }
+            InterpolateOp::Vertex if self.is_interpolated(args[0]) => {
+                return self.refuse(ty, "`GetAttributeAtVertex` needs a `nointerpolation` input");
+            }
             InterpolateOp::Vertex => {
                 place.indices[0] = self.bits(args[1]);
                 return self.load(place);
@@ -104,6 +108,10 @@ impl Body<'_, '_> {
         let operands: Words = [self.address(&place, stored_type)].into_iter().chain(position).collect();
         let value = self.glsl(function, stored, &operands);
         self.adapt(value, stored, ty)
+    }
+
+    fn is_interpolated(&self, input: Value) -> bool {
+        matches!(self.function[self.function.pointer_root(input)].op, Op::Varying(id) if self.module.interface[id].interpolation != Interpolation::Flat)
     }
 
     /// Sixteenths of a pixel as pixels.

@@ -113,7 +113,9 @@ const fn committed(name: &'static str, result: Pattern, property: RayProperty) -
 }
 
 pub(super) const QUERY: &[Row] = &[
-    query("TraceRayInline", &[SCENE, FLAGS, MASK, RAY], VOID, RayQueryOp::Trace).doc("Starts a search along a ray."),
+    query("TraceRayInline", &[SCENE, FLAGS, MASK, RAY], VOID, RayQueryOp::Trace)
+        .check(checks::traced_flags)
+        .doc("Starts a search along a ray."),
     query("Proceed", &[], BOOL, RayQueryOp::Proceed)
         .doc("Searches on, and says whether a candidate awaits a decision."),
     query("Abort", &[], VOID, RayQueryOp::Abort).doc("Ends the search."),

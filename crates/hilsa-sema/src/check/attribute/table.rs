@@ -83,7 +83,7 @@ const PLAIN: &[Row] = &[
     flag("raypayload", Sites::STRUCT, M::RAY_PAYLOAD),
     anywhere("experimental", Effect::None),
     anywhere("wavesensitive", Effect::None),
-    anywhere("maybe_unused", Effect::None),
+    anywhere("maybe_unused", Effect::Flag(M::MAYBE_UNUSED)),
     anywhere("nodiscard", Effect::None),
     anywhere("deprecated", Effect::None),
 ];

@@ -360,19 +360,11 @@ impl Checker<'_> {
     }
 
     fn ray_query(&mut self, ray_flags: u32, query_flags: u32, span: Span) -> Checked<Type> {
-        const FORCE_TWO_STATES: u32 = 0x400;
-        const ALLOW_MICROMAPS: u32 = 1;
         let model = feature::OPACITY_MICROMAPS.model;
         if query_flags != 0 && self.dialect.model < model {
             fail!(self, Code::ShaderModel, span, "the second argument of `RayQuery` needs shader model {model}");
-        } else if ray_flags & FORCE_TWO_STATES != 0 && query_flags & ALLOW_MICROMAPS == 0 && self.dialect.model >= model
-        {
-            fail!(
-                self,
-                Code::TemplateArguments,
-                span,
-                "`RAY_FLAG_FORCE_OMM_2_STATE` needs `RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS`"
-            );
+        } else if let Some(fault) = crate::builtins::ray_flag_fault(&self.dialect, ray_flags, query_flags) {
+            fail!(self, Code::TemplateArguments, span, "{fault}");
         }
         Ok(Type::RayQuery { ray_flags, query_flags })
     }

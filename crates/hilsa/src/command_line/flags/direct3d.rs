@@ -105,9 +105,9 @@ pub const FLAGS: &[Flag] = &[
     parsed(
         &["-validator-version"],
         "VERSION",
-        "The validator, and so the runtime, that the container is for: `1.6`, `1.7` or `1.8` (the default).",
+        "The validator, and so the runtime, that the container is for: `1.6` to `1.9`. By default 1.8, or 1.9 if the model needs it.",
         |draft, values| {
-            choice(values[0], &[("1.6", 6), ("1.7", 7), ("1.8", 8)])
+            choice(values[0], &[("1.6", 6), ("1.7", 7), ("1.8", 8), ("1.9", 9)])
                 .map(|minor| draft.options().dxil.validator_minor = Some(minor))
         },
     ),

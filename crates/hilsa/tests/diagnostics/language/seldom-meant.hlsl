@@ -9,6 +9,7 @@ void halve(uint n, out uint half_of) {
         half_of = n / 2;
 }
 void either(uint n, out uint result) { if (n > 1) result = 1; else result = 0; }
+void excused([maybe_unused] out uint result) {}
 
 [numthreads(1, 1, 1)]
 void main() {
