@@ -55,6 +55,13 @@ pub struct Meaning {
     pub declared_at: Span,
 }
 
+impl Meaning {
+    /// Whether not even its kind is known, as of a variable whose type depends on a template's parameter.
+    pub fn is_vague(self) -> bool {
+        self.target == Target::Name(Referent::Other)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Mention {
     pub place: Place,
@@ -141,7 +148,8 @@ impl Unit {
             let target = Target::Macro(event.definition.unwrap_or(declared_at));
             add(event.name.span, role_of(event.action), Meaning { name, target, declared_at });
         }
-        mentions.sort_by(|a, b| (&a.place, a.role).cmp(&(&b.place, b.role)));
+        let rank = |mention: &Mention| (mention.role, mention.meaning.is_vague());
+        mentions.sort_by(|a, b| (&a.place, rank(a)).cmp(&(&b.place, rank(b))));
         mentions.dedup_by(|a, b| (&a.place, a.role, a.meaning.target) == (&b.place, b.role, b.meaning.target));
         mentions
     }

@@ -42,7 +42,8 @@ pub struct SymbolCache {
 
 impl Unit {
     fn symbols(&self, path: Option<&Path>) -> Vec<Symbol> {
-        let mentions = self.mentions_in(path, |role| role == Role::Declaration).into_iter();
+        let mentions =
+            self.mentions_in(path, |role| role == Role::Declaration).into_iter().filter(|it| !it.meaning.is_vague());
         let symbols = mentions.map(|mention| Symbol { kind: self.kind(mention.meaning), place: mention.place });
         symbols
             .filter(|it| !matches!(it.kind, Kind::Local | Kind::Parameter) && !it.place.file.is_generated())

@@ -135,6 +135,7 @@ fn names_in_unused_templates_are_known_too() {
     assert_eq!(editor.places("references", "a.hlsl", "float |halve"), "a.hlsl:1 a.hlsl:2 a.hlsl:4");
     assert_eq!(editor.places("definition", "a.hlsl", "(|held"), "a.hlsl:3");
     assert!(editor.hover("a.hlsl", "= |all").contains("vector<T, N> all"));
+    assert_eq!(editor.ask_about("documentSymbol", "a.hlsl")[1]["children"], serde_json::json!([]));
     editor.rename("a.hlsl", "(|one", "only").unwrap();
     assert_eq!(editor.text("a.hlsl"), source.replace("one", "only"));
 }
