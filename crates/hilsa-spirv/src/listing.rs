@@ -2,8 +2,11 @@
 
 use std::fmt::Write;
 
-use rspirv::binary::Disassemble;
+use rspirv::binary::{Consumer, Disassemble, ParseAction, parse_words};
+use rspirv::dr::{Instruction, Loader, ModuleHeader};
+use rspirv::grammar::INSTRUCTION_TABLE;
 use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::Op;
 
 /// The width of the column of results.
 const RESULT_WIDTH: usize = 14;
@@ -17,7 +20,46 @@ pub fn disassemble(words: &[u32]) -> String {
 
 /// The same for a stored module, which may be damaged.
 pub fn try_disassemble(words: &[u32]) -> Result<String, String> {
-    Ok(with_names(&rspirv::dr::load_words(words).map_err(|error| error.to_string())?.disassemble()))
+    let mut loader = DebugLoader::default();
+    parse_words(words, &mut loader).map_err(|error| error.to_string())?;
+    let mut module = loader.inner.module();
+    for disguised in module.types_global_values.iter_mut().filter(|it| it.class.opcode == Op::Undef) {
+        if !disguised.operands.is_empty() {
+            disguised.class = INSTRUCTION_TABLE.get(Op::ExtInst);
+        }
+    }
+    Ok(with_names(&module.disassemble()))
+}
+
+/// rspirv refuses an extended instruction outside a function, as debug information has. There it passes as `OpUndef`.
+#[derive(Default)]
+struct DebugLoader {
+    inner: Loader,
+    is_in_function: bool,
+}
+
+impl Consumer for DebugLoader {
+    fn initialize(&mut self) -> ParseAction {
+        self.inner.initialize()
+    }
+
+    fn finalize(&mut self) -> ParseAction {
+        self.inner.finalize()
+    }
+
+    fn consume_header(&mut self, header: ModuleHeader) -> ParseAction {
+        self.inner.consume_header(header)
+    }
+
+    fn consume_instruction(&mut self, mut instruction: Instruction) -> ParseAction {
+        match instruction.class.opcode {
+            Op::Function => self.is_in_function = true,
+            Op::FunctionEnd => self.is_in_function = false,
+            Op::ExtInst if !self.is_in_function => instruction.class = INSTRUCTION_TABLE.get(Op::Undef),
+            _ => {}
+        }
+        self.inner.consume_instruction(instruction)
+    }
 }
 
 fn with_names(numbered: &str) -> String {

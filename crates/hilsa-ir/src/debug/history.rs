@@ -3,7 +3,7 @@
 use hilsa_core::{Arena, Id};
 use smallvec::SmallVec;
 
-use super::{Context, Detail, ScopeId, VariableId};
+use super::{Context, DebugInfo, Detail, ScopeId, VariableId};
 use crate::{Builder, ConstId, Function, Op, Pool, Space, Value};
 
 /// A larger array or struct is not taken apart for the sake of its variable.
@@ -17,6 +17,8 @@ pub struct History {
     pub states: Arena<State>,
     /// The one that the next builds on.
     pub(super) latest: Option<StateId>,
+    /// The first context of the function, or of the one that it is a copy of. It outlasts all code that had a state.
+    pub(super) opening: Option<Context>,
 }
 
 /// What holds each variable at a point of the source: as in an earlier state, but for one change.
@@ -63,6 +65,11 @@ pub enum Origin {
 impl History {
     pub fn is_empty(&self) -> bool {
         self.states.is_empty()
+    }
+
+    /// The context of the function itself, if it is described.
+    pub fn root(&self, debug: &DebugInfo) -> Option<Context> {
+        debug.enclosing(self.opening?).last()
     }
 
     /// The values and pointers that hold a variable at some point.
@@ -158,6 +165,7 @@ impl Builder<'_> {
     /// Starts a state, which new instructions get.
     pub fn record(&mut self, context: Option<Context>, change: Change) {
         let history = &mut self.function.history;
+        history.opening = history.opening.or(context);
         history.latest = Some(history.states.push(State { previous: history.latest, context, change }));
         self.location.state = history.latest;
     }

@@ -48,6 +48,7 @@ pub(crate) struct Replay {
 impl Replay {
     /// For copying `old` to where the builder is, which is a call if the builder is inside a function.
     pub(crate) fn new(b: &mut Builder, old: &Function) -> Option<Box<Self>> {
+        b.function.history.opening = b.function.history.opening.or(old.history.opening);
         let states = old.history.states.values();
         states.first()?;
         let (outer, own) = (b.context(), states.iter().find_map(|state| state.context));

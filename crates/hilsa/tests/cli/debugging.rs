@@ -47,6 +47,14 @@ fn dxil_is_compiled_again_from_its_database() {
 }
 
 #[test]
+fn a_shader_without_code_is_described_and_listed() {
+    let project = Project::new().with("empty.hlsl", "[numthreads(1, 1, 1)] void main() {}");
+    project.binary("-T cs_6_0 -spirv -fspv-debug=vulkan-with-source empty.hlsl -Fc a.txt");
+    let listing = String::from_utf8(project.read("a.txt")).unwrap();
+    assert!(listing.contains("OpString \"-T cs_6_0 ") && listing.contains("OpFunctionEnd"), "{listing}");
+}
+
+#[test]
 fn spirv_is_compiled_again_from_itself() {
     const STRING: u32 = 7;
     const EXTENDED: u32 = 12;

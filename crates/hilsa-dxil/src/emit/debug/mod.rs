@@ -72,8 +72,7 @@ impl<'s> DebugInfo<'s> {
     fn begin_function(&mut self, module: &mut ll::Module, unit: &Unit, id: ll::FunctionId) {
         self.root = Some((id, module.md_string(&unit.symbol)));
         self.calls.clear();
-        if let Some(context) = unit.function.history.states.values().iter().find_map(|state| state.context) {
-            let root = self.source.enclosing(context).last().unwrap_or(context);
+        if let Some(root) = unit.function.history.root(self.source) {
             self.scope(module, root);
         }
     }

@@ -113,11 +113,10 @@ impl<'a> ModuleEmitter<'a> {
 
     /// Describes the function whose code is about to be written, if the options ask for lines.
     pub fn begin_lines(&mut self, function: &Function, id: Word) -> Option<Lines<'a>> {
-        let own = function.history.states.values().iter().find_map(|state| state.context);
-        if let Some(root) = own.and_then(|own| self.pool.debug.enclosing(own).last()) {
+        if let Some(root) = function.history.root(&self.pool.debug) {
             self.define_function(root.scope, id);
         }
-        (self.options.debug.line || own.is_some()).then(Lines::default)
+        (self.options.debug.line || !function.history.is_empty()).then(Lines::default)
     }
 
     /// Says in the core form where the next instruction comes from.
