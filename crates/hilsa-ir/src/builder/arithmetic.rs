@@ -177,6 +177,8 @@ impl Builder<'_> {
                 Some(left)
             }
             (Mul | And | Div | Rem, _, Some(0)) | (Rem, _, Some(1)) => Some(self.zero(ty)),
+            // DXIL has zero for an undefined number, and its validator refuses to divide by that.
+            (Div | Rem, ..) if self.function.is_undef(self.pool, right) => Some(self.zero(ty)),
             (And, _, Some(mask)) if mask == ones => Some(left),
             (Or, _, Some(mask)) if mask == ones => Some(right),
             (Xor, _, Some(mask)) if mask == ones => Some(self.unary(UnaryOp::Not, left)),
