@@ -64,7 +64,7 @@ impl Parser<'_> {
         let (span, parts) = (self.lexer.span(), bracketed(self, ["{", "}"], Self::constant)?);
         let types: Vec<_> = parts.iter().map(|&part| self.module.pool.constant_type(part)).collect();
         let ty = match types[..] {
-            [first, _, ..] if types.len() <= 4 && first.is_scalar() && self.lexer.peek() != ":" => {
+            [first, _, ..] if types.len() <= MAX_LANES.into() && first.is_scalar() && self.lexer.peek() != ":" => {
                 TypeId::vector(first.component(), types.len() as u16)
             }
             _ => self.annotation()?,
