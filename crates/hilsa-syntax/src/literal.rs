@@ -114,18 +114,25 @@ pub enum BadEscape {
 
 /// Appends the text between the quotes of `literal` with its escapes resolved. Returns a faulty one, if there is any.
 pub fn unescape(literal: &str, out: &mut String) -> Option<BadEscape> {
+    let mut bytes = Vec::new();
+    let fault = unescape_bytes(literal, &mut bytes);
+    out.push_str(&String::from_utf8_lossy(&bytes));
+    fault
+}
+
+fn unescape_bytes(literal: &str, out: &mut Vec<u8>) -> Option<BadEscape> {
     const ESCAPES: [(char, char); 7] =
         [('n', '\n'), ('t', '\t'), ('r', '\r'), ('a', '\x07'), ('b', '\x08'), ('f', '\x0c'), ('v', '\x0b')];
     let mut rest = &literal[1..literal.len() - 1];
     let mut fault = None;
     while let Some((plain, escape)) = rest.split_once('\\') {
-        out.push_str(plain);
+        out.extend(plain.bytes());
         let Some(first) = escape.chars().next() else { return fault };
         let (start, radix, most) = if first == 'x' { (1, 16, usize::MAX) } else { (0, 8, 3) };
         let digits = split_digits(&escape[start..], radix).0;
         let digits = &digits[..digits.len().min(most)];
         if let Ok(code) = u8::from_str_radix(digits, radix) {
-            out.push(code.into());
+            out.push(code);
             rest = &escape[start + digits.len()..];
             continue;
         } else if !digits.is_empty() {
@@ -133,19 +140,17 @@ pub fn unescape(literal: &str, out: &mut String) -> Option<BadEscape> {
         }
         let known = ESCAPES.iter().find(|row| row.0 == first).map(|row| row.1);
         fault = fault.or((known.is_none() && !"\\'\"?".contains(first)).then_some(BadEscape::Unknown(first)));
-        out.push(known.unwrap_or(first));
+        out.extend(known.unwrap_or(first).encode_utf8(&mut [0; 4]).bytes());
         rest = &escape[first.len_utf8()..];
     }
-    out.push_str(rest);
+    out.extend(rest.bytes());
     fault
 }
 
 pub fn character(literal: &str) -> Result<u8, &'static str> {
-    let mut text = String::new();
-    unescape(literal, &mut text);
-    let mut chars = text.chars();
-    let only = chars.next().filter(|_| literal.is_ascii() && chars.next().is_none());
-    only.map(|c| c as u8).ok_or("a character literal holds exactly one ASCII character")
+    let mut bytes = Vec::new();
+    unescape_bytes(literal, &mut bytes);
+    if let [only] = bytes[..] { Ok(only) } else { Err("a character literal holds exactly one ASCII character") }
 }
 
 #[cfg(test)]

@@ -178,6 +178,9 @@ impl Checker<'_> {
     /// A string as the array of its bytes and a final zero, where it is indexed or passed on. Anything else stays as it is.
     fn as_characters(&mut self, id: ExprId) -> ExprId {
         let Expr { kind: ExprKind::String(text), span, .. } = self.program[id] else { return id };
+        if self.program[text].contains(char::REPLACEMENT_CHARACTER) {
+            self.error(Code::InvalidLiteral, span, "a string that is used as an array must be valid UTF-8");
+        }
         let bytes: Vec<_> = self.program[text].bytes().chain([0]).collect();
         let characters: Vec<_> =
             bytes.iter().map(|&byte| self.program.number(Number::u32(byte.into()), TypeId::UINT, span)).collect();
