@@ -1,10 +1,10 @@
 //! `--watch`.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, ErrorKind};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -48,7 +48,12 @@ impl Project {
     fn save(&self, name: &str, text: &str) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path("saving"), text).unwrap();
-        fs::rename(self.path("saving"), self.path(name)).unwrap();
+        // Wine refuses to replace a file while the watch is reading it, so this tries again as an editor does.
+        let start = Instant::now();
+        while let Err(error) = fs::rename(self.path("saving"), self.path(name)) {
+            assert!(error.kind() == ErrorKind::PermissionDenied && start.elapsed() < PATIENCE, "{error}");
+            std::thread::yield_now();
+        }
     }
 }
 
