@@ -31,6 +31,26 @@ impl Scalar {
         [Bool, MinI16, I16, I32, I64, MinU16, U16, U32, U64, MinF16, F16, F32, F64]
     };
 
+    /// How DXC spells it within the names of types.
+    pub fn hlsl_name(self) -> &'static str {
+        const NAMES: [&str; Scalar::ALL.len()] = [
+            "bool",
+            "min16int",
+            "int16_t",
+            "int",
+            "int64_t",
+            "min16uint",
+            "uint16_t",
+            "uint",
+            "uint64_t",
+            "min16float",
+            "half",
+            "float",
+            "double",
+        ];
+        NAMES[self as usize]
+    }
+
     pub const fn name(self) -> &'static str {
         const NAMES: [&str; 13] =
             ["bool", "mi16", "i16", "i32", "i64", "mu16", "u16", "u32", "u64", "mf16", "f16", "f32", "f64"];

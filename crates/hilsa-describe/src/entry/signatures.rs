@@ -46,12 +46,12 @@ impl Entry<'_, '_> {
     }
 
     fn check_repeats(&mut self) {
+        // Nothing is laid out for a compute shader, so each parameter can read its own copy.
+        if self.stage == Stage::Compute {
+            return;
+        }
         let (mut seen, mut faults) = (FxHashMap::default(), Vec::new());
         for (varying, element) in self.all().filter_map(|(_, it)| Some((it, it.element()?))) {
-            // Nothing is laid out for these, so each parameter can read its own.
-            if self.stage == Stage::Compute {
-                continue;
-            }
             // SPIR-V numbers variables, not rows.
             let indices = if self.has_signatures() { &element.indices[..] } else { &element.indices[..1] };
             let key = |index| (element.point, varying.stream, self.key(element), index);

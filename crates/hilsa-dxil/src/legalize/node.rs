@@ -7,12 +7,13 @@ use hilsa_core::op::NodeOp;
 use hilsa_core::op::StageOp::Node;
 use hilsa_core::{Code, NodeKind, Scalar};
 use hilsa_interface::{LayoutId, NodePort, Shape, StageSettings};
-use hilsa_ir::{Builder, Field, Flags, Function, Op, Pool, Space, Struct, TypeId, Value, Values};
+use hilsa_ir::{Builder, Flags, Function, Op, Pool, Space, TypeId, Value, Values};
 use smallvec::smallvec;
 
 use super::Legalizer;
 use super::call::{Args, call, perform};
 use super::memory::{Offset, Path};
+use super::record::type_from_parts;
 use super::scalars::constant_scalars;
 use crate::ops::DxOp;
 use crate::stage::port_flags;
@@ -98,24 +99,9 @@ impl<'f> Legalizer<'f, '_> {
         let layout = &self.context.interface.layouts[id];
         let flat = |pool: &mut Pool, scalar: Scalar, count: u16| pool.array(TypeId::scalar(scalar), count.into());
         let ty = match layout.shape {
-            Shape::Scalar(scalar) => TypeId::scalar(scalar),
             Shape::Vector(scalar, lanes) => flat(pool, scalar, lanes),
             Shape::Matrix(matrix) => flat(pool, matrix.scalar, matrix.rows * matrix.columns),
-            Shape::Array { element, length, .. } => {
-                let element = self.record_type(pool, element);
-                pool.array(element, length.unwrap_or(0))
-            }
-            Shape::Struct(_) => {
-                let members = layout.members().map(|(_, member)| member);
-                let fields = members
-                    .map(|it| Field {
-                        name: it.name.clone(),
-                        ty: self.record_type(pool, it.layout),
-                        is_column_major: false,
-                    })
-                    .collect();
-                pool.new_struct(Struct { name: layout.name.clone(), fields })
-            }
+            _ => type_from_parts(pool, layout, |pool, part| self.record_type(pool, part)),
         };
         *self.context.record_types.entry(id).or_insert(ty)
     }

@@ -3,7 +3,7 @@
 
 use hilsa_core::op::BinaryOp;
 use hilsa_core::{Scalar, VaryingId};
-use hilsa_interface::{EntryPoint, Interface, LayoutId, Shape, VaryingType};
+use hilsa_interface::{EntryPoint, Interface, Layout, LayoutId, Shape, VaryingType};
 use hilsa_ir::{Builder, Field, Function, FunctionId, Op, Pool, Rewriter, Space, Struct, Type, TypeId, Value, Values};
 use smallvec::smallvec;
 
@@ -48,23 +48,27 @@ pub(crate) fn record_types(
 
 /// For a parameter that the code never mentions.
 fn type_of_layout(pool: &mut Pool, interface: &Interface, id: LayoutId) -> TypeId {
-    let layout = &interface.layouts[id];
+    type_from_parts(pool, &interface.layouts[id], |pool, part| type_of_layout(pool, interface, part))
+}
+
+/// The type of a layout, whose elements or members have the types that `part_type` gives.
+pub(super) fn type_from_parts(
+    pool: &mut Pool,
+    layout: &Layout,
+    mut part_type: impl FnMut(&mut Pool, LayoutId) -> TypeId,
+) -> TypeId {
     match layout.shape {
         Shape::Scalar(scalar) => TypeId::scalar(scalar),
         Shape::Vector(scalar, lanes) => TypeId::vector(scalar, lanes),
         Shape::Matrix(matrix) => pool.matrix(matrix.scalar, matrix.rows, matrix.columns),
         Shape::Array { element, length, .. } => {
-            let element = type_of_layout(pool, interface, element);
+            let element = part_type(pool, element);
             pool.array(element, length.unwrap_or(0))
         }
         Shape::Struct(_) => {
             let members = layout.members().map(|(_, member)| member);
             let fields = members
-                .map(|it| Field {
-                    name: it.name.clone(),
-                    ty: type_of_layout(pool, interface, it.layout),
-                    is_column_major: false,
-                })
+                .map(|it| Field { name: it.name.clone(), ty: part_type(pool, it.layout), is_column_major: false })
                 .collect();
             pool.new_struct(Struct { name: layout.name.clone(), fields })
         }

@@ -10,23 +10,6 @@ use crate::metadata::tags::{self, COLUMN_MAJOR, STRUCT_ANNOTATIONS, field};
 use crate::reflection::node::Node;
 use crate::signature::scalar_of_component;
 
-/// In the order of [`Scalar`].
-const SCALAR_NAMES: [&str; Scalar::ALL.len()] = [
-    "bool",
-    "min16int",
-    "int16_t",
-    "int",
-    "int64_t",
-    "min16uint",
-    "uint16_t",
-    "uint",
-    "uint64_t",
-    "min16float",
-    "half",
-    "float",
-    "double",
-];
-
 pub(super) struct LayoutReader<'l> {
     pub module: &'l ll::Module,
     pub is_native_16bit: bool,
@@ -154,7 +137,7 @@ impl<'l> LayoutReader<'l> {
             ll::Type::Struct(..) => return self.scalar(matrix_size(self.module, ty)?.0, annotation),
             ref plain => self.stated_scalar(annotation).or(stored_scalar(plain, self.is_native_16bit))?,
         };
-        Some((scalar, SCALAR_NAMES[scalar as usize]))
+        Some((scalar, scalar.hlsl_name()))
     }
 }
 
@@ -162,6 +145,6 @@ impl<'l> LayoutReader<'l> {
 pub(super) fn blank_element(layouts: &mut Layouts, size: u32, alignment: u32) -> LayoutId {
     let fits = |scalar: &Scalar| scalar.bytes() <= alignment && size.is_multiple_of(scalar.bytes());
     let scalar = [Scalar::U64, Scalar::U32].into_iter().find(fits).unwrap_or(Scalar::U16);
-    let unit = layouts.scalar(SCALAR_NAMES[scalar as usize], scalar);
+    let unit = layouts.scalar(scalar.hlsl_name(), scalar);
     layouts.array(LayoutRule::Natural, unit, Some(size / scalar.bytes()))
 }

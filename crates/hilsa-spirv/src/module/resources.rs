@@ -223,25 +223,10 @@ impl ModuleEmitter<'_> {
     }
 
     fn element_name(&self, resource: &Resource) -> String {
-        const NAMES: [&str; 13] = [
-            "bool",
-            "min16int",
-            "int16_t",
-            "int",
-            "int64_t",
-            "min16uint",
-            "uint16_t",
-            "uint",
-            "uint64_t",
-            "min16float",
-            "half",
-            "float",
-            "double",
-        ];
         let layouts = &self.interface.layouts;
         match resource.content {
-            Content::Texel(texel) if texel.lanes == 1 => NAMES[texel.scalar as usize].into(),
-            Content::Texel(texel) => format!("{}{}", NAMES[texel.scalar as usize], texel.lanes),
+            Content::Texel(texel) if texel.lanes == 1 => texel.scalar.hlsl_name().into(),
+            Content::Texel(texel) => format!("{}{}", texel.scalar.hlsl_name(), texel.lanes),
             Content::Data(layout) => match layouts[layout].shape {
                 Shape::Array { element, length: None, .. } => layouts[element].name.to_string(),
                 _ => layouts[layout].name.to_string(),

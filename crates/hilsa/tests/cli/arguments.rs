@@ -30,7 +30,7 @@ fn an_absolute_path_that_looks_like_an_option_is_an_input() {
 
 #[test]
 fn a_path_is_no_value_of_an_option_that_takes_none() {
-    for name in ["/jenkins/a.hlsl", "/Engine/a.hlsl", "/Tools/a.hlsl", "/Work/a.hlsl", "/external/a.hlsl"] {
+    for name in ["/jenkins/a.hlsl", "/Engine/a.hlsl", "/Tools/a.hlsl", "/Water/a.hlsl", "/external/a.hlsl"] {
         let arguments = ["/Tcs_6_0", "/j2", name, "/DHALF=1/2", "-select-validator internal"];
         let command = hilsa::CommandLine::parse(&arguments, &hilsa::Memory::default()).unwrap();
         assert_eq!((command.options.input.to_str(), command.jobs), (Some(name), Some(2)));
