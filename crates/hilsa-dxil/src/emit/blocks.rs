@@ -99,7 +99,7 @@ impl FunctionEmitter<'_, '_> {
         arrivals: &mut SideTable<Node, Arrivals>,
     ) -> Option<NodeId> {
         let node = &graph.nodes[id];
-        let (opcode, first) = match node.end {
+        let (mut opcode, first) = match node.end {
             End::Jump => (Opcode::Branch, None),
             End::Branch(condition, _) => (Opcode::Branch, Some(self.value(condition))),
             End::Hold => (Opcode::Branch, self.always),
@@ -123,6 +123,12 @@ impl FunctionEmitter<'_, '_> {
                 for &label in &case.labels {
                     operands.extend([self.out.number(label), self.take(graph, edge, from, arrivals)]);
                 }
+            }
+            // DXC makes a branch of a switch with one label, and dxil-spirv aborts on some that stay.
+            if let [selector, default, label, target] = operands[..] {
+                let equals = Opcode::Compare { predicate: ll::Predicate::Eq, fast: false };
+                let condition = self.push_as(equals, TypeId::BOOL, &[selector, label]);
+                (opcode, operands) = (Opcode::Branch, Operands::from_slice(&[condition, target, default]));
             }
         } else {
             operands.extend(node.edges.iter().map(|edge| self.take(graph, edge, from, arrivals)));
