@@ -1,4 +1,4 @@
-//! Links release builds of the command statically, on Linux with glibc.
+//! Links release builds of the command statically and with its busiest functions together, on Linux with glibc.
 //!
 //! A small shader compiles in less time than it takes to load shared libraries and to relocate a program, so this
 //! takes a third off such a run. The usual switch, `-C target-feature=+crt-static`, applies to a whole build and so
@@ -29,10 +29,22 @@ fn main() -> io::Result<()> {
     for name in SHARED_LIBRARIES {
         fs::write(folder.join(format!("lib{name}.so")), &script)?;
     }
-    for argument in ["-static", "-no-pie", &format!("-L{}", folder.display())] {
+    let order = folder.join("order.ld");
+    fs::write(&order, order_script())?;
+    for argument in ["-static", "-no-pie", &format!("-L{}", folder.display()), &format!("-T{}", order.display())] {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
     Ok(())
+}
+
+/// Puts the functions that most compiles run side by side. The system maps code in runs of pages, so fewer are mapped.
+fn order_script() -> String {
+    let symbols = include_str!("function-order.txt").lines().filter(|line| !line.starts_with('#'));
+    // A symbol's hash changes with the toolchain and the dependencies. Without it, all instances of a generic match.
+    let stems = symbols.clone().filter_map(|symbol| Some(symbol.rsplit_once("17h")?.0));
+    let sections: String =
+        symbols.chain(stems).map(|name| format!("*(.text.{name}* .text.unlikely.{name}*)\n")).collect();
+    format!("SECTIONS {{ .text.ordered : {{\n{sections}}} }} INSERT BEFORE .text;")
 }
 
 /// Some distributions package it apart.

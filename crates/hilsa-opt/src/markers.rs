@@ -15,12 +15,13 @@ pub(crate) fn turn_into_flags(function: &mut Function, all_precise: bool) {
     }
     let mut order = Vec::new();
     function.visit_insts(function.body, &mut |value| order.push(value));
-    let marked = |marker| order.iter().copied().filter(|&value| function[value].op == marker).collect::<Vec<_>>();
+    let all: Vec<_> = order.iter().copied().filter(|&value| function[value].op.is_marker()).collect();
+    let marked = |marker| all.iter().copied().filter(|&value| function[value].op == marker).collect::<Vec<_>>();
     let markers = [Op::Precise, Op::NonUniform, Op::Coherent, Op::ReorderCoherent].map(marked);
     if all_precise {
         order.iter().for_each(|&value| function.insts[value].flags |= Flags::PRECISE);
     }
-    if markers.iter().all(Vec::is_empty) {
+    if all.is_empty() {
         return;
     }
     let [precise, non_uniform, coherent, reorder_coherent] = markers;

@@ -13,9 +13,10 @@ pub(crate) const MAX_INSTRUCTION_WORDS: usize = 0xFFFF;
 /// A string operand: UTF-8 with a closing zero, four bytes to a word.
 pub(crate) fn string(text: &str) -> Words {
     // A zero inside the text would end the operand early and leave the rest to be read as other operands.
-    let bytes = text.split('\0').next().unwrap_or_default().as_bytes();
-    let pack = |chunk: &[u8]| chunk.iter().rfold(0, |word, &byte| word << 8 | Word::from(byte));
-    bytes.chunks(4).map(pack).chain(bytes.len().is_multiple_of(4).then_some(0)).collect()
+    let (whole, rest) = text.split('\0').next().unwrap_or_default().as_bytes().as_chunks();
+    let mut words = Words::from_elem(rest.iter().rfold(0, |word, &byte| word << 8 | Word::from(byte)), whole.len() + 1);
+    words.iter_mut().zip(whole).for_each(|(word, &bytes)| *word = Word::from_le_bytes(bytes));
+    words
 }
 
 /// A run of instructions.

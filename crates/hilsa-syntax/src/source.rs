@@ -9,7 +9,7 @@ use hilsa_core::{Diagnostic, Location, Sources, Span};
 use rustc_hash::FxHashSet;
 
 use crate::expansions::Expansions;
-use crate::lexer::Recorder;
+use crate::lexer::{Recorder, scan};
 use crate::{Digest, limits};
 
 const MAX_MACRO_NOTES: usize = 6;
@@ -77,8 +77,11 @@ impl SourceFile {
     pub fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
-            let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-            std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
+            let next_start = |&start: &usize| {
+                let end = start + scan::first_of(*b"\n\r", &bytes[start..])?;
+                Some(end + 1 + usize::from(bytes[end..].starts_with(b"\r\n")))
+            };
+            std::iter::successors(Some(0), next_start).map(|start| start as u32).collect()
         })
     }
 

@@ -57,9 +57,11 @@ fn round(
     word: impl Fn(usize) -> u32,
     mix: fn(u32, u32, u32) -> u32,
 ) {
+    // LLVM adds a known constant last, which lengthens the chain that each step waits for by a fifth.
+    let sines = std::hint::black_box(&SINES);
     for step in 0..16 {
         let [a, b, c, d] = *state;
-        let sum = a.wrapping_add(mix(b, c, d)).wrapping_add(SINES[16 * number + step]).wrapping_add(word(step));
+        let sum = a.wrapping_add(word(step).wrapping_add(sines[16 * number + step])).wrapping_add(mix(b, c, d));
         *state = [d, b.wrapping_add(sum.rotate_left(shifts[step % 4])), b, c];
     }
 }

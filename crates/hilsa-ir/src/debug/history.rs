@@ -113,7 +113,9 @@ impl Binding {
         let (mut shares, mut start) = (Bindings::new(), 0);
         for &part in parts {
             let count = pool.component_count(function[part].ty).unwrap_or(0);
-            shares.extend(self.share(start, count, Origin::Value(part)));
+            if let Some(share) = self.share(start, count, Origin::Value(part)) {
+                shares.push(share);
+            }
             start += count;
         }
         if start < self.skip + self.count { [self.with(Origin::Unavailable)][..].into() } else { shares }

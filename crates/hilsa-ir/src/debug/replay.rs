@@ -43,6 +43,8 @@ pub(crate) struct Replay {
     /// The scopes that end, and the components that are bound again, before the next instruction.
     ending: FxHashSet<ScopeId>,
     rebound: FxHashSet<(VariableId, u32, u32)>,
+    /// The changes up to the next instruction that leave a trace, the last first.
+    changes: Vec<Change>,
 }
 
 impl Replay {
@@ -69,6 +71,7 @@ impl Replay {
             witnesses: None,
             ending: FxHashSet::default(),
             rebound: FxHashSet::default(),
+            changes: Vec::new(),
         }))
     }
 
@@ -78,10 +81,14 @@ impl Replay {
     }
 
     /// Forgets the translation of all states after `position`.
+    #[inline]
     pub(crate) fn rewind(&mut self, b: &mut Builder, position: Option<StateId>) {
-        if self.position() <= position {
-            return;
+        if self.position() > position {
+            self.go_back(b, position);
         }
+    }
+
+    fn go_back(&mut self, b: &mut Builder, position: Option<StateId>) {
         self.checkpoints.truncate(self.checkpoints.partition_point(|checkpoint| checkpoint.old <= position));
         let checkpoint = *self.checkpoints.last().expect("the start is before every state");
         b.function.history.latest = checkpoint.new;
@@ -129,10 +136,12 @@ impl Replay {
         target: StateId,
         lookup: &dyn Fn(Value) -> Option<Values>,
     ) {
-        let changes = self.changes_up_to(b, old, target);
+        if self.position() != Some(target) {
+            self.find_changes(b, old, target);
+        }
         let own = old.history.states[target].context;
         let context = own.map(|own| Context { call: own.call.or(self.call), ..own }).or(self.outer);
-        for change in changes.into_iter().rev() {
+        while let Some(change) = self.changes.pop() {
             match change {
                 Change::Bind(binding) => self.translate(b, old, context, binding, lookup),
                 other => {
@@ -158,18 +167,19 @@ impl Replay {
         old.history.latest.into_iter().for_each(|last| self.advance(b, old, last, lookup));
     }
 
-    /// Goes back to a checkpoint before `target`, and gives the changes from there that leave a trace, the last first.
-    fn changes_up_to(&mut self, b: &mut Builder, old: &Function, target: StateId) -> Vec<Change> {
-        let (mut changes, mut next) = (Vec::new(), Some(target));
-        self.ending.clear();
-        self.rebound.clear();
+    /// Goes back to a checkpoint before `target`, and lists the changes from there.
+    fn find_changes(&mut self, b: &mut Builder, old: &Function, target: StateId) {
+        let mut next = Some(target);
         loop {
             self.rewind(b, next);
             let Some(state) = next.filter(|_| next != self.position()).map(|id| old.history.states[id]) else {
-                return changes;
+                break;
             };
+            // Most runs have one change, which then hides none.
+            let is_alone = self.changes.is_empty() && state.previous == self.position();
             let matters = match state.change {
                 Change::None => false,
+                _ if is_alone => true,
                 Change::Leave(scope) => self.ending.insert(scope),
                 Change::Bind(Binding { variable, first, count, .. }) => {
                     let scope = b.pool.debug.variables[variable].declaration.as_ref().and_then(|it| it.scope);
@@ -177,9 +187,13 @@ impl Replay {
                         && self.rebound.insert((variable, first, count))
                 }
             };
-            changes.extend(matters.then_some(state.change));
+            if matters {
+                self.changes.push(state.change);
+            }
             next = state.previous;
         }
+        self.ending.clear();
+        self.rebound.clear();
     }
 
     fn record(&mut self, b: &mut Builder, context: Option<Context>, binding: Binding) {
@@ -197,12 +211,12 @@ impl Replay {
         binding: Binding,
         lookup: &dyn Fn(Value) -> Option<Values>,
     ) {
-        let mut pending = Bindings::from_slice(&[binding]);
-        while let Some(binding) = pending.pop() {
+        let (mut first, mut pending) = (Some(binding), Bindings::new());
+        while let Some(binding) = first.take().or_else(|| pending.pop()) {
             match binding.origin {
                 Origin::Value(value) => match lookup(value) {
                     Some(new) => {
-                        for share in binding.among(b.pool, &b.function, &new) {
+                        for &share in binding.among(b.pool, &b.function, &new).as_slice() {
                             self.record(b, context, share);
                         }
                     }

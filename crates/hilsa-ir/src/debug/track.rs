@@ -138,6 +138,9 @@ struct Tracker<'a> {
     /// The length of `told` at the start of each block.
     block_starts: Vec<usize>,
     steps: Vec<Step>,
+    /// Kept between steps for their room.
+    candidates: Vec<VariableId>,
+    wanted: Vec<Holder>,
 }
 
 impl<'a> Tracker<'a> {
@@ -159,6 +162,8 @@ impl<'a> Tracker<'a> {
             believed,
             block_starts,
             steps,
+            candidates: Vec::new(),
+            wanted: Vec::new(),
         }
     }
 
@@ -189,7 +194,9 @@ impl<'a> Tracker<'a> {
         let tracked = &mut self.variables[variable];
         if !std::mem::replace(&mut tracked.is_dirty, true) {
             self.changed.push(variable);
-            tracked.readers.clone().into_iter().for_each(|reader| self.touch(reader));
+            for reader in 0..tracked.readers.len() {
+                self.touch(self.variables[variable].readers[reader]);
+            }
         }
     }
 
@@ -199,7 +206,7 @@ impl<'a> Tracker<'a> {
             return self.steps.push(Step::default());
         };
         self.go_to(state);
-        let mut candidates = std::mem::take(&mut self.changed);
+        let mut candidates = std::mem::replace(&mut self.changed, std::mem::take(&mut self.candidates));
         candidates.retain(|&variable| {
             let is_cell = debug.variables[variable].declaration.is_none();
             self.variables[variable].is_dirty &= !is_cell;
@@ -209,25 +216,29 @@ impl<'a> Tracker<'a> {
             self.open.drain(..).for_each(|old| self.open_scopes[old.scope] = None);
             self.open.extend(debug.enclosing(context));
             self.open.iter().for_each(|&new| self.open_scopes[new.scope] = Some(new));
-            candidates = debug.statics.clone();
+            candidates.clone_from(&debug.statics);
             candidates.extend(self.open.iter().rev().flat_map(|open| &debug.scopes[open.scope].variables));
         }
         let mut updates = Vec::new();
-        for variable in candidates {
+        for variable in candidates.drain(..) {
             let home = debug.declaration(variable).scope.map_or(self.open.last().copied(), |it| self.open_scopes[it]);
             let tracked = &self.variables[variable];
             if let Some(home) = home.filter(|_| tracked.is_dirty || tracked.shown_in != home) {
                 self.show(variable, home, self.reach[inst].start, &mut updates);
             }
         }
+        self.candidates = candidates;
         self.steps.push(Step { context: Some(context), updates });
     }
 
     fn go_to(&mut self, target: StateId) {
-        let (states, mut ahead, mut next) = (&self.function.history.states, Vec::new(), Some(target));
+        let (states, mut ahead, mut next) =
+            (&self.function.history.states, SmallVec::<[StateId; 16]>::new(), Some(target));
         loop {
             while let Some((_, length)) = self.path.pop_if(|last| Some(last.0) > next) {
-                for (variable, index, component) in self.undo.split_off(length).into_iter().rev() {
+                while self.undo.len() > length
+                    && let Some((variable, index, component)) = self.undo.pop()
+                {
                     self.variables[variable].contents[index as usize] = component;
                     self.touch(variable);
                 }
@@ -236,7 +247,7 @@ impl<'a> Tracker<'a> {
             ahead.push(id);
             next = states[id].previous;
         }
-        for id in ahead.into_iter().rev() {
+        for &id in ahead.iter().rev() {
             self.path.push((id, self.undo.len()));
             match states[id].change {
                 Change::None => {}
@@ -253,8 +264,8 @@ impl<'a> Tracker<'a> {
 
     fn bind(&mut self, binding: Binding) {
         let (pool, function) = (self.pool, self.function);
-        let mut pending = Bindings::from_slice(&[binding]);
-        while let Some(binding) = pending.pop() {
+        let (mut first, mut pending) = (Some(binding), Bindings::new());
+        while let Some(binding) = first.take().or_else(|| pending.pop()) {
             match binding.origin {
                 Origin::Value(value) if !self.is_number(value) => {
                     pending.extend(binding.without(pool, function, value))
@@ -311,7 +322,8 @@ impl<'a> Tracker<'a> {
             return;
         }
         let count = self.pool.debug.variables[variable].components;
-        let wanted: SmallVec<[Holder; 16]> = (0..count).map(|index| self.holder(variable, index, position)).collect();
+        let mut wanted = std::mem::take(&mut self.wanted);
+        wanted.extend((0..count).map(|index| self.holder(variable, index, position)));
         let shown = &mut self.variables[variable].shown;
         shown.resize(count as usize, Some(Holder::Nothing));
         let differs =
@@ -331,5 +343,7 @@ impl<'a> Tracker<'a> {
             }
             first += count;
         }
+        wanted.clear();
+        self.wanted = wanted;
     }
 }

@@ -157,8 +157,8 @@ impl Tokens {
 /// The tokens that have the same `side` as each of `spans`.
 fn find(source: &Fingerprint, spans: impl Iterator<Item = Span>, side: fn(Span) -> u32) -> FxHashMap<u32, Tokens> {
     let mut found: FxHashMap<_, _> = spans.map(|span| (side(span), Tokens::default())).collect();
-    if !found.is_empty() {
-        for (position, span) in source.spans().enumerate() {
+    if let Some((&first, &last)) = found.keys().min().zip(found.keys().max()) {
+        for (position, span) in source.spans().enumerate().filter(|&(_, span)| (first..=last).contains(&side(span))) {
             if let Some(tokens) = found.get_mut(&side(span)) {
                 *tokens = Tokens { count: tokens.count + 1, last: position };
             }

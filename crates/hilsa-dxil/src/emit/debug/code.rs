@@ -13,14 +13,21 @@ impl FunctionEmitter<'_, '_> {
         let steps = track(&self.out.program.pool, self.function, &self.code_blocks());
         let origins = std::mem::take(&mut self.origins);
         let (mut steps, mut location) = (origins.into_iter().zip(steps).peekable(), None);
+        // What `location` was found for. The scalars of a vector share it.
+        let mut located = None;
         for inst in self.body.instructions().ids() {
             while let Some(((_, value), step)) = steps.next_if(|((start, _), _)| *start == inst) {
                 for updates in step.updates.chunk_by(|one, next| one.variable == next.variable) {
                     self.describe_variable(&mut info, inst, updates);
                 }
                 // Code without a place of its own keeps that of the code before it in its block.
-                if let Some((at, context)) = info.sources.locate(self.function[value].location.span).zip(step.context) {
-                    location = Some(info.location(&mut self.out.module, at, context));
+                let span = self.function[value].location.span;
+                if let Some(context) =
+                    step.context.filter(|&context| location.is_none() || located != Some((span, context)))
+                    && let Some(at) = info.sources.locate(span)
+                {
+                    (location, located) =
+                        (Some(info.location(&mut self.out.module, at, context)), Some((span, context)));
                 }
             }
             location.into_iter().for_each(|location| self.body.locate(inst, location));

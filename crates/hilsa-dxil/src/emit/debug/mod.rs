@@ -27,8 +27,10 @@ pub(crate) struct DebugInfo<'s> {
     /// Each scope with its file. One that is the root's own differs from its inlined copies.
     scopes: FxHashMap<(ScopeId, Option<ll::FunctionId>), (MetadataId, &'s str)>,
     calls: FxHashMap<CallId, MetadataId>,
-    /// Each with the place of its declaration.
-    variables: FxHashMap<(VariableId, MetadataId), (MetadataId, Location<'s>)>,
+    /// Those of the function being described, each with the place of its declaration.
+    variables: FxHashMap<(VariableId, Context), (MetadataId, ll::Location)>,
+    /// By the piece of a variable that each stands for.
+    expressions: FxHashMap<Option<(u64, u64)>, MetadataId>,
     /// `llvm.dbg.value` and `llvm.dbg.declare`.
     intrinsics: [Option<ll::FunctionId>; 2],
 }
@@ -39,7 +41,8 @@ fn node(module: &mut ll::Module, node: DebugNode) -> MetadataId {
 
 impl<'s> DebugInfo<'s> {
     pub fn new(sources: &'s dyn Sources, source: &'s debug::DebugInfo) -> Self {
-        let (files, subprograms, enums, types, root, scopes, calls, variables, intrinsics) = Default::default();
+        let (files, subprograms, enums, types, root, scopes, calls, variables, expressions, intrinsics) =
+            Default::default();
         let main_file = sources.texts().first().map_or("", |&(name, _)| name);
         Self {
             sources,
@@ -53,6 +56,7 @@ impl<'s> DebugInfo<'s> {
             scopes,
             calls,
             variables,
+            expressions,
             intrinsics,
         }
     }
@@ -72,6 +76,7 @@ impl<'s> DebugInfo<'s> {
     fn begin_function(&mut self, module: &mut ll::Module, unit: &Unit, id: ll::FunctionId) {
         self.root = Some((id, module.md_string(&unit.symbol)));
         self.calls.clear();
+        self.variables.clear();
         if let Some(root) = unit.function.history.root(self.source) {
             self.scope(module, root);
         }

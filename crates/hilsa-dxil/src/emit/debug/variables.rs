@@ -30,19 +30,23 @@ enum Intrinsic {
 impl<'s> DebugInfo<'s> {
     /// A static is a variable of the root, with DXC's prefix.
     fn subject(&mut self, module: &mut ll::Module, before: ll::InstId, update: &Update) -> Subject {
-        let (declaration, scope) = (self.source.declaration(update.variable), self.scope(module, update.context).0);
-        let (variable, at) = self.variables.get(&(update.variable, scope)).copied().unwrap_or_else(|| {
-            let prefix = if declaration.scope.is_some() { "" } else { "global." };
-            let (at, name) = (self.place(declaration.span), module.md_string(&format!("{prefix}{}", declaration.name)));
-            let (file, ty) = (self.file(module, at.file), self.ty(module, declaration.ty));
-            let variable = node(
-                module,
-                DebugNode::LocalVariable { scope, name, file, line: at.line, ty, argument: declaration.argument },
-            );
-            self.variables.insert((update.variable, scope), (variable, at));
-            (variable, at)
-        });
-        Subject { before, variable, location: self.location(module, at, update.context), ty: declaration.ty }
+        let declaration = self.source.declaration(update.variable);
+        let (variable, location) =
+            self.variables.get(&(update.variable, update.context)).copied().unwrap_or_else(|| {
+                let (prefix, scope) =
+                    (if declaration.scope.is_some() { "" } else { "global." }, self.scope(module, update.context).0);
+                let (at, name) =
+                    (self.place(declaration.span), module.md_string(&[prefix, &declaration.name].concat()));
+                let (file, ty) = (self.file(module, at.file), self.ty(module, declaration.ty));
+                let variable = node(
+                    module,
+                    DebugNode::LocalVariable { scope, name, file, line: at.line, ty, argument: declaration.argument },
+                );
+                let described = (variable, self.location(module, at, update.context));
+                self.variables.insert((update.variable, update.context), described);
+                described
+            });
+        Subject { before, variable, location, ty: declaration.ty }
     }
 
     fn intrinsic(&mut self, module: &mut ll::Module, which: Intrinsic) -> ll::FunctionId {
@@ -176,8 +180,8 @@ impl<'p> FunctionEmitter<'_, 'p> {
         piece: (u64, u64),
     ) {
         let (module, Subject { before, variable, location, ty }) = (&mut self.out.module, subject);
-        let expression =
-            node(module, DebugNode::Expression(Some(piece).filter(|&piece| piece != (0, info.source.types[ty].size))));
+        let piece = Some(piece).filter(|&piece| piece != (0, info.source.types[ty].size));
+        let expression = *info.expressions.entry(piece).or_insert_with(|| node(module, DebugNode::Expression(piece)));
         let holder =
             if let ll::Value::Inst(_) | ll::Value::Param(_) = held { Ok(held) } else { Err(module.md_value(held)) };
         let (callee, offset) =

@@ -195,7 +195,9 @@ impl<'a> Batch<'a> {
                     if !self.command.watches {
                         crate::glibc::use_huge_pages();
                     }
-                    std::iter::from_fn(take).try_for_each(|index| sender.send((index, compile(index))).ok())
+                    std::iter::from_fn(take).try_for_each(|index| sender.send((index, compile(index))).ok());
+                    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+                    crate::allocator::share_free_blocks();
                 };
                 match thread::Builder::new().spawn_scoped(scope, work) {
                     Err(error) if started == 0 => return Err(error),
@@ -211,6 +213,8 @@ impl<'a> Batch<'a> {
                     finish(finished, outcome);
                     finished += 1;
                 }
+                #[cfg(all(target_os = "linux", target_env = "gnu"))]
+                crate::allocator::share_free_blocks();
             }
             Ok(())
         })

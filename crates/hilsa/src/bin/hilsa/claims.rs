@@ -1,10 +1,10 @@
 //! Finds two names that lead to one output, whatever links lie on the way.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::{self, Component, Path, PathBuf};
 
 use hilsa::CommandLine;
+use rustc_hash::FxHashMap;
 
 use crate::destination::{Destination, folder_of};
 
@@ -14,9 +14,9 @@ const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 /// The files that are to be written, each with the number of the compile that writes it.
 #[derive(Default)]
 pub struct Claims {
-    writers: HashMap<PathBuf, usize>,
+    writers: FxHashMap<PathBuf, usize>,
     /// The canonical path of each folder, since a batch names the same few over and over.
-    folders: HashMap<PathBuf, PathBuf>,
+    folders: FxHashMap<PathBuf, PathBuf>,
 }
 
 impl Claims {

@@ -2,6 +2,8 @@
 
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod batch;
 mod cache_folder;
 mod claims;
@@ -10,7 +12,6 @@ mod destination;
 #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
 mod glibc;
 mod job;
-
 mod repeats;
 mod staging;
 mod watch;
