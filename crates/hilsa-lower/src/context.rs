@@ -32,6 +32,8 @@ pub struct Context<'p> {
     pub pending: Vec<(Instance, ir::FunctionId)>,
     /// The static and group-shared variables met so far; `None` while the initializer is being lowered.
     pub variables: FxHashMap<GlobalId, Option<Variable>>,
+    /// Once an entry point has asked for them.
+    pub statics_with_effects: Option<Rc<[GlobalId]>>,
     pub types: FxHashMap<TypeId, TypeFacts>,
     /// The struct of each buffer block.
     pub blocks: FxHashMap<ResourceId, ir::TypeId>,
@@ -75,6 +77,7 @@ impl<'p> Context<'p> {
             leaves,
             accesses,
             described: Described::default(),
+            statics_with_effects: None,
         }
     }
 

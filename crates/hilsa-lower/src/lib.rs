@@ -12,6 +12,7 @@ mod builtins;
 mod call;
 mod context;
 mod debug;
+mod effects;
 mod entry;
 mod expr;
 mod flatten;

@@ -27,10 +27,10 @@ impl Context<'_> {
     }
 
     fn phase(&mut self, pool: &mut Pool, phase: &Phase) -> ir::FunctionId {
-        let source = &self.program[phase.function];
+        let (source, kept) = (&self.program[phase.function], self.statics_with_effects(pool));
         let id = self.declare(ir::Function::new(source.name.to_string(), source.span, Vec::new(), ir::TypeId::VOID));
         self.define_root(pool, id, phase.function, |lowerer| {
-            lowerer.keep_statics_with_effects();
+            lowerer.references.statics.extend(&*kept);
             lowerer.run_phase(phase);
         });
         id
@@ -62,9 +62,13 @@ impl Context<'_> {
             lowerer.call_ir(start_up, &[]);
             body(lowerer);
         });
+        self.define_pending(pool);
+        self.define(pool, start_up, |lowerer| lowerer.initialize_statics(root));
+    }
+
+    pub fn define_pending(&mut self, pool: &mut Pool) {
         while let Some((instance, id)) = self.pending.pop() {
             self.define(pool, id, |lowerer| lowerer.function_body(&instance));
         }
-        self.define(pool, start_up, |lowerer| lowerer.initialize_statics(root));
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use hilsa_describe::GlobalStorage;
 use hilsa_ir::{self as ir, ConstId, Effect, Hint, Op, Pool, Space, Value};
-use hilsa_sema::{ExprId, ExprKind, GlobalId, Program, Storage};
+use hilsa_sema::{ExprKind, GlobalId, Storage};
 use rustc_hash::FxHashSet;
 
 use crate::context::{Context, Lowerer};
@@ -122,17 +122,6 @@ impl Lowerer<'_, '_> {
             }
         }
     }
-
-    /// Counts the statics whose initializers must run even if nothing reads them as used by this function.
-    pub fn keep_statics_with_effects(&mut self) {
-        for (id, global) in self.program.globals.iter() {
-            if global.storage == Storage::Static
-                && global.initializer.is_some_and(|it| may_have_effects(self.program, it))
-            {
-                self.variable(id);
-            }
-        }
-    }
 }
 
 impl Context<'_> {
@@ -144,6 +133,14 @@ impl Context<'_> {
     /// Another library may call an export many times, so no call can start by resetting the statics.
     fn statics_outlive_calls(&self) -> bool {
         !self.program.exports.is_empty()
+    }
+
+    /// The function that computes a static's first value, unless that is a constant.
+    pub fn initializer(&mut self, pool: &mut Pool, id: GlobalId) -> Option<ir::FunctionId> {
+        match self.variable(pool, id) {
+            Variable::Stored(Stored { start: Start::Computed(function), .. }) => Some(function),
+            _ => None,
+        }
     }
 
     fn variable(&mut self, pool: &mut Pool, id: GlobalId) -> Variable {
@@ -256,14 +253,4 @@ impl Context<'_> {
         }
         statics
     }
-}
-
-fn may_have_effects(program: &Program, initializer: ExprId) -> bool {
-    program.expressions_under([initializer]).any(|id| match program[id].kind {
-        ExprKind::Call(..) | ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Output { .. } => true,
-        ExprKind::Builtin(_, operands) => {
-            program[operands].iter().any(|&it| program.types.is_intangible(program[it].ty))
-        }
-        _ => false,
-    })
 }
