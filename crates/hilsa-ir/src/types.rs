@@ -3,6 +3,7 @@
 use hilsa_core::{Id, MAX_LANES, Scalar};
 use smol_str::SmolStr;
 
+use crate::debug::MAX_COMPONENTS;
 use crate::{Foreign, Pool};
 
 /// An interned [`Type`]: equal ids are equal types.
@@ -105,12 +106,15 @@ pub(crate) struct Contents {
     leaves: u32,
     /// The same, with each lane of a vector counted.
     scalars: u32,
+    /// The same, but with each of a matrix's counted.
+    components: u32,
     is_opaque: bool,
 }
 
 impl Contents {
     pub(crate) fn of_leaf(ty: Type) -> Self {
-        Self { leaves: 1, scalars: 1, is_opaque: matches!(ty, Type::Handle | Type::Object(_)) }
+        let components = if let Type::Matrix { rows, columns, .. } = ty { u32::from(rows * columns) } else { 1 };
+        Self { leaves: 1, scalars: 1, components, is_opaque: matches!(ty, Type::Handle | Type::Object(_)) }
     }
 }
 
@@ -222,7 +226,9 @@ impl Pool {
 
     fn contents(&self, id: TypeId) -> Contents {
         match id.numeric() {
-            Some((_, lanes)) => Contents { leaves: 1, scalars: lanes.into(), is_opaque: false },
+            Some((_, lanes)) => {
+                Contents { leaves: 1, scalars: lanes.into(), components: lanes.into(), is_opaque: false }
+            }
             None => self.contents[id.index()],
         }
     }
@@ -250,6 +256,7 @@ impl Pool {
                 Contents {
                     leaves: each.leaves.max(1).saturating_mul(length),
                     scalars: each.scalars.saturating_mul(length),
+                    components: each.components.saturating_mul(length),
                     ..each
                 }
             }
@@ -258,6 +265,7 @@ impl Pool {
                 fields.fold(Contents::default(), |all, field| Contents {
                     leaves: all.leaves.saturating_add(field.leaves),
                     scalars: all.scalars.saturating_add(field.scalars),
+                    components: all.components.saturating_add(field.components),
                     is_opaque: all.is_opaque || field.is_opaque,
                 })
             }
@@ -278,6 +286,11 @@ impl Pool {
     /// How many scalars and objects the type holds, up to `u32::MAX`.
     pub fn scalar_count(&self, ty: TypeId) -> u32 {
         self.contents(ty).scalars
+    }
+
+    /// How many scalars and objects a type holds, with a matrix's counted one by one. `None` past [`MAX_COMPONENTS`].
+    pub fn component_count(&self, ty: TypeId) -> Option<u32> {
+        Some(self.contents(ty).components).filter(|&count| count <= MAX_COMPONENTS)
     }
 
     /// Whether the type has so few leaves that handling each costs no more than a loop would.

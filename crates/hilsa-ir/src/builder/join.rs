@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::Builder;
 use super::control::OpenRegion;
-use crate::{Space, BlockId, Effect, ExitKind, Hint, Op, RegionId, RegionKind, TypeId, Value, Values};
+use crate::{BlockId, Effect, ExitKind, Hint, Op, RegionId, RegionKind, Space, TypeId, Value, Values};
 
 /// The most work, in the units of `speculation_cost`, that is done in vain to save a branch.
 const SPECULATION_BUDGET: u32 = 8;
@@ -170,7 +170,10 @@ impl Builder<'_> {
             Op::Extract(_) | Op::Shuffle(_) | Op::Construct | Op::Insert(_) | Op::Bitcast => Some(0),
             Op::Access => self.as_number(args[1]).map(|_| 0),
             // Of a buffer, the condition may tell whether it is bound, or long enough.
-Op::Load if self.pool.pointee(self.type_of(args[0])).0 == Space::Input => { let (root, indices) = self.function.pointer_path(args[0]); (self.can_see(root) && indices.iter().all(|&index| self.as_number(index).is_some())).then_some(1) }
+            Op::Load if self.pool.pointee(self.type_of(args[0])).0 == Space::Input => {
+                let (root, indices) = self.function.pointer_path(args[0]);
+                (self.can_see(root) && indices.iter().all(|&index| self.as_number(index).is_some())).then_some(1)
+            }
             Op::Binary(BinaryOp::Div | BinaryOp::Rem) if inst.ty.component().is_integer() => {
                 self.uniform_number(args[1]).filter(|divisor| divisor.to_i64() > 0).map(|_| 2)
             }

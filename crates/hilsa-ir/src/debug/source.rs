@@ -1,5 +1,7 @@
 //! The source's own types, scopes and variables, which no pass changes.
 
+use std::ops::Range;
+
 use hilsa_core::{Arena, Id, Number, Scalar, Span};
 use smol_str::SmolStr;
 
@@ -186,41 +188,32 @@ impl Pool {
         matches!(self.ty(ty), Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. })
     }
 
-    /// How many scalars and objects a type holds, with a matrix's counted one by one. `None` past [`MAX_COMPONENTS`].
-    pub fn component_count(&self, ty: TypeId) -> Option<u32> {
-        let count = match (self.ty(ty), self.scalar_count(ty)) {
-            (Type::Matrix { rows, columns, .. }, _) => u32::from(rows * columns),
-            (Type::Array(element, length), 1..=MAX_COMPONENTS) => self.component_count(element)? * length,
-            (Type::Struct(id), 1..=MAX_COMPONENTS) => {
-                self.structs[id].fields.iter().map(|field| self.component_count(field.ty)).sum::<Option<u32>>()?
-            }
-            (_, count) => count,
-        };
-        (count <= MAX_COMPONENTS).then_some(count)
+    /// Visits the `wanted` components of a constant in order. One that is undefined or no number is `None`.
+    pub(super) fn visit_components(&self, id: ConstId, wanted: Range<u32>, visit: &mut impl FnMut(Option<Number>)) {
+        self.visit_parts(self.constant_type(id), self.constant(id), wanted, visit);
     }
 
-    /// One component of a constant, unless it is undefined or no number.
-    pub(super) fn constant_component(&self, constant: ConstId, mut index: u32) -> Option<Number> {
-        let (mut ty, mut constant) = (self.constant_type(constant), self.constant(constant));
-        while self.part_count(ty).is_some() {
-            let mut part = 0;
-            if let Type::Struct(_) = self.ty(ty) {
-                while let Some(rest) = index.checked_sub(self.component_count(self.part(ty, part))?) {
-                    (part, index) = (part + 1, rest);
-                }
-            } else {
-                let each = self.component_count(self.part(ty, 0))?;
-                (part, index) = (index / each, index % each);
+    /// A constant that is zero or undefined stands for each of its parts as well.
+    fn visit_parts(&self, ty: TypeId, constant: &Constant, wanted: Range<u32>, visit: &mut impl FnMut(Option<Number>)) {
+        let Some(count) = self.part_count(ty) else {
+            return visit(match *constant {
+                Constant::Scalar(number) => Some(number),
+                Constant::Zero => ty.numeric().map(|(scalar, _)| Number::from_bits(scalar, 0)),
+                Constant::Composite(_) | Constant::Undef => None,
+            });
+        };
+        let mut start = 0;
+        for index in 0..count {
+            let (part, first) = (self.part(ty, index), start);
+            start += self.component_count(part).unwrap_or(0);
+            if wanted.start.max(first) < wanted.end.min(start) {
+                let value = if let Constant::Composite(parts) = constant {
+                    self.constant(parts[index as usize])
+                } else {
+                    constant
+                };
+                self.visit_parts(part, value, wanted.start.saturating_sub(first)..wanted.end - first, visit);
             }
-            ty = self.part(ty, part);
-            if let Constant::Composite(parts) = constant {
-                constant = self.constant(parts[part as usize]);
-            }
-        }
-        match *constant {
-            Constant::Scalar(number) => Some(number),
-            Constant::Zero => ty.numeric().map(|(scalar, _)| Number::from_bits(scalar, 0)),
-            Constant::Composite(_) | Constant::Undef => None,
         }
     }
 

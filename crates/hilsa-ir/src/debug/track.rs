@@ -105,7 +105,12 @@ fn find_reach(function: &Function, block: BlockId, next: &mut u32, reach: &mut S
 }
 
 /// One component of an origin.
-type Component = (Origin, u32);
+#[derive(Clone, Copy)]
+enum Component {
+    /// Wherever its value can be seen.
+    Held(Holder),
+    InCell(VariableId, u32),
+}
 
 #[derive(Clone, Default)]
 struct Tracked {
@@ -286,9 +291,21 @@ impl<'a> Tracker<'a> {
         if contents.is_empty() && origin == Origin::Unavailable {
             return;
         }
-        contents.resize(self.pool.debug.variables[variable].components as usize, (Origin::Unavailable, 0));
-        for (step, component) in (0..count).zip(&mut contents[first as usize..]) {
-            self.undo.push((variable, first + step, std::mem::replace(component, (origin, skip + step))));
+        contents.resize(self.pool.debug.variables[variable].components as usize, Component::Held(Holder::Nothing));
+        let (pool, wanted, mut slots) = (self.pool, skip..skip + count, (first..).zip(&mut contents[first as usize..]));
+        let mut put = |new: Component| {
+            if let Some((index, slot)) = slots.next() {
+                self.undo.push((variable, index, std::mem::replace(slot, new)));
+            }
+        };
+        match origin {
+            Origin::Unavailable => wanted.for_each(|_| put(Component::Held(Holder::Nothing))),
+            Origin::Constant(id) => pool.visit_components(id, wanted, &mut |number| {
+                put(Component::Held(number.map_or(Holder::Nothing, Holder::Number)))
+            }),
+            Origin::Value(value) => wanted.for_each(|index| put(Component::Held(Holder::Value(value, index)))),
+            Origin::Memory(local) => wanted.for_each(|index| put(Component::Held(Holder::Memory(local, index)))),
+            Origin::Cell(cell) => wanted.for_each(|index| put(Component::InCell(cell, index))),
         }
         if let Origin::Cell(cell) = origin
             && !self.variables[cell].readers.contains(&variable)
@@ -302,15 +319,15 @@ impl<'a> Tracker<'a> {
     fn holder(&self, variable: VariableId, index: u32, position: u32) -> Holder {
         let reaches = |value: Value| self.reach[value].start < position && position < self.reach[value].end;
         match self.variables[variable].contents.get(index as usize) {
-            Some(&(Origin::Cell(cell), index)) => self.holder(cell, index, position),
-            Some(&(Origin::Constant(constant), index)) => {
-                self.pool.constant_component(constant, index).map_or(Holder::Nothing, Holder::Number)
+            Some(&Component::InCell(cell, index)) => self.holder(cell, index, position),
+            Some(&Component::Held(Holder::Value(value, _)))
+                if !reaches(value) && !self.function[value].op.is_floating() =>
+            {
+                Holder::Nothing
             }
-            Some(&(Origin::Value(value), index)) if reaches(value) || self.function[value].op.is_floating() => {
-                Holder::Value(value, index)
-            }
-            Some(&(Origin::Memory(local), index)) if reaches(local) => Holder::Memory(local, index),
-            _ => Holder::Nothing,
+            Some(&Component::Held(Holder::Memory(local, _))) if !reaches(local) => Holder::Nothing,
+            Some(&Component::Held(holder)) => holder,
+            None => Holder::Nothing,
         }
     }
 

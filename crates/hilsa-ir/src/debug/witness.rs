@@ -16,7 +16,11 @@ impl Witnesses {
         for step in 0..binding.count {
             let one = Binding { first: binding.first + step, count: 1, skip: binding.skip + step, ..binding };
             let scalar = match binding.origin {
-                Origin::Constant(constant) => b.pool.constant_component(constant, one.skip).map(|it| b.number(it)),
+                Origin::Constant(constant) => {
+                    let mut number = None;
+                    b.pool.visit_components(constant, one.skip..one.skip + 1, &mut |it| number = it);
+                    number.map(|it| b.number(it))
+                }
                 Origin::Value(value) if b.type_of(value).is_scalar() => Some(value),
                 _ => return b.record_binding(context, binding),
             };

@@ -24,7 +24,8 @@ impl Preprocessor<'_> {
                     printer.end_line();
                     return printer.text;
                 }
-                printer.token(token, token.spelling(&symbols), self.sources.locate(token.span));
+                let location = if printer.is_next_in_line(token) { None } else { self.sources.locate(token.span) };
+                printer.token(token, token.spelling(&symbols), location);
             }
         }
     }
@@ -52,9 +53,20 @@ struct Printer {
     line: u32,
     /// Where the last token of this line starts in `text`, if the line has any.
     last_token: Option<usize>,
+    /// Where that token ends in the source map.
+    source_end: u32,
 }
 
 impl Printer {
+    /// Whether a token plainly goes on with the line, as most do, so that its place need not be looked up.
+    fn is_next_in_line(&self, token: Token) -> bool {
+        let is_adjacent = token.span.start.wrapping_sub(self.source_end) <= 1;
+        is_adjacent
+            && self.last_token.is_some()
+            && token.kind != Kind::Pragma
+            && !token.flags.contains(Flags::STARTS_LINE)
+    }
+
     fn token(&mut self, token: Token, spelling: &str, location: Option<Location>) {
         if token.kind == Kind::Pragma {
             self.end_line();
@@ -69,7 +81,7 @@ impl Printer {
         {
             self.text.push(' ');
         }
-        self.last_token = Some(self.text.len());
+        (self.last_token, self.source_end) = (Some(self.text.len()), token.span.end);
         self.text.push_str(spelling);
         if token.kind == Kind::Pragma {
             self.end_line();
@@ -79,6 +91,9 @@ impl Printer {
     /// Whether `next` would be read as part of the token at `last`, or start a comment with it.
     fn would_join(&self, last: usize, next: &str) -> bool {
         let last = &self.text[last..];
+        if [last, next].iter().any(|text| matches!(*text, "(" | ")" | "[" | "]" | "," | ";")) {
+            return false;
+        }
         let joined = [last, next].concat();
         scan::token(&joined, 0).1 != last.len() || joined.starts_with("//") || joined.starts_with("/*")
     }

@@ -97,8 +97,10 @@ impl<'a> ModuleEmitter<'a> {
             self.out.sources.push(Opcode::Source, &head, &pieces.next().unwrap_or_default());
             pieces.for_each(|piece| self.out.sources.push(Opcode::SourceContinued, &piece, &[]));
         }
-        let command = debug.tool.as_ref().map(|tool| [tool.clone(), format!("dxc-cl-option: {}", debug.arguments)]);
-        for piece in command.iter().flatten().flat_map(|text| pieces(text)) {
+        // The non-semantic form has the arguments with each entry point, and a library may have none.
+        let needs_arguments = debug.tool.is_some() || debug.non_semantic && self.out.entry_points.words.is_empty();
+        let arguments = needs_arguments.then(|| format!("dxc-cl-option: {}", debug.arguments));
+        for piece in debug.tool.iter().chain(&arguments).flat_map(|text| pieces(text)) {
             // SPIR-V 1.0 has no instruction for this, but a string needs no user.
             if self.has_version(1) {
                 self.out.processes.push(Opcode::ModuleProcessed, &string(piece), &[])
