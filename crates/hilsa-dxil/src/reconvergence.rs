@@ -23,7 +23,8 @@ pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
         match facts.convergent_before_loops {
             // Lanes leave a loop at different times, so even a lone way out is a merge.
             Some(before) => before == total && !facts.is_in_switch,
-            None if is_switch(&function.regions[region]) => facts.breaks == 0,
+            // In a loop, dxil-spirv needs that join even if no case breaks.
+            None if is_switch(&function.regions[region]) => facts.breaks == 0 && !facts.is_in_loop,
             None if facts.breaks < 2 => true,
             None => exit.target().is_some_and(|target| regions[target].convergent == facts.convergent),
         }
@@ -38,6 +39,7 @@ fn is_switch(region: &Region) -> bool {
 struct Facts {
     breaks: u32,
     is_in_switch: bool,
+    is_in_loop: bool,
     /// How many convergent operations stand before the region's end.
     convergent: u32,
     /// For a loop, how many stand before it and all loops around it.
@@ -64,6 +66,7 @@ impl Survey<'_> {
                         .into_iter()
                         .for_each(|inner| self.block(inner, before_loops, is_in_switch));
                     self.regions[id].is_in_switch = is_in_switch;
+                    self.regions[id].is_in_loop = before_loops.is_some();
                     self.regions[id].convergent = self.convergent;
                     self.regions[id].convergent_before_loops = before_loops.filter(|_| is_loop);
                 }

@@ -124,7 +124,7 @@ impl FunctionEmitter<'_, '_> {
                     operands.extend([self.out.number(label), self.take(graph, edge, from, arrivals)]);
                 }
             }
-            // DXC makes a branch of a switch with one label, and dxil-spirv aborts on some that stay.
+            // DXC makes a branch of a switch with one label.
             if let [selector, default, label, target] = operands[..] {
                 let equals = Opcode::Compare { predicate: ll::Predicate::Eq, fast: false };
                 let condition = self.push_as(equals, TypeId::BOOL, &[selector, label]);
