@@ -33,7 +33,7 @@ struct Cursor<'a> {
     bytes: &'a [u8],
     /// In bits.
     position: usize,
-    /// How many fields all records so far have.
+    /// How many fields the abbreviated records so far have.
     fields: usize,
     shared: FxHashMap<u32, Vec<Abbreviation>>,
 }
@@ -65,7 +65,7 @@ impl Cursor<'_> {
                         .push(abbreviation);
                     continue;
                 }
-                3 => self.record(&[Encoding::Variable(6), Encoding::Array, Encoding::Variable(6)])?,
+                3 => self.plain_record()?,
                 number => self.record(abbreviations.get(number as usize - 4)?)?,
             };
             if let (BLOCK_INFO, Entry::Record(SET_BLOCK, fields)) = (id, &entry) {
@@ -89,6 +89,15 @@ impl Cursor<'_> {
             },
         };
         (0..count).map(encoding).collect()
+    }
+
+    /// A record without an abbreviation, as nearly all of DXIL's are.
+    fn plain_record(&mut self) -> Option<Entry> {
+        let (code, count, mut fields) = (self.variable(6)?.try_into().ok()?, self.variable(6)?, SmallVec::new());
+        for _ in 0..count {
+            fields.push(self.variable(6)?);
+        }
+        Some(Entry::Record(code, fields))
     }
 
     fn record(&mut self, encodings: &[Encoding]) -> Option<Entry> {
@@ -125,6 +134,7 @@ impl Cursor<'_> {
         self.variable(chunk).filter(|&width| width <= 32).map(|width| width as u32)
     }
 
+    #[inline(always)]
     fn fixed(&mut self, width: u32) -> Option<u64> {
         let end = self.position + width as usize;
         let word = match self.bytes.get(self.position / 8..)?.first_chunk() {
@@ -139,15 +149,17 @@ impl Cursor<'_> {
         Some(bits & ((1 << width) - 1))
     }
 
+    #[inline(always)]
     fn variable(&mut self, width: u32) -> Option<u64> {
         let digits = width.checked_sub(1).filter(|&digits| digits > 0)?;
-        let mut value = 0;
-        for shift in (0..64).step_by(digits as usize) {
+        let (mut value, mut shift) = (0, 0);
+        while shift < u64::BITS {
             let chunk = self.fixed(width)?;
             value |= (chunk & !(1 << digits)) << shift;
             if chunk >> digits == 0 {
                 return Some(value);
             }
+            shift += digits;
         }
         None
     }
