@@ -281,6 +281,11 @@ impl Function {
         self.insts.values().iter().any(|inst| test(inst.op))
     }
 
+    /// The same for a loop.
+    pub fn may_have_loop(&self) -> bool {
+        self.regions.values().iter().any(|region| matches!(region.kind, RegionKind::Loop { .. }))
+    }
+
     /// Whether a handle or an object goes in or out, directly or behind a pointer.
     pub fn passes_opaque(&self, pool: &Pool) -> bool {
         self.params.iter().chain([&self.result]).any(|&ty| match pool.ty(ty) {

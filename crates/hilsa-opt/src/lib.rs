@@ -132,9 +132,9 @@ struct Pipeline<'p> {
 
 impl Pipeline<'_> {
     fn simplify(&mut self, options: &Options, diagnostics: &mut Diagnostics) -> Result<(), Reported> {
-        // Straight code without markers has nothing to wait for, and is most small shaders.
-        let waits = |op: Op| matches!(op, Op::Region(_)) || op.is_marker();
-        let needs_two_rounds = options.ieee_strict || self.function.may_have(waits);
+        // Code without loops and markers has nothing to wait for, and is most small shaders.
+        let needs_two_rounds =
+            options.ieee_strict || self.function.may_have_loop() || self.function.may_have(Op::is_marker);
         self.fast_math = options.optimize && !needs_two_rounds;
         for round in 0..MAX_ROUNDS {
             // The first round builds SSA form, which the markers and the loop analysis need.

@@ -48,7 +48,7 @@ impl Unroller {
     pub(crate) fn new(function: &Function, options: &Options) -> Self {
         let contents = SideTable::new(&function.regions, Content::default());
         let mut unroller = Self { contents, optimize: options.optimize, added: 0, too_large: None };
-        if function.regions.values().iter().any(|region| matches!(region.kind, RegionKind::Loop { .. })) {
+        if function.may_have_loop() {
             unroller.analyze(function, function.body, &mut Content::default());
         }
         unroller

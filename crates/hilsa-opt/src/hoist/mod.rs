@@ -13,7 +13,7 @@
 mod costs;
 
 use hilsa_core::SideTable;
-use hilsa_ir::{BlockId, Function, Inst, Op, Pool, RegionKind, Value};
+use hilsa_ir::{BlockId, Function, Inst, Op, Pool, Value};
 
 use crate::liveness::{Liveness, Loop};
 use costs::{VECTOR_REGISTER, cost, weigh};
@@ -28,7 +28,7 @@ const LEAST_SAVINGS: [i32; 2] = [4, 1];
 const MAX_TREE_SIZE: usize = 96;
 
 pub fn hoist_invariants(pool: &Pool, function: &mut Function) {
-    if !function.regions.values().iter().any(|region| matches!(region.kind, RegionKind::Loop { .. })) {
+    if !function.may_have_loop() {
         return;
     }
     let mut liveness = Liveness::new(pool, function);
