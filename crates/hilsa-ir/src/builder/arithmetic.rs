@@ -77,7 +77,12 @@ impl Builder<'_> {
 
     #[inline]
     pub(super) fn simplify_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
-        // Every rule needs a constant, a negation, equal operands or a subtraction, or joins bits.
+        if matches!(op, BinaryOp::Div | BinaryOp::Rem)
+            && let Some(simpler) = self.divide_by_shifted_one(op, left, right)
+        {
+            return Some(simpler);
+        }
+        // Every other rule needs a constant, a negation, equal operands or a subtraction, or joins bits.
         let is_plain = |value: Value| !matches!(self.function[value].op, Op::Const(_) | Op::Unary(_));
         if is_plain(left) && is_plain(right) && left != right && op != BinaryOp::Sub {
             if matches!(op, BinaryOp::Or | BinaryOp::Xor)
@@ -206,6 +211,26 @@ impl Builder<'_> {
             (Add | Mul | And | Or | Xor, ..) => self.join_constants(op, left, right),
             _ => None,
         }
+    }
+
+    /// `x / (1 << n)` as `x >> n`, and the remainder as a mask. Drivers leave it a division, of some twenty instructions.
+    fn divide_by_shifted_one(&mut self, op: BinaryOp, left: Value, divisor: Value) -> Option<Value> {
+        let power = self.operand_of(Op::Convert, divisor).unwrap_or(divisor);
+        let (_, [one, count]) = self.view(power).filter(|view| view.0 == Op::Binary(BinaryOp::Shl))?;
+        let scalar = self.type_of(left).component();
+        if self.type_of(power).component().to_unsigned() != scalar
+            || scalar.is_min_precision()
+            || self.uniform_number(one)?.bits() != 1
+        {
+            return None;
+        }
+        Some(if op == BinaryOp::Div {
+            let count = self.convert(count, scalar);
+            self.binary(BinaryOp::Shr, left, count)
+        } else {
+            let mask = self.binary_int(BinaryOp::Add, divisor, -1);
+            self.binary(BinaryOp::And, left, mask)
+        })
     }
 
     /// `a - (b - x)` as `x + (a - b)`, also through a choice between that and a constant.
