@@ -4,7 +4,8 @@
 //! region takes that end away as the region's post-dominator, and a wave operation, barrier or derivative after it may
 //! then run with only some of its lanes. Where one follows, the exit is relayed through the region's end instead.
 //!
-//! So is every exit that passes the join of a `switch` or a loop in one, since dxil-spirv often fails to find that join otherwise.
+//! So is every exit that passes the join of a `switch`, of a loop in one, or of a loop with several breaks, since
+//! dxil-spirv often fails to find that join otherwise.
 
 use hilsa_core::SideTable;
 use hilsa_ir::{BlockId, ExitKind, Function, Op, Pool, Region, RegionKind};
@@ -15,14 +16,14 @@ pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
     let mut survey = Survey { function, regions: SideTable::new(&function.regions, Facts::default()), convergent: 0 };
     survey.block(function.body, None, false);
     let (regions, total) = (survey.regions, survey.convergent);
-    if total == 0 && !function.regions.values().iter().any(is_switch) {
+    if total == 0 && !function.may_have_loop() && !function.regions.values().iter().any(is_switch) {
         return;
     }
     hilsa_opt::relay_exits(pool, function, &|function, region, exit| {
         let facts = regions[region];
         match facts.convergent_before_loops {
             // Lanes leave a loop at different times, so even a lone way out is a merge.
-            Some(before) => before == total && !facts.is_in_switch,
+            Some(before) => before == total && !facts.is_in_switch && facts.breaks < 2,
             // In a loop, dxil-spirv needs that join even if no case breaks.
             None if is_switch(&function.regions[region]) => facts.breaks == 0 && !facts.is_in_loop,
             None if facts.breaks < 2 => true,
