@@ -53,14 +53,14 @@ struct Printer {
     line: u32,
     /// Where the last token of this line starts in `text`, if the line has any.
     last_token: Option<usize>,
-    /// Where that token ends in the source map.
-    source_end: u32,
+    /// Where that token ends in the source map, unless a continuation may have split it.
+    source_end: Option<u32>,
 }
 
 impl Printer {
     /// Whether a token plainly goes on with the line, as most do, so that its place need not be looked up.
     fn is_next_in_line(&self, token: Token) -> bool {
-        let is_adjacent = token.span.start.wrapping_sub(self.source_end) <= 1;
+        let is_adjacent = self.source_end.is_some_and(|end| token.span.start.wrapping_sub(end) <= 1);
         is_adjacent
             && self.last_token.is_some()
             && token.kind != Kind::Pragma
@@ -81,7 +81,9 @@ impl Printer {
         {
             self.text.push(' ');
         }
-        (self.last_token, self.source_end) = (Some(self.text.len()), token.span.end);
+        self.last_token = Some(self.text.len());
+        self.source_end =
+            Some(token.span.end).filter(|end| end.wrapping_sub(token.span.start) as usize == spelling.len());
         self.text.push_str(spelling);
         if token.kind == Kind::Pragma {
             self.end_line();
