@@ -61,8 +61,17 @@ impl<T> fmt::Debug for Id<T> {
 }
 
 /// A vector whose items never move, so that its [`Id`]s stay valid.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Arena<T>(Vec<T>);
+
+/// A copy has some room, or adding to it would copy it again.
+impl<T: Clone> Clone for Arena<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::with_capacity(self.len() + self.len() / 4);
+        copy.extend_from_slice(&self.0);
+        copy
+    }
+}
 
 impl<T> Default for Arena<T> {
     fn default() -> Self {

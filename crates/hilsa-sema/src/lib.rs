@@ -11,7 +11,7 @@ mod roots;
 mod suggest;
 mod warnings;
 
-pub use check::{Bodies, Faulty, check, check_observed, check_reusing};
+pub use check::{Bodies, Checkpoint, Faulty, check, check_observed, check_reusing};
 pub use program::*;
 pub use roots::{RootOptions, select_roots};
 pub use warnings::WARNINGS;

@@ -68,6 +68,26 @@ impl Expansions {
         expansion
     }
 
+    pub fn used(&self) -> u32 {
+        self.used
+    }
+
+    pub fn leave_room(&mut self, room: u32) {
+        self.used = self.used.max(room);
+    }
+
+    /// Those that were added after [`Self::leave_room`].
+    pub fn after_room(&self, room: u32) -> Self {
+        let first = self.list.partition_point(|it| it.start < FIRST_OFFSET + room);
+        Self { list: self.list[first..].to_vec(), used: self.used }
+    }
+
+    /// Adds those of another compile, and finds their definitions in this one by `relocate`.
+    pub fn append(&mut self, later: &Self, relocate: impl Fn(u32) -> u32) {
+        self.list.extend(later.list.iter().map(|it| Expansion { definition: relocate(it.definition), ..*it }));
+        self.used = later.used;
+    }
+
     /// The expansion that holds an offset, then the one that holds its call, and so on outward.
     pub fn around(&self, offset: u32) -> impl Iterator<Item = &Expansion> {
         let find = |offset: u32| {

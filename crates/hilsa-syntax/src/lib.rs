@@ -25,7 +25,7 @@ mod warnings;
 pub use digest::Digest;
 pub use expansions::is_from_macro;
 pub use lexer::is_identifier;
-pub use parser::{Item, NameKind, NameOracle, Parser};
+pub use parser::{Item, NameKind, NameOracle, Parser, ParserCheckpoint};
 pub use preprocess::{Options, Preprocessor};
 pub use render::render;
 pub use source::{FileSystem, SourceFile, SourceMap};

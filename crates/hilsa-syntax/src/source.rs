@@ -94,17 +94,17 @@ impl SourceFile {
 }
 
 /// One inclusion of a file.
-#[derive(Debug)]
-struct Entry {
-    start: u32,
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub start: u32,
     name: Arc<str>,
     file: Arc<SourceFile>,
-    included_at: Span,
+    pub included_at: Span,
     renumberings: Vec<Renumbering>,
 }
 
 /// The effect of a `#line`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Renumbering {
     /// The line after the directive, from 0.
     first_line: u32,
@@ -122,7 +122,9 @@ pub(crate) struct Excerpt<'a> {
 /// All files of one compile, laid end to end so that a [`Span`] is two numbers. Each inclusion has its own range.
 #[derive(Debug, Default)]
 pub struct SourceMap {
-    entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
+    /// No further file starts before this.
+    min_start: u32,
     pub(crate) expansions: Expansions,
     /// Whether `__LINE__` has been expanded.
     pub(crate) has_told_line: bool,
@@ -206,10 +208,17 @@ impl SourceMap {
         self.entry(span.start).map(|entry| entry.included_at).filter(|&span| span != Span::NONE)
     }
 
+    /// Has the next file, and the next expansion, start so far into their offsets.
+    pub(crate) fn leave_room(&mut self, room: u32) {
+        self.expansions.leave_room(room);
+        self.min_start = room;
+    }
+
     /// Lays out one more file and returns where it starts, unless that passes a limit.
     pub(crate) fn add(&mut self, name: Arc<str>, file: Arc<SourceFile>, included_at: Span) -> Option<u32> {
         // The gap of one byte gives the end of each file a place of its own.
         let start = self.entries.last().map_or(0, |last| last.start as usize + last.file.text.len()) + 1;
+        let start = start.max(self.min_start as usize);
         if self.entries.len() >= limits::INCLUSIONS || start + file.text.len() > limits::SOURCE_BYTES {
             return None;
         }

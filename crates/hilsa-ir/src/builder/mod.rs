@@ -65,7 +65,7 @@ impl<'p> Builder<'p> {
             defining_blocks: Vec::with_capacity(expected),
             constants: FxHashMap::with_capacity_and_hasher(expected / 8, Default::default()),
             floating: FxHashMap::default(),
-            assumed: FxHashMap::default(),
+            assumed: FxHashMap::with_capacity_and_hasher(expected / 16, Default::default()),
             numbering: numbering::Numbering::with_capacity(expected / 6),
             writes: memory::Writes::default(),
             function,

@@ -21,9 +21,9 @@ pub(crate) struct Outcome {
 }
 
 pub(crate) fn remove(pool: &Pool, function: &mut Function) -> Outcome {
-    let outline = Outline::new(function);
+    let (outline, effects) = survey(function);
     let exposed_folds = redundant::replace_merged_values(pool, function, &outline);
-    sweep(pool, function, &outline, &[Space::Local]);
+    sweep(pool, function, &outline, &effects, &[Space::Local]);
     Outcome { exposed_folds }
 }
 
@@ -31,8 +31,14 @@ pub(crate) fn remove(pool: &Pool, function: &mut Function) -> Outcome {
 /// which resources count as used.
 pub(crate) fn remove_unread_shared_memory(pool: &Pool, function: &mut Function) {
     if pool.globals.values().iter().any(|global| global.space == Space::Shared) {
-        sweep(pool, function, &Outline::new(function), &[Space::Local, Space::Shared]);
+        let (outline, effects) = survey(function);
+        sweep(pool, function, &outline, &effects, &[Space::Local, Space::Shared]);
     }
+}
+
+fn survey(function: &Function) -> (Outline, Vec<Value>) {
+    let mut effects = Vec::with_capacity(function.insts.len() / 4);
+    (Outline::listing_effects(function, &mut |value| effects.push(value)), effects)
 }
 
 struct Marker<'a> {
@@ -41,18 +47,27 @@ struct Marker<'a> {
     is_live: SideTable<Inst, bool>,
     /// The blocks whose region has been kept.
     is_entered: SideTable<Block, bool>,
+    /// Values are gone through from the last, since most operands are earlier. Those from here on have been.
+    frontier: Value,
+    /// Those that have been found live behind the frontier.
     pending: Vec<Value>,
     /// The stores to each variable that nothing has been seen to read yet.
     unread_stores: FxHashMap<Value, Values>,
 }
 
-fn sweep(pool: &Pool, function: &mut Function, outline: &Outline, private_spaces: &[Space]) {
+fn sweep(pool: &Pool, function: &mut Function, outline: &Outline, effects: &[Value], private_spaces: &[Space]) {
     let is_live = SideTable::new(&function.insts, false);
-    let (is_entered, pending) = (SideTable::new(&function.blocks, false), Vec::with_capacity(function.insts.len() / 4));
-    let mut marker = Marker { function, outline, is_live, is_entered, pending, unread_stores: FxHashMap::default() };
-    marker.mark_effects(pool, private_spaces);
-    while let Some(value) = marker.pending.pop() {
-        marker.mark_needs(value);
+    let (is_entered, frontier) = (SideTable::new(&function.blocks, false), function.insts.next_id());
+    let (pending, unread_stores) = Default::default();
+    let mut marker = Marker { function, outline, is_live, is_entered, frontier, pending, unread_stores };
+    marker.mark_effects(pool, effects, private_spaces);
+    for value in function.insts.ids().rev() {
+        marker.frontier = value;
+        let mut next = marker.is_live[value].then_some(value);
+        while let Some(value) = next {
+            marker.mark_needs(value);
+            next = marker.pending.pop();
+        }
     }
     if pool.debug.detail == Detail::Complete {
         marker.keep_observed(pool);
@@ -71,7 +86,8 @@ fn sweep(pool: &Pool, function: &mut Function, outline: &Outline, private_spaces
 impl Marker<'_> {
     #[inline(always)]
     fn mark(&mut self, value: Value) {
-        if !std::mem::replace(&mut self.is_live[value], true) {
+        let was_live = std::mem::replace(&mut self.is_live[value], true);
+        if value >= self.frontier && !was_live {
             self.pending.push(value);
         }
     }
@@ -94,31 +110,29 @@ impl Marker<'_> {
         }
     }
 
-    fn mark_effects(&mut self, pool: &Pool, private_spaces: &[Space]) {
+    fn mark_effects(&mut self, pool: &Pool, effects: &[Value], private_spaces: &[Space]) {
         let function = self.function;
         self.mark_endless(function.body);
-        for &block in &self.outline.blocks {
-            for &value in &function.blocks[block].insts {
-                match function[value].op {
-                    Op::Region(id) if self.outline.regions[id].breaks.is_empty() && function.is_endless(id) => {
+        for &value in effects {
+            match function[value].op {
+                Op::Region(id) if self.outline.regions[id].breaks.is_empty() && function.is_endless(id) => {
+                    self.mark(value);
+                }
+                Op::Region(_) | Op::Statement => {}
+                Op::Store => {
+                    let root = function.pointer_root(function.args(value)[0]);
+                    let is_variable = matches!(function[root].op, Op::Local(_) | Op::Global(_));
+                    if is_variable && private_spaces.contains(&pool.pointee(function[root].ty).0) {
+                        self.unread_stores.entry(root).or_default().push(value);
+                    } else {
                         self.mark(value);
                     }
-                    Op::Region(_) | Op::Statement => {}
-                    // It speaks of its operand's other users too.
-                    Op::Precise => self.mark(value),
-                    Op::Store => {
-                        let root = function.pointer_root(function.args(value)[0]);
-                        let is_variable = matches!(function[root].op, Op::Local(_) | Op::Global(_));
-                        if is_variable && private_spaces.contains(&pool.pointee(function[root].ty).0) {
-                            self.unread_stores.entry(root).or_default().push(value);
-                        } else {
-                            self.mark(value);
-                        }
-                    }
-                    op if op.effect() == Effect::Writes => self.mark(value),
-                    _ => {}
                 }
+                // `Precise` speaks of its operand's other users too.
+                _ => self.mark(value),
             }
+        }
+        for &block in &self.outline.blocks {
             let exit = &function.blocks[block].exit;
             if exit.kind == ExitKind::Return {
                 exit.values.iter().for_each(|&value| self.mark(value));
@@ -127,6 +141,7 @@ impl Marker<'_> {
         }
     }
 
+    #[inline(always)]
     fn mark_needs(&mut self, value: Value) {
         let (function, outline) = (self.function, self.outline);
         let Some(block) = outline.defining_blocks[value] else { return };
@@ -145,7 +160,8 @@ impl Marker<'_> {
                 }
             }
             op => {
-                let may_read = !matches!(op, Op::Store | Op::Access) && !self.unread_stores.is_empty();
+                let may_read =
+                    op.effect() != Effect::Pure && !matches!(op, Op::Store) && !self.unread_stores.is_empty();
                 for &arg in function.args(value) {
                     self.mark(arg);
                     if may_read && function[arg].ty.numeric().is_none() {

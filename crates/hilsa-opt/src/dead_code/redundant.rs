@@ -7,22 +7,20 @@
 use std::ops::Range;
 
 use hilsa_core::SideTable;
-use hilsa_ir::{Block, BlockId, Function, Inst, Op, Pool, Value};
+use hilsa_ir::{Block, Function, Inst, Op, Pool, Value};
 
-use crate::outline::Outline;
+use crate::outline::{Outline, Slot};
 
 /// Each sweep settles one more level of loops. Past this many, nothing is replaced.
 const MAX_SWEEPS: usize = 32;
 
 /// Returns whether a replacement may let something fold.
 pub(super) fn replace_merged_values(pool: &Pool, function: &mut Function, outline: &Outline) -> bool {
-    let mut merged = Vec::new();
-    list_merged(function, function.body, &mut merged);
-    if merged.is_empty() {
+    if outline.merged.is_empty() {
         return false;
     }
-    let Some(leaders) = find_leaders(pool, function, outline, &merged) else { return false };
-    if merged.iter().all(|&value| leaders[value] == Some(value)) {
+    let Some(leaders) = find_leaders(pool, function, outline) else { return false };
+    if outline.merged.iter().all(|slot| leaders[slot.value] == Some(slot.value)) {
         return false;
     }
     let mut has_replaced = false;
@@ -40,25 +38,8 @@ pub(super) fn replace_merged_values(pool: &Pool, function: &mut Function, outlin
     has_replaced
 }
 
-/// In the order in which they get their first value.
-fn list_merged(function: &Function, block: BlockId, merged: &mut Vec<Value>) {
-    for &value in &function.blocks[block].insts {
-        if let Op::Region(id) = function[value].op {
-            let region = &function.regions[id];
-            merged.extend(region.params());
-            region.blocks().into_iter().for_each(|inner| list_merged(function, inner, merged));
-            merged.extend(&region.results);
-        }
-    }
-}
-
 /// For each merged value, the value that it always equals: itself if there is no other.
-fn find_leaders(
-    pool: &Pool,
-    function: &Function,
-    outline: &Outline,
-    merged: &[Value],
-) -> Option<SideTable<Inst, Option<Value>>> {
+fn find_leaders(pool: &Pool, function: &Function, outline: &Outline) -> Option<SideTable<Inst, Option<Value>>> {
     let extents = block_extents(function, outline);
     // Visible at a merged value's block, and so defined before it, since it flows into it.
     let is_visible_at =
@@ -72,17 +53,19 @@ fn find_leaders(
     let mut leaders = SideTable::new(&function.insts, None);
     for _ in 0..MAX_SWEEPS {
         let mut has_changed = false;
-        for &value in merged {
+        for &slot @ Slot { value, .. } in &outline.merged {
             let leader_of =
                 |input: Value| if matches!(function[input].op, Op::Merged(_)) { leaders[input] } else { Some(input) };
-            let inputs = || outline.inputs(function, value).filter_map(leader_of).filter(|&input| input != value);
+            let inputs =
+                || outline.inputs_of_slot(function, slot).filter_map(leader_of).filter(|&input| input != value);
             let mut defined = inputs().filter(|&input| !function.is_undef(pool, input));
             let only = defined.next().or_else(|| inputs().next());
             let leader =
                 only.filter(|&only| defined.all(|input| input == only) && is_visible_at(only, value)).unwrap_or(value);
             has_changed |= leaders[value].replace(leader) != Some(leader);
         }
-        if !has_changed {
+        // Only a loop's parameter has inputs that come later.
+        if !has_changed || !function.may_have_loop() {
             return Some(leaders);
         }
     }

@@ -20,7 +20,7 @@ const MAX_DEPTH: u32 = 256;
 type Leaves = SmallVec<[Number; 4]>;
 
 /// The initializers of `const` variables.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Constants {
     pub locals: FxHashMap<LocalId, ExprId>,
     pub globals: FxHashMap<GlobalId, ExprId>,

@@ -5,6 +5,7 @@
 //! or declaration around it, and ends there.
 
 mod attribute;
+mod checkpoint;
 mod constant;
 mod decl;
 mod expr;
@@ -21,6 +22,7 @@ use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, TargetInfo};
 use hilsa_syntax::ast::Ast;
 use hilsa_syntax::{Parser, Preprocessor};
 
+pub use self::checkpoint::Checkpoint;
 use self::constant::Constants;
 use self::decl::Declarations;
 use self::expr::Choices;

@@ -1,18 +1,20 @@
 //! The checker's part in skipping bodies: telling which are inert, and which are reached. See [`hilsa_syntax::reuse`].
 
 use hilsa_core::{Diagnostics, Dialect, Id, SideTable};
-use hilsa_syntax::reuse::{InertBody, Transcript};
+use hilsa_syntax::reuse::{InertBody, Start, Transcript};
 use hilsa_syntax::{Parser, Preprocessor, Symbols, ast};
 use rustc_hash::FxHashSet;
 
-use super::Checker;
+use super::{Checker, Checkpoint};
 use crate::{Attribute, Attributes, FunctionId, Options, Program, StmtId, attributes};
 
 /// What the checker notes about bodies, if the compile may skip some.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct BodyLog {
     /// The inert bodies of the last item.
-    inert: Vec<(Id<ast::Stmt>, StmtId)>,
+    latest: Vec<(Id<ast::Stmt>, StmtId)>,
+    /// Those of the earlier items, each with its number in the transcript.
+    inert: Vec<(StmtId, usize)>,
     /// How often a declaration has been changed after it was made.
     changes: usize,
 }
@@ -30,7 +32,7 @@ pub struct Bodies {
 /// `None` after an error, which only a compile that skips nothing reports in full.
 pub fn check_reusing(
     preprocessor: &mut Preprocessor,
-    transcript: &mut Transcript,
+    (transcript, start): (&mut Transcript, Option<Start<Checkpoint>>),
     symbols: Symbols,
     dialect: Dialect,
     options: &Options,
@@ -39,17 +41,31 @@ pub fn check_reusing(
     let mut checker = Checker::new(dialect, options, diagnostics);
     checker.ast.symbols = symbols;
     checker.body_log = Some(BodyLog::default());
-    let (mut parser, mut inert) = (Parser::replaying(preprocessor, transcript), Vec::new());
+    let mut claimed = start.as_ref().and_then(|start| Some((start, start.claim()?)));
+    transcript.read_all_before(claimed.map_or(0, |(_, end)| end));
+    let mut parser = Parser::replaying(preprocessor, transcript);
+    if let Some(checkpoint) = start.as_ref().and_then(Start::checkpoint) {
+        checker.resume(checkpoint, &mut parser);
+    }
     while checker.diagnostics.error_count() == 0 && checker.check_next_item(&mut parser) {
-        for (written, checked) in checker.body_log.as_mut()?.inert.drain(..) {
+        let BodyLog { latest, inert, .. } = checker.body_log.as_mut()?;
+        for (written, checked) in latest.drain(..) {
             inert.extend(parser.transcript()?.note_inert(written).map(|number| (checked, number)));
+        }
+        if let Some(position) = parser.position()
+            && let Some((start, _)) = claimed.take_if(|(_, end)| position >= *end)
+            && start.is_boundary(position)
+            && checker.diagnostics.count() == 0
+            && let Some(checkpoint) = checker.checkpoint(&mut parser)
+        {
+            start.keep(checker.ast.symbols.clone(), checkpoint);
         }
     }
     checker.diagnostics.check().ok()?;
     checker.finish();
     checker.diagnostics.check().ok()?;
     let inspected = checker.decls.inout_resources.iter().map(|&(callee, ..)| callee).collect();
-    Some((checker.program, Bodies { inert, inspected }))
+    Some((checker.program, Bodies { inert: checker.body_log?.inert, inspected }))
 }
 
 impl Bodies {
@@ -104,7 +120,7 @@ impl Checker<'_> {
             }
         }
         if let (Some(log), Some(checked)) = (&mut self.body_log, self.program[id].body) {
-            log.inert.push((written, checked));
+            log.latest.push((written, checked));
         }
     }
 

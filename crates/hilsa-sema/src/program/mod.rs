@@ -31,7 +31,7 @@ pub use record::*;
 pub use stmt::*;
 pub use types::*;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     pub types: Types,
     /// In declaration order, with static members and static locals among them.

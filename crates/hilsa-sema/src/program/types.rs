@@ -201,7 +201,7 @@ impl TypeId {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Types {
     pub structs: Arena<Struct>,
     pub enums: Arena<Enum>,

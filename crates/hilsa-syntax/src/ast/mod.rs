@@ -50,6 +50,11 @@ macro_rules! arenas {
         }
 
         impl Ast {
+            /// A copy of the nodes, with a table of symbols that holds all of theirs.
+            pub fn clone_with(&self, symbols: Symbols) -> Self {
+                Self { symbols, $($field: self.$field.clone(),)* }
+            }
+
             pub(crate) fn mark(&self) -> Mark {
                 Mark { $($field: self.$field.len(),)* }
             }

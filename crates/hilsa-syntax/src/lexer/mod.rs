@@ -52,6 +52,13 @@ impl Lexer {
         Self::Text(Reader::new(Arc::new(SourceFile::generated(text)), 0))
     }
 
+    /// Must be called when the compile takes another table of symbols.
+    pub fn forget_symbols(&mut self) {
+        if let Self::Recorded(playback) = self {
+            playback.forget_symbols();
+        }
+    }
+
     /// The position in the source map, at the end of a directive or after [`Self::skip_to_token`].
     pub fn offset(&self) -> u32 {
         either!(self, it => it.offset())
@@ -108,6 +115,13 @@ impl Lexer {
 }
 
 impl SourceFile {
+    /// The text from an offset in a directive to its end.
+    pub(crate) fn rest_of_directive(self: &Arc<Self>, offset: u32) -> &str {
+        let mut reader = Reader::resume(self.clone(), 0, offset);
+        reader.skip_line();
+        &self.text()[offset as usize..reader.offset() as usize]
+    }
+
     /// The bytes of each token as it is written, directives and inactive regions included.
     pub fn token_ranges(self: &Arc<Self>) -> Vec<Range<u32>> {
         let (mut lexer, mut symbols) = (Lexer::open(self, 0), Symbols::default());

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use hilsa_core::Span;
 
 use super::reader::Reader;
-use crate::digest::token_codes;
+use crate::digest::Coder;
 use crate::token::{Flags, Kind, Token};
 use crate::{Digest, SourceFile, Symbol, Symbols, sym};
 
@@ -21,22 +21,29 @@ pub struct Recorder {
 impl Recorder {
     /// Each compile that finds `file` calls this once.
     pub(crate) fn note_use(&self, file: &Arc<SourceFile>) {
-        if self.was_used.swap(true, Ordering::Relaxed) && file.text().len() <= Recording::MAX_BYTES {
-            self.recording.get_or_init(|| Arc::new(Recording::new(file)));
+        if self.was_used.swap(true, Ordering::Relaxed) {
+            self.record(file);
         }
+    }
+
+    /// `None` for a huge file.
+    fn record(&self, file: &Arc<SourceFile>) -> Option<&Recording> {
+        let is_small = file.text().len() <= Recording::MAX_BYTES;
+        is_small.then(|| &**self.recording.get_or_init(|| Arc::new(Recording::new(file))))
+    }
+
+    /// The spellings of all tokens, in directives and inactive regions too.
+    pub(crate) fn spellings(&self, file: &Arc<SourceFile>) -> Option<&Symbols> {
+        self.record(file).map(|recording| &recording.symbols)
     }
 
     /// Stands for all that a [`Playback`] gives, but for places.
     pub(crate) fn digest(&self, file: &Arc<SourceFile>) -> Option<Digest> {
-        (file.text().len() <= Recording::MAX_BYTES).then_some(())?;
-        let Recording { tokens, symbols, open_comment, .. } =
-            &**self.recording.get_or_init(|| Arc::new(Recording::new(file)));
+        let Recording { tokens, symbols, open_comment, .. } = self.record(file)?;
         // Only `-P` tells an indented line from another.
         let unindented = |flags: Flags| flags - Flags::AFTER_SPACE.only_if(flags.contains(Flags::STARTS_LINE));
-        Some(
-            Digest::of(token_codes(tokens, symbols, unindented).as_flattened())
-                .with([u8::from(open_comment.is_some())]),
-        )
+        let codes = Vec::from_iter(Coder::default().codes(tokens, symbols, unindented));
+        Some(Digest::of(codes.as_flattened()).with([u8::from(open_comment.is_some())]))
     }
 
     pub(super) fn recording(&self) -> Option<Arc<Recording>> {
@@ -101,6 +108,10 @@ impl Playback {
     pub(super) fn new(recording: Arc<Recording>, base: u32, offset: u32) -> Self {
         let at = recording.tokens.partition_point(|token| token.span.start < offset - base);
         Self { recording, base, at, translations: Vec::new() }
+    }
+
+    pub fn forget_symbols(&mut self) {
+        self.translations.clear();
     }
 
     pub fn offset(&self) -> u32 {

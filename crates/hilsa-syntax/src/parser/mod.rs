@@ -26,7 +26,7 @@ use std::collections::VecDeque;
 use hilsa_core::{Diagnostics, Id, Reported, Span};
 
 use crate::ast::{Ast, BufferHead, Decl, Ident, Mark};
-use crate::reuse::Transcript;
+use crate::reuse::{Progress, Transcript};
 use crate::{Preprocessor, Symbol, Symbols};
 use cursor::Cursor;
 use name::ParsedName;
@@ -84,8 +84,15 @@ pub struct Parser<'p, 'f> {
     state: State,
 }
 
+/// A parser that replays a transcript, between two declarations.
+pub struct ParserCheckpoint {
+    position: usize,
+    state: State,
+    progress: Progress,
+}
+
 /// What the parser keeps between items.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct State {
     /// Items that have been parsed and not yet handed out.
     ready: VecDeque<Item>,
@@ -139,6 +146,35 @@ impl<'p, 'f> Parser<'p, 'f> {
         Self { transcript: Some(transcript), ..Self::new(preprocessor) }
     }
 
+    /// How many tokens have been parsed, if all their items have been handed out.
+    pub fn position(&self) -> Option<usize> {
+        self.state.ready.is_empty().then_some(self.cursor.forgotten + self.cursor.at)
+    }
+
+    pub fn checkpoint(&mut self, ast: &mut Ast) -> Option<ParserCheckpoint> {
+        let position = self.position()?;
+        self.finish_item(ast);
+        Some(ParserCheckpoint { position, state: self.state.clone(), progress: self.transcript()?.progress().clone() })
+    }
+
+    /// Goes on from the checkpoint of a compile whose tokens up to there were the same.
+    pub fn resume(&mut self, checkpoint: &ParserCheckpoint, diagnostics: &mut Diagnostics) {
+        let Some(transcript) = &mut self.transcript else { return };
+        self.state = checkpoint.state.clone();
+        self.cursor.forgotten = transcript.resume(checkpoint.progress.clone(), checkpoint.position - 1);
+        self.cursor.at = checkpoint.position - self.cursor.forgotten;
+        transcript.fill(&mut self.cursor.tokens, diagnostics);
+    }
+
+    fn finish_item(&mut self, ast: &mut Ast) {
+        if let Some(mark) = self.state.transient_bodies.take() {
+            ast.release_bodies(mark);
+        }
+        if let Some(transcript) = &mut self.transcript {
+            transcript.settle();
+        }
+    }
+
     pub fn transcript(&mut self) -> Option<&mut Transcript> {
         self.transcript.as_deref_mut()
     }
@@ -159,12 +195,7 @@ impl<'p, 'f> Parser<'p, 'f> {
         diagnostics: &mut Diagnostics,
     ) -> Option<Item> {
         if self.state.ready.is_empty() {
-            if let Some(mark) = self.state.transient_bodies.take() {
-                ast.release_bodies(mark);
-            }
-            if let Some(transcript) = &mut self.transcript {
-                transcript.settle();
-            }
+            self.finish_item(ast);
             let mut grammar = Grammar {
                 cursor: std::mem::take(&mut self.cursor),
                 state: &mut self.state,

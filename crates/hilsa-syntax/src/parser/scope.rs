@@ -21,7 +21,7 @@ struct Local {
     is_template_param: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Scopes {
     /// The innermost meaning of each symbol.
     locals: Vec<Option<Local>>,

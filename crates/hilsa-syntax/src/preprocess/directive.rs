@@ -11,7 +11,7 @@ pub(super) struct Conditional {
     pub span: Span,
     has_else: bool,
     /// The macro whose definition would make the whole file vanish, if the `#endif` turns out to end the file.
-    guard: Option<Symbol>,
+    pub guard: Option<Symbol>,
 }
 
 impl Preprocessor<'_> {

@@ -14,12 +14,22 @@ use crate::token::{self, Flags, Kind, Token};
 use crate::{MacroAction, limits, sym};
 
 /// What expansion has used up, and the state of `__COUNTER__`.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Usage {
     tokens: usize,
     text_bytes: usize,
     depth: u32,
-    counter: u32,
+    pub counter: u32,
+}
+
+impl Usage {
+    pub fn since(self, earlier: Self) -> Self {
+        Self { tokens: self.tokens - earlier.tokens, text_bytes: self.text_bytes - earlier.text_bytes, ..self }
+    }
+
+    pub fn add(&mut self, later: Self) {
+        *self = Self { tokens: self.tokens + later.tokens, text_bytes: self.text_bytes + later.text_bytes, ..later };
+    }
 }
 
 /// Where an argument lies in the scratch stack, as written and with its macros expanded.
@@ -317,7 +327,9 @@ impl Preprocessor<'_> {
             return;
         };
         let symbol = if kind.is_punctuation() { sym::EMPTY } else { cx.symbols.intern(&text) };
-        self.scratch[right - 1] = Token { kind, flags: left.flags & Flags::SPACING, symbol, span };
+        let pasted = Token { kind, flags: left.flags & Flags::SPACING, symbol, span };
+        self.log_made_words(&[pasted]);
+        self.scratch[right - 1] = pasted;
         self.scratch.remove(right);
         if let Some(trace) = &mut self.trace {
             trace.pasted.insert(span.end);
@@ -327,6 +339,7 @@ impl Preprocessor<'_> {
     #[cold]
     fn expand_built_in(&mut self, name: Token, cx: &mut Context) -> bool {
         self.sources.has_told_line |= name.symbol == sym::LINE_MACRO;
+        self.log_built_in(name.symbol);
         let location = self.sources.locate(name.span);
         let (kind, text) = match name.symbol {
             sym::LINE_MACRO => (Kind::Number, location.map_or(0, |location| location.line).to_string()),

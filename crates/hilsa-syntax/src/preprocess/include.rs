@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Context, OpenFile, Preprocessor};
 use crate::lexer::Lexer;
-use crate::{FileSystem, SourceFile, Symbol, limits, token};
+use crate::{Digest, FileSystem, SourceFile, Symbol, limits, token};
 
 /// Our own versions of the headers that come with DXC. They are found if no file of that name is.
 const BUNDLED: [(&str, &str); 6] = [
@@ -29,13 +29,21 @@ pub(super) type FileId = Id<Header>;
 
 /// A file, however many paths lead to it.
 pub(super) struct Header {
-    file: Arc<SourceFile>,
+    pub file: Arc<SourceFile>,
     /// The path by which it was first found, as the user sees it.
     name: Arc<str>,
     /// Where it lies, as DXC would spell that to an include handler: with every `.` that led there.
     directory: PathBuf,
     pub is_once: bool,
     pub guard: Option<Symbol>,
+}
+
+impl Header {
+    /// Stands for the text, and for all that is said of the file or found from it.
+    pub fn digest(&self) -> Digest {
+        let paths = [self.file.identity(), &self.directory].map(|path| path.as_os_str().as_encoded_bytes());
+        paths.into_iter().fold(self.file.text_digest().with(&*self.name), Digest::with)
+    }
 }
 
 /// Where a name is looked for.
@@ -58,6 +66,22 @@ impl<'f> Headers<'f> {
     pub fn new(files: &'f dyn FileSystem, include_dirs: &'f [PathBuf]) -> Self {
         let (by_path, by_identity) = Default::default();
         Self { files, include_dirs, headers: Arena::default(), by_path, by_identity }
+    }
+
+    pub fn all(&self) -> &[Header] {
+        self.headers.values()
+    }
+
+    pub fn all_mut(&mut self) -> &mut [Header] {
+        self.headers.values_mut()
+    }
+
+    /// Finds the file of `"name"` or `<name>`.
+    pub fn find_written(&mut self, written: &str, includers: &[FileId]) -> Result<FileId, String> {
+        let between = |open, close| written.strip_prefix(open)?.strip_suffix(close);
+        let name = between('"', '"').or(between('<', '>')).ok_or("expected `\"file\"` or `<file>`")?;
+        let found = self.find(Path::new(&name.replace('\\', "/")), written.starts_with('<'), includers)?;
+        found.ok_or_else(|| format!("cannot find the included file `{name}`"))
     }
 
     pub fn register(&mut self, path: &Path, file: Arc<SourceFile>) -> FileId {
@@ -214,13 +238,11 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Finds the file of `"name"` or `<name>`.
     pub(super) fn find_header(&mut self, written: &str) -> Result<FileId, String> {
-        let between = |open, close| written.strip_prefix(open)?.strip_suffix(close);
-        let name = between('"', '"').or(between('<', '>')).ok_or("expected `\"file\"` or `<file>`")?;
         let includers: Vec<_> = self.includers.iter().chain([&self.current]).rev().map(|file| file.id).collect();
-        let found = self.headers.find(Path::new(&name.replace('\\', "/")), written.starts_with('<'), &includers)?;
-        found.ok_or_else(|| format!("cannot find the included file `{name}`"))
+        let result = self.headers.find_written(written, &includers);
+        self.log_lookup(written, &includers, result.as_ref().ok().copied());
+        result
     }
 
     pub(super) fn enter(&mut self, id: FileId, included_at: Span, cx: &mut Context) {
@@ -252,7 +274,8 @@ impl Preprocessor<'_> {
                 cx.diagnostics.error(Code::InvalidDirective, conditional.span, "this conditional has no `#endif`");
             }
         }
-        let Some(includer) = self.includers.pop() else { return false };
+        let is_held = self.log.as_ref().is_some_and(|log| log.depth == self.includers.len());
+        let Some(includer) = self.includers.pop_if(|_| !is_held) else { return false };
         self.current = includer;
         cx.diagnostics.apply_from(self.current.lexer.offset(), self.warnings);
         true

@@ -94,6 +94,16 @@ impl Macros {
         matches!(self.state(name), State::Defined | State::Active).then(|| self.macros[name.index()].span)
     }
 
+    /// Each macro with the span of its name, but for the built-in ones.
+    pub fn defined(&self) -> impl Iterator<Item = (Symbol, Span)> {
+        (0..self.macros.len()).map(Symbol::new).filter_map(|name| Some((name, self.defined_at(name)?)))
+    }
+
+    /// Whether [`Self::defined`] tells all.
+    pub fn is_plain(&self) -> bool {
+        self.saved.is_empty() && BUILT_IN.iter().all(|&name| self.state(name) == State::BuiltIn)
+    }
+
     /// `span` is that of the name in the `#define`.
     pub fn define(&mut self, name: Symbol, span: Span) {
         self.set(name, State::Defined, Macro { span, definition: None });

@@ -4,6 +4,7 @@ mod condition;
 mod directive;
 mod expand;
 mod include;
+mod inclusion;
 mod macros;
 mod pragma;
 mod predefined;
@@ -22,7 +23,11 @@ use crate::token::{Flags, Kind, Token};
 use crate::{FileSystem, MacroAction, MacroEvent, SourceFile, SourceMap, Symbols, Trace, literal};
 use directive::Conditional;
 use include::{FileId, Headers};
+pub(crate) use inclusion::Inclusion;
 use macros::Macros;
+
+/// So many tokens are made at a time. It decides where the preprocessor's diagnostics come among the checker's.
+pub(crate) const BATCH: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -48,6 +53,8 @@ pub struct Preprocessor<'f> {
     headers: Headers<'f>,
     macros: Macros,
     progress: Progress,
+    /// How many tokens have been handed on.
+    produced: usize,
 
     current: OpenFile,
     /// The files that `current` is included in, outermost first.
@@ -68,6 +75,7 @@ pub struct Preprocessor<'f> {
     /// An included file was not found, so any name may be one that it declares.
     pub(crate) lacks_header: bool,
     pub(crate) trace: Option<Box<Trace>>,
+    log: Option<Box<inclusion::Log>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,6 +119,7 @@ impl<'f> Preprocessor<'f> {
             headers,
             macros: Macros::default(),
             progress: Progress::NotStarted,
+            produced: 0,
             current: OpenFile { id, lexer: Lexer::of_text(String::new()), first_token: 0, outer_conditionals: 0 },
             includers: Vec::new(),
             conditionals: Vec::new(),
@@ -124,6 +133,7 @@ impl<'f> Preprocessor<'f> {
             root_signature: None,
             lacks_header: false,
             trace: None,
+            log: None,
         }
     }
 
@@ -162,14 +172,14 @@ impl<'f> Preprocessor<'f> {
         self.progress == Progress::Stopped
     }
 
-    /// Appends the next tokens, at least one. At the end of the input the last of them is `End`.
-    pub(crate) fn fill(&mut self, tokens: &mut Vec<Token>, cx: &mut Context) {
-        const BATCH: usize = 256;
+    /// Appends the rest of a batch, and tells whether there is more. The input ends with an `End`, but a header that is
+    /// being recorded does not.
+    pub(crate) fn fill(&mut self, tokens: &mut Vec<Token>, cx: &mut Context) -> bool {
         if self.progress == Progress::NotStarted {
             self.start(cx);
         }
-        let mut length = tokens.len();
-        tokens.resize(length + BATCH, Token::default());
+        let (start, mut length) = (tokens.len(), tokens.len());
+        tokens.resize(start + BATCH - self.produced % BATCH, Token::default());
         while length < tokens.len() {
             if self.pending.is_empty() {
                 length += self.read_plain(&mut tokens[length..], cx);
@@ -177,12 +187,16 @@ impl<'f> Preprocessor<'f> {
             let Some(slot) = tokens.get_mut(length) else { break };
             *slot = self.next(cx);
             slot.flags |= self.pack_matrix;
-            length += 1;
             if slot.kind == Kind::End {
-                tokens.truncate(length);
-                return self.finish(cx);
+                tokens.truncate(length + usize::from(self.log.is_none()));
+                self.produced += tokens.len() - start;
+                self.finish(cx);
+                return false;
             }
+            length += 1;
         }
+        self.produced += length - start;
+        true
     }
 
     /// Fills the first of `slots` straight from the file, for as long as nothing needs care, and returns how many.
@@ -215,7 +229,7 @@ impl<'f> Preprocessor<'f> {
     }
 
     fn finish(&mut self, cx: &mut Context) {
-        if self.progress != Progress::Running {
+        if self.progress != Progress::Running || self.log.is_some() {
             return;
         }
         if let Some(name) = &self.options.root_signature_macro {

@@ -18,6 +18,7 @@ impl Preprocessor<'_> {
         let mut lexer = Lexer::of_text(text);
         let tokens = std::iter::repeat_with(|| Token { span, ..lexer.next(cx.symbols) });
         let tokens: Vec<_> = tokens.take_while(|token| token.kind != Kind::End).collect();
+        self.log_made_words(&tokens);
         self.pragma(span, &tokens, cx);
     }
 

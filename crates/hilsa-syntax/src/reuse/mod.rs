@@ -8,7 +8,9 @@
 //! Whether it is reached is known only at the end. An outline of the tokens guesses from the names, and
 //! [`Transcript::inert_bodies`] tells if it guessed wrong.
 
+mod input;
 mod outline;
+mod preamble;
 mod stream;
 
 use std::ops::Range;
@@ -16,12 +18,14 @@ use std::sync::Arc;
 
 use hilsa_core::{Diagnostics, Id, Span};
 
+use self::input::Input;
 use self::outline::Outline;
 pub use self::outline::Roots;
+pub use self::preamble::{Preambles, Start};
 use self::stream::Stream;
 use crate::ast::Stmt;
-use crate::digest::token_codes;
-use crate::token::{Flags, Token};
+use crate::preprocess::Context;
+use crate::token::Token;
 use crate::{Digest, Preprocessor, Symbols};
 
 /// The [keys](InertBody::key) of bodies that were inert.
@@ -30,7 +34,8 @@ pub trait KnownBodies {
 }
 
 /// What a compile needs in order to skip bodies.
-pub struct Reuse<'a> {
+pub struct Reuse<'a, T> {
+    pub preambles: &'a Preambles<T>,
     pub known: Arc<dyn KnownBodies>,
     /// Stands for all that checking depends on besides the tokens.
     pub settings: Digest,
@@ -44,13 +49,21 @@ pub struct Transcript {
     codes: Vec<[u8; 8]>,
     outline: Outline,
     settings: Digest,
-    /// Covers the tokens before `digested`, but for those of `pending`.
-    context: Digest,
-    digested: usize,
+    progress: Progress,
+    /// No body before this token is skipped.
+    first_skippable: usize,
     /// The bodies of the item that is being checked.
     pending: Vec<PendingBody>,
     /// Their syntax, in ascending order, with their positions in `pending`.
     parsed: Vec<(Id<Stmt>, usize)>,
+}
+
+/// What is known of the items so far.
+#[derive(Clone)]
+pub(crate) struct Progress {
+    /// Covers the tokens before `digested`, but for those of pending bodies.
+    context: Digest,
+    digested: usize,
     /// Each with whether it was skipped.
     inert: Vec<(InertBody, bool)>,
 }
@@ -87,27 +100,45 @@ impl InertBody {
 
 impl Transcript {
     /// Runs the preprocessor to its end. `None` after an error, or if the tokens are too many to keep.
-    pub fn new(
-        reuse: Reuse,
+    pub fn new<T>(
+        reuse: Reuse<T>,
         preprocessor: &mut Preprocessor,
         symbols: &mut Symbols,
         diagnostics: &mut Diagnostics,
-    ) -> Option<Self> {
-        let stream = Stream::read(preprocessor, symbols, diagnostics)?;
+    ) -> Option<(Self, Option<Start<T>>)> {
+        let (mut input, cx) = (Input::new(), &mut Context { symbols, diagnostics });
+        let start = reuse.preambles.read(reuse.settings, &mut input, preprocessor, cx)?;
+        input.read(preprocessor, cx).then_some(())?;
         // Without pragmas, a warning that the options hide is as good as none.
-        let settings = reuse.settings.with([u8::from(diagnostics.has_pragmas())]);
-        Some(Self {
+        let (Input { stream, codes, survey, .. }, has_pragmas) = (input, diagnostics.has_pragmas());
+        let settings = reuse.settings.with([u8::from(has_pragmas)]);
+        let transcript = Self {
             known: reuse.known,
-            codes: token_codes(stream.tokens(), symbols, |flags| flags - Flags::AFTER_SPACE),
-            outline: Outline::new(stream.tokens(), symbols, reuse.roots),
+            outline: Outline::new(survey, stream.tokens(), symbols, reuse.roots),
             stream,
+            codes,
             settings,
-            context: settings,
-            digested: 0,
+            progress: Progress { context: settings, digested: 0, inert: Vec::new() },
+            first_skippable: 0,
             pending: Vec::new(),
             parsed: Vec::new(),
-            inert: Vec::new(),
-        })
+        };
+        Some((transcript, start.filter(|_| !has_pragmas)))
+    }
+
+    /// Has every body before this token read, since other compiles may reach it.
+    pub fn read_all_before(&mut self, position: usize) {
+        self.first_skippable = position;
+    }
+
+    pub(crate) fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// Goes on where another compile has come to. Tells where the batch with the token at `position` starts.
+    pub(crate) fn resume(&mut self, progress: Progress, position: usize) -> usize {
+        self.progress = progress;
+        self.stream.seek(position)
     }
 
     /// Stands in for [`Preprocessor::fill`].
@@ -127,13 +158,13 @@ impl Transcript {
         if !self.pending.is_empty() {
             return;
         }
-        let mut context = self.context;
+        let mut context = self.progress.context;
         for number in starts.filter_map(|start| self.outline.find(start)) {
             let range = self.outline.bodies[number].tokens.clone();
-            if self.digested <= range.start && range.end <= end {
-                let (before, tokens) = (self.digest(self.digested..range.start), self.digest(range.clone()));
+            if self.progress.digested <= range.start && range.end <= end {
+                let (before, tokens) = (self.digest(self.progress.digested..range.start), self.digest(range.clone()));
                 let body = InertBody { number, context: context.then(before), tokens, is_reached: false };
-                (context, self.digested) = (body.key(), range.end);
+                (context, self.progress.digested) = (body.key(), range.end);
                 self.pending.push(PendingBody { body, before, is_skipped: false, is_inert: false });
             }
         }
@@ -141,10 +172,13 @@ impl Transcript {
             return;
         }
         // A method sees the members after it.
-        let mut after = self.digest(self.digested..end);
+        let mut after = self.digest(self.progress.digested..end);
         for PendingBody { body, before, is_skipped, .. } in self.pending.iter_mut().rev() {
             body.context = body.context.then(after);
-            *is_skipped = !self.outline.bodies[body.number].may_be_reached && self.known.contains(body.key());
+            let outlined = &self.outline.bodies[body.number];
+            *is_skipped = !outlined.may_be_reached
+                && outlined.tokens.start >= self.first_skippable
+                && self.known.contains(body.key());
             after = after.then(body.tokens).then(*before);
         }
     }
@@ -184,11 +218,11 @@ impl Transcript {
     pub(crate) fn settle(&mut self) {
         self.parsed.clear();
         for PendingBody { body, before, is_skipped, is_inert } in self.pending.drain(..) {
-            self.context = self.context.then(before);
+            self.progress.context = self.progress.context.then(before);
             if is_inert || is_skipped {
-                self.inert.push((body, is_skipped));
+                self.progress.inert.push((body, is_skipped));
             } else {
-                self.context = self.context.then(body.tokens);
+                self.progress.context = self.progress.context.then(body.tokens);
             }
         }
     }
@@ -198,7 +232,7 @@ impl Transcript {
         let settle = |&(body, is_skipped): &(InertBody, bool)| {
             Some(InertBody { is_reached: is_reached(body.number), ..body }).filter(|it| !(it.is_reached && is_skipped))
         };
-        self.inert.iter().map(settle).collect()
+        self.progress.inert.iter().map(settle).collect()
     }
 
     /// Before anything is checked, the inert bodies of an `earlier` compile as they are now. `None` unless each is

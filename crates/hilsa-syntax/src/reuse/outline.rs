@@ -4,9 +4,6 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
 use crate::token::{Kind, Token};
 use crate::{Symbol, Symbols, sym};
 
@@ -29,25 +26,43 @@ pub(super) struct Body {
     /// From `{` to `}`.
     pub tokens: Range<usize>,
     pub may_be_reached: bool,
+    name: Symbol,
+    /// Whether the function has `export` or an attribute.
+    is_marked: bool,
 }
 
-/// What is found outside the bodies.
-#[derive(Default)]
-struct Survey {
+/// What has been found outside the bodies, in the tokens so far.
+#[derive(Clone, Default)]
+pub(super) struct Survey {
     bodies: Vec<Body>,
-    /// The bodies of each name.
-    named: FxHashMap<Symbol, SmallVec<[usize; 2]>>,
-    /// Names that may be called, and whose bodies have yet to be read.
+    /// Names that may be called.
     called: Vec<Symbol>,
+    /// The name before the last parameters or arguments. It is a call unless a body follows.
+    candidate: Option<Symbol>,
+    is_marked: bool,
+    at: usize,
+    open_brackets: usize,
+    /// Zero outside a body.
+    open_braces: i32,
 }
 
 impl Outline {
-    pub fn new(tokens: &[Token], symbols: &Symbols, roots: Roots) -> Self {
-        let Survey { mut bodies, mut named, mut called } = Survey::new(tokens, symbols, roots);
+    pub fn new(survey: Survey, tokens: &[Token], symbols: &Symbols, roots: Roots) -> Self {
+        let Survey { mut bodies, mut called, .. } = survey;
+        match roots {
+            Roots::Entry(name) => called.extend(unqualified(name, symbols)),
+            Roots::Library => called.extend(bodies.iter().filter(|body| body.is_marked).map(|body| body.name)),
+            Roots::All => called.extend(bodies.iter().map(|body| body.name)),
+        }
+        // The bodies of each name form a list, from the last.
+        let mut unread = vec![None; symbols.count()];
+        let link = |(number, body): (u32, &Body)| unread[body.name.index()].replace(number);
+        let earlier = Vec::from_iter((0..).zip(&bodies).map(link));
         while let Some(name) = called.pop() {
-            for index in named.remove(&name).into_iter().flatten() {
-                bodies[index].may_be_reached = true;
-                let pairs = tokens[bodies[index].tokens.clone()].windows(2);
+            for number in std::iter::successors(unread[name.index()].take(), |&later| earlier[later as usize]) {
+                let body = &mut bodies[number as usize];
+                body.may_be_reached = true;
+                let pairs = tokens[body.tokens.clone()].windows(2);
                 called.extend(pairs.filter(|pair| may_be_call(pair[0], pair[1])).map(|pair| pair[0].symbol));
             }
         }
@@ -61,49 +76,53 @@ impl Outline {
 }
 
 impl Survey {
-    fn new(tokens: &[Token], symbols: &Symbols, roots: Roots) -> Self {
-        let mut survey = Self::default();
-        let unqualified = |name: &str| symbols.get(name.rsplit("::").next()?);
-        if let Roots::Entry(name) = roots {
-            survey.called.extend(unqualified(name));
-        }
-        // The name before the last parameters or arguments. It is a call unless a body follows.
-        let mut candidate = None;
-        let (mut at, mut depth, mut is_marked) = (0, 0_usize, false);
-        while let [token, next, ..] = tokens[at..] {
+    /// Goes on through all `tokens` so far, but for the last.
+    pub fn advance(&mut self, tokens: &[Token], symbols: &Symbols) {
+        while let [token, next, ..] = tokens[self.at..] {
+            if self.open_braces > 0 {
+                self.pass_body(&tokens[..tokens.len() - 1]);
+                continue;
+            }
+            let is_outermost = self.open_brackets == 0;
             match token.kind {
-                Kind::Word if depth == 0 && token.is_name() && next.kind == Kind::OpenParen => {
-                    survey.called.extend(candidate.replace(token.symbol));
+                Kind::Word if is_outermost && token.is_name() && next.kind == Kind::OpenParen => {
+                    self.called.extend(self.candidate.replace(token.symbol));
                 }
-                Kind::Word if may_be_call(token, next) => survey.called.push(token.symbol),
-                Kind::Word => is_marked |= token.symbol == sym::EXPORT,
+                Kind::Word if may_be_call(token, next) => self.called.push(token.symbol),
+                Kind::Word => self.is_marked |= token.symbol == sym::EXPORT,
                 // As in `[patchconstantfunc("name")]`.
-                Kind::String => survey.called.extend(unqualified(symbols[token.symbol].trim_matches('"'))),
+                Kind::String => self.called.extend(unqualified(symbols[token.symbol].trim_matches('"'), symbols)),
                 Kind::OpenParen | Kind::OpenBracket => {
-                    is_marked |= token.kind == Kind::OpenBracket && depth == 0 && candidate.is_none();
-                    depth += 1;
+                    self.is_marked |= token.kind == Kind::OpenBracket && is_outermost && self.candidate.is_none();
+                    self.open_brackets += 1;
                 }
-                Kind::CloseParen | Kind::CloseBracket => depth = depth.saturating_sub(1),
-                Kind::OpenBrace if depth == 0 => {
-                    if let Some(name) = candidate.take() {
-                        let end = end_of_braces(tokens, at);
-                        survey.named.entry(name).or_default().push(survey.bodies.len());
-                        survey.bodies.push(Body { tokens: at..end, may_be_reached: false });
-                        let is_root = matches!((roots, is_marked), (Roots::All, _) | (Roots::Library, true));
-                        survey.called.extend(is_root.then_some(name));
-                        at = end - 1;
+                Kind::CloseParen | Kind::CloseBracket => self.open_brackets = self.open_brackets.saturating_sub(1),
+                Kind::OpenBrace if is_outermost => {
+                    let is_marked = std::mem::take(&mut self.is_marked);
+                    if let Some(name) = self.candidate.take() {
+                        self.bodies.push(Body { tokens: self.at..self.at + 1, may_be_reached: false, name, is_marked });
+                        self.open_braces = 1;
                     }
-                    is_marked = false;
                 }
                 Kind::Semicolon | Kind::CloseBrace => {
-                    survey.called.extend(candidate.take());
-                    is_marked = false;
+                    self.called.extend(self.candidate.take());
+                    self.is_marked = false;
                 }
                 _ => {}
             }
-            at += 1;
+            self.at += 1;
         }
-        survey
+    }
+
+    /// Goes to the end of the last body, or of the tokens.
+    fn pass_body(&mut self, tokens: &[Token]) {
+        let mut depth = self.open_braces;
+        let last = tokens[self.at..].iter().position(|token| {
+            depth += i32::from(token.kind == Kind::OpenBrace) - i32::from(token.kind == Kind::CloseBrace);
+            depth == 0
+        });
+        (self.at, self.open_braces) = (last.map_or(tokens.len(), |last| self.at + last + 1), depth);
+        self.bodies.last_mut().into_iter().for_each(|body| body.tokens.end = self.at);
     }
 }
 
@@ -111,12 +130,6 @@ fn may_be_call(name: Token, next: Token) -> bool {
     matches!(next.kind, Kind::OpenParen | Kind::Less) && name.is_name()
 }
 
-/// The position after the `}` that matches the `{` at `start`, or the end.
-fn end_of_braces(tokens: &[Token], start: usize) -> usize {
-    let mut depth = 0;
-    let length = tokens[start..].iter().position(|token| {
-        depth += i32::from(token.kind == Kind::OpenBrace) - i32::from(token.kind == Kind::CloseBrace);
-        depth == 0
-    });
-    length.map_or(tokens.len(), |length| start + length + 1)
+fn unqualified(name: &str, symbols: &Symbols) -> Option<Symbol> {
+    symbols.get(name.rsplit("::").next()?)
 }

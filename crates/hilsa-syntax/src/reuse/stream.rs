@@ -4,33 +4,35 @@ use std::collections::VecDeque;
 
 use hilsa_core::{Diagnostic, Diagnostics};
 
-use crate::preprocess::Context;
-use crate::token::{Kind, Token};
-use crate::{Preprocessor, Symbols};
+use crate::Preprocessor;
+use crate::preprocess::{BATCH, Context};
+use crate::token::Token;
 
-/// A larger source is not worth the memory.
-const MAX_TOKENS: usize = 1 << 21;
-/// Enough for a large engine's headers. Room that stays unused is never touched.
-const EXPECTED_TOKENS: usize = 1 << 17;
-
+#[derive(Clone, Default)]
 pub(super) struct Stream {
     tokens: Vec<Token>,
     handed_on: usize,
-    /// Where each batch ends, and its warnings. They wait for the batch, to keep their order among the checker's.
-    batches: VecDeque<(usize, Vec<Diagnostic>)>,
+    /// Each with the number of its batch. They wait for that, to keep their order among the checker's.
+    warnings: VecDeque<(usize, Vec<Diagnostic>)>,
 }
 
 impl Stream {
-    pub fn read(preprocessor: &mut Preprocessor, symbols: &mut Symbols, diagnostics: &mut Diagnostics) -> Option<Self> {
-        let (mut tokens, mut batches) = (Vec::<Token>::with_capacity(EXPECTED_TOKENS), VecDeque::new());
-        while tokens.last().is_none_or(|token| token.kind != Kind::End) {
-            preprocessor.fill(&mut tokens, &mut Context { symbols, diagnostics });
-            if diagnostics.error_count() > 0 || tokens.len() > MAX_TOKENS {
-                return None;
-            }
-            batches.push_back((tokens.len(), diagnostics.take_warnings()));
+    pub fn with_capacity(tokens: usize) -> Self {
+        Self { tokens: Vec::with_capacity(tokens), ..Self::default() }
+    }
+
+    pub fn start_with(&mut self, start: &Self) {
+        self.tokens.extend_from_slice(&start.tokens);
+    }
+
+    /// Reads to the end of a batch, and tells whether the preprocessor has more.
+    pub fn read_batch(&mut self, preprocessor: &mut Preprocessor, cx: &mut Context) -> bool {
+        let batch = self.tokens.len() / BATCH;
+        let has_more = preprocessor.fill(&mut self.tokens, cx);
+        if cx.diagnostics.error_count() == 0 && !cx.diagnostics.shown().is_empty() {
+            self.warnings.push_back((batch, cx.diagnostics.take_warnings()));
         }
-        Some(Self { tokens, handed_on: 0, batches })
+        has_more
     }
 
     pub fn tokens(&self) -> &[Token] {
@@ -38,12 +40,21 @@ impl Stream {
     }
 
     pub fn has_warnings(&self) -> bool {
-        self.batches.iter().any(|batch| !batch.1.is_empty())
+        !self.warnings.is_empty()
+    }
+
+    /// Goes on with the batch that holds a token, and tells where that starts.
+    pub fn seek(&mut self, position: usize) -> usize {
+        self.handed_on = position - position % BATCH;
+        self.handed_on
     }
 
     pub fn fill(&mut self, tokens: &mut Vec<Token>, diagnostics: &mut Diagnostics) {
-        let Some((end, warnings)) = self.batches.pop_front() else { return tokens.extend(self.tokens.last()) };
-        tokens.extend_from_slice(&self.tokens[std::mem::replace(&mut self.handed_on, end)..end]);
-        diagnostics.restore_warnings(warnings);
+        let (batch, end) = (self.handed_on / BATCH, self.tokens.len().min(self.handed_on + BATCH));
+        // `End` follows `End`.
+        tokens.extend_from_slice(&self.tokens[std::mem::replace(&mut self.handed_on, end).min(end - 1)..end]);
+        while let Some((_, warnings)) = self.warnings.pop_front_if(|warnings| warnings.0 <= batch) {
+            diagnostics.restore_warnings(warnings);
+        }
     }
 }

@@ -15,7 +15,7 @@ pub use known::{keywords, sym};
 pub struct Symbol(NonZeroU32);
 
 impl Symbol {
-    const fn new(index: usize) -> Self {
+    pub(crate) const fn new(index: usize) -> Self {
         Self(NonZeroU32::MIN.saturating_add(index as u32))
     }
 
@@ -99,9 +99,14 @@ impl Symbols {
         self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize
     }
 
-    /// The text of each symbol, in the order of their indices.
-    pub(crate) fn all(&self) -> impl Iterator<Item = &[u8]> {
-        self.bounds.windows(2).map(|bounds| &self.text.as_bytes()[bounds[0] as usize..bounds[1] as usize])
+    /// Interns every symbol of another table.
+    pub(crate) fn import_all(&mut self, from: &Self) -> impl Iterator<Item = Symbol> {
+        (0..from.count()).map(|index| self.import(from, Symbol::new(index)))
+    }
+
+    /// The text of each symbol from this index on.
+    pub(crate) fn texts_from(&self, index: usize) -> impl Iterator<Item = &[u8]> {
+        self.bounds[index..].windows(2).map(|bounds| &self.text.as_bytes()[bounds[0] as usize..bounds[1] as usize])
     }
 
     /// One more than the highest [`Symbol::index`].

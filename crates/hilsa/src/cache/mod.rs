@@ -5,6 +5,7 @@
 //! | A record of a compile | Its options | All of it, if its files have the same tokens; checking, if only inert bodies differ. |
 //! | A result | The options, and the tokens that the roots reach | All after checking. |
 //! | That a function body is [inert](hilsa_syntax::reuse) | Its tokens and those that it sees | Checking it, unless it is reached. |
+//! | A preamble, in memory alone | A first header, with its files and the macros that it names | Reading and checking it. |
 //!
 //! Only compiles without errors leave anything, and whatever is in doubt is done again.
 
@@ -16,7 +17,8 @@ mod result;
 use std::fmt;
 use std::sync::Arc;
 
-use hilsa_syntax::reuse::{InertBody, KnownBodies};
+use hilsa_sema::Checkpoint;
+use hilsa_syntax::reuse::{InertBody, KnownBodies, Preambles};
 use hilsa_syntax::{Digest, FileSystem};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -56,6 +58,7 @@ pub struct Cache {
     build: Digest,
     keeps_records: bool,
     inert_bodies: Arc<Bounded<()>>,
+    preambles: Preambles<Checkpoint>,
 }
 
 /// Where a [`Cache`] keeps its entries. It may lose or damage any of them, which costs only time.
@@ -109,8 +112,8 @@ impl Cache {
     /// Remembers whole compiles in `storage`. `build` must tell this build of hilsa from every other that uses it,
     /// as a hash of the program does.
     pub fn with_storage(storage: impl Storage + 'static, build: &[u8]) -> Self {
-        let inert_bodies = Arc::new(Bounded::new(MAX_KNOWN_BODIES));
-        Self { storage: Box::new(storage), build: Digest::of(build), keeps_records: true, inert_bodies }
+        let (inert_bodies, preambles) = (Arc::new(Bounded::new(MAX_KNOWN_BODIES)), Preambles::default());
+        Self { storage: Box::new(storage), build: Digest::of(build), keeps_records: true, inert_bodies, preambles }
     }
 
     /// As [`compile`](crate::compile). A compile that makes a reflection or a listing shares only the checking.
@@ -156,7 +159,7 @@ impl Cache {
     }
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
     fn run(mut self, options: &Options, reads: &Reads) -> Output {
         let (cache, start) = (self.cache, Stopwatch::start());
         let key = cache.keeps_records.then(|| self.key("record", options));
@@ -201,6 +204,10 @@ impl Session<'_> {
         {
             artifacts.printed = (printer.print)(&reflection);
         }
+    }
+
+    pub fn preambles(&self) -> &'a Preambles<Checkpoint> {
+        &self.cache.preambles
     }
 
     /// The bodies that need no checking, and what sets their keys apart.

@@ -35,10 +35,11 @@ impl Compile<'_> {
         };
         let (checking, earlier) = (checking_options(options), std::mem::take(&mut session.checking));
         let (known, settings) = session.known_bodies(options);
-        let reuse = Reuse { known, settings: settings.then(checking.digest(dialect)), roots };
+        let reuse =
+            Reuse { preambles: session.preambles(), known, settings: settings.then(checking.digest(dialect)), roots };
         let mut symbols = Symbols::default();
         let transcript = self.phase("preprocess", |sink| Ok(Transcript::new(reuse, preprocessor, &mut symbols, sink)));
-        let mut transcript = transcript.ok()??;
+        let (mut transcript, start) = transcript.ok()??;
         let root_signature = Digest::of(format!("{:?}", preprocessor.root_signature().map(|(text, _)| text)));
         let key_of = |session: &Session, source: Digest| session.result_key(options, source.then(root_signature));
 
@@ -52,8 +53,10 @@ impl Compile<'_> {
             return artifacts.ok().map(Ok);
         }
 
-        let checked = self.phase("parse and check", |sink| {
-            let checked = hilsa_sema::check_reusing(preprocessor, &mut transcript, symbols, dialect, &checking, sink);
+        let resumes = start.as_ref().is_some_and(|start| start.checkpoint().is_some());
+        let checked = self.phase(if resumes { "resume and check" } else { "parse and check" }, |sink| {
+            let checked =
+                hilsa_sema::check_reusing(preprocessor, (&mut transcript, start), symbols, dialect, &checking, sink);
             let Some((mut program, bodies)) = checked else { return Ok(None) };
             hilsa_sema::select_roots(&mut program, dialect, &choosing, sink)?;
             Ok(bodies.settle(&transcript, &program, needs_all).map(|inert| (program, inert)))

@@ -1,6 +1,7 @@
 //! A cache changes how long a compile takes, and nothing else.
 
 mod edits;
+mod preambles;
 mod sharing;
 
 use std::collections::BTreeMap;
@@ -67,7 +68,7 @@ impl Visible {
 
 /// Compiles with the cache and without, which must give the same.
 #[track_caller]
-fn compare(cache: &Cache, line: &str, files: &dyn FileSystem) -> Work {
+fn compare_outputs(cache: &Cache, line: &str, files: &dyn FileSystem) -> (CommandLine, Output) {
     let command = CommandLine::parse(&split(line).unwrap(), files).unwrap();
     let no_binaries = |_: &Path| Err(io::ErrorKind::NotFound.into());
     let output = command.execute_cached(cache, files, &no_binaries);
@@ -75,11 +76,17 @@ fn compare(cache: &Cache, line: &str, files: &dyn FileSystem) -> Work {
         (Visible::new(&command, &output), Visible::new(&command, &command.execute(files, &no_binaries)));
     assert_eq!(cached.diagnostics, alone.diagnostics, "{line}");
     assert!(cached == alone, "{line} gives other files with a cache");
+    (command, output)
+}
+
+#[track_caller]
+fn compare(cache: &Cache, line: &str, files: &dyn FileSystem) -> Work {
+    let (command, output) = compare_outputs(cache, line, files);
     match Vec::from_iter(output.timings.iter().map(|timing| timing.0))[..] {
         _ if output.result.is_err() => Work::Failed,
         ["cache"] => Work::Nothing,
         ["preprocess"] if command.options.goal != hilsa::Goal::Preprocessed => Work::Preprocessing,
-        ["preprocess", "parse and check"] => Work::Checking,
+        ["preprocess", "parse and check" | "resume and check"] => Work::Checking,
         _ => Work::All,
     }
 }

@@ -26,7 +26,7 @@ use super::{Checked, Checker, Context, fail};
 use crate::{Block, BlockId, ExprId, FunctionId, GlobalId, LocalId, Qualifiers, StructId, Type, TypeId};
 
 /// What the checker knows of declarations beyond what the program records.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Declarations {
     /// By struct. The built-in ones may lie past its end.
     records: Vec<RecordInfo>,

@@ -11,7 +11,7 @@ use crate::check::template::{Patterns, TemplateId};
 use crate::check::{Checked, Checker, Failed, fail};
 use crate::{Attributes, BitRange, Field, Name, ScalarType, Struct, StructId, Type, TypeId};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RecordInfo {
     /// Exists from the moment that its definition begins.
     pub scope: Option<ScopeId>,

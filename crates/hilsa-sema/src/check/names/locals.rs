@@ -7,6 +7,7 @@ use hilsa_syntax::Symbol;
 
 use super::{Binding, ScopeId};
 
+#[derive(Clone)]
 struct Entry {
     symbol: Symbol,
     body: ScopeId,
@@ -15,7 +16,7 @@ struct Entry {
     binding: Binding,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Locals {
     entries: Vec<Entry>,
     /// By symbol, the position of its latest entry plus one.

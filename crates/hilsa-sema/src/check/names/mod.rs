@@ -83,7 +83,7 @@ pub enum ScopeKind {
     Body,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scope {
     pub kind: ScopeKind,
     pub parent: Option<ScopeId>,
@@ -124,6 +124,7 @@ pub struct OpenBlock {
     directives: usize,
 }
 
+#[derive(Clone)]
 pub struct Names {
     pub scopes: Arena<Scope>,
     pub overloads: Arena<Overloads>,

@@ -7,7 +7,7 @@ mod pattern;
 mod unused;
 
 use std::ops::{Index, IndexMut};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use hilsa_core::{Arena, Code, Id, Span};
 use hilsa_syntax::ast::{self, DeclKind, List, TemplateParam, TemplateParamKind};
@@ -24,7 +24,7 @@ use crate::{FunctionId, StructId, TemplateArgument, Type};
 pub type TemplateId = Id<Template>;
 pub type PatternId = Id<Pattern>;
 pub type Arguments = SmallVec<[TemplateArgument; 3]>;
-pub type Patterns = Rc<[Pattern]>;
+pub type Patterns = Arc<[Pattern]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TemplateKind {
@@ -45,6 +45,7 @@ pub struct Generic {
     order: DeclOrder,
 }
 
+#[derive(Clone)]
 pub struct Template {
     pub kind: TemplateKind,
     pub name: Symbol,
@@ -64,6 +65,7 @@ pub struct Template {
     signature: Option<Patterns>,
 }
 
+#[derive(Clone)]
 struct Partial {
     generic: Generic,
     /// Of its arguments, once an instance needs them.
@@ -84,7 +86,7 @@ impl Template {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Templates {
     all: Arena<Template>,
     /// The structs, aliases and variables.

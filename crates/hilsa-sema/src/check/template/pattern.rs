@@ -3,7 +3,7 @@
 //!
 //! Matching only proposes arguments. They are then substituted, which decides.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use hilsa_core::{Id, Number, Span};
 use hilsa_syntax::ast::{self, List, Modifiers, TemplateArg, TemplateParamKind, TypeKind};
@@ -118,15 +118,15 @@ impl Checker<'_> {
                 let element = self.type_pattern(element);
                 let is_const = element.clone().without_const() != element;
                 let array = match length.map(|length| self.argument_pattern(TemplateArg::Value(length))) {
-                    Some(length) => Pattern::Applied(Former::Array, Rc::new([element.without_const(), length])),
-                    None => Pattern::Applied(Former::UnboundedArray, Rc::new([element.without_const()])),
+                    Some(length) => Pattern::Applied(Former::Array, Arc::new([element.without_const(), length])),
+                    None => Pattern::Applied(Former::UnboundedArray, Arc::new([element.without_const()])),
                 };
-                return if is_const { Pattern::Applied(Former::Const, Rc::new([array])) } else { array };
+                return if is_const { Pattern::Applied(Former::Const, Arc::new([array])) } else { array };
             }
             _ => Pattern::Opaque,
         };
         let is_const = written.modifiers.contains(Modifiers::CONST);
-        if is_const { Pattern::Applied(Former::Const, Rc::new([pattern.without_const()])) } else { pattern }
+        if is_const { Pattern::Applied(Former::Const, Arc::new([pattern.without_const()])) } else { pattern }
     }
 
     fn name_pattern(&mut self, name: ast::Name, span: Span) -> Pattern {
@@ -206,8 +206,8 @@ impl Checker<'_> {
             |arguments: &[TemplateArgument]| arguments.iter().copied().map(canonical).map(Pattern::Exact).collect();
         Some(match self.program.types.get(ty) {
             _ if ty.qualifiers().contains(Qualifiers::REFERENCE) => return None,
-            _ if ty.is_const() => (Former::Const, Rc::new([Pattern::of(ty.without(Qualifiers::CONST))])),
-            Type::Array(element, None) => (Former::UnboundedArray, Rc::new([Pattern::of(element)])),
+            _ if ty.is_const() => (Former::Const, Arc::new([Pattern::of(ty.without(Qualifiers::CONST))])),
+            Type::Array(element, None) => (Former::UnboundedArray, Arc::new([Pattern::of(element)])),
             Type::Array(element, Some(length)) => {
                 (Former::Array, exact(&[TemplateArgument::Type(element), TemplateArgument::Value(Number::u32(length))]))
             }

@@ -176,7 +176,7 @@ impl Sorted {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ObjectTypes {
     known: FxHashMap<(ObjectTemplate, Arguments), TypeId>,
     origins: FxHashMap<TypeId, (ObjectTemplate, Arguments)>,

@@ -30,7 +30,7 @@ impl Default for Footprint {
 }
 
 /// Remembers each complete struct, since nested ones would otherwise take exponential time.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Footprints {
     structs: FxHashMap<StructId, Footprint>,
 }

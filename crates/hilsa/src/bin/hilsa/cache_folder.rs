@@ -55,7 +55,7 @@ impl CacheFolder {
         {
             return Ok(Digest(build));
         }
-        let build = Digest::of(fs::read(&program)?);
+        let build = Digest::of_reader(File::open(&program)?)?;
         self.put(&key.0, [build.0, key.then(build).0].concat());
         Ok(build)
     }

@@ -1,0 +1,162 @@
+//! Shares the header that many shaders include before anything else, as a precompiled header would.
+//!
+//! A header is recorded when compiles keep reading it. The next compile that it fits takes its tokens, checks all of
+//! them, and leaves a checkpoint. Later ones start from there.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::Input;
+use crate::preprocess::{Context, Inclusion};
+use crate::token::Kind;
+use crate::{Digest, Preprocessor, Symbols};
+
+/// Of all preambles together. With its checkpoint, a token takes about 100 bytes.
+const MAX_TOKENS: usize = 1 << 18;
+const MAX_PREAMBLES: usize = 16;
+const MAX_LEADING_HEADERS: usize = 8;
+/// Many headers are read just twice, and recording one takes about as long as reading it.
+const MIN_MISSES: u32 = 3;
+const MAX_COUNTED_HEADERS: usize = 1024;
+
+/// The preambles of a cache, for any number of threads. `T` is the checker's state after one.
+pub struct Preambles<T>(Mutex<Store<T>>);
+
+struct Store<T> {
+    /// The last to be used comes first.
+    preambles: VecDeque<Arc<Preamble<T>>>,
+    /// By key, how many compiles found no preamble that fits.
+    misses: FxHashMap<Digest, u32>,
+}
+
+pub struct Preamble<T> {
+    /// Stands for the settings and the header itself, but not for those that it includes.
+    key: Digest,
+    inclusion: Inclusion,
+    input: Input,
+    symbols: Symbols,
+    is_claimed: AtomicBool,
+    /// Its symbols extend the preamble's own.
+    checked: OnceLock<(Symbols, T)>,
+}
+
+/// A compile's use of a preamble.
+pub struct Start<T> {
+    preamble: Arc<Preamble<T>>,
+    /// Whether the compile has the symbols of the checkpoint.
+    is_checked: bool,
+}
+
+impl<T> Default for Preambles<T> {
+    fn default() -> Self {
+        Self(Mutex::new(Store { preambles: VecDeque::new(), misses: FxHashMap::default() }))
+    }
+}
+
+impl<T> Preambles<T> {
+    /// Reads the start of a compile into an empty `input`. `None` if the compile must start over without a cache.
+    pub(super) fn read(
+        &self,
+        settings: Digest,
+        input: &mut Input,
+        preprocessor: &mut Preprocessor,
+        cx: &mut Context,
+    ) -> Option<Option<Start<T>>> {
+        // Each header that is passed over leads to the next, inside it or after it.
+        for _ in 0..MAX_LEADING_HEADERS {
+            let Some(header) = preprocessor.enter_leading_header(cx) else { break };
+            let key = settings.then(header);
+            if let Some(start) = self.repeat(key, input, preprocessor, cx) {
+                return Some(Some(start));
+            }
+            if self.store().count_miss(key) {
+                return self.record(key, input, preprocessor, cx).then_some(None);
+            }
+        }
+        Some(None)
+    }
+
+    fn repeat(
+        &self,
+        key: Digest,
+        input: &mut Input,
+        preprocessor: &mut Preprocessor,
+        cx: &mut Context,
+    ) -> Option<Start<T>> {
+        let candidates = Vec::from_iter(self.store().preambles.iter().filter(|it| it.key == key).cloned());
+        let fits = |it: &Arc<Preamble<T>>| preprocessor.would_repeat(&it.inclusion, &it.symbols, cx.symbols);
+        let preamble = candidates.into_iter().find(fits)?;
+        let checked = preamble.checked.get();
+        let symbols = checked.map_or(&preamble.symbols, |checked| &checked.0);
+        preprocessor.repeat(&preamble.inclusion, preamble.input.len(), symbols.clone(), cx);
+        input.start_with(&preamble.input);
+        self.store().put_first(preamble.clone());
+        Some(Start { is_checked: checked.is_some(), preamble })
+    }
+
+    /// Tells whether the compile can go on.
+    fn record(&self, key: Digest, input: &mut Input, preprocessor: &mut Preprocessor, cx: &mut Context) -> bool {
+        let mut is_read = false;
+        let inclusion = preprocessor.record_header(cx, |preprocessor, cx| is_read = input.read(preprocessor, cx));
+        // A last word may be a macro, whose arguments follow the header.
+        let can_go_on = is_read && input.stream.tokens().last().is_none_or(|last| last.kind != Kind::Word);
+        if let Some(inclusion) = inclusion.filter(|_| can_go_on && input.len() > 0 && !input.stream.has_warnings()) {
+            let (input, symbols, (is_claimed, checked)) = (input.clone(), cx.symbols.clone(), Default::default());
+            self.store().put_first(Arc::new(Preamble { key, inclusion, input, symbols, is_claimed, checked }));
+        }
+        can_go_on
+    }
+
+    fn store(&self) -> MutexGuard<'_, Store<T>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<T> Store<T> {
+    /// Tells whether to record the header. Doing so ever more seldom wastes little on one that each compile changes.
+    fn count_miss(&mut self, key: Digest) -> bool {
+        if self.misses.len() == MAX_COUNTED_HEADERS {
+            self.misses.clear();
+        }
+        let misses = self.misses.entry(key).or_default();
+        *misses = misses.wrapping_add(1);
+        misses.is_multiple_of(MIN_MISSES) && (*misses / MIN_MISSES).is_power_of_two()
+    }
+
+    fn put_first(&mut self, preamble: Arc<Preamble<T>>) {
+        self.preambles.retain(|other| !Arc::ptr_eq(other, &preamble));
+        self.preambles.push_front(preamble);
+        self.preambles.truncate(MAX_PREAMBLES);
+        while self.preambles.iter().map(|it| it.input.len()).sum::<usize>() > MAX_TOKENS {
+            self.preambles.pop_back();
+        }
+    }
+}
+
+impl<T> Start<T> {
+    /// The state to go on from.
+    pub fn checkpoint(&self) -> Option<&T> {
+        self.preamble.checked.get().filter(|_| self.is_checked).map(|checked| &checked.1)
+    }
+
+    /// For only one compile, how many tokens it is to check before it calls [`Self::keep`].
+    pub fn claim(&self) -> Option<usize> {
+        let tokens = self.preamble.input.stream.tokens();
+        // A `;` after a block or a body is no item.
+        let last = tokens.iter().rposition(|token| token.kind != Kind::Semicolon)?;
+        (!self.preamble.is_claimed.swap(true, Ordering::Relaxed)).then_some(last + 1)
+    }
+
+    /// Whether an item that ends before this token is complete whatever follows the preamble.
+    pub fn is_boundary(&self, position: usize) -> bool {
+        let last = position.checked_sub(1).and_then(|last| self.preamble.input.stream.tokens().get(last));
+        last.is_some_and(|token| matches!(token.kind, Kind::Semicolon | Kind::CloseBrace))
+    }
+
+    pub fn keep(&self, symbols: Symbols, checkpoint: T) {
+        _ = self.preamble.checked.set((symbols, checkpoint));
+    }
+}
