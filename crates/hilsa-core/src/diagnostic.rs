@@ -183,11 +183,32 @@ impl WarningPolicy {
 pub struct PragmaState(Option<u32>);
 
 /// One `#pragma` on top of an earlier state. Without a severity the warning is not shown.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct PragmaChoice {
     earlier: PragmaState,
     name: String,
     severity: Option<Severity>,
+}
+
+/// What all `#pragma`s so far say about warnings, and where.
+#[derive(Clone, Debug, Default)]
+pub struct Pragmas {
+    choices: Vec<PragmaChoice>,
+    /// The state from each offset in the source map up to the next.
+    regions: BTreeMap<u32, PragmaState>,
+}
+
+impl Pragmas {
+    pub fn is_empty(&self) -> bool {
+        self.choices.is_empty()
+    }
+
+    /// The same choices, with only the regions whose start passes `test`.
+    #[must_use]
+    pub fn within(&self, test: impl Fn(u32) -> bool) -> Self {
+        let regions = self.regions.iter().filter(|region| test(*region.0)).map(|(&start, &state)| (start, state));
+        Self { choices: self.choices.clone(), regions: regions.collect() }
+    }
 }
 
 /// Collects the diagnostics of one compile.
@@ -199,9 +220,7 @@ pub struct Diagnostics {
     errors: usize,
     /// How many warnings were not shown in a compile that has pragmas, and so might be shown at another place.
     hidden: usize,
-    choices: Vec<PragmaChoice>,
-    /// The state from each offset in the source map up to the next.
-    regions: BTreeMap<u32, PragmaState>,
+    pragmas: Pragmas,
 }
 
 impl Diagnostics {
@@ -239,18 +258,18 @@ impl Diagnostics {
 
     /// The state after a `#pragma` that gives the warning `name` a severity, or hides it.
     pub fn choose(&mut self, earlier: PragmaState, name: &str, severity: Option<Severity>) -> PragmaState {
-        self.choices.push(PragmaChoice { earlier, name: name.to_owned(), severity });
-        PragmaState(Some(self.choices.len() as u32 - 1))
+        self.pragmas.choices.push(PragmaChoice { earlier, name: name.to_owned(), severity });
+        PragmaState(Some(self.pragmas.choices.len() as u32 - 1))
     }
 
     /// Puts `state` in force from an offset in the source map.
     pub fn apply_from(&mut self, offset: u32, state: PragmaState) {
-        self.regions.insert(offset, state);
+        self.pragmas.regions.insert(offset, state);
     }
 
     fn severity_at(&self, warning: &Warning, span: Span) -> Option<Severity> {
-        let choice = |state: PragmaState| state.0.map(|index| &self.choices[index as usize]);
-        let latest = self.regions.range(..=span.start).next_back().and_then(|(_, &state)| choice(state));
+        let choice = |state: PragmaState| state.0.map(|index| &self.pragmas.choices[index as usize]);
+        let latest = self.pragmas.regions.range(..=span.start).next_back().and_then(|(_, &state)| choice(state));
         let mut choices = std::iter::successors(latest, |later| choice(later.earlier));
         match choices.find(|choice| choice.name == warning.name).map(|choice| choice.severity) {
             Some(Some(Severity::Warning)) if self.policy.silence_all => None,
@@ -283,7 +302,22 @@ impl Diagnostics {
 
     /// Whether a `#pragma` has said something of a warning.
     pub fn has_pragmas(&self) -> bool {
-        !self.choices.is_empty()
+        !self.pragmas.is_empty()
+    }
+
+    pub fn pragmas(&self) -> &Pragmas {
+        &self.pragmas
+    }
+
+    /// Takes over those of another compile, whose first choices were the ones so far.
+    pub fn adopt_pragmas(&mut self, later: &Pragmas) {
+        self.pragmas.choices.clone_from(&later.choices);
+        self.pragmas.regions.extend(&later.regions);
+    }
+
+    /// Counts warnings that another compile has hidden in work that this one takes over.
+    pub fn adopt_hidden(&mut self, count: usize) {
+        self.hidden += count;
     }
 
     pub fn shown(&self) -> &[Diagnostic] {

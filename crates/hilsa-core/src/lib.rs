@@ -21,7 +21,7 @@ mod target;
 pub use arena::{Arena, Id, SideTable};
 pub use code::Code;
 pub use diagnostic::{
-    Diagnostic, DiagnosticKind, Diagnostics, PragmaState, Reported, Severity, Span, Warning, WarningClass,
+    Diagnostic, DiagnosticKind, Diagnostics, PragmaState, Pragmas, Reported, Severity, Span, Warning, WarningClass,
     WarningPolicy,
 };
 pub use dialect::{Dialect, LanguageVersion, Majorness, ShaderModel, Stage, Stages};

@@ -64,25 +64,27 @@ pub fn emit(
     let unit_flags = code.define_functions();
     let flags = ShaderFlags::of_module(program, &unit_flags);
     metadata::describe(&mut code, annotations, flags, &root_signatures);
+    let (instruction_count, text) = (code.module.instruction_count(), options.listing.then(|| code.module.to_string()));
+    let code = code.into_bitcode();
 
     // Reflection reads a module with the names and no code, and a debugger one with both.
     let mut reflection = Emitter::new(program, None);
     let annotations = metadata::declare_resources(&mut reflection, Audience::Reflection);
     metadata::describe(&mut reflection, annotations, flags, &root_signatures);
-    metadata::count(&mut reflection, code.module.instruction_count());
+    metadata::count(&mut reflection, instruction_count);
+    let reflection = reflection.into_bitcode();
     let debug = options.debug.as_ref().filter(|debug| debug.needs_module()).map(|options| {
         let mut debug = Emitter::new(program, Some(DebugInfo::new(sources, &program.pool.debug)));
         let annotations = metadata::declare_resources(&mut debug, Audience::Debugger);
         debug.define_functions();
         metadata::describe(&mut debug, annotations, flags, &root_signatures);
         debug.debug.take().into_iter().for_each(|info| info.finish(&mut debug, options));
-        debug.module.to_bitcode()
+        debug.into_bitcode()
     });
 
-    let (code, reflection) = (code.module, reflection.module.to_bitcode());
-    let contents = Contents { flags, unit_flags, root_signatures, code: code.to_bitcode(), reflection, debug };
+    let contents = Contents { flags, unit_flags, root_signatures, code, reflection, debug };
     let output = container::build(program, &contents, sources);
-    let listing = options.listing.then(|| {
+    let listing = text.map(|code| {
         let needs: String = flags.descriptions().map(|feature| format!("; Needs {feature}\n")).collect();
         format!("; Hash {}\n{needs}\n{code}", output.hash)
     });

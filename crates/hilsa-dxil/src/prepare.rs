@@ -55,6 +55,7 @@ pub(crate) fn prepare<'a>(
     let units = roots.into_iter().map(|root| legalize_root(&mut module, &mut context, &entries, root)).collect();
     report(&mut context.errors, diagnostics)?;
 
+    module.release_bodies();
     let Module { mut pool, functions: mut imports, .. } = module;
     for import in imports.values_mut().iter_mut().filter(|function| function.is_import) {
         legalize::pass_aggregates_by_pointer(&mut pool, import);

@@ -18,6 +18,13 @@ pub struct Module {
 }
 
 impl Module {
+    /// Empties the functions once they have been copied, so that the next pass takes their memory and no fresh pages.
+    pub fn release_bodies(&mut self) {
+        for function in self.functions.values_mut().iter_mut().filter(|function| !function.is_import) {
+            *function = function.blank(0);
+        }
+    }
+
     /// The functions that run without being called from within the module. After optimisation no other is used.
     pub fn roots(&self) -> Vec<FunctionId> {
         let of_entries = self.entries.iter().flat_map(|entry| [Some(entry.function), entry.patch_constants]).flatten();

@@ -89,6 +89,7 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
     let calls = inline::CallGraph::new(module, diagnostics)?;
     let roots = module.roots();
     let inlined: Vec<_> = roots.iter().map(|&root| inline::inline_calls(module, &calls, root)).collect();
+    module.release_bodies();
     let mut tables = aggregates::Tables::default();
     for (root, function) in roots.into_iter().zip(inlined) {
         let mut pipeline = Pipeline { pool: &mut module.pool, function, fast_math: false };

@@ -16,6 +16,11 @@ pub fn is_from_macro(span: Span) -> bool {
     span.start.max(span.end) >= FIRST_OFFSET
 }
 
+/// Whether an offset lies so far into those of the files, or into those of the expansions.
+pub(crate) fn is_past_room(offset: u32, room: u32) -> bool {
+    offset.checked_sub(FIRST_OFFSET).unwrap_or(offset) >= room
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Expansion {
     start: u32,
@@ -78,7 +83,7 @@ impl Expansions {
 
     /// Those that were added after [`Self::leave_room`].
     pub fn after_room(&self, room: u32) -> Self {
-        let first = self.list.partition_point(|it| it.start < FIRST_OFFSET + room);
+        let first = self.list.partition_point(|it| !is_past_room(it.start, room));
         Self { list: self.list[first..].to_vec(), used: self.used }
     }
 

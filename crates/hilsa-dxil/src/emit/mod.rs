@@ -98,6 +98,11 @@ impl<'p> Emitter<'p> {
         units.map(|(unit, id)| self.program.flags_for_validator(function::define(self, unit, id))).collect()
     }
 
+    /// The next module then takes this one's memory.
+    pub fn into_bitcode(self) -> Vec<u8> {
+        self.module.to_bitcode()
+    }
+
     pub fn import(&self, id: FunctionId) -> ll::FunctionId {
         self.imports[&id]
     }

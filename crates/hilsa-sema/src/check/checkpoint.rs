@@ -25,10 +25,11 @@ pub struct Checkpoint {
     context: Context,
     newest_local_read: Option<LocalId>,
     body_log: Option<BodyLog>,
+    hidden_warnings: usize,
 }
 
 impl Checker<'_> {
-    /// Between two items, of which none has reported anything.
+    /// Between two items, of which none has shown anything.
     pub(super) fn checkpoint(&mut self, parser: &mut Parser) -> Option<Checkpoint> {
         let parser = parser.checkpoint(&mut self.ast)?;
         // Spelled out, so that a new field cannot be forgotten.
@@ -44,9 +45,9 @@ impl Checker<'_> {
             context,
             newest_local_read,
             body_log,
+            diagnostics,
             dialect: _,
             options: _,
-            diagnostics: _,
             choices: _,
             reason: _,
             halted: _,
@@ -66,6 +67,7 @@ impl Checker<'_> {
             context: *context,
             newest_local_read: *newest_local_read,
             body_log: body_log.clone(),
+            hidden_warnings: diagnostics.count(),
         })
     }
 
@@ -77,6 +79,7 @@ impl Checker<'_> {
         (self.constants, self.footprints) = (from.constants.clone(), from.footprints.clone());
         (self.templates, self.objects) = (from.templates.clone(), from.objects.clone());
         (self.context, self.newest_local_read) = (from.context, from.newest_local_read);
+        self.diagnostics.adopt_hidden(from.hidden_warnings);
         self.body_log = from.body_log.clone();
     }
 }

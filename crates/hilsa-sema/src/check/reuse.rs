@@ -55,7 +55,7 @@ pub fn check_reusing(
         if let Some(position) = parser.position()
             && let Some((start, _)) = claimed.take_if(|(_, end)| position >= *end)
             && start.is_boundary(position)
-            && checker.diagnostics.count() == 0
+            && checker.diagnostics.shown().is_empty()
             && let Some(checkpoint) = checker.checkpoint(&mut parser)
         {
             start.keep(checker.ast.symbols.clone(), checkpoint);

@@ -3,14 +3,14 @@
 //! A header's tokens depend on the files that it finds, and on the earlier macros whose names occur in it. Its spans are
 //! the same in all such compiles, because room is left for the *outer* files, which are entered before it.
 
-use hilsa_core::Span;
+use hilsa_core::{PragmaState, Pragmas, Span};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::expand::Usage;
 use super::include::FileId;
 use super::{Context, Preprocessor, Progress};
-use crate::expansions::Expansions;
+use crate::expansions::{Expansions, is_past_room};
 use crate::lexer::Lexer;
 use crate::source::Entry;
 use crate::token::{Flags, Kind, Token};
@@ -33,6 +33,9 @@ pub(crate) struct Inclusion {
     expansions: Expansions,
     usage: Usage,
     pack_matrix: Flags,
+    pragmas: Pragmas,
+    warnings: PragmaState,
+    saved_warnings: Vec<PragmaState>,
     has_told_line: bool,
 }
 
@@ -60,8 +63,8 @@ pub(super) struct Log {
 struct SymbolSet(Vec<bool>);
 
 impl Preprocessor<'_> {
-    /// Carries out directives up to the first token or the next header. Gives a digest of that header and of the
-    /// macros that it names itself, unless it is not new or more than macros have changed.
+    /// Carries out directives up to the first token or the next header. Gives a digest of that header, of the macros
+    /// that it names itself and of the pragmas in force, unless it is not new or cannot be recorded.
     pub(crate) fn enter_leading_header(&mut self, cx: &mut Context) -> Option<Digest> {
         if self.progress == Progress::NotStarted {
             self.start(cx);
@@ -79,24 +82,22 @@ impl Preprocessor<'_> {
             && (self.current.id.index(), self.headers.all().len()) == (headers, headers + 1)
             && self.sources.entries.last()?.start <= ROOM
             && self.sources.expansions.used() <= ROOM
-            && self.pack_matrix.is_empty()
             && self.usage.counter == 0
             && self.has_only_plain_state(cx);
-        let options = [self.options.legacy_macro_expansion, self.options.ignore_line_directives].map(u8::from);
+        let options = (self.options.legacy_macro_expansion, self.options.ignore_line_directives);
+        let pragmas =
+            (self.pack_matrix, cx.diagnostics.pragmas().within(|_| false), self.warnings, &self.saved_warnings);
         let header = Some(&self.headers[self.current.id]).filter(|_| is_plain)?;
         let words = header.file.recorder.spellings(&header.file)?;
         let named = self.macros.defined().filter(|&(name, _)| words.get(&cx.symbols[name]).is_some());
         let mut definitions: Vec<_> = named.map(|(_, span)| self.definition_text(span)).collect::<Option<_>>()?;
         definitions.sort_unstable();
-        Some(definitions.into_iter().fold(header.digest().with(options), Digest::with))
+        Some(definitions.into_iter().fold(header.digest().with(format!("{options:?}{pragmas:?}")), Digest::with))
     }
 
     /// Whether there is none of the rare state that an [`Inclusion`] does not hold.
     fn has_only_plain_state(&self, cx: &Context) -> bool {
-        self.macros.is_plain()
-            && self.saved_warnings.is_empty()
-            && !cx.diagnostics.has_pragmas()
-            && cx.diagnostics.count() == 0
+        self.macros.is_plain() && cx.diagnostics.count() == 0
     }
 
     /// Enters the leading header again, after the room. Gives its position among the source map's entries.
@@ -146,6 +147,9 @@ impl Preprocessor<'_> {
             expansions: self.sources.expansions.after_room(ROOM),
             usage: self.usage.since(usage),
             pack_matrix: self.pack_matrix,
+            pragmas: cx.diagnostics.pragmas().within(|offset| is_past_room(offset, ROOM)),
+            warnings: self.warnings,
+            saved_warnings: self.saved_warnings.clone(),
             has_told_line: self.sources.has_told_line,
             mentioned,
             outer_macros,
@@ -208,6 +212,8 @@ impl Preprocessor<'_> {
         self.sources.has_told_line |= inclusion.has_told_line;
         self.usage.add(inclusion.usage);
         (self.pack_matrix, self.produced) = (inclusion.pack_matrix, token_count);
+        (self.warnings, self.saved_warnings) = (inclusion.warnings, inclusion.saved_warnings.clone());
+        cx.diagnostics.adopt_pragmas(&inclusion.pragmas);
 
         let guards = self.conditionals.iter_mut().map(|conditional| &mut conditional.guard);
         let outer_guards = self.headers.all_mut()[..self.current.id.index()].iter_mut().map(|outer| &mut outer.guard);
@@ -237,6 +243,12 @@ impl Preprocessor<'_> {
         log.is_unrepeatable |= found.is_some_and(|id| id.index() < first);
         let found = found.map(|id| (id.index().saturating_sub(first), self.headers[id].digest()));
         log.lookups.push(Lookup { written: written.into(), includers, found });
+    }
+}
+
+impl Inclusion {
+    pub fn has_pragmas(&self) -> bool {
+        !self.pragmas.is_empty()
     }
 }
 

@@ -123,7 +123,7 @@ impl Transcript {
             pending: Vec::new(),
             parsed: Vec::new(),
         };
-        Some((transcript, start.filter(|_| !has_pragmas)))
+        Some((transcript, start.filter(|start| start.has_pragmas() == has_pragmas)))
     }
 
     /// Has every body before this token read, since other compiles may reach it.

@@ -137,6 +137,10 @@ impl<T> Store<T> {
 }
 
 impl<T> Start<T> {
+    pub(super) fn has_pragmas(&self) -> bool {
+        self.preamble.inclusion.has_pragmas()
+    }
+
     /// The state to go on from.
     pub fn checkpoint(&self) -> Option<&T> {
         self.preamble.checked.get().filter(|_| self.is_checked).map(|checked| &checked.1)

@@ -14,6 +14,7 @@ use crate::compare_outputs;
 const WARM_UP: usize = 4;
 
 const ENTRY: &str = "\nRWStructuredBuffer<int> Out; [numthreads(1, 1, 1)] void main() { Out[0] = value(); }";
+const HIDE: &str = "#pragma dxc diagnostic ignored \"-Wconversion\"";
 const INCLUDE: &str = "#include \"common.h\"";
 
 #[track_caller]
@@ -49,6 +50,14 @@ fn a_header_is_shared_whatever_it_cannot_see() {
 }
 
 #[test]
+fn pragmas_last_as_long_as_without_a_cache() {
+    let header = format!("#pragma dxc diagnostic push\n{HIDE}\nint value() {{ return int2(1, 2); }}");
+    let start = format!("#pragma pack_matrix(row_major)\n{INCLUDE}");
+    let end = "static int hidden = int2(1, 2);\n#pragma dxc diagnostic pop\nstatic int shown = int2(1, 2); int2x3 m;";
+    assert!(is_shared(&header, &start, &format!("{start}\n{end}")));
+}
+
+#[test]
 fn a_header_is_not_shared_if_it_can_see_a_difference() {
     for (header, usual, other) in [
         ("int value() { return N; }", "#define N 1", "#define N 2"),
@@ -69,6 +78,7 @@ fn a_header_is_not_shared_if_it_can_see_a_difference() {
             "#define N 1",
             "#define N 2\n#pragma push_macro(\"N\")\n#undef N\n#define N 1",
         ),
+        ("int value() { return int2(1, 2); }", HIDE, ""),
         ("int value() { return 1; }", "", "static int first;"),
     ] {
         assert!(!is_shared(header, &format!("{usual}\n{INCLUDE}"), &format!("{other}\n{INCLUDE}")), "{header}");
@@ -77,7 +87,7 @@ fn a_header_is_not_shared_if_it_can_see_a_difference() {
 
 /// The lines of two headers and of a shader, each with its versions. The first ones are the most likely.
 const INNER: &[&[&str]] = &[
-    &["#pragma once", "", "#pragma once\n#warning inner"],
+    &["#pragma once", "", "#pragma once\n#warning inner", HIDE, "#pragma dxc diagnostic push"],
     &["#define SCALE 2", "#define SCALE __LINE__", "#define SCALE __INCLUDE_LEVEL__", "#define SCALE __COUNTER__"],
     &["#undef LEVEL\n#define LEVEL 4", "", "#undef OPTION"],
 ];
@@ -119,6 +129,8 @@ const SHADER: &[&[&str]] = &[
         "#pragma once",
         "#include \"inner.h\"",
         "#warning first",
+        HIDE,
+        "#pragma pack_matrix(row_major)",
     ],
     &["#define OPTION(x) x", "#define OPTION(x) 1", "#define  OPTION(x) x"],
     &["#include \"common.h\"", "#include \"wrapper.h\"", "#if 1\n#include \"common.h\"\n#endif"],
@@ -131,6 +143,7 @@ const SHADER: &[&[&str]] = &[
         "}",
         "#include \"common.h\"",
         "#warning after",
+        "#pragma dxc diagnostic pop",
         "#pragma dxc diagnostic error \"-Wuninitialized\"",
     ],
     &["#ifndef HAS_LATER\nfloat later(float x) { return -x; }\n#endif"],
