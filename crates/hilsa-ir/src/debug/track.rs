@@ -316,24 +316,18 @@ impl<'a> Tracker<'a> {
     }
 
     /// What holds a component for the instruction at `position`.
-    #[inline(always)]
-    fn holder(&self, mut component: Component, position: u32) -> Holder {
+    fn holder(&self, variable: VariableId, index: u32, position: u32) -> Holder {
         let reaches = |value: Value| self.reach[value].start < position && position < self.reach[value].end;
-        loop {
-            return match component {
-                Component::InCell(cell, index) => {
-                    let inner = self.variables[cell].contents.get(index as usize);
-                    component = inner.copied().unwrap_or(Component::Held(Holder::Nothing));
-                    continue;
-                }
-                Component::Held(Holder::Value(value, _))
-                    if !reaches(value) && !self.function[value].op.is_floating() =>
-                {
-                    Holder::Nothing
-                }
-                Component::Held(Holder::Memory(local, _)) if !reaches(local) => Holder::Nothing,
-                Component::Held(holder) => holder,
-            };
+        match self.variables[variable].contents.get(index as usize) {
+            Some(&Component::InCell(cell, index)) => self.holder(cell, index, position),
+            Some(&Component::Held(Holder::Value(value, _)))
+                if !reaches(value) && !self.function[value].op.is_floating() =>
+            {
+                Holder::Nothing
+            }
+            Some(&Component::Held(Holder::Memory(local, _))) if !reaches(local) => Holder::Nothing,
+            Some(&Component::Held(holder)) => holder,
+            None => Holder::Nothing,
         }
     }
 
@@ -346,23 +340,15 @@ impl<'a> Tracker<'a> {
         }
         let count = self.pool.debug.variables[variable].components;
         let mut wanted = std::mem::take(&mut self.wanted);
-        wanted.extend(self.variables[variable].contents.iter().map(|&component| self.holder(component, position)));
-        wanted.resize(count as usize, Holder::Nothing);
+        wanted.extend((0..count).map(|index| self.holder(variable, index, position)));
         let shown = &mut self.variables[variable].shown;
         shown.resize(count as usize, Some(Holder::Nothing));
         let differs =
             |wanted: Holder, shown: Option<Holder>| shown != Some(wanted) || is_new_copy && wanted != Holder::Nothing;
         let is_memory = |holder: Holder| matches!(holder, Holder::Memory(..));
-        // Most updates are of a few components, so only the runs around those are looked at again.
-        let (mut changed, mut has_moved) = (wanted.len()..0, false);
-        for (index, (&wanted, _)) in wanted.iter().zip(&*shown).enumerate().filter(|(_, it)| differs(*it.0, *it.1)) {
-            (changed, has_moved) = (changed.start.min(index)..index + 1, has_moved || is_memory(wanted));
-        }
-        let is_inside_run = |at: usize| 0 < at && at < wanted.len() && wanted[at - 1].is_followed_by(wanted[at]);
-        let start = (0..=changed.start).rfind(|&at| !is_inside_run(at)).filter(|_| !has_moved).unwrap_or(0);
-        let end = (changed.end..wanted.len()).find(|&at| !is_inside_run(at) && !has_moved).unwrap_or(wanted.len());
-        let mut first = start as u32;
-        for run in wanted[start..end.max(start)].chunk_by(|one, next| one.is_followed_by(*next)) {
+        let has_moved = wanted.iter().zip(&*shown).any(|(&wanted, &shown)| is_memory(wanted) && differs(wanted, shown));
+        let mut first = 0;
+        for run in wanted.chunk_by(|one, next| one.is_followed_by(*next)) {
             let (count, believed) = (run.len() as u32, &mut shown[first as usize..][..run.len()]);
             if has_moved && is_memory(run[0])
                 || run.iter().zip(&*believed).any(|(&wanted, &shown)| differs(wanted, shown))

@@ -27,12 +27,14 @@ pub struct Bodies {
     inspected: Vec<FunctionId>,
 }
 
-/// As [`check`](super::check), but a body that is known to be inert and is unlikely to be reached is left empty.
+/// As [`check`](super::check), but a body that is known to be inert and is unlikely to be reached is left empty. With a
+/// `start`, it goes on from that preamble's checkpoint, or may leave one.
 ///
 /// `None` after an error, which only a compile that skips nothing reports in full.
 pub fn check_reusing(
     preprocessor: &mut Preprocessor,
-    (transcript, start): (&mut Transcript, Option<Start<Checkpoint>>),
+    transcript: &mut Transcript,
+    start: Option<&Start<Checkpoint>>,
     symbols: Symbols,
     dialect: Dialect,
     options: &Options,
@@ -41,10 +43,10 @@ pub fn check_reusing(
     let mut checker = Checker::new(dialect, options, diagnostics);
     checker.ast.symbols = symbols;
     checker.body_log = Some(BodyLog::default());
-    let mut claimed = start.as_ref().and_then(|start| Some((start, start.claim()?)));
+    let mut claimed = start.and_then(|start| Some((start, start.claim()?)));
     transcript.read_all_before(claimed.map_or(0, |(_, end)| end));
     let mut parser = Parser::replaying(preprocessor, transcript);
-    if let Some(checkpoint) = start.as_ref().and_then(Start::checkpoint) {
+    if let Some(checkpoint) = start.and_then(Start::checkpoint) {
         checker.resume(checkpoint, &mut parser);
     }
     while checker.diagnostics.error_count() == 0 && checker.check_next_item(&mut parser) {

@@ -63,8 +63,8 @@ pub(super) struct Log {
 struct SymbolSet(Vec<bool>);
 
 impl Preprocessor<'_> {
-    /// Carries out directives up to the first token or the next header. Gives a digest of that header, of the macros
-    /// that it names itself and of the pragmas in force, unless it is not new or cannot be recorded.
+    /// Carries out directives up to the first token or the next header. Gives a digest of that header, unless it is not
+    /// new or cannot be recorded.
     pub(crate) fn enter_leading_header(&mut self, cx: &mut Context) -> Option<Digest> {
         if self.progress == Progress::NotStarted {
             self.start(cx);
@@ -84,15 +84,20 @@ impl Preprocessor<'_> {
             && self.sources.expansions.used() <= ROOM
             && self.usage.counter == 0
             && self.has_only_plain_state(cx);
+        is_plain.then(|| self.headers[self.current.id].digest())
+    }
+
+    /// Stands for the options, the pragmas in force, and the macros that the leading header itself names.
+    pub(crate) fn leading_context(&self, cx: &Context) -> Option<Digest> {
         let options = (self.options.legacy_macro_expansion, self.options.ignore_line_directives);
         let pragmas =
             (self.pack_matrix, cx.diagnostics.pragmas().within(|_| false), self.warnings, &self.saved_warnings);
-        let header = Some(&self.headers[self.current.id]).filter(|_| is_plain)?;
-        let words = header.file.recorder.spellings(&header.file)?;
+        let file = &self.headers[self.current.id].file;
+        let words = file.recorder.spellings(file)?;
         let named = self.macros.defined().filter(|&(name, _)| words.get(&cx.symbols[name]).is_some());
         let mut definitions: Vec<_> = named.map(|(_, span)| self.definition_text(span)).collect::<Option<_>>()?;
         definitions.sort_unstable();
-        Some(definitions.into_iter().fold(header.digest().with(format!("{options:?}{pragmas:?}")), Digest::with))
+        Some(definitions.into_iter().fold(Digest::of(format!("{options:?}{pragmas:?}")), Digest::with))
     }
 
     /// Whether there is none of the rare state that an [`Inclusion`] does not hold.

@@ -12,6 +12,9 @@ const MAX_TOKENS: usize = 1 << 21;
 /// Enough for a large engine's headers. Room that stays unused is never touched.
 const EXPECTED_TOKENS: usize = 1 << 17;
 
+/// The compile must start over without a cache.
+pub(super) struct CannotShare;
+
 #[derive(Clone)]
 pub(super) struct Input {
     pub stream: Stream,
@@ -37,19 +40,19 @@ impl Input {
         (self.survey, self.coder) = (start.survey.clone(), start.coder.clone());
     }
 
-    /// Runs the preprocessor until it stops. False after an error, or if the tokens are too many to keep.
-    pub fn read(&mut self, preprocessor: &mut Preprocessor, cx: &mut Context) -> bool {
+    /// Runs the preprocessor until it stops. It fails after an error, or if the tokens are too many to keep.
+    pub fn read(&mut self, preprocessor: &mut Preprocessor, cx: &mut Context) -> Result<(), CannotShare> {
         loop {
             let has_more = self.stream.read_batch(preprocessor, cx);
             let tokens = self.stream.tokens();
             if cx.diagnostics.error_count() > 0 || tokens.len() > MAX_TOKENS {
-                return false;
+                return Err(CannotShare);
             }
             let fresh = &tokens[self.codes.len()..];
             self.codes.extend(self.coder.codes(fresh, cx.symbols, |flags| flags - Flags::AFTER_SPACE));
             self.survey.advance(tokens, cx.symbols);
             if !has_more {
-                return true;
+                return Ok(());
             }
         }
     }

@@ -7,6 +7,8 @@
 //!
 //! Whether it is reached is known only at the end. An outline of the tokens guesses from the names, and
 //! [`Transcript::inert_bodies`] tells if it guessed wrong.
+//!
+//! Compiles that start with the same header skip all of it; see [`Preambles`].
 
 mod input;
 mod outline;
@@ -107,8 +109,8 @@ impl Transcript {
         diagnostics: &mut Diagnostics,
     ) -> Option<(Self, Option<Start<T>>)> {
         let (mut input, cx) = (Input::new(), &mut Context { symbols, diagnostics });
-        let start = reuse.preambles.read(reuse.settings, &mut input, preprocessor, cx)?;
-        input.read(preprocessor, cx).then_some(())?;
+        let start = reuse.preambles.read(reuse.settings, &mut input, preprocessor, cx).ok()?;
+        input.read(preprocessor, cx).ok()?;
         // Without pragmas, a warning that the options hide is as good as none.
         let (Input { stream, codes, survey, .. }, has_pragmas) = (input, diagnostics.has_pragmas());
         let settings = reuse.settings.with([u8::from(has_pragmas)]);

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::Input;
+use super::input::{CannotShare, Input};
 use crate::preprocess::{Context, Inclusion};
 use crate::token::Kind;
 use crate::{Digest, Preprocessor, Symbols};
@@ -20,7 +20,7 @@ const MAX_PREAMBLES: usize = 16;
 const MAX_LEADING_HEADERS: usize = 8;
 /// Many headers are read just twice, and recording one takes about as long as reading it.
 const MIN_MISSES: u32 = 3;
-const MAX_COUNTED_HEADERS: usize = 1024;
+const MAX_COUNTS: usize = 2048;
 
 /// The preambles of a cache, for any number of threads. `T` is the checker's state after one.
 pub struct Preambles<T>(Mutex<Store<T>>);
@@ -28,8 +28,8 @@ pub struct Preambles<T>(Mutex<Store<T>>);
 struct Store<T> {
     /// The last to be used comes first.
     preambles: VecDeque<Arc<Preamble<T>>>,
-    /// By key, how many compiles found no preamble that fits.
-    misses: FxHashMap<Digest, u32>,
+    /// How many compiles have entered each header, and how many have found no preamble under each key.
+    counts: FxHashMap<Digest, u32>,
 }
 
 pub struct Preamble<T> {
@@ -52,31 +52,36 @@ pub struct Start<T> {
 
 impl<T> Default for Preambles<T> {
     fn default() -> Self {
-        Self(Mutex::new(Store { preambles: VecDeque::new(), misses: FxHashMap::default() }))
+        Self(Mutex::new(Store { preambles: VecDeque::new(), counts: FxHashMap::default() }))
     }
 }
 
 impl<T> Preambles<T> {
-    /// Reads the start of a compile into an empty `input`. `None` if the compile must start over without a cache.
+    /// Reads the start of a compile into an empty `input`.
     pub(super) fn read(
         &self,
         settings: Digest,
         input: &mut Input,
         preprocessor: &mut Preprocessor,
         cx: &mut Context,
-    ) -> Option<Option<Start<T>>> {
+    ) -> Result<Option<Start<T>>, CannotShare> {
         // Each header that is passed over leads to the next, inside it or after it.
         for _ in 0..MAX_LEADING_HEADERS {
             let Some(header) = preprocessor.enter_leading_header(cx) else { break };
-            let key = settings.then(header);
+            // The context takes a pass over the header, which is not worth it the first time.
+            let is_known = self.store().count(header) > 1;
+            let Some(context) = is_known.then(|| preprocessor.leading_context(cx)).flatten() else { continue };
+            let key = settings.then(header).then(context);
             if let Some(start) = self.repeat(key, input, preprocessor, cx) {
-                return Some(Some(start));
+                return Ok(Some(start));
             }
-            if self.store().count_miss(key) {
-                return self.record(key, input, preprocessor, cx).then_some(None);
+            // Recording ever more seldom wastes little on a header that each compile changes.
+            let misses = self.store().count(key);
+            if misses.is_multiple_of(MIN_MISSES) && (misses / MIN_MISSES).is_power_of_two() {
+                return self.record(key, input, preprocessor, cx).map(|()| None);
             }
         }
-        Some(None)
+        Ok(None)
     }
 
     fn repeat(
@@ -97,17 +102,26 @@ impl<T> Preambles<T> {
         Some(Start { is_checked: checked.is_some(), preamble })
     }
 
-    /// Tells whether the compile can go on.
-    fn record(&self, key: Digest, input: &mut Input, preprocessor: &mut Preprocessor, cx: &mut Context) -> bool {
-        let mut is_read = false;
-        let inclusion = preprocessor.record_header(cx, |preprocessor, cx| is_read = input.read(preprocessor, cx));
-        // A last word may be a macro, whose arguments follow the header.
-        let can_go_on = is_read && input.stream.tokens().last().is_none_or(|last| last.kind != Kind::Word);
-        if let Some(inclusion) = inclusion.filter(|_| can_go_on && input.len() > 0 && !input.stream.has_warnings()) {
-            let (input, symbols, (is_claimed, checked)) = (input.clone(), cx.symbols.clone(), Default::default());
-            self.store().put_first(Arc::new(Preamble { key, inclusion, input, symbols, is_claimed, checked }));
+    fn record(
+        &self,
+        key: Digest,
+        input: &mut Input,
+        preprocessor: &mut Preprocessor,
+        cx: &mut Context,
+    ) -> Result<(), CannotShare> {
+        let mut outcome = Err(CannotShare);
+        let inclusion = preprocessor.record_header(cx, |preprocessor, cx| outcome = input.read(preprocessor, cx));
+        outcome?;
+        match (inclusion, input.stream.tokens().last()) {
+            // It may be a macro, whose arguments follow the header.
+            (_, Some(last)) if last.kind == Kind::Word => return Err(CannotShare),
+            (Some(inclusion), Some(_)) if !input.stream.has_warnings() => {
+                let (input, symbols, (is_claimed, checked)) = (input.clone(), cx.symbols.clone(), Default::default());
+                self.store().put_first(Arc::new(Preamble { key, inclusion, input, symbols, is_claimed, checked }));
+            }
+            _ => {}
         }
-        can_go_on
+        Ok(())
     }
 
     fn store(&self) -> MutexGuard<'_, Store<T>> {
@@ -116,14 +130,11 @@ impl<T> Preambles<T> {
 }
 
 impl<T> Store<T> {
-    /// Tells whether to record the header. Doing so ever more seldom wastes little on one that each compile changes.
-    fn count_miss(&mut self, key: Digest) -> bool {
-        if self.misses.len() == MAX_COUNTED_HEADERS {
-            self.misses.clear();
+    fn count(&mut self, key: Digest) -> u32 {
+        if self.counts.len() == MAX_COUNTS {
+            self.counts.clear();
         }
-        let misses = self.misses.entry(key).or_default();
-        *misses = misses.wrapping_add(1);
-        misses.is_multiple_of(MIN_MISSES) && (*misses / MIN_MISSES).is_power_of_two()
+        *self.counts.entry(key).and_modify(|count| *count = count.saturating_add(1)).or_insert(1)
     }
 
     fn put_first(&mut self, preamble: Arc<Preamble<T>>) {

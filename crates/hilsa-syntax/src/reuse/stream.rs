@@ -53,8 +53,7 @@ impl Stream {
         let (batch, end) = (self.handed_on / BATCH, self.tokens.len().min(self.handed_on + BATCH));
         // `End` follows `End`.
         tokens.extend_from_slice(&self.tokens[std::mem::replace(&mut self.handed_on, end).min(end - 1)..end]);
-        while let Some((_, warnings)) = self.warnings.pop_front_if(|warnings| warnings.0 <= batch) {
-            diagnostics.restore_warnings(warnings);
-        }
+        let due = self.warnings.partition_point(|warnings| warnings.0 <= batch);
+        self.warnings.drain(..due).for_each(|(_, warnings)| diagnostics.restore_warnings(warnings));
     }
 }

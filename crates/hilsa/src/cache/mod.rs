@@ -97,14 +97,14 @@ pub(crate) struct Checking {
 }
 
 impl Default for Cache {
-    /// For one build, in which no compile comes twice. It takes a few megabytes at most.
+    /// For one build, in which no compile comes twice. It takes a few megabytes, and some 30 more for large headers.
     fn default() -> Self {
         Self { keeps_records: false, ..Self::in_memory(MAX_RESULT_BYTES) }
     }
 }
 
 impl Cache {
-    /// For a program that builds again and again. It remembers whole compiles, in about `max_bytes`.
+    /// For a program that builds again and again. It remembers whole compiles, in about `max_bytes` more.
     pub fn in_memory(max_bytes: usize) -> Self {
         Self::with_storage(Bounded::<Vec<u8>>::new(max_bytes), b"")
     }

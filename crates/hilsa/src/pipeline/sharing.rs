@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hilsa_core::Reported;
-use hilsa_syntax::reuse::{Fingerprint, Reuse, Roots, Transcript};
+use hilsa_syntax::reuse::{Fingerprint, Reuse, Roots, Start, Transcript};
 use hilsa_syntax::{Digest, FileSystem, Preprocessor, Symbols};
 
 use super::{Compile, checking_options, preprocessor_options, refusal, root_options};
@@ -53,10 +53,11 @@ impl Compile<'_> {
             return artifacts.ok().map(Ok);
         }
 
-        let resumes = start.as_ref().is_some_and(|start| start.checkpoint().is_some());
-        let checked = self.phase(if resumes { "resume and check" } else { "parse and check" }, |sink| {
+        let start = start.as_ref();
+        let phase = if start.and_then(Start::checkpoint).is_some() { "resume and check" } else { "parse and check" };
+        let checked = self.phase(phase, |sink| {
             let checked =
-                hilsa_sema::check_reusing(preprocessor, (&mut transcript, start), symbols, dialect, &checking, sink);
+                hilsa_sema::check_reusing(preprocessor, &mut transcript, start, symbols, dialect, &checking, sink);
             let Some((mut program, bodies)) = checked else { return Ok(None) };
             hilsa_sema::select_roots(&mut program, dialect, &choosing, sink)?;
             Ok(bodies.settle(&transcript, &program, needs_all).map(|inert| (program, inert)))
