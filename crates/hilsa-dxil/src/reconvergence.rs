@@ -5,7 +5,8 @@
 //! then run with only some of its lanes. Where one follows, the exit is relayed through the region's end instead.
 //!
 //! So is every exit that passes the join of a `switch`, of a loop in one, or of a loop with several breaks, since
-//! dxil-spirv often fails to find that join otherwise.
+//! dxil-spirv often fails to find that join otherwise. Nor may one pass a loop whose results are used among later
+//! branches: dxil-spirv would credit a phi's input to the loop, and let another input on the way replace it.
 
 use hilsa_core::SideTable;
 use hilsa_ir::{BlockId, ExitKind, Function, Op, Pool, Region, RegionKind};
@@ -23,7 +24,10 @@ pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
         let facts = regions[region];
         match facts.convergent_before_loops {
             // Lanes leave a loop at different times, so even a lone way out is a merge.
-            Some(before) => before == total && !facts.is_in_switch && facts.breaks < 2,
+            Some(before) => {
+                let feeds_branches = facts.has_later_region && !function.regions[region].results.is_empty();
+                before == total && !facts.is_in_switch && facts.breaks < 2 && !feeds_branches
+            }
             // In a loop, dxil-spirv needs that join even if no case breaks.
             None if is_switch(&function.regions[region]) => facts.breaks == 0 && !facts.is_in_loop,
             None if facts.breaks < 2 => true,
@@ -41,6 +45,8 @@ struct Facts {
     breaks: u32,
     is_in_switch: bool,
     is_in_loop: bool,
+    /// Whether another region follows it in its block.
+    has_later_region: bool,
     /// How many convergent operations stand before the region's end.
     convergent: u32,
     /// For a loop, how many stand before it and all loops around it.
@@ -56,9 +62,13 @@ struct Survey<'f> {
 impl Survey<'_> {
     fn block(&mut self, id: BlockId, before_loops: Option<u32>, is_in_switch: bool) {
         let (function, block) = (self.function, &self.function.blocks[id]);
+        let mut last_region = None;
         for &value in &block.insts {
             match function[value].op {
                 Op::Region(id) => {
+                    if let Some(earlier) = last_region.replace(id) {
+                        self.regions[earlier].has_later_region = true;
+                    }
                     let is_loop = matches!(function.regions[id].kind, RegionKind::Loop { .. });
                     let before_loops = before_loops.or(is_loop.then_some(self.convergent));
                     let is_in_switch = is_in_switch || is_switch(&function.regions[id]);

@@ -86,15 +86,16 @@ impl List {
 
     fn pop(&self) -> Option<NonNull<Block>> {
         // SAFETY: a listed block starts with the link that `push` wrote.
-        let block = self.0.get().inspect(|block| self.0.set(unsafe { block.as_ref().next }));
+        let (block, next) = self.0.get().map(|block| (block, unsafe { block.as_ref().next }))?;
+        self.0.set(next);
         // The next block was freed long ago, and its link would stall the next call.
         #[cfg(target_arch = "x86_64")]
         // SAFETY: a prefetch of any address is harmless.
         unsafe {
             use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(self.0.get().map_or(ptr::null(), |next| next.as_ptr().cast_const().cast()));
+            _mm_prefetch::<_MM_HINT_T0>(next.map_or(ptr::null(), |next| next.as_ptr().cast_const().cast()));
         }
-        block
+        Some(block)
     }
 }
 
