@@ -190,11 +190,6 @@ impl<'a> Batch<'a> {
         thread::scope(|scope| {
             for (started, sender) in std::iter::repeat_n(sender, threads.min(count)).enumerate() {
                 let work = move || {
-                    // That gives up some memory for good, which would add up over the builds of a watch.
-                    #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
-                    if !self.command.watches {
-                        crate::glibc::use_huge_pages();
-                    }
                     std::iter::from_fn(take).try_for_each(|index| sender.send((index, compile(index))).ok());
                     #[cfg(all(target_os = "linux", target_env = "gnu"))]
                     crate::allocator::share_free_blocks();

@@ -5,7 +5,6 @@
 use std::ffi::{c_char, c_int};
 use std::hint::black_box;
 use std::panic;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 const HUGE_PAGE: usize = 2 << 20;
 /// How far the heap grows at a time. What is never touched costs nothing.
@@ -14,9 +13,6 @@ const STEP: usize = 16 * HUGE_PAGE;
 const SPACE_FOR_A_HEAP: usize = 256 << 20;
 /// A stack, and the memory of a large shader.
 const SPACE_FOR_A_THREAD: usize = 96 << 20;
-
-/// Whether there is address space to spare for the sake of speed.
-static IS_ROOMY: AtomicBool = AtomicBool::new(false);
 
 /// Rust's own start-up parses `/proc/self/maps` to guard the main stack, which takes a twentieth of a small compile.
 /// No compile runs on that stack. What else it does is done here.
@@ -35,7 +31,6 @@ extern "C" fn main(_: c_int, _: *const *const c_char) -> c_int {
         }
     }
     tune_heap();
-    use_huge_pages();
     panic::catch_unwind(crate::status).unwrap_or(crate::INTERNAL_ERROR).into()
 }
 
@@ -64,18 +59,19 @@ fn tune_heap() {
         set(libc::M_TOP_PAD, STEP);
         set(libc::M_MMAP_THRESHOLD, STEP);
         set(libc::M_TRIM_THRESHOLD, 4 * STEP);
-        IS_ROOMY.store(true, Ordering::Relaxed);
+        use_huge_pages();
     }
 }
 
-/// Asks for huge pages in the calling thread's heap. If the system refuses, all works as it would have.
+/// Asks for huge pages in the main thread's heap. If the system refuses, all works as it would have.
 ///
 /// Touching a fresh page for the first time costs more than filling it, and a large shader touches a thousand. One huge
 /// page costs as much as twenty small ones and holds five hundred, so this takes a fifth off such a compile.
-pub fn use_huge_pages() {
+/// A batch's threads use their memory many times over, and gain nothing.
+fn use_huge_pages() {
     // Just small enough to come from the heap, and so far untouched.
     let mut filler = Vec::<u8>::new();
-    if !IS_ROOMY.load(Ordering::Relaxed) || black_box(&mut filler).try_reserve_exact(STEP - HUGE_PAGE).is_err() {
+    if black_box(&mut filler).try_reserve_exact(STEP - HUGE_PAGE).is_err() {
         return;
     }
     let to_boundary = HUGE_PAGE - filler.as_ptr().addr() % HUGE_PAGE;
