@@ -1,6 +1,7 @@
 //! Emits calls: of `dx.op` functions, of those that make handles, and of other libraries' functions.
 
 use hilsa_bitcode::{self as ll, Opcode};
+use hilsa_core::op::{BinaryOp, UnaryOp};
 use hilsa_core::{ResourceClass, ResourceId};
 use hilsa_interface::Placement;
 use hilsa_ir::{Flags, FunctionId, Op, TypeId, Value};
@@ -13,6 +14,17 @@ use crate::resources::{Range, first_index, properties};
 
 /// The position of a raw load's mask among its operands.
 const LOAD_MASK: usize = 3;
+
+/// The positions of the operands that may say where an operation reaches into a raw or structured buffer.
+fn buffer_coordinates(op: DxOp) -> &'static [usize] {
+    use DxOp::*;
+    match op {
+        BufferLoad | BufferStore | RawBufferLoad | RawBufferStore | AtomicCompareExchange => &[1, 2],
+        RawBufferVectorLoad | RawBufferVectorStore => &[1, 2],
+        AtomicBinOp => &[2, 3],
+        _ => &[],
+    }
+}
 
 impl Emitter<'_> {
     fn operation(&mut self, op: DxOp, overload: Option<ll::TypeId>) -> ll::FunctionId {
@@ -74,6 +86,12 @@ impl FunctionEmitter<'_, '_> {
             _ => self.value(arg),
         };
         let mut operands: Operands = op.row().params.iter().zip(args).map(&mut translate).collect();
+        for &position in buffer_coordinates(op) {
+            if self.may_pass_for_sum(args[position]) {
+                let (add, zero) = (Opcode::Binary { op: ll::BinaryOp::Add, fast: false }, self.out.module.i32(0));
+                operands[position] = self.push_as(add, TypeId::U32, &[operands[position], zero]);
+            }
+        }
         if op == DxOp::RawBufferLoad {
             let lanes = (self.fields_used[value] & 0b1111 | 1).ilog2() + 1;
             operands[LOAD_MASK] = self.out.module.int(8, (1 << lanes) - 1);
@@ -84,6 +102,25 @@ impl FunctionEmitter<'_, '_> {
             self.body.attach(self.out.module.md_kind("dx.precise"), node);
         }
         result
+    }
+
+    /// dxil-spirv looks for a constant term in a buffer's coordinate, and mistakes `i ^ 2`, `i | 2` and `2 - i` for sums
+    /// with one. It looks no further than an added zero.
+    fn may_pass_for_sum(&self, coordinate: Value) -> bool {
+        let (function, coordinate) = (self.function, self.source(coordinate));
+        let word = |value| function.number(&self.out.program.pool, self.source(value)).map(|number| number.bits());
+        let clear_low_bits = |value: Value| match (function[value].op, function.args(value)) {
+            (Op::Binary(BinaryOp::Mul), &[_, factor]) => word(factor).map(|factor| factor.trailing_zeros().into()),
+            (Op::Binary(BinaryOp::Shl), &[_, count]) => word(count),
+            _ => None,
+        };
+        match (function[coordinate].op, function.args(coordinate)) {
+            (Op::Binary(BinaryOp::Or | BinaryOp::Xor), &[other, bits]) => word(bits)
+                .is_some_and(|bits| clear_low_bits(self.source(other)).is_none_or(|clear| bits >> (clear % 32) != 0)),
+            (Op::Binary(BinaryOp::Sub), &[from, _]) => word(from).is_some(),
+            (Op::Unary(UnaryOp::Neg), _) => true,
+            _ => false,
+        }
     }
 
     /// The callee's needs are its own, so the call goes straight into the body.
