@@ -209,6 +209,11 @@ impl Function {
         self.insts.push(Inst { op, ty, location, flags: Flags::empty(), args })
     }
 
+    /// Makes a result for `region` with the type and location of `model`.
+    pub fn result_like(&mut self, model: Value, region: RegionId) -> Value {
+        self.create(Op::Merged(region), self[model].ty, self[model].location, &[])
+    }
+
     #[inline(always)]
     fn store_args(&mut self, args: &[Value]) -> (u32, u32) {
         let start = self.operands.len() as u32;

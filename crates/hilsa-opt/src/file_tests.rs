@@ -112,6 +112,10 @@ passes! {
         crate::reassociate::regroup_products(&mut module.pool, &mut module.functions[root]);
         Ok(())
     };
+    thread: |Case { module, root, .. }| {
+        crate::thread::thread_jumps(&module.pool, &mut module.functions[root]);
+        Ok(())
+    };
     hoist: |Case { module, root, .. }| {
         crate::hoist_invariants(&module.pool, &mut module.functions[root]);
         Ok(())
@@ -136,6 +140,7 @@ fn run_promotion(
 ) -> std::result::Result<(), Reported> {
     let function = &module.functions[root];
     let unroller = unrolling.map(|options| crate::unroll::Unroller::new(function, &options));
-    module.functions[root] = crate::promote::run(&mut module.pool, function, false, unroller, diagnostics)?.function;
+    let outcome = crate::promote::run(&mut module.pool, function, unrolling.is_some(), unroller, diagnostics)?;
+    module.functions[root] = outcome.function;
     Ok(())
 }

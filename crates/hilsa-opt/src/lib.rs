@@ -33,6 +33,7 @@ mod postconditions;
 mod promote;
 mod ray_queries;
 mod reassociate;
+mod thread;
 mod unroll;
 mod unwritten;
 mod usage;
@@ -100,6 +101,10 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
         if options.optimize && !options.writes_position {
             reassociate::regroup_products(pipeline.pool, &mut pipeline.function);
             check(pipeline.pool, &pipeline.function, "reassociation");
+        }
+        if options.optimize {
+            thread::thread_jumps(pipeline.pool, &mut pipeline.function);
+            check(pipeline.pool, &pipeline.function, "threading jumps");
         }
         if options.optimize && !options.hoists_later {
             hoist_invariants(pipeline.pool, &mut pipeline.function);

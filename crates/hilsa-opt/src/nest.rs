@@ -11,7 +11,7 @@
 //! Nothing is copied, so this works only where each branching with an early exit has at most one way on.
 
 use hilsa_core::SideTable;
-use hilsa_ir::{BlockId, Exit, ExitKind, Function, Op, Region, RegionId, RegionKind, Value, Values};
+use hilsa_ir::{BlockId, Exit, ExitKind, Function, Op, Region, RegionId, RegionKind, Values};
 
 use crate::outline::Outline;
 
@@ -84,7 +84,7 @@ impl Nester<'_> {
             }
         }
         let results: Values = self.function.regions[self.scope].results.clone();
-        let values: Values = results.into_iter().map(|result| self.result_like(result, region)).collect();
+        let values: Values = results.into_iter().map(|result| self.function.result_like(result, region)).collect();
         self.function.regions[region].results = values.clone();
         self.function.blocks[block].exit = Exit { kind: ExitKind::Break(self.scope), values };
     }
@@ -96,10 +96,5 @@ impl Nester<'_> {
                 _ => None,
             }
         })
-    }
-
-    fn result_like(&mut self, model: Value, region: RegionId) -> Value {
-        let model = self.function[model];
-        self.function.create(Op::Merged(region), model.ty, model.location, &[])
     }
 }
