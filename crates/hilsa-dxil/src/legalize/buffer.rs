@@ -7,7 +7,8 @@ use hilsa_ir::{Builder, TypeId, Value, Values};
 use smallvec::{SmallVec, smallvec};
 
 use super::call::{Args, call, padded, perform, unused};
-use super::memory::{Index, Offset, Path};
+use super::memory::{Index, Path};
+use super::offset::Offset;
 use super::{Legalizer, bits, texture};
 use crate::ops::DxOp;
 use crate::resources::data_bytes;

@@ -1,6 +1,6 @@
 //! Follows a pointer to its root, and hands the access to whatever knows that kind of memory.
 
-use hilsa_core::op::{AtomicOp, BinaryOp, StageOp};
+use hilsa_core::op::{AtomicOp, StageOp};
 use hilsa_core::{ResourceKind, Scalar, VaryingId};
 use hilsa_interface::LayoutId;
 use hilsa_ir::{Builder, Hint, Op, Pool, Rewriter, Space, TypeId, Value, Values};
@@ -8,6 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::buffer::{self, Buffer};
 use super::call::unused;
+use super::offset::Offset;
 use super::scalars::{choose, equals, part_count};
 use super::variable::Pieces;
 use super::{Legalizer, bits, record};
@@ -34,52 +35,6 @@ impl Index {
 }
 
 pub(super) type Path = SmallVec<[Index; 6]>;
-
-/// A sum of scaled indices and a constant, kept apart so that neighbouring accesses share their arithmetic.
-#[derive(Clone, Default)]
-pub(super) struct Offset {
-    pub terms: SmallVec<[(Value, u32); 2]>,
-    pub constant: u32,
-}
-
-impl Offset {
-    pub fn add(&mut self, index: Index, scale: u32) {
-        match index {
-            Index::Fixed(index) => self.constant = self.constant.wrapping_add(index.wrapping_mul(scale)),
-            Index::Dynamic(index) => self.terms.push((index, scale)),
-        }
-    }
-
-    pub fn scale(&mut self, factor: u32) {
-        self.constant = self.constant.wrapping_mul(factor);
-        self.terms.iter_mut().for_each(|(_, scale)| *scale = scale.wrapping_mul(factor));
-    }
-
-    /// The offset in whole `unit`s. Every scale is a multiple of that.
-    pub fn build(&self, b: &mut Builder, unit: u32) -> Value {
-        let (mut sum, mut constant) = (None, self.constant / unit);
-        for &(mut index, scale) in &self.terms {
-            let sum_of_either_sign = match (b.function[index].op, b.function.args(index)) {
-                (Op::Convert, &[signed]) if b.type_of(signed) == TypeId::I32 => signed,
-                _ => index,
-            };
-            if let (Op::Binary(BinaryOp::Add), &[variable, step]) =
-                (b.function[sum_of_either_sign].op, b.function.args(sum_of_either_sign))
-                && let Some(step) = b.as_number(step)
-            {
-                index = b.convert(variable, Scalar::U32);
-                constant = constant.wrapping_add((step.bits() as u32).wrapping_mul(scale / unit));
-            }
-            let scaled = if scale == unit { index } else { b.binary_int(BinaryOp::Mul, index, (scale / unit).into()) };
-            sum = Some(sum.map_or(scaled, |sum| b.binary(BinaryOp::Add, sum, scaled)));
-        }
-        match sum {
-            Some(sum) if constant == 0 => sum,
-            Some(sum) => b.binary_int(BinaryOp::Add, sum, constant.into()),
-            None => b.u32(constant),
-        }
-    }
-}
 
 #[derive(Clone)]
 pub(super) enum Root {

@@ -19,6 +19,7 @@ mod memory;
 mod merge;
 mod native;
 mod node;
+mod offset;
 mod ray;
 mod record;
 mod rotation;

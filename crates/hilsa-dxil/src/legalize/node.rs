@@ -12,7 +12,8 @@ use smallvec::smallvec;
 
 use super::Legalizer;
 use super::call::{Args, call, perform};
-use super::memory::{Offset, Path};
+use super::memory::Path;
+use super::offset::Offset;
 use super::record::type_from_parts;
 use super::scalars::constant_scalars;
 use crate::ops::DxOp;

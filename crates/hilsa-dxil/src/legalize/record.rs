@@ -8,7 +8,8 @@ use hilsa_ir::{Builder, Field, Function, FunctionId, Op, Pool, Rewriter, Space, 
 use smallvec::smallvec;
 
 use super::Legalizer;
-use super::memory::{Index, Offset, Path, Root, paths_in};
+use super::memory::{Index, Path, Root, paths_in};
+use super::offset::Offset;
 use super::scalars::{part_count, scalar_count};
 use crate::ops::ASSEMBLE;
 

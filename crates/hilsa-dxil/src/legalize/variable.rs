@@ -13,7 +13,8 @@ use hilsa_ir::debug::{Assignment, Origin};
 use hilsa_ir::{Builder, ConstId, Function, Global, GlobalId, Op, Pool, Space, Type, TypeId, Value};
 use rustc_hash::FxHashMap;
 
-use super::memory::{Index, Offset, Path, Root, paths_in};
+use super::memory::{Index, Path, Root, paths_in};
+use super::offset::Offset;
 use super::scalars::part_count;
 
 /// How far a variable is cut. Each way asks less than the one after it.

@@ -8,7 +8,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Legalizer;
 use super::call::{Args, call, perform, unused};
-use super::memory::{Index, Offset, Path};
+use super::memory::{Index, Path};
+use super::offset::Offset;
 use super::scalars::choose;
 use crate::ops::DxOp;
 use crate::signature::listed_scalar;

@@ -86,6 +86,14 @@ impl Builder<'_> {
         (id, initial.iter().map(|&first| self.reassemble(self.type_of(first), &mut params)).collect())
     }
 
+    /// Whether `value` is a parameter of an open loop that starts as a constant, as a counter does.
+    pub fn is_counter(&self, value: Value) -> bool {
+        let Op::Merged(id) = self.function[value].op else { return false };
+        let open = self.open.binary_search_by_key(&id, |open| open.id).ok();
+        let slot = self.function.regions[id].params().binary_search(&value).ok();
+        open.zip(slot).is_some_and(|(at, slot)| self.as_number(self.function.args(self.open[at].inst)[slot]).is_some())
+    }
+
     /// Starts the `else` block of the innermost open `if`, or the default of a `switch`. A default whose selector is
     /// constant must come after the cases.
     pub fn begin_otherwise(&mut self) {
