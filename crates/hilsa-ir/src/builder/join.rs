@@ -166,7 +166,7 @@ impl Builder<'_> {
     /// Roughly what it costs to run an instruction that was not asked for, or `None` if that may do harm.
     fn speculation_cost(&self, value: Value) -> Option<u32> {
         let (inst, args) = (&self.function[value], self.function.args(value));
-        match inst.op {
+        let each = match inst.op {
             Op::Extract(_) | Op::Shuffle(_) | Op::Construct | Op::Insert(_) | Op::Bitcast => Some(0),
             Op::Access => self.as_number(args[1]).map(|_| 0),
             // Of a buffer, the condition may tell whether it is bound, or long enough.
@@ -181,7 +181,8 @@ impl Builder<'_> {
             Op::Math(_) | Op::Native(_, Effect::Pure) => Some(3),
             Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Convert | Op::Select => Some(1),
             _ => None,
-        }
+        };
+        Some(each? * inst.ty.numeric().map_or(1, |(_, lanes)| lanes.into()))
     }
 
     /// Gives the region its results and its breaks their values.
