@@ -167,6 +167,8 @@ pub enum LoopForm {
     For,
     While,
     Do,
+    /// As `For`, but from the thread's index and in steps of this size.
+    Strided(usize),
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! A whole shader or library.
 
-use hilsa_core::{Arena, EntryId, Id, Number, Span};
+use hilsa_core::{Arena, EntryId, Id, Number, Span, VaryingId};
 use rustc_hash::FxHashMap;
 
 use crate::debug::DebugInfo;
@@ -106,6 +106,8 @@ pub struct Pool {
     pub strings: Arena<Box<str>>,
     pub scopes: Arena<Scope>,
     pub debug: DebugInfo,
+    /// The greatest value of each component of the inputs that have one, such as a thread's place in its group.
+    pub input_maxima: Vec<(VaryingId, [u32; 3])>,
     pub(crate) types: Vec<Type>,
     pub(crate) contents: Vec<types::Contents>,
     pub(crate) type_ids: FxHashMap<Type, TypeId>,
@@ -128,6 +130,7 @@ impl Default for Pool {
             strings: Arena::default(),
             scopes: Arena::default(),
             debug: DebugInfo::default(),
+            input_maxima: Vec::new(),
             type_ids: types::predefined().collect(),
             contents: types.iter().copied().map(types::Contents::of_leaf).collect(),
             types,

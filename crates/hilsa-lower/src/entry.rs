@@ -3,7 +3,7 @@
 use hilsa_core::VaryingId;
 use hilsa_core::op::{MathOp, StageOp};
 use hilsa_describe::{Leaf, Port, PortKind, Step, Wiring};
-use hilsa_interface::SystemValue;
+use hilsa_interface::{Interface, SystemValue, VulkanSlot};
 use hilsa_ir::{Op, Value};
 use hilsa_sema::{ExprId, FunctionId, Passing, TypeId};
 
@@ -17,6 +17,24 @@ pub struct Phase<'w> {
     /// The input that tells a hull shader its control point.
     pub control_point: Option<VaryingId>,
     pub clip_planes: &'w [(ExprId, VaryingId)],
+}
+
+/// What `numthreads` says of the inputs that number a group's threads.
+pub fn input_maxima(interface: &Interface) -> Vec<(VaryingId, [u32; 3])> {
+    let mut maxima = Vec::new();
+    for entry in interface.entries.iter().filter(|entry| entry.vulkan.execution_modes.is_empty()) {
+        let Some(threads) = entry.threads else { continue };
+        for &id in &entry.varyings {
+            let counts = match interface[id].system_value() {
+                _ if interface[id].vulkan != VulkanSlot::Implied => continue,
+                Some(SystemValue::GroupThreadId) => threads,
+                Some(SystemValue::GroupIndex) => [threads.into_iter().fold(1, u32::saturating_mul); 3],
+                _ => continue,
+            };
+            maxima.push((id, counts.map(|count| count.wrapping_sub(1))));
+        }
+    }
+    maxima
 }
 
 impl Lowerer<'_, '_> {

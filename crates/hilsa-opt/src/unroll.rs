@@ -3,13 +3,18 @@
 //! A loop is unrolled if the shader asks for it, if it must be for a texel offset to become constant, or if it is
 //! short and unrolling frees an array from memory. The count only guides the copying: were it too low, the remaining
 //! iterations would stay a loop.
+//!
+//! Drivers find no count for `for (i = thread; i < 100; i += 64)`, with which a group fills its shared memory. The range
+//! of `thread` gives one, and the copies then need no mask of lanes, and share their address arithmetic.
 
 use hilsa_core::{
     Code,
     op::{BinaryOp, CompareOp, TextureOp, TextureOperands},
 };
 use hilsa_core::{Diagnostic, Diagnostics, Number, Reported, Scalar, SideTable, Span, eval, stack};
-use hilsa_ir::{BlockId, ExitKind, Function, Hint, Op, Region, RegionId, RegionKind, Rewriter, TextureArgs, Value};
+use hilsa_ir::{
+    BlockId, Builder, ExitKind, Function, Hint, Op, Region, RegionId, RegionKind, Rewriter, TextureArgs, Value,
+};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -24,6 +29,10 @@ const MAX_BOUNDED_ITERATIONS: u32 = 16;
 /// Unasked, a loop is unrolled only into this many instructions; more if that frees an array.
 const SMALL_LOOP: usize = 24;
 const SMALL_LOOP_OVER_ARRAY: usize = 160;
+/// The same for a loop that each thread starts at its own index, and how often such a loop may go round.
+const STRIDED_LOOP: usize = 160;
+const MAX_STRIDES: usize = 4;
+const MAX_GROUP_SIZE: u32 = 1024;
 /// What an access to a resource or an output adds to a loop's size, since a target spells it in many instructions.
 const ACCESS_WEIGHT: usize = 10;
 
@@ -33,6 +42,7 @@ struct Content {
     accesses: usize,
     indexes_array: bool,
     has_variable_offset: bool,
+    has_loop: bool,
     /// For a loop, the blocks that start it again: how many, and the last.
     continues: (u32, Option<BlockId>),
 }
@@ -69,6 +79,8 @@ impl Unroller {
                     self.contents[region] = Content { continues: self.contents[region].continues, ..inner };
                     total.size += inner.size;
                     total.accesses += inner.accesses;
+                    total.has_loop |=
+                        inner.has_loop || matches!(function.regions[region].kind, RegionKind::Loop { .. });
                     total.indexes_array |= inner.indexes_array;
                     total.has_variable_offset |= inner.has_variable_offset;
                 }
@@ -96,22 +108,27 @@ impl Unroller {
         let (RegionKind::Loop { params, body }, (1, Some(latch))) = (&region.kind, content.continues) else {
             return None;
         };
-        let most = match region.hint {
-            Hint::Unroll(_) => MAX_UNROLLED_ITERATIONS,
-            _ if content.has_variable_offset => MAX_UNROLLED_ITERATIONS,
-            Hint::DontUnroll => 1,
-            _ if !self.optimize => 1,
-            _ => {
-                let budget = if content.indexes_array { SMALL_LOOP_OVER_ARRAY } else { SMALL_LOOP };
-                // The last entry into the body only finds that the loop is done.
-                (budget / (content.size + content.accesses * ACCESS_WEIGHT).max(1)) as u32 + 1
-            }
+        let is_asked = matches!(region.hint, Hint::Unroll(_)) || content.has_variable_offset;
+        let is_allowed = self.optimize && region.hint != Hint::DontUnroll;
+        let weight = (content.size + content.accesses * ACCESS_WEIGHT).max(1);
+        let firsts = cx.args(value);
+        let count_from = |start: &dyn Fn(Value) -> Option<Number>, copies: usize| {
+            // The last entry into the body only finds that the loop is done.
+            let most = if is_asked { MAX_UNROLLED_ITERATIONS } else { u32::from(is_allowed) * copies as u32 + 1 };
+            let known = params.iter().zip(&firsts).map(|(&param, &first)| (param, start(first))).collect();
+            let uses_ranges = self.optimize && matches!(region.hint, Hint::Unroll(_));
+            Simulation { cx, the_loop: value, known, uses_ranges, has_range: false }.count(params, *body, latch, most)
         };
-        let known =
-            params.iter().zip(cx.old.args(value)).map(|(&param, &first)| (param, cx.b.as_number(cx.value(first))));
-        let uses_ranges = self.optimize && matches!(region.hint, Hint::Unroll(_));
-        let count = Simulation { cx, the_loop: value, known: known.collect(), uses_ranges, has_range: false }
-            .count(params, *body, latch, most)?;
+        let count_of_strides = || {
+            firsts.iter().find_map(|&first| narrow_range(&cx.b, first)).filter(|_| is_allowed && !content.has_loop)?;
+            let [from_least, from_greatest] = [0, 1].map(|end| {
+                let start = |first| cx.b.as_number(first).or_else(|| Some(narrow_range(&cx.b, first)?[end]));
+                count_from(&start, MAX_STRIDES.min(STRIDED_LOOP / weight))
+            });
+            Some(from_least?.max(from_greatest?))
+        };
+        let budget = if content.indexes_array { SMALL_LOOP_OVER_ARRAY } else { SMALL_LOOP };
+        let count = count_from(&|first| cx.b.as_number(first), budget / weight).or_else(count_of_strides)?;
         self.added += count as usize * content.size;
         if self.added > MAX_UNROLLED_INSTRUCTIONS {
             self.too_large.get_or_insert(cx.old[value].location.span);
@@ -127,6 +144,15 @@ impl Unroller {
                 .help("remove `[unroll]` from it or from a loop around it"),
         ))
     }
+}
+
+/// The least and the greatest value of an integer that is no constant, if they are no further apart than a group's threads.
+fn narrow_range(b: &Builder, value: Value) -> Option<[Number; 2]> {
+    let ty = b.type_of(value);
+    let [min, max] = b.known_bits(value).filter(|_| ty.is_scalar())?.natural_range()?;
+    (1..MAX_GROUP_SIZE)
+        .contains(&max.wrapping_sub(min))
+        .then(|| [min, max].map(|end| Number::int(ty.component(), end.into())))
 }
 
 /// Runs as much of a loop as is constant.

@@ -185,13 +185,17 @@ impl<'p> Machine<'p> {
     fn repeat(&mut self, form: LoopForm, counter: VariableId, limit: &'p Expr, body: &'p [Stmt], mask: Mask) -> Exits {
         let (mut looping, mut left, mut count) = (mask, 0, 0);
         while looping != 0 {
+            let position = |thread: usize| match form {
+                LoopForm::Strided(step) => thread as i128 + count * step as i128,
+                _ => count,
+            };
             if form != LoopForm::Do || count > 0 {
                 let limits = self.value(limit, looping);
-                let done = keep(looping, |thread| count >= limits[thread][0]);
+                let done = keep(looping, |thread| position(thread) >= limits[thread][0]);
                 (looping, left) = (looping & !done, left | done);
             }
             for thread in threads_of(looping) {
-                self.store.set(counter, thread, vec![count + i128::from(form == LoopForm::While)]);
+                self.store.set(counter, thread, vec![position(thread) + i128::from(form == LoopForm::While)]);
             }
             self.frame.variables.push(counter);
             let exits = self.block(body, looping);

@@ -215,10 +215,16 @@ impl Generator {
     }
 
     fn repetition(&mut self, nesting: Nesting) -> Stmt {
-        let form = self.pick(&[LoopForm::For, LoopForm::For, LoopForm::While, LoopForm::Do]);
         self.repeats *= MAX_ITERATIONS;
-        let limit = self.divergent_below(MAX_ITERATIONS + 1, 2);
-        let (is_counted, was_uniform) = (matches!(limit.kind, ExprKind::Literal(_)), self.is_uniform);
+        let is_strided = self.has_threads() && self.one_in(4);
+        let (form, limit) = if is_strided {
+            let step = self.rng.usize(1..=self.program.kind.threads());
+            (LoopForm::Strided(step), self.below(MAX_ITERATIONS * step + 1, 0))
+        } else {
+            let form = self.pick(&[LoopForm::For, LoopForm::For, LoopForm::While, LoopForm::Do]);
+            (form, self.divergent_below(MAX_ITERATIONS + 1, 2))
+        };
+        let (is_counted, was_uniform) = (!is_strided && matches!(limit.kind, ExprKind::Literal(_)), self.is_uniform);
         let attribute = self.pick(&["", "[loop] ", if is_counted { "[unroll] " } else { "" }]);
         let counter = self.declare(Type::UINT, Storage::Local, false);
         self.counters.push(counter);

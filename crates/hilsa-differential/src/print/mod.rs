@@ -154,6 +154,9 @@ impl<'p> Printer<'p> {
                 let (i, limit, body) = (format!("v{counter}"), self.operand(limit), self.block(body));
                 match form {
                     LoopForm::For => format!("{attribute}for (uint {i} = 0; {i} < {limit}; ++{i}) {body}"),
+                    LoopForm::Strided(step) => {
+                        format!("{attribute}for (uint {i} = Thread; {i} < {limit}; {i} += {step}) {body}")
+                    }
                     LoopForm::While => format!("uint {i} = 0;\n{attribute}while ({i}++ < {limit}) {body}"),
                     LoopForm::Do => format!("uint {i} = 0;\n{attribute}do {body} while (++{i} < {limit});"),
                 }

@@ -198,10 +198,7 @@ impl Builder<'_> {
                 Some(self.binary(Add, left, negated))
             }
             (Sub, Some(_), _) => self.subtract_from_constant(left, right),
-            (Sub, ..) => match self.view(left)? {
-                (Op::Binary(Add), [kept, dropped] | [dropped, kept]) if dropped == right => Some(kept),
-                _ => None,
-            },
+            (Sub, ..) => self.cancel_term(left, right),
             (Shl | Shr, _, Some(second)) => {
                 let (_, [value, first]) = self.view(left).filter(|view| view.0 == Op::Binary(op))?;
                 let total = self.uniform_number(first)?.bits().saturating_add(second);
@@ -209,6 +206,16 @@ impl Builder<'_> {
                     .then(|| self.binary_int(op, value, total as i64))
             }
             (Add | Mul | And | Or | Xor, ..) => self.join_constants(op, left, right),
+            _ => None,
+        }
+    }
+
+    /// `(a + b) - b` as `a`, and `(a + b) - (a + c)` as `b - c`.
+    fn cancel_term(&mut self, left: Value, right: Value) -> Option<Value> {
+        let terms = |value| self.view(value).filter(|view| view.0 == Op::Binary(BinaryOp::Add)).map(|view| view.1);
+        match (terms(left)?, terms(right)) {
+            ([kept, dropped] | [dropped, kept], _) if dropped == right => Some(kept),
+            ([shared, own], Some([same, other])) if shared == same => Some(self.binary(BinaryOp::Sub, own, other)),
             _ => None,
         }
     }

@@ -13,11 +13,12 @@ const MAX_DEPTH: u8 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KnownBits {
-    /// The bits that are set, which make the least unsigned value too.
+    /// The bits that are set.
     ones: u32,
     /// The bits that may be set.
     possible: u32,
-    /// The greatest value, read as unsigned.
+    /// The least and the greatest value, read as unsigned.
+    min: u32,
     max: u32,
 }
 
@@ -25,7 +26,7 @@ impl KnownBits {
     const UNKNOWN: Self = Self::new(0, u32::MAX);
 
     const fn new(ones: u32, possible: u32) -> Self {
-        Self { ones, possible, max: possible }
+        Self { ones, possible, min: ones, max: possible }
     }
 
     fn at_most(self, max: u32) -> Self {
@@ -34,7 +35,13 @@ impl KnownBits {
     }
 
     fn either(self, other: Self) -> Self {
-        Self { ones: self.ones & other.ones, possible: self.possible | other.possible, max: self.max.max(other.max) }
+        let bits = Self::new(self.ones & other.ones, self.possible | other.possible);
+        Self { min: self.min.min(other.min), max: self.max.max(other.max), ..bits }
+    }
+
+    /// The least and the greatest value, if it cannot be negative.
+    pub fn natural_range(self) -> Option<[u32; 2]> {
+        self.is_natural().then_some([self.min, self.max])
     }
 
     fn is_natural(self) -> bool {
@@ -52,21 +59,17 @@ impl KnownBits {
             return None;
         }
         let at = |end: u32| eval::compare(op, Number::int(bound.scalar(), end.into()), bound);
-        Some(at(self.ones)).filter(|&outcome| outcome == at(self.max))
+        Some(at(self.min)).filter(|&outcome| outcome == at(self.max))
     }
 
     fn sum(self, other: Self) -> Self {
-        if self.possible & other.possible == 0 {
-            return Self {
-                ones: self.ones | other.ones,
-                possible: self.possible | other.possible,
-                max: self.max + other.max,
-            };
-        }
         // Below the lowest bit that both may have, nothing carries.
-        let low = (1 << (self.possible & other.possible).trailing_zeros()) - 1;
-        Self::new((self.ones | other.ones) & low, self.possible | other.possible | !low)
-            .at_most(self.max.saturating_add(other.max))
+        let carried = u32::MAX.checked_shl((self.possible & other.possible).trailing_zeros()).unwrap_or(0);
+        let bits = Self::new((self.ones | other.ones) & !carried, self.possible | other.possible | carried);
+        match self.max.checked_add(other.max) {
+            Some(max) => Self { min: self.min + other.min, ..bits }.at_most(max),
+            None => bits,
+        }
     }
 
     fn product(self, other: Self) -> Self {
@@ -107,7 +110,11 @@ impl Builder<'_> {
         match (inst.op, self.function.args(value)) {
             (Op::Binary(op), &[left, right]) => self.binary_bits(op, is_unsigned, [left, right], depth),
             (Op::Select, &[_, if_true, if_false]) => self.bits(if_true, depth).either(self.bits(if_false, depth)),
-            (Op::Extract(_), &[vector]) if self.type_of(vector).is_vector() => self.bits(vector, depth),
+            (Op::Extract(lane), &[vector]) if self.type_of(vector).is_vector() => {
+                self.input_bits(vector, Some(lane)).unwrap_or_else(|| self.bits(vector, depth))
+            }
+            (Op::Shuffle(_), &[first, second]) => self.bits(first, depth).either(self.bits(second, depth)),
+            (Op::Load, _) => self.input_bits(value, None).unwrap_or(KnownBits::UNKNOWN),
             (Op::Convert, &[source]) => match self.type_of(source).component() {
                 Scalar::Bool => KnownBits::new(0, 1),
                 Scalar::U16 => KnownBits::new(0, u16::MAX.into()),
@@ -121,6 +128,18 @@ impl Builder<'_> {
             (Op::Math(MathOp::CountBits), _) => KnownBits::UNKNOWN.at_most(u64::BITS),
             _ => KnownBits::UNKNOWN,
         }
+    }
+
+    /// Those of what `load` takes from an input that has a maximum: in one lane, or in all.
+    fn input_bits(&self, load: Value, lane: Option<u32>) -> Option<KnownBits> {
+        let (Op::Load, [pointer]) = self.view(load)? else { return None };
+        let (input, lane) = match self.view(pointer) {
+            Some((Op::Access, [whole, index])) => (whole, self.word(index)),
+            _ => (pointer, lane),
+        };
+        let (_, maxima) = self.pool.input_maxima.iter().find(|it| Op::Varying(it.0) == self.function[input].op)?;
+        let lanes = maxima.iter().take(self.pool.pointee(self.type_of(input)).1.lanes().into());
+        Some(KnownBits::UNKNOWN.at_most(*lane.map_or(lanes.max(), |lane| maxima.get(lane as usize))?))
     }
 
     /// Only the arms of an `if` break from it.
@@ -178,6 +197,15 @@ impl Builder<'_> {
             }),
             _ => None,
         }
+    }
+
+    /// An index that sets bits which are known to be clear, as a sum. Drivers make an offset of that one's constant.
+    #[inline(never)]
+    pub(super) fn simplify_access(&mut self, ty: TypeId, pointer: Value, index: Value) -> Option<Value> {
+        let (base, bits) = self.with_word(BinaryOp::Or, index).filter(|_| self.fast_math)?;
+        self.known_bits(base).filter(|known| known.possible & bits == 0)?;
+        let sum = self.binary_int(BinaryOp::Add, base, bits.into());
+        Some(self.emit(Op::Access, ty, &[pointer, sum]))
     }
 
     /// A mask goes after the shift, where drivers take the two for the extraction of a bit-field.

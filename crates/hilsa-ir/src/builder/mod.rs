@@ -131,6 +131,9 @@ impl<'p> Builder<'p> {
             (Op::Insert(index), &[composite, part]) => Some(self.rebuild_with(composite, index, part)),
             (Op::ExtractDynamic, &[composite, index]) => self.simplify_extract_dynamic(ty, composite, index),
             (Op::InsertDynamic, &[vector, component, index]) => self.simplify_insert_dynamic(vector, index, component),
+            (Op::Access, &[pointer, index]) if matches!(self.function[index].op, Op::Binary(_)) => {
+                self.simplify_access(ty, pointer, index)
+            }
             (Op::Load, &[pointer]) => self.stored_value(pointer),
             (Op::Store, &[pointer, value]) => self.changes_nothing(pointer, value).then(|| self.undef(TypeId::VOID)),
             (Op::Precise | Op::NonUniform | Op::Coherent | Op::ReorderCoherent, &[value]) => {
