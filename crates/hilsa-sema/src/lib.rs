@@ -28,7 +28,6 @@ pub struct Options {
 impl Options {
     /// Stands for what checking depends on besides the tokens and the policy for warnings.
     pub fn digest(&self, dialect: hilsa_core::Dialect) -> hilsa_syntax::Digest {
-        // The checker is not told the stage.
-        hilsa_syntax::Digest::of(format!("{self:?}{:?}", hilsa_core::Dialect { stage: None, ..dialect }))
+        hilsa_syntax::Digest::of(format!("{self:?}{:?}", check::as_told(dialect)))
     }
 }

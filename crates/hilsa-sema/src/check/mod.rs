@@ -18,7 +18,7 @@ mod stmt;
 mod template;
 mod types;
 
-use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, TargetInfo};
+use hilsa_core::{Diagnostics, Dialect, LanguageVersion, Reported, ShaderModel, TargetInfo, feature};
 use hilsa_syntax::ast::Ast;
 use hilsa_syntax::{Parser, Preprocessor};
 
@@ -158,8 +158,7 @@ impl Context {
 
 impl<'a> Checker<'a> {
     fn new(dialect: Dialect, options: &'a Options, diagnostics: &'a mut Diagnostics) -> Self {
-        // So that the stages can share what they have checked.
-        let dialect = Dialect { stage: None, ..dialect };
+        let dialect = as_told(dialect);
         Self {
             dialect,
             options,
@@ -220,4 +219,11 @@ impl<'a> Checker<'a> {
     fn target(&self) -> &'static TargetInfo {
         self.dialect.target.info()
     }
+}
+
+/// What the checker is told of a dialect. It is not the stage, nor which model before the first that changes the
+/// language, so that compiles for all of those can share their work.
+pub(crate) fn as_told(dialect: Dialect) -> Dialect {
+    let is_early = dialect.model < feature::DYNAMIC_RESOURCES.model;
+    Dialect { stage: None, model: if is_early { ShaderModel(0) } else { dialect.model }, ..dialect }
 }

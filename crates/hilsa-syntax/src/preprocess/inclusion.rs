@@ -169,8 +169,7 @@ impl Preprocessor<'_> {
 
     /// Whether reading the leading header would do what `inclusion` records, whose symbols are `theirs`.
     pub(crate) fn would_repeat(&mut self, inclusion: &Inclusion, theirs: &Symbols, ours: &Symbols) -> bool {
-        let translated = self.macros.defined().filter_map(|(name, span)| Some((theirs.get(&ours[name])?, span)));
-        let mentioned = Vec::from_iter(translated.filter(|&(name, _)| inclusion.mentioned.contains(name)));
+        let mentioned = self.mentioned_macros(inclusion, theirs, ours);
         let is_same = |(name, span): &(Symbol, Span)| {
             inclusion.outer_macros.get(name).is_some_and(|(text, _)| self.definition_text(*span) == Some(text))
         };
@@ -178,6 +177,19 @@ impl Preprocessor<'_> {
         mentioned.len() == inclusion.outer_macros.len()
             && mentioned.iter().all(is_same)
             && inclusion.lookups.iter().all(|lookup| self.finds_again(lookup))
+    }
+
+    /// Stands for the macros so far that `inclusion` mentions.
+    pub(crate) fn outer_macros(&self, inclusion: &Inclusion, theirs: &Symbols, ours: &Symbols) -> Digest {
+        let mut mentioned = self.mentioned_macros(inclusion, theirs, ours);
+        mentioned.sort_unstable_by_key(|it| it.0);
+        mentioned.iter().filter_map(|it| self.definition_text(it.1)).fold(Digest::default(), Digest::with)
+    }
+
+    /// By their names among the symbols of `inclusion`, which are `theirs`.
+    fn mentioned_macros(&self, inclusion: &Inclusion, theirs: &Symbols, ours: &Symbols) -> Vec<(Symbol, Span)> {
+        let translated = self.macros.defined().filter_map(|(name, span)| Some((theirs.get(&ours[name])?, span)));
+        translated.filter(|&(name, _)| inclusion.mentioned.contains(name)).collect()
     }
 
     fn finds_again(&mut self, lookup: &Lookup) -> bool {

@@ -1,7 +1,7 @@
 //! Shares the header that many shaders include before anything else, as a precompiled header would.
 //!
-//! A header is recorded when compiles keep reading it. The next compile that it fits takes its tokens, checks all of
-//! them, and leaves a checkpoint. Later ones start from there.
+//! A header is recorded when compiles keep reading it. That compile checks all of its tokens, and leaves a
+//! checkpoint. Later ones start from there.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,6 +20,7 @@ const MAX_PREAMBLES: usize = 16;
 const MAX_LEADING_HEADERS: usize = 8;
 /// Many headers are read just twice, and recording one takes about as long as reading it.
 const MIN_MISSES: u32 = 3;
+const MIN_MISSES_OF_VARIANT: u32 = 2;
 const MAX_COUNTS: usize = 2048;
 
 /// The preambles of a cache, for any number of threads. `T` is the checker's state after one.
@@ -72,13 +73,24 @@ impl<T> Preambles<T> {
             let is_known = self.store().count(header) > 1;
             let Some(context) = is_known.then(|| preprocessor.leading_context(cx)).flatten() else { continue };
             let key = settings.then(header).then(context);
-            if let Some(start) = self.repeat(key, input, preprocessor, cx) {
-                return Ok(Some(start));
+            let candidates = Vec::from_iter(self.store().preambles.iter().filter(|it| it.key == key).cloned());
+            let fits = |it: &&Arc<Preamble<T>>| preprocessor.would_repeat(&it.inclusion, &it.symbols, cx.symbols);
+            if let Some(preamble) = candidates.iter().find(fits) {
+                return Ok(Some(self.repeat(preamble.clone(), input, preprocessor, cx)));
             }
+            // Another variant of the header tells which macros matter, and so which compiles would share a new one.
+            let (variant, least) = match candidates.first() {
+                Some(other) => {
+                    let macros = preprocessor.outer_macros(&other.inclusion, &other.symbols, cx.symbols);
+                    (key.then(macros), MIN_MISSES_OF_VARIANT)
+                }
+                None => (key, MIN_MISSES),
+            };
             // Recording ever more seldom wastes little on a header that each compile changes.
-            let misses = self.store().count(key);
-            if misses.is_multiple_of(MIN_MISSES) && (misses / MIN_MISSES).is_power_of_two() {
-                return self.record(key, input, preprocessor, cx).map(|()| None);
+            let misses = self.store().count(variant);
+            if misses.is_multiple_of(least) && (misses / least).is_power_of_two() {
+                let recorded = self.record(key, input, preprocessor, cx)?;
+                return Ok(recorded.map(|preamble| Start { preamble, is_checked: false }));
             }
         }
         Ok(None)
@@ -86,20 +98,17 @@ impl<T> Preambles<T> {
 
     fn repeat(
         &self,
-        key: Digest,
+        preamble: Arc<Preamble<T>>,
         input: &mut Input,
         preprocessor: &mut Preprocessor,
         cx: &mut Context,
-    ) -> Option<Start<T>> {
-        let candidates = Vec::from_iter(self.store().preambles.iter().filter(|it| it.key == key).cloned());
-        let fits = |it: &Arc<Preamble<T>>| preprocessor.would_repeat(&it.inclusion, &it.symbols, cx.symbols);
-        let preamble = candidates.into_iter().find(fits)?;
+    ) -> Start<T> {
         let checked = preamble.checked.get();
         let symbols = checked.map_or(&preamble.symbols, |checked| &checked.0);
         preprocessor.repeat(&preamble.inclusion, preamble.input.len(), symbols.clone(), cx);
         input.start_with(&preamble.input);
         self.store().put_first(preamble.clone());
-        Some(Start { is_checked: checked.is_some(), preamble })
+        Start { is_checked: checked.is_some(), preamble }
     }
 
     fn record(
@@ -108,20 +117,21 @@ impl<T> Preambles<T> {
         input: &mut Input,
         preprocessor: &mut Preprocessor,
         cx: &mut Context,
-    ) -> Result<(), CannotShare> {
+    ) -> Result<Option<Arc<Preamble<T>>>, CannotShare> {
         let mut outcome = Err(CannotShare);
         let inclusion = preprocessor.record_header(cx, |preprocessor, cx| outcome = input.read(preprocessor, cx));
         outcome?;
         match (inclusion, input.stream.tokens().last()) {
             // It may be a macro, whose arguments follow the header.
-            (_, Some(last)) if last.kind == Kind::Word => return Err(CannotShare),
+            (_, Some(last)) if last.kind == Kind::Word => Err(CannotShare),
             (Some(inclusion), Some(_)) if !input.stream.has_warnings() => {
                 let (input, symbols, (is_claimed, checked)) = (input.clone(), cx.symbols.clone(), Default::default());
-                self.store().put_first(Arc::new(Preamble { key, inclusion, input, symbols, is_claimed, checked }));
+                let preamble = Arc::new(Preamble { key, inclusion, input, symbols, is_claimed, checked });
+                self.store().put_first(preamble.clone());
+                Ok(Some(preamble))
             }
-            _ => {}
+            _ => Ok(None),
         }
-        Ok(())
     }
 
     fn store(&self) -> MutexGuard<'_, Store<T>> {
