@@ -6,6 +6,9 @@ use std::ffi::{c_char, c_int};
 use std::hint::black_box;
 use std::panic;
 
+use hilsa::command_line::InputKind;
+use hilsa::{CommandLine, Disk, FileSystem};
+
 const HUGE_PAGE: usize = 2 << 20;
 /// How far the heap grows at a time. What is never touched costs nothing.
 const STEP: usize = 16 * HUGE_PAGE;
@@ -59,16 +62,21 @@ fn tune_heap() {
         set(libc::M_TOP_PAD, STEP);
         set(libc::M_MMAP_THRESHOLD, STEP);
         set(libc::M_TRIM_THRESHOLD, 4 * STEP);
-        use_huge_pages();
     }
 }
 
-/// Asks for huge pages in the main thread's heap. If the system refuses, all works as it would have.
+/// Asks for huge pages in the heap of a lone compile. If the system refuses, all works as it would have.
 ///
 /// Touching a fresh page for the first time costs more than filling it, and a large shader touches a thousand. One huge
-/// page costs as much as twenty small ones and holds five hundred, so this takes a fifth off such a compile.
-/// A batch's threads use their memory many times over, and gain nothing.
-fn use_huge_pages() {
+/// page costs as much as sixty small ones and holds five hundred, so this takes a fifth off such a compile. A short
+/// source without headers touches about thirty. A batch's threads use their memory many times over, and gain nothing.
+pub fn use_huge_pages_for(command: &CommandLine, disk: &Disk) {
+    const SHORT_SOURCE_BYTES: usize = 4 << 10;
+    let is_short = |text: &str| text.len() <= SHORT_SOURCE_BYTES && !text.contains("include");
+    let source = (command.input_kind == InputKind::Source).then(|| disk.read(&command.options.input));
+    if matches!(source, Some(Ok(file)) if is_short(file.text())) || address_space() < SPACE_FOR_A_HEAP {
+        return;
+    }
     // Just small enough to come from the heap, and so far untouched.
     let mut filler = Vec::<u8>::new();
     if black_box(&mut filler).try_reserve_exact(STEP - HUGE_PAGE).is_err() {

@@ -85,6 +85,8 @@ fn compile(command: &CommandLine, arguments: &[String], disk: &Disk) -> Result<O
             return Err(claims::named_twice(name));
         }
     }
+    #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+    glibc::use_huge_pages_for(command, disk);
     let cache = cache_folder::open(&command.caching)?;
     let failure = job::run(command, &Sources::new(disk), cache.as_ref(), |staging| staging.commit(disk)).print();
     Ok(failure.max(database::write(command, [arguments.to_vec()].into_iter(), disk)))
