@@ -6,16 +6,17 @@
 //!
 //! So is every exit that passes the join of a `switch`, of a loop in one, or of a loop with several breaks, since
 //! dxil-spirv often fails to find that join otherwise. Nor may one pass a loop whose results are used among later
-//! branches: dxil-spirv would credit a phi's input to the loop, and let another input on the way replace it.
+//! branches: dxil-spirv would credit a phi's input to the loop, and let another input on the way replace it. Nor may
+//! one go on with a loop past a join that only leads out of it, which would be a second join of that loop's exits.
 
 use hilsa_core::SideTable;
-use hilsa_ir::{BlockId, ExitKind, Function, Op, Pool, Region, RegionKind};
+use hilsa_ir::{BlockId, ExitKind, Function, Op, Pool, Region, RegionId, RegionKind};
 
 use crate::ops::DxOp;
 
 pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
     let mut survey = Survey { function, regions: SideTable::new(&function.regions, Facts::default()), convergent: 0 };
-    survey.block(function.body, None, false);
+    survey.block(function.body, None, None, false);
     let (regions, total) = (survey.regions, survey.convergent);
     if total == 0 && !function.may_have_loop() && !function.regions.values().iter().any(is_switch) {
         return;
@@ -29,8 +30,9 @@ pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
                 before == total && !facts.is_in_switch && facts.breaks < 2 && !feeds_branches
             }
             // In a loop, dxil-spirv needs that join even if no case breaks.
-            None if is_switch(&function.regions[region]) => facts.breaks == 0 && !facts.is_in_loop,
+            None if is_switch(&function.regions[region]) => facts.breaks == 0 && facts.innermost_loop.is_none(),
             None if facts.breaks < 2 => true,
+            None if facts.leads_out_of_loop && !leaves_loop(&regions, facts.innermost_loop, exit) => false,
             None => exit.target().is_some_and(|target| regions[target].convergent == facts.convergent),
         }
     });
@@ -40,11 +42,24 @@ fn is_switch(region: &Region) -> bool {
     matches!(region.kind, RegionKind::Switch { .. })
 }
 
+/// Whether `the_loop` does not go round again after an exit in it.
+fn leaves_loop(regions: &SideTable<Region, Facts>, the_loop: Option<RegionId>, exit: ExitKind) -> bool {
+    // A region's id is above those of the regions around it.
+    the_loop.is_some_and(|the_loop| match exit {
+        ExitKind::Break(target) => target <= the_loop || regions[target].leads_out_of_loop,
+        ExitKind::Continue(target) => target < the_loop,
+        ExitKind::Return => true,
+        ExitKind::Unreachable => false,
+    })
+}
+
 #[derive(Clone, Copy, Default)]
 struct Facts {
     breaks: u32,
     is_in_switch: bool,
-    is_in_loop: bool,
+    innermost_loop: Option<RegionId>,
+    /// Whether its block ends by leaving that loop.
+    leads_out_of_loop: bool,
     /// Whether another region follows it in its block.
     has_later_region: bool,
     /// How many convergent operations stand before the region's end.
@@ -60,7 +75,7 @@ struct Survey<'f> {
 }
 
 impl Survey<'_> {
-    fn block(&mut self, id: BlockId, before_loops: Option<u32>, is_in_switch: bool) {
+    fn block(&mut self, id: BlockId, innermost_loop: Option<RegionId>, before_loops: Option<u32>, is_in_switch: bool) {
         let (function, block) = (self.function, &self.function.blocks[id]);
         let mut last_region = None;
         for &value in &block.insts {
@@ -72,12 +87,12 @@ impl Survey<'_> {
                     let is_loop = matches!(function.regions[id].kind, RegionKind::Loop { .. });
                     let before_loops = before_loops.or(is_loop.then_some(self.convergent));
                     let is_in_switch = is_in_switch || is_switch(&function.regions[id]);
-                    function.regions[id]
-                        .blocks()
-                        .into_iter()
-                        .for_each(|inner| self.block(inner, before_loops, is_in_switch));
+                    self.regions[id].innermost_loop = innermost_loop;
+                    self.regions[id].leads_out_of_loop = leaves_loop(&self.regions, innermost_loop, block.exit.kind);
+                    for inner in function.regions[id].blocks() {
+                        self.block(inner, if is_loop { Some(id) } else { innermost_loop }, before_loops, is_in_switch);
+                    }
                     self.regions[id].is_in_switch = is_in_switch;
-                    self.regions[id].is_in_loop = before_loops.is_some();
                     self.regions[id].convergent = self.convergent;
                     self.regions[id].convergent_before_loops = before_loops.filter(|_| is_loop);
                 }
