@@ -102,10 +102,8 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
             reassociate::regroup_products(pipeline.pool, &mut pipeline.function);
             check(pipeline.pool, &pipeline.function, "reassociation");
         }
-        if options.optimize {
-            thread::thread_jumps(pipeline.pool, &mut pipeline.function);
-            check(pipeline.pool, &pipeline.function, "threading jumps");
-        }
+        thread::thread_jumps(pipeline.pool, &mut pipeline.function);
+        check(pipeline.pool, &pipeline.function, "threading jumps");
         if options.optimize && !options.hoists_later {
             hoist_invariants(pipeline.pool, &mut pipeline.function);
         }
