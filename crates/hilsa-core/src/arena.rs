@@ -67,7 +67,7 @@ pub struct Arena<T>(Vec<T>);
 /// A copy has some room, or adding to it would copy it again.
 impl<T: Clone> Clone for Arena<T> {
     fn clone(&self) -> Self {
-        let mut copy = Self::with_capacity(self.len() + self.len() / 4);
+        let mut copy = Self::with_capacity(2 * self.len());
         copy.extend_from_slice(&self.0);
         copy
     }
