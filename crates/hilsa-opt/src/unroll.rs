@@ -1,8 +1,8 @@
 //! Decides which loops to unroll, by running their counters at compile time.
 //!
-//! A loop is unrolled if the shader asks for it, if it must be for a texel offset to become constant, or if it is
-//! short and unrolling frees an array from memory. The count only guides the copying: were it too low, the remaining
-//! iterations would stay a loop.
+//! A loop is unrolled if the shader asks for it, if it must be for a texel offset to become constant, if it goes round
+//! once, or if it is short and unrolling frees an array from memory. The count only guides the copying: were it too low,
+//! the remaining iterations would stay a loop.
 //!
 //! Drivers find no count for `for (i = thread; i < 100; i += 64)`, with which a group fills its shared memory. The range
 //! of `thread` gives one, and the copies then need no mask of lanes, and share their address arithmetic.
@@ -12,10 +12,8 @@ use hilsa_core::{
     op::{BinaryOp, CompareOp, TextureOp, TextureOperands},
 };
 use hilsa_core::{Diagnostic, Diagnostics, Number, Reported, Scalar, SideTable, Span, eval, stack};
-use hilsa_ir::{
-    BlockId, Builder, ExitKind, Function, Hint, Op, Region, RegionId, RegionKind, Rewriter, TextureArgs, Value,
-};
-use rustc_hash::FxHashMap;
+use hilsa_ir::{BlockId, Builder, ExitKind, Function, Hint, Op, Region, RegionKind, Rewriter, TextureArgs, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::Options;
@@ -102,7 +100,7 @@ impl Unroller {
     }
 
     /// How many copies of its body a region should become, if it is a loop to be unrolled.
-    pub(crate) fn iterations(&mut self, cx: &Rewriter, value: Value) -> Option<u32> {
+    pub(crate) fn iterations(&mut self, cx: &mut Rewriter, value: Value) -> Option<u32> {
         let Op::Region(id) = cx.old[value].op else { return None };
         let (region, content) = (&cx.old.regions[id], self.contents[id]);
         let (RegionKind::Loop { params, body }, (1, Some(latch))) = (&region.kind, content.continues) else {
@@ -111,25 +109,33 @@ impl Unroller {
         let is_asked = matches!(region.hint, Hint::Unroll(_)) || content.has_variable_offset;
         let is_allowed = self.optimize && region.hint != Hint::DontUnroll;
         let weight = (content.size + content.accesses * ACCESS_WEIGHT).max(1);
-        let firsts = cx.args(value);
-        let count_from = |start: &dyn Fn(Value) -> Option<Number>, copies: usize| {
+        let (firsts, tests) = (cx.args(value), exit_tests(cx.old, *body));
+        let simulate = |tests: &[ExitTest], start: &dyn Fn(Value) -> Option<Number>, copies: usize| {
             // The last entry into the body only finds that the loop is done.
             let most = if is_asked { MAX_UNROLLED_ITERATIONS } else { u32::from(is_allowed) * copies as u32 + 1 };
             let known = params.iter().zip(&firsts).map(|(&param, &first)| (param, start(first))).collect();
             let uses_ranges = self.optimize && matches!(region.hint, Hint::Unroll(_));
-            Simulation { cx, the_loop: value, known, uses_ranges, has_range: false }.count(params, *body, latch, most)
+            Simulation { cx, the_loop: value, known, uses_ranges, has_range: false }.count(params, tests, latch, most)
         };
-        let count_of_strides = || {
-            firsts.iter().find_map(|&first| narrow_range(&cx.b, first)).filter(|_| is_allowed && !content.has_loop)?;
-            let [from_least, from_greatest] = [0, 1].map(|end| {
-                let start = |first| cx.b.as_number(first).or_else(|| Some(narrow_range(&cx.b, first)?[end]));
-                count_from(&start, MAX_STRIDES.min(STRIDED_LOOP / weight))
-            });
-            Some(from_least?.max(from_greatest?))
+        let count = |tests: &[ExitTest], copies: usize, strides: usize| {
+            simulate(tests, &|first| cx.b.as_number(first), copies).or_else(|| {
+                firsts.iter().find_map(|&first| narrow_range(&cx.b, first)).filter(|_| is_allowed)?;
+                let [from_least, from_greatest] = [0, 1].map(|end| {
+                    let start = |first| cx.b.as_number(first).or_else(|| Some(narrow_range(&cx.b, first)?[end]));
+                    simulate(tests, &start, strides)
+                });
+                Some(from_least?.max(from_greatest?))
+            })
         };
+        // However large, a loop that goes round once does not grow, if the next entry ends at once.
+        let early = &tests[..tests.partition_point(|test| test.is_early)];
+        let once = (is_allowed && !is_asked).then(|| count(early, 1, 1)).flatten();
         let budget = if content.indexes_array { SMALL_LOOP_OVER_ARRAY } else { SMALL_LOOP };
-        let count = count_from(&|first| cx.b.as_number(first), budget / weight).or_else(count_of_strides)?;
-        self.added += count as usize * content.size;
+        let strides = if content.has_loop { 0 } else { MAX_STRIDES.min(STRIDED_LOOP / weight) };
+        let count = once.or_else(|| count(&tests, budget / weight, strides))?;
+        // The copies' tests must fold, however far back the range of a start was found.
+        firsts.iter().for_each(|&first| cx.b.remember_bits(first));
+        self.added += if once.is_some() { 0 } else { count as usize * content.size };
         if self.added > MAX_UNROLLED_INSTRUCTIONS {
             self.too_large.get_or_insert(cx.old[value].location.span);
         }
@@ -155,6 +161,38 @@ fn narrow_range(b: &Builder, value: Value) -> Option<[Number; 2]> {
         .then(|| [min, max].map(|end| Number::int(ty.component(), end.into())))
 }
 
+/// A condition that every iteration tests, and that is enough to end the loop.
+struct ExitTest {
+    condition: Value,
+    leaves_if: bool,
+    /// Whether only a little straight code comes before it.
+    is_early: bool,
+}
+
+fn exit_tests(function: &Function, body: BlockId) -> Vec<ExitTest> {
+    let (mut tests, mut is_first) = (Vec::new(), true);
+    for (position, &value) in function.blocks[body].insts.iter().enumerate() {
+        let Op::Region(id) = function[value].op else { continue };
+        let is_early = std::mem::take(&mut is_first) && position <= SMALL_LOOP;
+        let RegionKind::If { then, otherwise } = function.regions[id].kind else { continue };
+        for (arm, leaves_if, either) in [(then, true, BinaryOp::Or), (otherwise, false, BinaryOp::And)] {
+            let exit = function.blocks[arm].exit.kind;
+            let leaves = exit == ExitKind::Return || matches!(exit, ExitKind::Break(target) if target != id);
+            // In `i < 4 && unknown` the counter alone sets the most iterations.
+            let mut parts = SmallVec::<[Value; 4]>::from_iter(leaves.then(|| function.args(value)[0]));
+            let mut seen = FxHashSet::default();
+            while let Some(condition) = parts.pop() {
+                if function[condition].op != Op::Binary(either) {
+                    tests.push(ExitTest { condition, leaves_if, is_early });
+                } else if seen.insert(condition) {
+                    parts.extend_from_slice(function.args(condition));
+                }
+            }
+        }
+    }
+    tests
+}
+
 /// Runs as much of a loop as is constant.
 struct Simulation<'a, 'f, 'p> {
     cx: &'a Rewriter<'f, 'p>,
@@ -168,12 +206,11 @@ struct Simulation<'a, 'f, 'p> {
 
 impl Simulation<'_, '_, '_> {
     /// How often the body is entered, if that is at most `most`.
-    fn count(mut self, params: &[Value], body: BlockId, latch: BlockId, most: u32) -> Option<u32> {
+    fn count(mut self, params: &[Value], tests: &[ExitTest], latch: BlockId, most: u32) -> Option<u32> {
         let next = &self.cx.old.blocks[latch].exit.values;
-        let tests = self.exit_tests(body);
         for count in 1..=most {
             let mut outcomes =
-                tests.iter().filter_map(|&(test, leaves_if)| Some(self.evaluate(test)?.is_true() == leaves_if));
+                tests.iter().filter_map(|test| Some(self.evaluate(test.condition)?.is_true() == test.leaves_if));
             match outcomes.next().map(|leaves| leaves || outcomes.any(|leaves| leaves)) {
                 Some(true) => return Some(count),
                 None if !self.has_range || count > MAX_BOUNDED_ITERATIONS => return None,
@@ -184,28 +221,6 @@ impl Simulation<'_, '_, '_> {
             self.known.extend(params.iter().copied().zip(values));
         }
         None
-    }
-
-    /// The conditions that every iteration tests, each with the outcome that ends the loop.
-    fn exit_tests(&self, body: BlockId) -> Vec<(Value, bool)> {
-        let old = self.cx.old;
-        let mut tests = Vec::new();
-        for &value in &old.blocks[body].insts {
-            if let Op::Region(id) = old[value].op
-                && let RegionKind::If { then, otherwise } = old.regions[id].kind
-            {
-                let leaving = [(then, true), (otherwise, false)].into_iter().filter(|&(arm, _)| self.leaves(id, arm));
-                tests.extend(leaving.map(|(_, outcome)| (old.args(value)[0], outcome)));
-            }
-        }
-        tests
-    }
-
-    fn leaves(&self, the_if: RegionId, arm: BlockId) -> bool {
-        match self.cx.old.blocks[arm].exit.kind {
-            ExitKind::Break(target) => target != the_if,
-            kind => kind == ExitKind::Return,
-        }
     }
 
     fn evaluate(&mut self, value: Value) -> Option<Number> {
@@ -237,8 +252,7 @@ impl Simulation<'_, '_, '_> {
         match (old[value].op, old.args(value)) {
             (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), &[a, b]) if old[value].ty.component() == Scalar::Bool => {
                 let (decisive, a, b) = (Some(Number::bool(op == BinaryOp::Or)), self.evaluate(a), self.evaluate(b));
-                // In `i < 4 && unknown` the counter alone sets the most iterations, so the unknown is taken to go on.
-                if a == decisive || b == decisive { decisive } else { a.or(b) }
+                if a == decisive || b == decisive { decisive } else { a.and(b) }
             }
             (Op::Binary(op), &[a, b]) => eval::binary(op, self.evaluate(a)?, self.evaluate(b)?),
             (Op::Compare(op), &[a, b]) => match (self.evaluate(a), self.evaluate(b)) {

@@ -1,6 +1,6 @@
 //! What is known of a 32-bit integer's bits and size, and the rules that follow from it.
 //!
-//! Nothing is stored: each question looks a few operations back. For a vector, the answer holds in every lane.
+//! Each question looks a few operations back, and at the conditions around it. For a vector, the answer holds in every lane.
 
 use hilsa_core::op::{BinaryOp, CompareOp, MathOp};
 use hilsa_core::{Number, Scalar, eval};
@@ -48,11 +48,26 @@ impl KnownBits {
         self.max <= i32::MAX as u32
     }
 
+    /// What is known once the value has been found to compare with `bound` as `op` says.
+    pub(super) fn given(self, op: CompareOp, bound: Self, is_signed: bool) -> Option<Self> {
+        let (top, strictness) =
+            (if is_signed { i32::MAX as u32 } else { u32::MAX }, matches!(op, CompareOp::Lt | CompareOp::Gt).into());
+        // A negative number, read as unsigned, is above `top`.
+        let (min, max) = match op {
+            CompareOp::Lt | CompareOp::Le if self.max <= top => (0, bound.max.min(top).checked_sub(strictness)?),
+            CompareOp::Gt | CompareOp::Ge if bound.max <= top => (bound.min.checked_add(strictness)?, top),
+            CompareOp::Eq => (bound.min, bound.max),
+            _ => return None,
+        };
+        Some(Self { min: self.min.max(min), ..self.at_most(max) }).filter(|it| it.min <= it.max)
+    }
+
     /// The outcome of comparing the value with `bound`, if there is only one.
     pub fn compare(self, op: CompareOp, bound: Number) -> Option<bool> {
         let bits = bound.bits() as u32;
         if matches!(op, CompareOp::Eq | CompareOp::Ne) {
-            let differs = bits & !self.possible != 0 || self.ones & !bits != 0 || bits > self.max;
+            let differs =
+                bits & !self.possible != 0 || self.ones & !bits != 0 || !(self.min..=self.max).contains(&bits);
             return differs.then_some(op == CompareOp::Ne);
         }
         if !is_word(bound.scalar()) || bound.scalar().is_signed() && !self.is_natural() {
@@ -82,21 +97,18 @@ fn is_word(scalar: Scalar) -> bool {
     matches!(scalar, Scalar::I32 | Scalar::U32)
 }
 
-/// Bits of `source`, moved up by `distance` and masked.
-#[derive(Clone, Copy)]
-struct MovedBits {
-    source: Value,
-    distance: i32,
-    mask: u32,
-}
-
 impl Builder<'_> {
     /// `None` for what is no 32-bit integer.
     pub fn known_bits(&self, value: Value) -> Option<KnownBits> {
         is_word(self.type_of(value).numeric()?.0).then(|| self.bits(value, MAX_DEPTH))
     }
 
-    fn word(&self, value: Value) -> Option<u32> {
+    /// The bits of a word that may be set.
+    pub(super) fn possible_bits(&self, value: Value) -> u32 {
+        self.bits(value, MAX_DEPTH).possible
+    }
+
+    pub(super) fn word(&self, value: Value) -> Option<u32> {
         self.uniform_number(value).map(|number| number.bits() as u32)
     }
 
@@ -104,6 +116,9 @@ impl Builder<'_> {
         let inst = &self.function[value];
         if let Op::Const(_) = inst.op {
             return self.word(value).map_or(KnownBits::UNKNOWN, |bits| KnownBits::new(bits, bits));
+        }
+        if let Some(known) = self.assumed_bits(value) {
+            return known;
         }
         let Some(depth) = depth.checked_sub(1) else { return KnownBits::UNKNOWN };
         let is_unsigned = inst.ty.component().is_unsigned();
@@ -125,6 +140,10 @@ impl Builder<'_> {
                 KnownBits::UNKNOWN.at_most(self.bits(left, depth).max.min(self.bits(right, depth).max))
             }
             (Op::Merged(region), _) => self.result_bits(region, value, depth).unwrap_or(KnownBits::UNKNOWN),
+            (Op::Math(MathOp::ReverseBits), &[source]) => {
+                let known = self.bits(source, depth);
+                KnownBits::new(known.ones.reverse_bits(), known.possible.reverse_bits())
+            }
             (Op::Math(MathOp::CountBits), _) => KnownBits::UNKNOWN.at_most(u64::BITS),
             _ => KnownBits::UNKNOWN,
         }
@@ -224,7 +243,7 @@ impl Builder<'_> {
     /// The other operand of an `or` or `xor`, if one has only bits that are `ignored`.
     fn without_bits(&self, value: Value, ignored: u32) -> Option<Value> {
         let (Op::Binary(BinaryOp::Or | BinaryOp::Xor), [left, right]) = self.view(value)? else { return None };
-        let is_ignored = |operand| self.bits(operand, MAX_DEPTH).possible & !ignored == 0;
+        let is_ignored = |operand| self.possible_bits(operand) & !ignored == 0;
         is_ignored(right).then_some(left).or_else(|| is_ignored(left).then_some(right))
     }
 
@@ -246,36 +265,23 @@ impl Builder<'_> {
         let own = self.known_bits(left).filter(|known| known.possible != u32::MAX)?;
         (own.possible & self.known_bits(right)?.possible == 0).then(|| self.binary(BinaryOp::Or, left, right))
     }
+}
 
-    /// Finds the five exchanges with which shaders reverse a word, for a Hammersley sequence above all.
-    fn as_bit_reversal(&mut self, left: Value, right: Value) -> Option<Value> {
-        let (mut source, mut distances) = self.exchange(left, right).filter(|_| self.type_of(left) == TypeId::U32)?;
-        while distances != 31 {
-            let (_, [left, right]) = self.view(source).filter(|view| view.0 == Op::Binary(BinaryOp::Or))?;
-            let (earlier, distance) = self.exchange(left, right).filter(|step| step.1 & distances == 0)?;
-            (source, distances) = (earlier, distances | distance);
+#[test]
+fn a_comparison_rules_out_no_value_that_passes_it() {
+    use CompareOp::*;
+    let ends = [0, 1, 5, 6, i32::MAX as u32, 1 << 31, u32::MAX];
+    let within = |[min, max]: [u32; 2]| ends.into_iter().filter(move |value| (min..=max).contains(value));
+    let known = |[min, max]: [u32; 2]| KnownBits { min, ..KnownBits::UNKNOWN.at_most(max) };
+    let pairs = |one: [u32; 2], other| within(one).flat_map(move |a| within(other).map(move |b| [a, b]));
+    let ranges = || pairs([0, u32::MAX], [0, u32::MAX]).filter(|[min, max]| min <= max);
+    for (own, bound) in ranges().flat_map(|own| ranges().map(move |bound| (own, bound))) {
+        for (op, scalar) in [Eq, Ne, Lt, Le, Gt, Ge].into_iter().flat_map(|op| [(op, Scalar::I32), (op, Scalar::U32)]) {
+            let after = known(own).given(op, known(bound), scalar.is_signed()).unwrap_or(known(own));
+            let number = |bits: u32| Number::int(scalar, bits.into());
+            for [value, _] in pairs(own, bound).filter(|&[a, b]| eval::compare(op, number(a), number(b))) {
+                assert!((after.min..=after.max).contains(&value), "{value} {op:?} {bound:?} as {scalar:?}");
+            }
         }
-        Some(self.math(MathOp::ReverseBits, &[source]))
-    }
-
-    /// The word and the group size, if `left | right` exchanges that word's neighbouring groups of bits.
-    fn exchange(&self, left: Value, right: Value) -> Option<(Value, u32)> {
-        let (left, right) = (self.moved_bits(left)?, self.moved_bits(right)?);
-        let (up, down) = if left.distance > 0 { (left, right) } else { (right, left) };
-        let size = up.distance.unsigned_abs();
-        let is_exchange = size.is_power_of_two()
-            && (down.source, down.distance) == (up.source, -up.distance)
-            && (down.mask, !up.mask) == (u32::MAX / ((1 << size) + 1), down.mask);
-        is_exchange.then_some((up.source, size))
-    }
-
-    fn moved_bits(&self, value: Value) -> Option<MovedBits> {
-        let unmask = |value| self.with_word(BinaryOp::And, value).unwrap_or((value, u32::MAX));
-        let (shifted, outer) = unmask(value);
-        let (Op::Binary(op @ (BinaryOp::Shl | BinaryOp::Shr)), [masked, by]) = self.view(shifted)? else { return None };
-        let ((source, inner), by) = (unmask(masked), self.word(by).filter(|&by| by < 32)?);
-        let (distance, inner) =
-            if op == BinaryOp::Shl { (by as i32, inner << by) } else { (-(by as i32), inner >> by) };
-        Some(MovedBits { source, distance, mask: outer & inner })
     }
 }

@@ -213,7 +213,6 @@ impl Builder<'_> {
         if let Some((Op::Unary(UnaryOp::Not), [opposite])) = self.view(condition) {
             return self.truth(opposite).map(|is_true| !is_true);
         }
-        let &(is_true, within) = self.assumed.get(&condition)?;
-        self.is_around(within).then_some(is_true)
+        self.assumed_truth(condition)
     }
 }

@@ -16,7 +16,6 @@
 //! A block that a constant condition rules out is unreachable from its start.
 
 use hilsa_core::Number;
-use hilsa_core::op::{BinaryOp, UnaryOp};
 use smallvec::SmallVec;
 
 use super::Builder;
@@ -198,23 +197,6 @@ impl Builder<'_> {
         }
     }
 
-    /// Notes a condition's value for the rest of the current block.
-    pub(super) fn assume(&mut self, condition: Value, is_true: bool) {
-        match (self.view(condition), self.block) {
-            (Some((Op::Unary(UnaryOp::Not), [opposite])), _) => self.assume(opposite, !is_true),
-            (_, Some(block)) => _ = self.assumed.insert(condition, (is_true, block)),
-            _ => {}
-        }
-        let both = if is_true { BinaryOp::And } else { BinaryOp::Or };
-        if let (Some((Op::Binary(op), parts @ [_, _])), Some(block)) = (self.view(condition), self.block)
-            && op == both
-        {
-            for part in parts.into_iter().filter(|&part| matches!(self.function[part].op, Op::Compare(_))) {
-                self.assumed.insert(part, (is_true, block));
-            }
-        }
-    }
-
     pub(super) fn open_region(&mut self, id: RegionId) -> &mut OpenRegion {
         let position = self.open.binary_search_by_key(&id, |open| open.id).expect("the region is open");
         &mut self.open[position]
@@ -299,6 +281,7 @@ impl Builder<'_> {
         }
         if let Some(&block) = self.innermost().live.last() {
             self.is_visible[block.index()] = false;
+            self.forget_limits_of_closed_blocks();
         }
         id
     }

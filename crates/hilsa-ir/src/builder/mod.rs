@@ -4,6 +4,8 @@
 //! a region may dissolve it. So copying a function through a builder is itself most of the optimiser.
 
 mod arithmetic;
+mod assumptions;
+mod bit_reversal;
 mod bits;
 mod composites;
 mod control;
@@ -41,8 +43,7 @@ pub struct Builder<'p> {
     constants: FxHashMap<ConstId, Value>,
     /// The floating values that are no constants.
     floating: FxHashMap<Op, Value>,
-    /// Conditions whose value is known while a block is visible.
-    assumed: FxHashMap<Value, (bool, BlockId)>,
+    assumptions: assumptions::Assumptions,
     numbering: numbering::Numbering,
     writes: memory::Writes,
 }
@@ -65,7 +66,7 @@ impl<'p> Builder<'p> {
             defining_blocks: Vec::with_capacity(expected),
             constants: FxHashMap::with_capacity_and_hasher(expected / 8, Default::default()),
             floating: FxHashMap::default(),
-            assumed: FxHashMap::with_capacity_and_hasher(expected / 16, Default::default()),
+            assumptions: assumptions::Assumptions::with_capacity(expected / 16),
             numbering: numbering::Numbering::with_capacity(expected / 6),
             writes: memory::Writes::default(),
             function,
