@@ -4,8 +4,8 @@
 //! region takes that end away as the region's post-dominator, and a wave operation, barrier or derivative after it may
 //! then run with only some of its lanes. Where one follows, the exit is relayed through the region's end instead.
 //!
-//! So is every exit that passes the join of a scope, of a `switch`, of a loop in one, or of a loop with several breaks,
-//! since dxil-spirv often fails to find that join otherwise. Nor may one pass a loop whose results are used among later
+//! So is every exit that passes the join of a `switch`, of a loop in one, or of a loop with several breaks, since
+//! dxil-spirv often fails to find that join otherwise. Nor may one pass a loop whose results are used among later
 //! branches: dxil-spirv would credit a phi's input to the loop, and let another input on the way replace it. Nor may
 //! one go on with a loop past a join that only leads out of it, which would be a second join of that loop's exits.
 
@@ -18,7 +18,7 @@ pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
     let mut survey = Survey { function, regions: SideTable::new(&function.regions, Facts::default()), convergent: 0 };
     survey.block(function.body, None, None, false);
     let (regions, total) = (survey.regions, survey.convergent);
-    if total == 0 && function.regions.values().iter().all(|region| matches!(region.kind, RegionKind::If { .. })) {
+    if total == 0 && !function.may_have_loop() && !function.regions.values().iter().any(is_switch) {
         return;
     }
     hilsa_opt::relay_exits(pool, function, &|function, region, exit| {
@@ -32,7 +32,6 @@ pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
             // In a loop, dxil-spirv needs that join even if no case breaks.
             None if is_switch(&function.regions[region]) => facts.breaks == 0 && facts.innermost_loop.is_none(),
             None if facts.breaks < 2 => true,
-            None if matches!(function.regions[region].kind, RegionKind::Scope(_)) => false,
             None if facts.leads_out_of_loop && !leaves_loop(&regions, facts.innermost_loop, exit) => false,
             None => exit.target().is_some_and(|target| regions[target].convergent == facts.convergent),
         }
