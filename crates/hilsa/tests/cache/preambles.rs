@@ -10,8 +10,8 @@ use hilsa_testkit::Test;
 
 use crate::compare_outputs;
 
-/// Enough to record a header, and then to check it.
-const WARM_UP: usize = 5;
+/// The last of these compiles records a header and checks it.
+const WARM_UP: usize = 4;
 
 const ENTRY: &str = "\nRWStructuredBuffer<int> Out; [numthreads(1, 1, 1)] void main() { Out[0] = value(); }";
 const HIDE: &str = "#pragma dxc diagnostic ignored \"-Wconversion\"";
