@@ -4,7 +4,7 @@ use hilsa_core::VaryingId;
 use hilsa_core::op::{MathOp, StageOp};
 use hilsa_describe::{Leaf, Port, PortKind, Step, Wiring};
 use hilsa_interface::{Interface, SystemValue, VulkanSlot};
-use hilsa_ir::{Op, Value};
+use hilsa_ir::{Op, Pool, Value};
 use hilsa_sema::{ExprId, FunctionId, Passing, TypeId};
 
 use crate::context::Lowerer;
@@ -20,10 +20,12 @@ pub struct Phase<'w> {
 }
 
 /// What `numthreads` says of the inputs that number a group's threads.
-pub fn input_maxima(interface: &Interface) -> Vec<(VaryingId, [u32; 3])> {
+pub fn input_maxima(interface: &Interface, pool: &Pool) -> Vec<(VaryingId, [u32; 3])> {
     let mut maxima = Vec::new();
-    for entry in interface.entries.iter().filter(|entry| entry.vulkan.execution_modes.is_empty()) {
-        let Some(threads) = entry.threads else { continue };
+    for entry in &interface.entries {
+        // Inline SPIR-V can give a group another size.
+        let has_inline_spirv = !pool.foreign.is_empty() || !entry.vulkan.execution_modes.is_empty();
+        let Some(threads) = entry.threads.filter(|_| !has_inline_spirv) else { continue };
         for &id in &entry.varyings {
             let counts = match interface[id].system_value() {
                 _ if interface[id].vulkan != VulkanSlot::Implied => continue,

@@ -81,10 +81,7 @@ pub fn lower(
     let entries = (0..program.entries.len() as u32).map(|index| cx.entry(&mut pool, EntryId(index))).collect();
     let exports = program.exports.iter().map(|&function| cx.export(&mut pool, function)).collect();
     cx.diagnostics.check()?;
-    // Inline SPIR-V can give a group another size.
-    if pool.foreign.is_empty() {
-        pool.input_maxima = entry::input_maxima(&cx.description.interface);
-    }
+    pool.input_maxima = entry::input_maxima(&cx.description.interface, &pool);
     let module = Module { pool, functions: cx.functions, entries, exports };
     let availability = AvailabilityCheck::new(program, &module, dialect);
     Ok(Lowered { module, interface: cx.description.interface, availability })

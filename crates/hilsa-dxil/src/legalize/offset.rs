@@ -66,8 +66,7 @@ struct Groups {
 impl Groups {
     /// Whether `value` has a constant or a counter for a term. It stays whole if not.
     fn add(&mut self, b: &Builder, value: Value, scale: u32, depth: u8) -> bool {
-        let word = |value| b.as_number(value).map(|number| number.bits() as u32);
-        if let Some(constant) = word(value) {
+        if let Some(constant) = b.word(value) {
             self.constant = self.constant.wrapping_add(constant.wrapping_mul(scale));
             return true;
         }
@@ -85,7 +84,7 @@ impl Groups {
                 self.add(b, left, scale, depth - 1) | self.add(b, right, scale, depth - 1)
             }
             (Op::Binary(BinaryOp::Mul), &[operand, factor]) => {
-                word(factor).is_some_and(|factor| self.add(b, operand, scale.wrapping_mul(factor), depth - 1))
+                b.word(factor).is_some_and(|factor| self.add(b, operand, scale.wrapping_mul(factor), depth - 1))
             }
             _ => false,
         };

@@ -108,7 +108,8 @@ impl Builder<'_> {
         self.bits(value, MAX_DEPTH).possible
     }
 
-    pub(super) fn word(&self, value: Value) -> Option<u32> {
+    /// The low word of a constant whose components are alike.
+    pub fn word(&self, value: Value) -> Option<u32> {
         self.uniform_number(value).map(|number| number.bits() as u32)
     }
 

@@ -5,6 +5,7 @@
 use std::ffi::{c_char, c_int};
 use std::hint::black_box;
 use std::panic;
+use std::sync::LazyLock;
 
 use hilsa::command_line::InputKind;
 use hilsa::{CommandLine, Disk, FileSystem};
@@ -38,20 +39,20 @@ extern "C" fn main(_: c_int, _: *const *const c_char) -> c_int {
 }
 
 /// What `ulimit -v` allows.
-fn address_space() -> usize {
+static ADDRESS_SPACE: LazyLock<usize> = LazyLock::new(|| {
     let mut space = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
     // SAFETY: this only fills in `space`.
     unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut space) };
     space.rlim_cur.try_into().unwrap_or(usize::MAX)
-}
+});
 
 /// How many compiles fit in the address space at once.
 pub fn max_threads() -> usize {
-    (address_space() / SPACE_FOR_A_THREAD).max(1)
+    (*ADDRESS_SPACE / SPACE_FOR_A_THREAD).max(1)
 }
 
 fn tune_heap() {
-    let space = address_space();
+    let space = *ADDRESS_SPACE;
     // SAFETY: these only tune the allocator, which no other thread is using.
     let set = |setting, value: usize| _ = unsafe { libc::mallopt(setting, value.try_into().unwrap_or(c_int::MAX)) };
     let heaps = space / SPACE_FOR_A_HEAP;
@@ -74,7 +75,7 @@ pub fn use_huge_pages_for(command: &CommandLine, disk: &Disk) {
     const SHORT_SOURCE_BYTES: usize = 4 << 10;
     let is_short = |text: &str| text.len() <= SHORT_SOURCE_BYTES && !text.contains("include");
     let source = (command.input_kind == InputKind::Source).then(|| disk.read(&command.options.input));
-    if matches!(source, Some(Ok(file)) if is_short(file.text())) || address_space() < SPACE_FOR_A_HEAP {
+    if matches!(source, Some(Ok(file)) if is_short(file.text())) || *ADDRESS_SPACE < SPACE_FOR_A_HEAP {
         return;
     }
     // Just small enough to come from the heap, and so far untouched.
