@@ -14,6 +14,7 @@ use hilsa_ir::{
     Block, BlockId, ConstId, Exit, ExitKind, Function, Hint, Op, Pool, Region, RegionId, RegionKind, TypeId, Value,
     Values,
 };
+use rustc_hash::FxHashMap;
 
 /// `may_cross` says whether a break or a continue may pass the end of a region inside its target. Returns always may.
 pub fn relay_exits(
@@ -36,7 +37,8 @@ impl Relay<'_> {
     /// Relays the exits under `block`, and gives the blocks in or under it whose exit leaves it.
     fn block(&mut self, block: BlockId) -> Vec<BlockId> {
         let mut leaving = Vec::new();
-        for value in std::mem::take(&mut self.function.blocks[block].insts) {
+        let room = Vec::with_capacity(self.function.blocks[block].insts.len());
+        for value in std::mem::replace(&mut self.function.blocks[block].insts, room) {
             self.function.blocks[block].insts.push(value);
             if let Op::Region(region) = self.function[value].op {
                 self.region(block, region, &mut leaving);
@@ -83,22 +85,45 @@ impl Relay<'_> {
         kind: ExitKind,
         flagged: bool,
     ) -> (Option<Value>, Exit) {
-        let earlier = self.function.regions[region].results.clone();
-        let skipped: Values = earlier.iter().map(|&result| self.filler(result)).collect();
-        let carried = self.function.blocks[relayed[0]].exit.values.clone();
-        let values: Values = carried.iter().map(|&value| self.add_result(region, self.function[value].ty)).collect();
-        let unused: Values = values.iter().map(|&result| self.filler(result)).collect();
+        let known = self.function.regions[region].results.len();
+        let places = self.find_places(region, relayed[0]);
         let flag = flagged.then(|| self.add_result(region, TypeId::BOOL));
-        let [no, yes] = [false, true].map(|is_relayed| flagged.then(|| self.truth(is_relayed)));
+        let results = self.function.regions[region].results.clone();
+        let mut fillers: Values = results.iter().map(|&result| self.filler(result)).collect();
         for &block in breaks {
-            self.function.blocks[block].exit.values.extend(unused.iter().copied().chain(no));
+            self.function.blocks[block].exit.values.extend_from_slice(&fillers[known..]);
+        }
+        if flagged {
+            fillers[results.len() - 1] = self.truth();
         }
         for &block in relayed {
             let exit = &mut self.function.blocks[block].exit;
-            exit.kind = ExitKind::Break(region);
-            exit.values = skipped.iter().chain(&exit.values).copied().chain(yes).collect();
+            let carried =
+                std::mem::replace(exit, Exit { kind: ExitKind::Break(region), values: fillers.clone() }).values;
+            places.iter().zip(carried).for_each(|(&place, value)| exit.values[place] = value);
         }
+        let values = places.iter().map(|&place| results[place]).collect();
         (flag, Exit { kind, values })
+    }
+
+    /// Which of the region's results is to carry each value of the exit of `relayed`. That exit has no use for the
+    /// results that there are, so it borrows them, which saves a driver registers and copies.
+    fn find_places(&mut self, region: RegionId, relayed: BlockId) -> Vec<usize> {
+        let mut free = FxHashMap::<TypeId, Vec<usize>>::default();
+        for (place, &result) in self.function.regions[region].results.iter().enumerate().rev() {
+            free.entry(self.function[result].ty).or_default().push(place);
+        }
+        // One may be the flag of another exit.
+        free.remove(&TypeId::BOOL);
+        let carried = self.function.blocks[relayed].exit.values.clone();
+        let place_for = |value: Value| {
+            let ty = self.function[value].ty;
+            free.get_mut(&ty).and_then(Vec::pop).unwrap_or_else(|| {
+                self.add_result(region, ty);
+                self.function.regions[region].results.len() - 1
+            })
+        };
+        carried.into_iter().map(place_for).collect()
     }
 
     fn add_result(&mut self, region: RegionId, ty: TypeId) -> Value {
@@ -111,8 +136,8 @@ impl Relay<'_> {
         self.function.create(Op::Const(constant), self.pool.constant_type(constant), self.function.span.into(), &[])
     }
 
-    fn truth(&mut self, is_true: bool) -> Value {
-        let constant = self.pool.number(Number::bool(is_true));
+    fn truth(&mut self) -> Value {
+        let constant = self.pool.number(Number::bool(true));
         self.constant(constant)
     }
 
