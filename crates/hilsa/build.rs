@@ -31,7 +31,8 @@ fn main() -> io::Result<()> {
     }
     let order = folder.join("order.ld");
     fs::write(&order, order_script())?;
-    for argument in ["-static", "-no-pie", &format!("-L{}", folder.display()), &format!("-T{}", order.display())] {
+    let (search, script) = (format!("-L{}", folder.display()), format!("-T{}", order.display()));
+    for argument in ["-static", "-no-pie", "-Wl,--wrap=_dl_get_origin", &search, &script] {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
     Ok(())
@@ -39,11 +40,14 @@ fn main() -> io::Result<()> {
 
 /// Puts the functions that most compiles run side by side. The system maps code in runs of pages, so fewer are mapped.
 fn order_script() -> String {
-    let symbols = include_str!("function-order.txt").lines().filter(|line| !line.starts_with('#'));
+    let lines = include_str!("function-order.txt").lines().filter(|line| !line.starts_with('#'));
+    let (objects, symbols): (Vec<_>, Vec<_>) = lines.partition(|line| line.ends_with(".o"));
     // A symbol's hash changes with the toolchain and the dependencies. Without it, all instances of a generic match.
-    let stems = symbols.clone().filter_map(|symbol| Some(symbol.rsplit_once("17h")?.0));
+    let stems = symbols.iter().filter_map(|symbol| Some(symbol.rsplit_once("17h")?.0));
+    let functions =
+        symbols.iter().copied().chain(stems).map(|name| format!("*(.text.{name}* .text.unlikely.{name}*)\n"));
     let sections: String =
-        symbols.chain(stems).map(|name| format!("*(.text.{name}* .text.unlikely.{name}*)\n")).collect();
+        objects.iter().map(|name| format!("*libc.a:{name}(.text .text.*)\n")).chain(functions).collect();
     format!("SECTIONS {{ .text.ordered : {{\n{sections}}} }} INSERT BEFORE .text;")
 }
 

@@ -83,7 +83,7 @@ pub fn emit(
     });
 
     let contents = Contents { flags, unit_flags, root_signatures, code, reflection, debug };
-    let output = container::build(program, &contents, sources);
+    let output = container::build(program, contents, sources);
     let listing = text.map(|code| {
         let needs: String = flags.descriptions().map(|feature| format!("; Needs {feature}\n")).collect();
         format!("; Hash {}\n{needs}\n{code}", output.hash)

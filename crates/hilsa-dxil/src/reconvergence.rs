@@ -14,6 +14,10 @@ use hilsa_ir::{BlockId, ExitKind, Function, Op, Pool, Region, RegionKind};
 use crate::ops::DxOp;
 
 pub(crate) fn keep_merge_points(pool: &mut Pool, function: &mut Function) {
+    // An exit can pass only a region inside its target.
+    if function.regions.len() < 2 {
+        return;
+    }
     let mut survey = Survey { function, regions: SideTable::new(&function.regions, Facts::default()), convergent: 0 };
     survey.block(function.body, Place::default());
     let (regions, total) = (survey.regions, survey.convergent);

@@ -44,17 +44,17 @@ pub(crate) struct Contents {
 }
 
 /// Gives every output but the listing.
-pub(crate) fn build(program: &Program, contents: &Contents, sources: &dyn Sources) -> Output {
+pub(crate) fn build(program: &Program, contents: Contents, sources: &dyn Sources) -> Output {
     let options = program.options;
     let source = contents.debug.as_ref().filter(|_| options.debug.as_ref().is_some_and(|debug| debug.hash_source));
     let hash = Hash { covers_source: source.is_some(), digest: digest::md5(source.unwrap_or(&contents.code)) };
     let features = Part(*b"SFI0", contents.flags.feature_bits().to_le_bytes().into());
-    let description = describe(program, contents);
-    let root_signature = contents.root_signatures.main.clone().map(|bytes| Part(*b"RTS0", bytes));
-    let statistics = Part(*b"STAT", program_part(program, &contents.reflection));
+    let description = describe(program, &contents);
+    let root_signature = contents.root_signatures.main.map(|bytes| Part(*b"RTS0", bytes));
+    let statistics = Part(*b"STAT", program_part(program, contents.reflection));
     let hashed = Part(*b"HASH", hash.to_bytes());
-    let code = Part(*b"DXIL", program_part(program, &contents.code));
-    let debug = options.debug.as_ref().map(|options| DebugParts::new(program, options, contents, hash));
+    let code = Part(*b"DXIL", program_part(program, contents.code));
+    let debug = options.debug.as_ref().map(|options| DebugParts::new(program, options, contents.debug, hash));
 
     let mut parts = vec![&features];
     parts.extend(&description);
@@ -85,13 +85,13 @@ struct DebugParts<'o> {
 }
 
 impl<'o> DebugParts<'o> {
-    fn new(program: &Program, options: &'o DebugOptions, contents: &Contents, hash: Hash) -> Self {
+    fn new(program: &Program, options: &'o DebugOptions, bitcode: Option<Vec<u8>>, hash: Hash) -> Self {
         let name = options.name.clone().unwrap_or_else(|| format!("{hash}.pdb"));
         let mut named = Vec::new();
         named.words([(name.len() as u32) << 16]);
         named.extend(name.bytes().chain([0]));
         named.align();
-        let module = contents.debug.as_ref().map(|bitcode| Part(*b"ILDB", program_part(program, bitcode)));
+        let module = bitcode.map(|bitcode| Part(*b"ILDB", program_part(program, bitcode)));
         Self { options, name, named: Part(*b"ILDN", named), module }
     }
 
@@ -124,16 +124,15 @@ fn version(kind: u32, model: u8) -> u32 {
     kind << 16 | 6 << 4 | u32::from(model)
 }
 
-/// Bitcode behind the header that says what it is for.
-fn program_part(program: &Program, bitcode: &[u8]) -> Vec<u8> {
+/// Bitcode behind the header that says what it is for. It stays in its buffer, since it may hold all the sources.
+fn program_part(program: &Program, mut bitcode: Vec<u8>) -> Vec<u8> {
     const BITCODE_HEADER_BYTES: u32 = 16;
     let (model, length) = (program.dialect.model.0, bitcode.len() as u32);
-    let mut out = Vec::with_capacity(bitcode.len() + 24);
-    out.words([version(shader_kind(program.dialect.stage), model), (8 + BITCODE_HEADER_BYTES + length) / 4]);
-    out.extend(b"DXIL");
-    out.words([1 << 8 | u32::from(model), BITCODE_HEADER_BYTES, length]);
-    out.extend(bitcode);
-    out
+    let kind = version(shader_kind(program.dialect.stage), model);
+    let (words, magic) = ((8 + BITCODE_HEADER_BYTES + length) / 4, u32::from_le_bytes(*b"DXIL"));
+    let header = [kind, words, magic, 1 << 8 | u32::from(model), BITCODE_HEADER_BYTES, length].map(u32::to_le_bytes);
+    bitcode.splice(..0, header.as_flattened().iter().copied());
+    bitcode
 }
 
 /// A table of strings that end in zero, each there once.
