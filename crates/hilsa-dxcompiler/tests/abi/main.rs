@@ -15,11 +15,23 @@ mod reflection;
 mod windows;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Once;
 
-/// Cargo puts the library beside the test program.
+/// Cargo does not build a shared library for its own tests, so they do. Under an emulator it must be built beforehand.
 fn our_library() -> PathBuf {
-    std::env::current_exe().unwrap().with_file_name(format!("{DLL_PREFIX}dxcompiler{DLL_SUFFIX}"))
+    static BUILD: Once = Once::new();
+    let program = std::env::current_exe().unwrap();
+    let folder = program.parent().and_then(Path::parent).unwrap();
+    if std::env::var_os("HILSA_LIBRARY_IS_BUILT").is_none() {
+        BUILD.call_once(|| {
+            let mut cargo = Command::new(env!("CARGO"));
+            cargo.args(["build", "--package", env!("CARGO_PKG_NAME"), "--target-dir"]).arg(folder.parent().unwrap());
+            hilsa_testkit::tools::run(cargo.args(folder.ends_with("release").then_some("--release"))).unwrap();
+        });
+    }
+    folder.join(format!("{DLL_PREFIX}dxcompiler{DLL_SUFFIX}"))
 }
 
 const SHADER: &str = "\
