@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
-use std::{fmt, io, mem, thread};
+use std::{fmt, mem, thread};
 
 use hilsa::command_line::{Action, DiagnosticFormat, Permutations};
 use hilsa::{Cache, CommandLine, Disk, Failure, FileSystem};
@@ -88,7 +88,7 @@ impl<'a> Batch<'a> {
         chosen: Option<&[usize]>,
         disk: &Disk,
         cache: &Cache,
-        mut observe: impl FnMut(usize, Vec<PathBuf>, Vec<PathBuf>),
+        mut observe: impl FnMut(usize, Vec<PathBuf>, Vec<PathBuf>) + Send,
     ) -> Result<Failures, String> {
         let (start, reporting) = (Instant::now(), &self.command.reporting);
         let (count, is_for_people) =
@@ -109,7 +109,7 @@ impl<'a> Batch<'a> {
         };
         let (index_of, mut postponed) = (|turn: usize| chosen.map_or(turn, |chosen| chosen[turn]), Vec::new());
         let compile = |turn| self.job(index_of(turn)).run(disk, cache);
-        let started = self.run_in_order(count, compile, |turn, mut finished| {
+        self.run_in_order(count, compile, |turn, mut finished| {
             let index = index_of(turn);
             observe(index, finished.reads, mem::take(&mut finished.outcome.written));
             finish(index, finished.outcome);
@@ -128,7 +128,6 @@ impl<'a> Batch<'a> {
             let jobs = (0..self.count).map(|index| self.job(index).arguments());
             failures.worst = failures.worst.max(database::write(self.command, jobs, disk));
         }
-        started.map_err(|error| format!("cannot start a thread: {error}"))?;
         if is_for_people {
             let (failed, seconds) = (failures.compiles.len(), start.elapsed().as_secs_f64());
             report(&format!("{} compiled, {failed} failed, in {seconds:.2} s\n", count - failed));
@@ -179,40 +178,32 @@ impl<'a> Batch<'a> {
         &self,
         count: usize,
         compile: impl Fn(usize) -> Finished + Sync,
-        mut finish: impl FnMut(usize, Finished),
-    ) -> io::Result<()> {
+        finish: impl FnMut(usize, Finished) + Send,
+    ) {
         let threads = self.command.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
         #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
         let threads = threads.min(crate::glibc::max_threads());
-        let (sender, receiver) = mpsc::channel();
-        let (next, compile) = (&AtomicUsize::new(0), &compile);
+        let (next, turns) = (AtomicUsize::new(0), Mutex::new((BTreeMap::new(), 0, finish)));
         let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < count);
-        thread::scope(|scope| {
-            for (started, sender) in std::iter::repeat_n(sender, threads.min(count)).enumerate() {
-                let work = move || {
-                    std::iter::from_fn(take).try_for_each(|index| sender.send((index, compile(index))).ok());
-                    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-                    crate::allocator::share_free_blocks();
-                };
-                match thread::Builder::new().spawn_scoped(scope, work) {
-                    Err(error) if started == 0 => return Err(error),
-                    // Those that have started do all the work.
-                    Err(_) => break,
-                    Ok(_) => {}
-                }
-            }
-            let (mut waiting, mut finished) = (BTreeMap::new(), 0);
-            for (index, outcome) in receiver {
+        // Each thread finishes what is due. One that did only that would take a core from another whenever it woke.
+        let work = || {
+            for index in std::iter::from_fn(take) {
+                let outcome = compile(index);
+                let (waiting, due, finish) = &mut *turns.lock().unwrap_or_else(PoisonError::into_inner);
                 waiting.insert(index, outcome);
-                while let Some(outcome) = waiting.remove(&finished) {
-                    finish(finished, outcome);
-                    finished += 1;
+                while let Some(outcome) = waiting.remove(due) {
+                    finish(*due, outcome);
+                    *due += 1;
                 }
-                #[cfg(all(target_os = "linux", target_env = "gnu"))]
-                crate::allocator::share_free_blocks();
             }
-            Ok(())
-        })
+            #[cfg(all(target_os = "linux", target_env = "gnu"))]
+            crate::allocator::share_free_blocks();
+        };
+        thread::scope(|scope| {
+            // If a thread cannot start, the others do its work.
+            _ = (1..threads.min(count)).try_for_each(|_| thread::Builder::new().spawn_scoped(scope, work).map(drop));
+            work();
+        });
     }
 }
 
