@@ -89,8 +89,10 @@ impl<'p> Context<'p> {
 
     pub fn define<T>(&mut self, pool: &mut Pool, id: ir::FunctionId, body: impl FnOnce(&mut Lowerer) -> T) -> T {
         const TYPICAL_INSTRUCTIONS: usize = 56;
+        const TYPICAL_LOCALS: usize = 14;
         let b = Builder::new(pool, self.functions[id].blank(TYPICAL_INSTRUCTIONS));
-        let (references, locals, enclosing, borrowed) = Default::default();
+        let (references, enclosing, borrowed) = Default::default();
+        let locals = FxHashMap::with_capacity_and_hasher(TYPICAL_LOCALS, Default::default());
         let program = self.program;
         let mut lowerer = Lowerer {
             b,

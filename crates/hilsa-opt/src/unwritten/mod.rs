@@ -26,7 +26,7 @@ pub(crate) fn check(pool: &Pool, function: &Function, diagnostics: &mut Diagnost
         function,
         has_gaps: SideTable::new(&function.insts, false),
         gaps: FxHashMap::default(),
-        declared_at: FxHashMap::default(),
+        declared_at: SideTable::new(&function.insts, None),
         loops: 0,
         guard: 0,
         reported: FxHashSet::default(),
@@ -43,7 +43,7 @@ struct Walk<'a> {
     /// Of a value, or for a variable of what it holds now.
     gaps: FxHashMap<Value, Gaps>,
     /// How many loops stand around each variable.
-    declared_at: FxHashMap<Value, u32>,
+    declared_at: SideTable<Inst, Option<u32>>,
     loops: u32,
     /// How many loops stand around the innermost condition. It may keep their first iteration from getting here.
     guard: u32,
@@ -65,11 +65,12 @@ impl Walk<'_> {
                 }
                 Op::Local(_) if !self.is_followed(self.pool.pointee(function[value].ty).1) => {}
                 Op::Local(_) => {
-                    self.declared_at.insert(value, self.loops);
+                    self.declared_at[value] = Some(self.loops);
                     let scalars = 0..self.pool.scalar_count(self.pool.pointee(function[value].ty).1);
                     self.set(value, Gaps::whole(Gap { origin: (value, scalars.start), scalars, computed_at: None }));
                 }
-                Op::Access => self.report(self.gaps_of(args[1]).first(), value),
+                Op::Access if self.has_gaps[args[1]] => self.report(self.gaps_of(args[1]).first(), value),
+                Op::Access => {}
                 Op::Load => self.load(value, args[0]),
                 Op::Store => self.store(value, args[0], args[1]),
                 _ if args.iter().any(|&arg| self.has_gaps[function.pointer_root(arg)]) => self.operation(value),
@@ -126,11 +127,11 @@ impl Walk<'_> {
 
     fn load(&mut self, value: Value, pointer: Value) {
         let variable = self.function.pointer_root(pointer);
-        if !self.has_gaps[variable] || self.declared_at.get(&variable).is_some_and(|&depth| self.guard > depth) {
+        if !self.has_gaps[variable] || self.declared_at[variable].is_some_and(|depth| self.guard > depth) {
             return;
         }
         let all = 0..self.pool.scalar_count(self.function[value].ty);
-        if !self.declared_at.contains_key(&variable) {
+        if self.declared_at[variable].is_none() {
             // A pointer into a resource, at a place that is made of unwritten values.
             return self.report(self.gaps_of(variable).first(), value);
         }
@@ -145,11 +146,13 @@ impl Walk<'_> {
 
     fn store(&mut self, value: Value, pointer: Value, stored: Value) {
         let variable = self.function.pointer_root(pointer);
-        if !self.has_gaps[variable] && !self.has_gaps[stored] {
+        let fills_variable = pointer == variable && self.declared_at[variable].is_some();
+        if !self.has_gaps[stored] && (fills_variable || !self.has_gaps[variable]) {
+            self.has_gaps[variable] = false;
             return;
         }
         let (before, stored) = (self.gaps_of(variable), self.gaps_of(stored));
-        let Some(&depth) = self.declared_at.get(&variable) else {
+        let Some(depth) = self.declared_at[variable] else {
             // Shaders often leave outputs and shared fields unset that nobody reads.
             let is_device = self.pool.pointee(self.function[pointer].ty).0 == Space::Device;
             let harmful = stored.iter().find(|gap| is_device || gap.computed_at.is_some());
@@ -177,7 +180,7 @@ impl Walk<'_> {
         let mut operands = Vec::new();
         for &arg in function.args(value) {
             let root = function.pointer_root(arg);
-            if self.declared_at.contains_key(&root) {
+            if self.declared_at[root].is_some() {
                 self.set(root, Gaps::default());
             }
             operands.push((self.gaps_of(root), function[arg].ty));
