@@ -31,8 +31,7 @@ fn main() -> io::Result<()> {
     }
     let order = folder.join("order.ld");
     fs::write(&order, order_script())?;
-    let (search, script) = (format!("-L{}", folder.display()), format!("-T{}", order.display()));
-    for argument in ["-static", "-no-pie", "-Wl,--wrap=_dl_get_origin", &search, &script] {
+    for argument in ["-static", "-no-pie", &format!("-L{}", folder.display()), &format!("-T{}", order.display())] {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
     Ok(())

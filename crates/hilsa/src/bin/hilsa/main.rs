@@ -12,8 +12,6 @@ mod destination;
 #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
 mod glibc;
 mod job;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod origin;
 mod repeats;
 mod staging;
 mod watch;
