@@ -69,8 +69,7 @@ impl Walk<'_> {
                     let scalars = 0..self.pool.scalar_count(self.pool.pointee(function[value].ty).1);
                     self.set(value, Gaps::whole(Gap { origin: (value, scalars.start), scalars, computed_at: None }));
                 }
-                Op::Access if self.has_gaps[args[1]] => self.report(self.gaps_of(args[1]).first(), value),
-                Op::Access => {}
+                Op::Access => self.report(self.gaps_of(args[1]).first(), value),
                 Op::Load => self.load(value, args[0]),
                 Op::Store => self.store(value, args[0], args[1]),
                 _ if args.iter().any(|&arg| self.has_gaps[function.pointer_root(arg)]) => self.operation(value),

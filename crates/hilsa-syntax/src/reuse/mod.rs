@@ -85,8 +85,6 @@ pub struct InertBody {
     pub context: Digest,
     pub tokens: Digest,
     pub is_reached: bool,
-    /// Whether the [`KnownBodies`] may lack it.
-    pub is_new: bool,
 }
 
 /// What a compile's result depends on: its tokens, without the inert bodies that nothing reaches.
@@ -142,7 +140,6 @@ impl Transcript {
     /// Goes on where another compile has come to. Tells where the batch with the token at `position` starts.
     pub(crate) fn resume(&mut self, progress: Progress, position: usize) -> usize {
         self.progress = progress;
-        self.progress.inert.iter_mut().for_each(|(body, _)| body.is_new = false);
         self.stream.seek(position)
     }
 
@@ -168,7 +165,7 @@ impl Transcript {
             let range = self.outline.bodies[number].tokens.clone();
             if self.progress.digested <= range.start && range.end <= end {
                 let (before, tokens) = (self.digest(self.progress.digested..range.start), self.digest(range.clone()));
-                let body = InertBody { number, context: context.then(before), tokens, is_reached: false, is_new: true };
+                let body = InertBody { number, context: context.then(before), tokens, is_reached: false };
                 (context, self.progress.digested) = (body.key(), range.end);
                 self.pending.push(PendingBody { body, before, is_skipped: false, is_inert: false });
             }
@@ -225,7 +222,7 @@ impl Transcript {
         for PendingBody { body, before, is_skipped, is_inert } in self.pending.drain(..) {
             self.progress.context = self.progress.context.then(before);
             if is_inert || is_skipped {
-                self.progress.inert.push((InertBody { is_new: !is_skipped, ..body }, is_skipped));
+                self.progress.inert.push((body, is_skipped));
             } else {
                 self.progress.context = self.progress.context.then(body.tokens);
             }
@@ -244,8 +241,7 @@ impl Transcript {
     /// known to be inert still. If the fingerprint is the same too, checking would give what it gave then.
     pub fn update(&self, earlier: &[InertBody]) -> Option<Vec<InertBody>> {
         let update = |old: &InertBody| {
-            let tokens = self.digest(self.outline.bodies.get(old.number)?.tokens.clone());
-            let new = InertBody { tokens, is_new: false, ..*old };
+            let new = InertBody { tokens: self.digest(self.outline.bodies.get(old.number)?.tokens.clone()), ..*old };
             (new.tokens == old.tokens || !old.is_reached && self.known.contains(new.key())).then_some(new)
         };
         (!self.stream.has_warnings()).then(|| earlier.iter().map(update).collect())?

@@ -154,8 +154,8 @@ impl Cache {
     }
 
     fn remember_bodies(&self, checking: &Checking) {
-        let new = checking.inert_bodies.iter().filter(|body| body.is_new);
-        self.inert_bodies.extend(Vec::from_iter(new.map(|body| (body.key(), (), 1))));
+        let keys = Vec::from_iter(checking.inert_bodies.iter().map(|body| (body.key(), (), 1)));
+        self.inert_bodies.extend(keys);
     }
 }
 

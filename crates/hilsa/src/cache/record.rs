@@ -126,7 +126,6 @@ impl Record {
             context: Digest(*context),
             tokens: Digest(*tokens),
             is_reached,
-            is_new: true,
         };
         Checking { inert_bodies: bodies.iter().map(body).collect(), silent_source: silent_source.map(|it| Digest(*it)) }
     }
