@@ -59,8 +59,7 @@ fn class_of(size: usize, alignment: usize) -> Option<usize> {
     Some(size.wrapping_sub(1) / GRANULE).filter(|&class| class < CLASSES && alignment <= GRANULE)
 }
 
-/// Gives up the blocks that this thread has freed. A thread calls it before it ends, and now and then if it frees what
-/// others have allocated.
+/// Gives up the blocks that this thread has freed. A thread calls it when its work is done.
 pub fn share_free_blocks() {
     let spare = SPARE.lock().unwrap_or_else(PoisonError::into_inner);
     HEAP.with(|heap| heap.free.iter().zip(&spare.0).for_each(|(own, spare)| transfer(own, spare, usize::MAX)));
